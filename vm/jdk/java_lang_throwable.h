@@ -1,0 +1,23 @@
+// The stack traces of throwables.
+#pragma once
+
+#include "vm/runtime/types.h"
+
+// Records the thread's stack in `throwable`, as Throwable.fillInStackTrace does, without calling Java. It leaves out
+// the frames that construct the throwable. Throws OutOfMemoryError if there is no room for the record.
+MUST_CHECK bool throwable_fill_stack_trace(Thread *t, Handle throwable);
+
+// Gives `throwable` room for a short trace now, so that `throwable_refill_stack_trace` can work with a full heap.
+MUST_CHECK bool throwable_reserve_stack_trace(Thread *t, Handle throwable);
+
+// Records as much of the thread's stack as fits in the reserved room. Never collects.
+void throwable_refill_stack_trace(const Thread *t, GcRef throwable);
+
+// A place in a Java method.
+typedef struct {
+  Method *method;
+  uint32_t bci;
+} TracePoint;
+
+// Stores in `out` a new StackTraceElement[] for `points`, whose classes the caller keeps alive.
+MUST_CHECK bool stack_trace_elements_new(Thread *t, const TracePoint *points, uint32_t count, Handle out);
