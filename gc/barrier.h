@@ -1,0 +1,61 @@
+// The write barrier, which records where old objects refer to young ones.
+//
+// The heap is made of blocks, each young or old. A card is a word with one bit for each of 64 reference-sized slots,
+// so a young collection reads exactly the slots that were stored to, and never has to find the objects around them.
+#pragma once
+
+#include "gc/mark_word.h"
+
+enum {
+  GC_BLOCK_SHIFT = 14,
+  GC_MAX_BLOCKS = 1 << (32 + GC_ALIGNMENT_SHIFT - GC_BLOCK_SHIFT),
+  GC_CARD_SHIFT = 8,
+};
+
+typedef enum __attribute__((packed)) {
+  GC_BLOCK_FREE, // Or not part of the heap.
+  GC_BLOCK_OLD,
+  GC_BLOCK_YOUNG,     // This and the rest are young.
+  GC_BLOCK_CONDEMNED, // Being emptied by a young collection.
+} GcBlockState;
+
+// The collector's own tables, all indexed by address. They are here only so that the barrier can be inline.
+extern GcBlockState gc_block_states[GC_MAX_BLOCKS];
+extern _Atomic bool gc_block_has_cards[GC_MAX_BLOCKS];
+extern _Atomic uint64_t *gc_cards;
+
+static inline bool gc_is_young(GcRef object) {
+  return gc_block_states[object >> (GC_BLOCK_SHIFT - GC_ALIGNMENT_SHIFT)] >= GC_BLOCK_YOUNG;
+}
+
+static inline uint64_t gc_card_bit(const GcRef *field) {
+  return (uint64_t)1 << ((uintptr_t)field / sizeof *field % 64);
+}
+
+static inline void gc_dirty_card(const GcRef *field) {
+  _Atomic uint64_t *card = &gc_cards[(uintptr_t)field >> GC_CARD_SHIFT];
+  uint64_t bits = atomic_load_explicit(card, memory_order_relaxed);
+  if (bits & gc_card_bit(field))
+    return;
+  atomic_fetch_or_explicit(card, gc_card_bit(field), memory_order_relaxed);
+  if (bits == 0)
+    atomic_store_explicit(&gc_block_has_cards[(uintptr_t)field >> GC_BLOCK_SHIFT], true, memory_order_relaxed);
+}
+
+// Call it after storing to a reference field or element in the heap, with no safepoint between.
+static inline void gc_write_barrier(GcRef *field) {
+  if (__builtin_expect(gc_block_states[(uintptr_t)field >> GC_BLOCK_SHIFT] == GC_BLOCK_OLD, 0) &&
+      gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)))
+    gc_dirty_card(field);
+}
+
+// The same after storing to `count` elements of one array.
+void gc_write_barrier_range(GcRef *first, size_t count);
+
+// The same after copying over all of an object's fields or elements.
+void gc_write_barrier_object(GcRef object);
+
+static inline void gc_store(GcRef *field, GcRef value) {
+  __atomic_store_n(field, value, __ATOMIC_RELAXED);
+  gc_write_barrier(field);
+}
