@@ -1,0 +1,88 @@
+# Builds and tests Tenure. Sources and tests are found by their names, so a new file needs no rule here; a folder with
+# targets of its own has a rules.mk. docs/contributing.md describes the targets.
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
+VERSION := $(shell sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' vm/runtime/version.h)
+JDK := $(patsubst %/release,%,$(firstword $(shell grep -ls '^JAVA_VERSION="17[."]' "$$JAVA_HOME/release" \
+  "$$(readlink -f "$$(command -v javac)" | sed 's,/bin/javac$$,,')/release" /usr/lib/jvm/*/release)))
+
+# Variants. Each has a build folder of its own; all but release run the ASSERTs.
+
+VARIANT ?= release
+FLAGS_release := -O2 -DNDEBUG
+FLAGS_debug := -Og -DTENURE_NO_TAIL_CALLS
+FLAGS_asan := -O1 -DTENURE_NO_TAIL_CALLS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS_tsan := -O1 -DTENURE_NO_TAIL_CALLS -fsanitize=thread
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
+$(if $(FLAGS_$(VARIANT)),,$(error VARIANT must be release, debug, asan, tsan or fuzz))
+BUILD ?= build$(if $(filter-out release,$(VARIANT)),/$(VARIANT))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated -isystem $(JDK)/include -isystem $(JDK)/include/linux
+CODE := -g -pthread -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-strict-aliasing -ffp-contract=off \
+  -fno-math-errno -ffunction-sections -fdata-sections $(FLAGS_$(VARIANT))
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CODE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(CODE) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,noexecstack $(LDFLAGS)
+LIBRARIES := -ljansson -lffi -ldl -lm
+
+# Prints one short line for a step, or with V=1 the whole command.
+step = $(if $(V),,@printf '%-7s %s\n' $1 $@;) mkdir -p $(@D);
+
+# The product.
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call find,$1,*.c))
+GC_OBJECTS := $(call objects,gc)
+JFR_OBJECTS := $(call objects,jfr)
+PROFILER_OBJECTS := $(call objects,profiler)
+COMMAND_OBJECTS := $(call objects,vm/cli profiler/views)
+VM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(call objects,vm))
+JVM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(VM_OBJECTS) $(PROFILER_OBJECTS) $(JFR_OBJECTS) $(GC_OBJECTS))
+
+# Each layer as archives, its own first, for the programs that take only what they use.
+GC_LAYER := $(BUILD)/obj/gc.a
+JFR_LAYER := $(BUILD)/obj/jfr.a
+PROFILER_LAYER := $(BUILD)/obj/profiler.a $(JFR_LAYER) $(GC_LAYER)
+VM_LAYER := $(BUILD)/obj/vm.a $(PROFILER_LAYER)
+
+TENURE := $(BUILD)/bin/tenure
+LIBJVM := $(BUILD)/lib/tenure/libjvm.so
+
+.PHONY: all clean
+all: $(TENURE) $(LIBJVM)
+
+clean:
+	rm -rf build
+
+$(TENURE): $(COMMAND_OBJECTS) $(BUILD)/obj/vm/jdk/java_home.o $(PROFILER_LAYER)
+	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES)
+
+# The sanitizers' runtime is in the command, so only the plain variants can insist that every symbol is defined.
+$(LIBJVM): $(JVM_OBJECTS) vm/libjvm.map
+	$(call step,LINK) $(LINK) -shared -Wl,-soname,libjvm.so,--version-script,vm/libjvm.map \
+	  $(if $(filter release debug,$(VARIANT)),-z defs) -o $@ $(JVM_OBJECTS) $(LIBRARIES)
+
+$(BUILD)/obj/gc.a: $(GC_OBJECTS)
+$(BUILD)/obj/jfr.a: $(JFR_OBJECTS)
+$(BUILD)/obj/profiler.a: $(PROFILER_OBJECTS)
+$(BUILD)/obj/vm.a: $(VM_OBJECTS)
+$(BUILD)/obj/%.a:
+	$(call step,AR) rm -f $@; $(AR) rcsT $@ $^
+
+# Instruction handlers end in a jump to the next one, and these two protections would cost each a prologue.
+$(BUILD)/obj/vm/interpreter/%.o: CODE += -fno-stack-protector -fcf-protection=none
+
+# A page's style sheet or script becomes the bytes of an array: `{` #include "its/path.css.inc" `, 0}`.
+ASSETS := $(foreach kind,css js html,$(patsubst %,$(BUILD)/generated/%.inc,$(call find,profiler,*.$(kind))))
+$(BUILD)/generated/%.inc: %
+	$(call step,EMBED) od -An -v -tu1 $< | sed 's/[0-9]\+/&,/g; $$s/,$$//' > $@
+
+$(BUILD)/obj/%.o: %.c | $(ASSETS)
+	$(call step,CC) $(COMPILE) -c -o $@ $<
+
+include $(call find,bench docs gc tests vm,rules.mk)
+-include $(call find,$(BUILD)/obj,*.d)

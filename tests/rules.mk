@@ -1,0 +1,67 @@
+# The three kinds of test, each found by its name:
+#
+#   tests/LAYER/**/NAME_test.c   a Criterion program, linked with that layer and the other C files of tests/LAYER
+#   tests/java/**/Name.java      a Java program with its expected output; a NAME.c beside it becomes libNAME.so
+#   tests/**/NAME_test.sh        a script, run by tests/run-scripts
+#
+# ONLY=WORD keeps the tests that have WORD in their path.
+
+only = $(if $(ONLY),$(foreach path,$1,$(if $(findstring $(ONLY),$(path)),$(path))),$1)
+test_support = $(filter-out %_test.o,$(call objects,tests/$1))
+
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(call find,tests,*_test.c)))
+SCRIPT_TESTS := $(call only,$(call find,tests,*_test.sh))
+JAVA_TESTS := $(call only,$(call find,tests/java,*.java))
+JAVA_TEST_FOLDERS := $(patsubst tests/java/%/,%,$(sort $(dir $(JAVA_TESTS))))
+JNI_LIBRARIES := $(foreach source,$(call find,$(JAVA_TEST_FOLDERS:%=tests/java/%),*.c),\
+  $(BUILD)/$(dir $(source))lib$(basename $(notdir $(source))).so)
+TEST_ENVIRONMENT = BUILD='$(abspath $(BUILD))' VARIANT=$(VARIANT) JDK='$(JDK)' CC='$(CC) $(FLAGS_$(VARIANT))'
+
+.PHONY: test-unit test-java test-scripts
+test-unit: $(UNIT_TESTS)
+	@failed=0; for test in $^; do echo $$test; $(TEST_ENVIRONMENT) $$test --timeout 300 || failed=1; done; exit $$failed
+
+test-java: all $(JAVA_TEST_FOLDERS:%=build/classes/tests/java/%/.compiled) $(JNI_LIBRARIES)
+	@$(TEST_ENVIRONMENT) MODES='$(MODES)' tests/run-java $(JAVA_TESTS)
+
+test-scripts: all
+	@$(TEST_ENVIRONMENT) tests/run-scripts $(SCRIPT_TESTS)
+
+# Criterion finds its tests by section name, so the linker must not discard those sections as unused.
+CRITERION := -lcriterion -u __start_cr_tst -u __start_cr_sts
+define unit_test_rule
+$$(BUILD)/obj/tests/$1.a: $$(call test_support,$1)
+$$(BUILD)/tests/$1/%_test: $$(BUILD)/obj/tests/$1/%_test.o $$(BUILD)/obj/tests/$1.a $2
+	$$(call step,LINK) $$(LINK) -o $$@ $$^ $$(CRITERION) $$(LIBRARIES)
+endef
+$(eval $(call unit_test_rule,gc,$(GC_LAYER)))
+$(eval $(call unit_test_rule,jfr,$(JFR_LAYER)))
+$(eval $(call unit_test_rule,profiler,$(PROFILER_LAYER)))
+$(eval $(call unit_test_rule,vm,$(VM_LAYER)))
+
+.SECONDEXPANSION:
+
+# The Java files of a folder are compiled together, once for all variants.
+build/classes/%/.compiled: $$(wildcard $$*/*.java)
+	$(call step,JAVAC) rm -rf $(@D)/*; $(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g -encoding UTF-8 \
+	  -nowarn -XDsuppressNotes -XDignore.symbol.file $(JAVAC_FLAGS) -d $(@D) $^ && touch $@
+
+jni_object = $(BUILD)/obj/tests/java/$(dir $1)$(patsubst lib%,%,$(notdir $1)).o
+$(BUILD)/tests/java/%.so: $$(call jni_object,$$*)
+	$(call step,LINK) $(LINK) -shared -o $@ $<
+
+# Lint. A stamp for each file lets make run the checks side by side, and again only for what changed.
+
+C_SOURCES := $(call find,bench docs gc jfr profiler tests vm,*.c)
+C_HEADERS := $(call find,bench docs gc jfr profiler tests vm,*.h)
+
+.PHONY: lint-format lint-tidy
+lint-format:
+	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+
+lint-tidy: $(patsubst %.c,$(BUILD)/obj/%.tidy,$(call only,$(C_SOURCES)))
+
+# The analyser's budget for each function is a tenth of its default, which keeps the whole run to minutes.
+$(BUILD)/obj/%.tidy: %.c .clang-tidy | $(ASSETS)
+	$(call step,TIDY) $(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $@.d $< && clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) \
+	  -Werror -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000 && touch $@

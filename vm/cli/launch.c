@@ -1,0 +1,94 @@
+// The JDK's launcher library, libjli, already knows `java`'s command line: -jar, @files, class path wildcards, source
+// files. So the command loads it, expands the arguments with it as `java` does, and adds -XXaltjvm, which names the
+// folder of the libjvm.so to use. The JDK installs no header for libjli; the types below are those of its jli_util.h
+// and java.h.
+#include "vm/cli/launch.h"
+
+#include "vm/jdk/java_home.h"
+#include "vm/runtime/version.h"
+
+#include <dlfcn.h>
+#include <err.h>
+#include <jni.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+  char **elements;
+  size_t size, capacity;
+} JliList;
+
+typedef struct {
+  JliList *(*list_new)(size_t capacity);
+  void (*list_add)(JliList *list, char *element);
+  void (*start_arguments)(jboolean has_java_arguments, jboolean disable_argument_files);
+  jboolean (*add_from_environment)(JliList *list, const char *variable);
+  JliList *(*expand_argument)(const char *argument, jboolean expand_source_option); // NULL if it stands as it is.
+  int (*launch)(int argc, char **argv, int java_argc, const char **java_argv, int class_path_count,
+                const char **class_path, const char *full_version, const char *dot_version, const char *program_name,
+                const char *launcher_name, jboolean has_java_arguments, jboolean expand_wildcards, jboolean windowed,
+                jint unused);
+} Jli;
+
+static void *jli_function(void *library, const char *name) {
+  void *function = library == NULL ? NULL : dlsym(library, name);
+  if (function == NULL)
+    errx(EXIT_FAILURE, "cannot use the JDK's launcher library: %s", dlerror());
+  return function;
+}
+
+static Jli jli_load(const char *java_home) {
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/lib/libjli.so", java_home);
+  void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+  return (Jli){
+      .list_new = jli_function(library, "JLI_List_new"),
+      .list_add = jli_function(library, "JLI_List_add"),
+      .start_arguments = jli_function(library, "JLI_InitArgProcessing"),
+      .add_from_environment = jli_function(library, "JLI_AddArgsFromEnvVar"),
+      .expand_argument = jli_function(library, "JLI_PreprocessArg"),
+      .launch = jli_function(library, "JLI_Launch"),
+  };
+}
+
+// The command is PREFIX/bin/tenure and the VM is in PREFIX/lib/tenure, in the build folder as when installed.
+static char *vm_option(void) {
+  static char option[PATH_MAX + sizeof "-XXaltjvm=/lib/tenure"];
+  char prefix[PATH_MAX];
+  ssize_t length = readlink("/proc/self/exe", prefix, sizeof prefix - 1);
+  if (length < 0)
+    err(EXIT_FAILURE, "cannot find its own location in /proc/self/exe");
+  prefix[length] = '\0';
+  char *slash;
+  for (int level = 0; level < 2 && (slash = strrchr(prefix, '/')) != NULL; level++)
+    *slash = '\0';
+  snprintf(option, sizeof option, "-XXaltjvm=%s/lib/tenure", prefix);
+  return option;
+}
+
+int launch_java(char **arguments) {
+  const char *java_home = java_home_find();
+  if (java_home == NULL)
+    return EXIT_FAILURE;
+  Jli jli = jli_load(java_home);
+
+  JliList *list = jli.list_new(16);
+  jli.list_add(list, arguments[0]);
+  jli.list_add(list, vm_option());
+  jli.start_arguments(JNI_FALSE, JNI_FALSE);
+  jli.add_from_environment(list, "JDK_JAVA_OPTIONS");
+  for (char **argument = arguments + 1; *argument != NULL; argument++) {
+    JliList *expansion = jli.expand_argument(*argument, JNI_TRUE);
+    if (expansion == NULL)
+      jli.list_add(list, *argument);
+    for (size_t i = 0; expansion != NULL && i < expansion->size; i++)
+      jli.list_add(list, expansion->elements[i]);
+  }
+  int count = (int)list->size;
+  jli.list_add(list, NULL);
+  return jli.launch(count, list->elements, 0, NULL, 0, NULL, TENURE_VERSION, "0.0", "tenure", "tenure", JNI_FALSE,
+                    JNI_TRUE, JNI_FALSE, 0);
+}

@@ -1,0 +1,7 @@
+// The `tenure` command.
+#include "vm/cli/launch.h"
+
+int main(int argc, char **argv) {
+  (void)argc;
+  return launch_java(argv);
+}
