@@ -1,0 +1,27 @@
+// Memory for class metadata, which is allocated piece by piece and freed all at once when its classes unload.
+#pragma once
+
+#include "vm/runtime/types.h"
+
+#include <pthread.h>
+
+// All zeros is an empty arena.
+typedef struct {
+  pthread_mutex_t lock;
+  struct ArenaChunk *chunks;
+  uint8_t *top, *end; // The free part of the newest chunk.
+  size_t size_bytes;
+} Arena;
+
+// Returns zeroed memory aligned to 8 bytes. Any thread may call it. Running out of C heap is fatal.
+void *arena_allocate(Arena *arena, size_t size_bytes);
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (count)))
+
+// Returns a copy of `symbol` that is followed by a zero byte.
+Symbol arena_copy_symbol(Arena *arena, Symbol symbol);
+
+// Frees everything and leaves the arena empty.
+void arena_free(Arena *arena);
+
+// The bytes that all arenas hold now.
+size_t arena_total_bytes(void);
