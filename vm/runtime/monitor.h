@@ -5,10 +5,10 @@
 
 // Changes the lock state from `from` to `to`, unless it is another or the mark word changes meanwhile.
 static inline bool lock_state_change(GcRef object, GcTag from, GcTag to, memory_order order) {
-  _Atomic uint64_t *mark = gc_mark(object);
-  uint64_t rest = atomic_load_explicit(mark, memory_order_relaxed) & ~GC_TAG_MASK;
-  uint64_t expected = rest | from;
-  return atomic_compare_exchange_strong_explicit(mark, &expected, rest | to, order, memory_order_relaxed);
+  _Atomic GcMark *mark = gc_mark_word(object);
+  GcMark expected = gc_mark_with_tag(gc_mark(object), from);
+  return atomic_compare_exchange_strong_explicit(mark, &expected, gc_mark_with_tag(expected, to), order,
+                                                 memory_order_relaxed);
 }
 
 static inline bool monitor_is_held(const Thread *t, GcRef object) {
@@ -22,7 +22,7 @@ static inline bool monitor_is_held(const Thread *t, GcRef object) {
 static inline bool monitor_try_enter(Thread *t, GcRef object) {
   if (t->locks.top == t->locks.limit)
     return false;
-  bool nested = (atomic_load_explicit(gc_mark(object), memory_order_relaxed) & GC_TAG_MASK) != GC_TAG_UNLOCKED;
+  bool nested = gc_mark_tag(gc_mark(object)) != GC_TAG_UNLOCKED;
   if (nested ? !monitor_is_held(t, object)
              : !lock_state_change(object, GC_TAG_UNLOCKED, GC_TAG_THIN, memory_order_acquire))
     return false;

@@ -21,7 +21,7 @@ MUST_CHECK bool array_new_of(Thread *t, Class *component, int32_t length, Handle
 MUST_CHECK bool array_new_multi(Thread *t, Class *array_class, uint32_t dimensions, const int32_t *lengths, Handle out);
 
 // The identity hash of an object that is not null, given at the first call. Never collects.
-int32_t object_hash(Thread *t, GcRef object);
+static inline int32_t object_hash(Thread *t, GcRef object) { return (int32_t)gc_identity_hash(&t->mutator, object); }
 
 static inline bool object_is_instance(GcRef object, Class *class) {
   return object != GC_NULL && class_is_subtype(class_of(object), class);
@@ -29,13 +29,7 @@ static inline bool object_is_instance(GcRef object, Class *class) {
 
 // Addresses inside an object, valid until the next safepoint.
 static inline void *object_at(GcRef object, size_t offset_bytes) { return (char *)gc_address(object) + offset_bytes; }
-static inline void *array_data(GcRef array) { return object_at(array, GC_ARRAY_HEADER_BYTES); }
-
-// Stores a reference in a field or an element, with the write barrier.
-static inline void reference_store(GcRef *slot, GcRef value) {
-  *slot = value;
-  gc_write_barrier(slot);
-}
+static inline void *array_data(GcRef array) { return gc_array_elements(array); }
 
 // The caller has checked the index and the type.
 static inline GcRef array_get_reference(Handle array, int32_t index) {
@@ -43,27 +37,25 @@ static inline GcRef array_get_reference(Handle array, int32_t index) {
 }
 
 static inline void array_set_reference(Handle array, int32_t index, Handle value) {
-  reference_store((GcRef *)array_data(handle_get(array)) + index, handle_get(value));
+  gc_store((GcRef *)array_data(handle_get(array)) + index, handle_get(value));
 }
 
 // The JDK's instance fields, by their row in the table of well-known fields.
-static inline void *field_address(GcRef object, JdkField field) { return object_at(object, jdk_field_offset(field)); }
-
 static inline GcRef field_get_reference(Handle object, JdkField field) {
-  return *(GcRef *)field_address(handle_get(object), field);
+  return *(GcRef *)jdk_field_address(handle_get(object), field);
 }
 
 static inline void field_set_reference(Handle object, JdkField field, Handle value) {
-  reference_store(field_address(handle_get(object), field), handle_get(value));
+  gc_store(jdk_field_address(handle_get(object), field), handle_get(value));
 }
 
 // Defines field_get_NAME and field_set_NAME.
 #define PRIMITIVE_FIELD_ACCESSORS(name, Type) \
   static inline Type field_get_##name(Handle object, JdkField field) { \
-    return *(Type *)field_address(handle_get(object), field); \
+    return *(Type *)jdk_field_address(handle_get(object), field); \
   } \
   static inline void field_set_##name(Handle object, JdkField field, Type value) { \
-    *(Type *)field_address(handle_get(object), field) = value; \
+    *(Type *)jdk_field_address(handle_get(object), field) = value; \
   }
 
 PRIMITIVE_FIELD_ACCESSORS(boolean, bool)

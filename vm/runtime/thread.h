@@ -63,19 +63,17 @@ struct Thread {
   struct LocalFrame *local_frame; // The innermost frame of JNI local references.
   struct PinLog *pins;            // The pins this thread took through JNI and still holds, or NULL.
 
-  GcRef blocker;                 // The object whose monitor it waits to enter or waits on, or GC_NULL.
-  _Atomic QueueState queued;     // Changes under the lock of the blocker's queue.
-  Thread *next_in_queue;         // Guarded by the same lock.
-  Parker vm_parker;              // For monitors and sleep.
-  Parker java_parker;            // For LockSupport.
-  _Atomic ThreadStatus status;   // Mirrored in the Thread object.
-  uint64_t blocked_count;        // How often it had to queue for a monitor.
-  uint64_t waited_count;         // How often it waited, slept or parked.
-  _Atomic bool sample_requested; // See `thread_request_sample`.
+  GcRef blocker;               // The object whose monitor it waits to enter or waits on, or GC_NULL.
+  _Atomic QueueState queued;   // Changes under the lock of the blocker's queue.
+  Thread *next_in_queue;       // Guarded by the same lock.
+  Parker vm_parker;            // For monitors and sleep.
+  Parker java_parker;          // For LockSupport.
+  _Atomic ThreadStatus status; // Mirrored in the Thread object.
+  uint64_t blocked_count;      // How often it had to queue for a monitor.
+  uint64_t waited_count;       // How often it waited, slept or parked.
 
-  uint64_t hash_state; // Generates identity hashes.
-  uint64_t serial;     // Counts threads from 1; never reused.
-  int32_t os_id;       // The kernel's thread id.
+  uint64_t serial; // Counts threads from 1; never reused.
+  int32_t os_id;   // The kernel's thread id.
   pthread_t pthread;
   bool daemon;
   bool hidden;                     // One of the VM's own, which Java code does not list.
