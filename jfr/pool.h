@@ -1,0 +1,25 @@
+// Keeps one deep copy of each distinct value. Two copies from one pool are equal exactly when their pointers are, and
+// so are the strings and constants inside them. A zeroed pool is empty. Not thread-safe.
+//
+// Nothing is freed singly: to shrink a pool, copy what is still wanted into a new one and clear the old.
+#pragma once
+
+#include "jfr/memory.h"
+#include "jfr/schema.h"
+#include "jfr/table.h"
+
+typedef struct {
+  JfrTable by_hash;
+  JfrArena arena; // `arena.size_bytes` tells how much the pool holds.
+  uint64_t count;
+} JfrPool;
+
+// The pool's copy of the struct at `value` and of all it points to. NULL gives NULL.
+const void *jfr_pool_keep(JfrPool *pool, const JfrType *type, const void *value);
+const char *jfr_pool_keep_string(JfrPool *pool, const char *string);
+
+// The number of this run of bytes among the pool's distinct values: 1 for the first kept, `pool->count` for the latest.
+uint64_t jfr_pool_number(JfrPool *pool, const uint8_t *bytes, size_t size_bytes);
+
+// Frees every copy, leaving the pool empty.
+void jfr_pool_clear(JfrPool *pool);

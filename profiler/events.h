@@ -1,0 +1,57 @@
+// The structs and the schema that events.def defines. The recorder writes these structs and the views get them back.
+#pragma once
+
+#include "jfr/pool.h"
+#include "jfr/schema.h"
+
+#define STRUCT(Name, ...) typedef struct Recorded##Name Recorded##Name;
+#define EVENT(Name, ...) typedef struct Name##Event Name##Event;
+#include "profiler/events.def"
+
+#define C_TYPE_BOOLEAN bool
+#define C_TYPE_SHORT int32_t
+#define C_TYPE_INT int32_t
+#define C_TYPE_UINT uint32_t
+#define C_TYPE_LONG int64_t
+#define C_TYPE_ULONG uint64_t
+#define C_TYPE_BYTES uint64_t
+#define C_TYPE_ADDRESS uint64_t
+#define C_TYPE_TIMESTAMP int64_t
+#define C_TYPE_TIMESPAN int64_t
+#define C_TYPE_EPOCH_MILLIS int64_t
+#define C_TYPE_MILLIS int64_t
+#define C_TYPE_STRING const char *
+
+#define FIELD(kind, member, ...) C_TYPE_##kind member;
+#define CONSTANT(Name, member, ...) const Recorded##Name *member;
+#define INLINE(Name, member, ...) Recorded##Name member;
+#define ARRAY(Name, member, ...) JFR_ARRAY_OF(Recorded##Name) member;
+#define STRUCT(Name, jfr_name, label, ...) \
+  struct Recorded##Name { \
+    __VA_ARGS__ \
+  };
+#define EVENT(Name, jfr_name, label, category, ...) \
+  struct Name##Event { \
+    int64_t start_nanos; \
+    __VA_ARGS__ \
+  };
+#include "profiler/events.def"
+#undef FIELD
+#undef CONSTANT
+#undef INLINE
+#undef ARRAY
+
+// A row of the table: ROW_GarbageCollection, ROW_StackTrace.
+typedef enum {
+#define STRUCT(Name, ...) ROW_##Name,
+#define EVENT(Name, ...) ROW_##Name,
+#include "profiler/events.def"
+  ROW_COUNT
+} EventRow;
+
+// Has the type of each row at its index.
+const JfrSchema *events_schema(void);
+
+// A lasting copy of a RecordedName: `EVENTS_KEEP(&pool, StackTrace, trace)`.
+#define EVENTS_KEEP(pool, Name, value) \
+  ((const Recorded##Name *)jfr_pool_keep(pool, &events_schema()->types[ROW_##Name], (const Recorded##Name *){value}))

@@ -1,0 +1,32 @@
+// Names and amounts as people read them. Results are returned by value, so they can stand in an argument list:
+//
+//   printf("%s in %s\n", text_bytes(size).chars, text_safe(text_method(method).chars).chars);
+//
+// Every function takes NULL. Text too long for a Text is cut between characters and ends in "...".
+#pragma once
+
+#include "profiler/events.h"
+
+typedef struct {
+  char chars[1024];
+} Text;
+
+__attribute__((format(printf, 1, 2))) Text text_format(const char *format, ...);
+
+// Makes a name from a program or a file fit for a terminal: control and direction characters become \uXXXX.
+Text text_safe(const char *untrusted);
+
+Text text_class_name(const char *internal_name); // java.util.Map$Entry, byte[]
+Text text_class(const RecordedClass *class);
+Text text_method(const RecordedMethod *method);      // Outer$Inner.run
+Text text_location(const RecordedStackFrame *frame); // Outer.java:12
+
+Text text_bytes(uint64_t size_bytes); // 512 B, 1.5 MB
+Text text_duration(int64_t nanos);    // 0.42 ms, 3.10 s
+Text text_count(uint64_t count);      // 1,234,567
+
+// Whether the class is the JDK's rather than the user's.
+bool text_is_library_class(const RecordedClass *class);
+
+// The frame to blame: the innermost in the user's code, or else the innermost. NULL if there are no frames.
+const RecordedStackFrame *text_site_frame(const RecordedStackTrace *trace);
