@@ -2,6 +2,7 @@
 // file, so it lives as long as that class. Symbols are never copied or interned, and do not end in a zero byte.
 #pragma once
 
+#include "vm/runtime/memory.h"
 #include "vm/runtime/types.h"
 
 #include <string.h>
@@ -39,7 +40,3 @@ char *symbol_to_text(Symbol symbol);
 
 // The same with dots for slashes, which makes a binary name of an internal one.
 char *symbol_to_dotted(Symbol symbol);
-
-// Frees a buffer when its variable leaves scope: `AUTO_FREE char *name = symbol_to_text(symbol);`.
-#define AUTO_FREE __attribute__((cleanup(auto_free)))
-void auto_free(void *variable);
