@@ -25,7 +25,7 @@ BUILD ?= build$(if $(filter-out release,$(VARIANT)),/$(VARIANT))
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated -isystem $(JDK)/include -isystem $(JDK)/include/linux
 CODE := -g -pthread -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-strict-aliasing -ffp-contract=off \
-  -fno-math-errno -ffunction-sections -fdata-sections $(FLAGS_$(VARIANT))
+  -fno-math-errno -ffunction-sections -fdata-sections $(if $(filter x86_64,$(shell uname -m)),-mpopcnt) $(FLAGS_$(VARIANT))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CODE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CODE) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,noexecstack $(LDFLAGS)
 LIBRARIES := -ljansson -lffi -ldl -lm
@@ -52,8 +52,19 @@ VM_LAYER := $(BUILD)/obj/vm.a $(PROFILER_LAYER)
 TENURE := $(BUILD)/bin/tenure
 LIBJVM := $(BUILD)/lib/tenure/libjvm.so
 
-.PHONY: all clean
+.PHONY: all clean demo
 all: $(TENURE) $(LIBJVM)
+
+# The targets that install what they need then start a new make, which finds the new JDK and uses every core.
+require = JDK='$(JDK)' CC='$(CC)' .ci/require
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+demo:
+	@$(require) --install build
+	@$(MAKE) $(PARALLEL) run-demo
+
+build/.ready:
+	@$(require) build && mkdir -p build && touch $@
 
 clean:
 	rm -rf build
@@ -81,7 +92,7 @@ ASSETS := $(foreach kind,css js html,$(patsubst %,$(BUILD)/generated/%.inc,$(cal
 $(BUILD)/generated/%.inc: %
 	$(call step,EMBED) od -An -v -tu1 $< | sed 's/[0-9]\+/&,/g; $$s/,$$//' > $@
 
-$(BUILD)/obj/%.o: %.c | $(ASSETS)
+$(BUILD)/obj/%.o: %.c | build/.ready $(ASSETS)
 	$(call step,CC) $(COMPILE) -c -o $@ $<
 
 include $(call find,bench docs gc tests vm,rules.mk)

@@ -17,11 +17,25 @@ JNI_LIBRARIES := $(foreach source,$(call find,$(JAVA_TEST_FOLDERS:%=tests/java/%
   $(BUILD)/$(dir $(source))lib$(basename $(notdir $(source))).so)
 TEST_ENVIRONMENT = BUILD='$(abspath $(BUILD))' VARIANT=$(VARIANT) JDK='$(JDK)' CC='$(CC) $(FLAGS_$(VARIANT))'
 
-.PHONY: test-unit test-java test-scripts
+.PHONY: test test-sanitizers test-programs test-unit test-java test-scripts
+test:
+	@$(require) --install build test
+	@$(MAKE) $(PARALLEL) test-programs
+	@$(MAKE) -j1 -k test-unit test-java test-scripts
+
+# With the ASSERTs on, under AddressSanitizer and UBSan.
+test-sanitizers:
+	@$(require) --install build test
+	@$(MAKE) $(PARALLEL) VARIANT=asan test-programs
+	@$(MAKE) -j1 -k VARIANT=asan MODES='default eager' test-unit test-java
+
+JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=build/classes/tests/java/%/.compiled) $(JNI_LIBRARIES)
+test-programs: all $(UNIT_TESTS) $(JAVA_TEST_PROGRAMS)
+
 test-unit: $(UNIT_TESTS)
 	@failed=0; for test in $^; do echo $$test; $(TEST_ENVIRONMENT) $$test --timeout 300 || failed=1; done; exit $$failed
 
-test-java: all $(JAVA_TEST_FOLDERS:%=build/classes/tests/java/%/.compiled) $(JNI_LIBRARIES)
+test-java: all $(JAVA_TEST_PROGRAMS)
 	@$(TEST_ENVIRONMENT) MODES='$(MODES)' tests/run-java $(JAVA_TESTS)
 
 test-scripts: all
@@ -55,7 +69,22 @@ $(BUILD)/tests/java/%.so: $$(call jni_object,$$*)
 C_SOURCES := $(call find,bench docs gc jfr profiler tests vm,*.c)
 C_HEADERS := $(call find,bench docs gc jfr profiler tests vm,*.h)
 
-.PHONY: lint-format lint-tidy
+.PHONY: lint lint-format lint-includes lint-scripts lint-warnings lint-tidy
+lint:
+	@$(require) --install build test lint
+	@$(MAKE) $(PARALLEL) -k lint-format lint-includes lint-scripts lint-warnings lint-tidy
+
+lint-includes:
+	.ci/check-includes
+
+lint-scripts:
+	shellcheck --severity=warning .ci/* tests/run-*
+	shellcheck --severity=warning --shell=bash $(call find,bench docs tests,*.sh)
+
+# Many of gcc's warnings need its optimiser, so this is a whole build. clang's come with clang-tidy.
+lint-warnings:
+	@$(MAKE) BUILD=build/lint CFLAGS='-Werror -g0' all
+
 lint-format:
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 

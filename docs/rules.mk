@@ -1,0 +1,7 @@
+# `make demo` runs the manual's examples.
+
+EXAMPLES := build/classes/docs/examples
+
+.PHONY: run-demo
+run-demo: all $(EXAMPLES)/.compiled
+	@PATH='$(abspath $(BUILD))/bin':"$$PATH" CLASSPATH=$(EXAMPLES) docs/examples/demo.sh
