@@ -55,10 +55,11 @@ $(eval $(call unit_test_rule,vm,$(VM_LAYER)))
 
 .SECONDEXPANSION:
 
-# The Java files of a folder are compiled together, once for all variants.
+# The Java files of a folder are compiled together, once for all variants, against the jars of their `// jars:` comments.
+jars = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,$(sort $(shell sed -n 's,^// jars: ,,p' $1))) $(@D))
 build/classes/%/.compiled: $$(wildcard $$*/*.java)
 	$(call step,JAVAC) rm -rf $(@D)/*; $(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g -encoding UTF-8 \
-	  -nowarn -XDsuppressNotes -XDignore.symbol.file $(JAVAC_FLAGS) -d $(@D) $^ && touch $@
+	  -proc:none -nowarn -XDsuppressNotes -XDignore.symbol.file -cp '$(call jars,$^)' -d $(@D) $^ && touch $@
 
 jni_object = $(BUILD)/obj/tests/java/$(dir $1)$(patsubst lib%,%,$(notdir $1)).o
 $(BUILD)/tests/java/%.so: $$(call jni_object,$$*)

@@ -1,0 +1,14 @@
+# `make bench` measures the JVM beside its peers; ONLY names suites or programs. bench/run has the other settings.
+
+BENCH_SUITES := workloads programs startup pauses micro
+
+.PHONY: bench bench-programs
+bench:
+	@$(require) --install build bench apps
+	@$(MAKE) $(PARALLEL) bench-programs
+	@JDK='$(JDK)' bench/run $(ONLY)
+
+bench-programs: all $(BENCH_SUITES:%=build/classes/bench/%/.compiled) $(BUILD)/bench/micro/libmicro.so
+
+$(BUILD)/bench/micro/libmicro.so: $(BUILD)/obj/bench/micro/micro.o
+	$(call step,LINK) $(LINK) -shared -o $@ $<
