@@ -14,6 +14,7 @@ enum { RECORDER_MAX_FRAMES = 64, RECORDER_NAME_BYTES = 128 };
 typedef struct {
   RecordedClass class, loader_class;
   RecordedClassLoader loader;
+  GcName text; // Room for strings.
 } ClassDescription;
 
 typedef struct {
@@ -23,14 +24,10 @@ typedef struct {
 } ThreadDescription;
 
 typedef struct {
-  RecordedMethod method;
-  ClassDescription holder;
-} MethodDescription;
-
-typedef struct {
   RecordedStackTrace trace;
   RecordedStackFrame frames[RECORDER_MAX_FRAMES];
-  MethodDescription methods[RECORDER_MAX_FRAMES];
+  RecordedMethod methods[RECORDER_MAX_FRAMES];
+  ClassDescription holders[RECORDER_MAX_FRAMES]; // Their room for strings serves the methods too.
 } StackDescription;
 
 // What only the embedder knows. Any member may be NULL.
@@ -40,9 +37,11 @@ typedef struct {
   const RecordedStackTrace *(*describe_stack)(StackDescription *room); // The caller's, innermost frame first.
   void (*record_statistics)(void);    // Called about once a second, and before the file is dumped or closed.
   void (*record_configuration)(void); // Called for each chunk, so that what it records outlasts `max_size_bytes`.
+  void (*request_samples)(void);      // Called every `sample_interval_nanos`.
+  int64_t sample_interval_nanos;
 } RecorderHost;
 
-// Call it before anything else here, or never. `host` must last.
+// Call it while no recording is running, or never. `host` must last.
 void recorder_set_host(const RecorderHost *host);
 
 // The host's descriptions. Without them a type has the collector's name for it, a thread has the system's name, and

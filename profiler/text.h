@@ -28,5 +28,6 @@ Text text_count(uint64_t count);      // 1,234,567
 // Whether the class is the JDK's rather than the user's.
 bool text_is_library_class(const RecordedClass *class);
 
-// The frame to blame: the innermost in the user's code, or else the innermost. NULL if there are no frames.
+// The frame to blame: the innermost in the user's code, else in a dependency, else in the JDK. NULL if there are no
+// frames.
 const RecordedStackFrame *text_site_frame(const RecordedStackTrace *trace);

@@ -32,8 +32,10 @@ typedef struct {
 typedef struct {
   uint64_t collections;
   RecordedCopyFailed merged; // `first_bytes` is that of the first collection.
-  Tally causes;              // Objects, by string.
-  Tally classes;             // Bytes, by RecordedClass.
+  uint32_t first_gc_id;
+  Tally threads; // Objects, by RecordedThread. Promotion failures only.
+  Tally causes;  // Objects, by string.
+  Tally classes; // Bytes, by RecordedClass.
 } Failures;
 
 typedef struct {
@@ -47,8 +49,10 @@ typedef struct {
   size_t collection_count;
   int64_t longest_pause_nanos;
   uint64_t heap_limit_bytes;
+  uint64_t allocated_bytes; // In the whole run. 0 in HotSpot's recordings.
   Failures promotion, evacuation;
   PinStatisticsEvent pins;
+  uint64_t most_pinned_objects; // During one collection.
   uint64_t classes_loaded;
   RecordedUnloaded unloaded; // Totals for the run. HotSpot's recordings tell only `classes`.
   Tally allocation_sites;    // Bytes, by the RecordedStackFrame that `text_site_frame` picks.

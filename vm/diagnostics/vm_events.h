@@ -1,0 +1,32 @@
+// What the VM tells a recording. With no recording each call returns at once. None collects, throws or waits for a
+// safepoint. `t` is the calling thread, and is in the VM.
+#pragma once
+
+#include "profiler/recorder.h"
+#include "vm/runtime/types.h"
+
+// Teaches the recorder about classes, threads and stacks. The profile setting samples twice as often, has a lower
+// threshold for monitors, and records the stack of each class load.
+void vm_events_configure(bool profile);
+
+// `thread` has its Thread object. `t` has started it, or is it if it attached itself.
+void vm_events_thread_started(const Thread *t, const Thread *thread);
+
+// `t` is about to leave the list of threads, and still has its Thread object.
+void vm_events_thread_ending(const Thread *t);
+
+// `t` has the monitor of `object`, having waited since `start_nanos` of `recorder_now_nanos`. `previous_owner` is the
+// java.lang.Thread that released it last, or GC_NULL if that is not known.
+void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nanos, GcRef previous_owner);
+
+// Answers `thread_request_sample`.
+void vm_events_sample(const Thread *t);
+
+// `class`, not an array class, has been defined and has its mirror. Loading began at `start_nanos`.
+void vm_events_class_loaded(const Class *class, int64_t start_nanos);
+
+// Call it before any of the collection's dead classes and loaders is freed.
+void vm_events_class_unloaded(const Class *class);
+
+// Records the type profiles, if they are exact. Unlike the rest, it stops the world.
+void vm_events_record_type_profiles(Thread *t);
