@@ -21,3 +21,9 @@ typedef struct {
 
 // Stores in `out` a new StackTraceElement[] for `points`, whose classes the caller keeps alive.
 MUST_CHECK bool stack_trace_elements_new(Thread *t, const TracePoint *points, uint32_t count, Handle out);
+
+// Fills in the fields of a StackTraceElement.
+MUST_CHECK bool stack_trace_element_fill(Thread *t, Handle element, TracePoint point);
+
+// Where `throwable` was made. The method is NULL if that is unknown, or is one that stack traces hide.
+TracePoint throwable_origin(GcRef throwable);

@@ -1,0 +1,106 @@
+// Remembers how each call site was linked.
+//
+// A class has a hash table of outcomes, whose chains only grow, so readers need no lock. Threads that race to link a
+// site may each run its bootstrap method; the first to publish an outcome wins (JVMS 5.4.3.6).
+#include "vm/jdk/call_site.h"
+
+#include "vm/jdk/java_lang_invoke.h"
+#include "vm/jdk/member_name.h"
+#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/throw.h"
+
+typedef struct Outcome {
+  const uint8_t *key;
+  CallSite site; // If linking failed there is no invoker, and the appendix is the error.
+  struct Outcome *next;
+} Outcome;
+
+typedef struct CallSiteTable {
+  size_t chain_count;
+  Outcome *_Atomic chains[];
+} CallSiteTable;
+
+enum { FILE_BYTES_PER_CHAIN = 256 };
+
+// Each invokedynamic is a site of its own; other instructions share the outcome of their constant.
+static const uint8_t *key_of(const Method *caller, uint32_t bci) {
+  const uint8_t *instruction = caller->bytecode + bci;
+  return *instruction == OP_INVOKEDYNAMIC ? instruction : constant_pool_body(caller->holder, read_u2(instruction + 1));
+}
+
+static Outcome *_Atomic *chain_of(CallSiteTable *table, const uint8_t *key) {
+  return &table->chains[(uintptr_t)key % table->chain_count];
+}
+
+static const Outcome *search(const Outcome *outcome, const uint8_t *key) {
+  while (outcome && outcome->key != key)
+    outcome = outcome->next;
+  return outcome;
+}
+
+static const Outcome *find(const Class *class, const uint8_t *key) {
+  CallSiteTable *table = class->call_sites;
+  return table ? search(*chain_of(table, key), key) : NULL;
+}
+
+static CallSiteTable *table_of(Class *class) {
+  CallSiteTable *table = class->call_sites;
+  if (table)
+    return table;
+  size_t count = class->file.length / FILE_BYTES_PER_CHAIN | 1;
+  CallSiteTable *fresh = arena_allocate(class->arena, sizeof *fresh + count * sizeof *fresh->chains);
+  fresh->chain_count = count;
+  return atomic_compare_exchange_strong(&class->call_sites, &table, fresh) ? fresh : table;
+}
+
+// Returns the outcome that stands, which may be another thread's.
+static const Outcome *publish(Class *class, const uint8_t *key, CallSite site) {
+  Outcome *_Atomic *chain = chain_of(table_of(class), key);
+  Outcome *outcome = ARENA_NEW(class->arena, Outcome, 1);
+  *outcome = (Outcome){key, site, *chain};
+  do {
+    const Outcome *earlier = search(outcome->next, key);
+    if (earlier)
+      return earlier;
+  } while (!atomic_compare_exchange_weak(chain, &outcome->next, outcome));
+  return outcome;
+}
+
+static bool link_in_java(Thread *t, Class *class, uint16_t index, CallSite *out) {
+  HANDLE_SCOPE(scope, t);
+  Handle invoker = handle_new(&scope), appendix = handle_new(&scope);
+  TRY(invoke_link_site(t, class, index, invoker, appendix));
+  *out = (CallSite){member_name_method(handle_get(invoker)), CALL_SITE_NO_APPENDIX};
+  int32_t keeps_it_loaded;
+  TRY(out->invoker->holder->permanent || class_add_constant(t, class, invoker, &keeps_it_loaded));
+  TRY(handle_is_null(appendix) || class_add_constant(t, class, appendix, &out->appendix));
+  return class_initialize(t, out->invoker->holder);
+}
+
+bool call_site_link(Thread *t, Method *caller, uint32_t bci, CallSite *out) {
+  HANDLE_SCOPE(scope, t);
+  Class *class = caller->holder;
+  const uint8_t *key = key_of(caller, bci);
+  const Outcome *outcome = find(class, key);
+  if (!outcome) {
+    CallSite site;
+    if (!link_in_java(t, class, read_u2(caller->bytecode + bci + 1), &site)) {
+      TRY(exception_is(t, JDK_LINKAGE_ERROR));
+      Handle error = handle_new(&scope);
+      exception_take(t, error);
+      site.invoker = NULL;
+      TRY(class_add_constant(t, class, error, &site.appendix));
+    }
+    outcome = publish(class, key, site);
+  }
+  *out = outcome->site;
+  return out->invoker || throw_object(t, handle_of(&scope, class_constant(class, out->appendix)));
+}
+
+bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out) {
+  const Outcome *outcome = find(caller->holder, key_of(caller, bci));
+  if (!outcome || !outcome->site.invoker)
+    return false;
+  *out = outcome->site;
+  return true;
+}

@@ -1,0 +1,285 @@
+// The natives of java.lang.Class, but for those that list members (reflection.c) and those that load classes.
+//
+// Most answers are read from the class file's attributes at the moment of asking; Java caches what it needs often.
+#include "vm/jdk/java_objects.h"
+#include "vm/jdk/leaves.h"
+#include "vm/jdk/reflection.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/access.h"
+#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/throw.h"
+
+enum { ACC_VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED };
+
+static jstring return_symbol(HandleScope *scope, Symbol symbol) {
+  Handle string = handle_new(scope);
+  return jni_result(scope, string_of_symbol(scope->thread, symbol, string), string);
+}
+
+static jobjectArray return_classes(HandleScope *scope, Class *const *classes, uint32_t count) {
+  Handle array = handle_new(scope);
+  return jni_result(scope, array_of_classes(scope->thread, classes, count, array), array);
+}
+
+// ---- Inner classes (JVMS 4.7.6)
+
+typedef struct {
+  uint16_t inner_index, outer_index, name_index, flags;
+} InnerClass;
+
+// The length of a list that starts with its count, or 0 if its attribute is absent.
+static uint32_t list_length(const uint8_t *list) { return list ? read_u2(list) : 0; }
+
+static InnerClass inner_class_at(const uint8_t *list, size_t index) {
+  const uint8_t *row = list + 2 + 8 * index;
+  return (InnerClass){read_u2(row), read_u2(row + 2), read_u2(row + 4), read_u2(row + 6)};
+}
+
+static bool constant_names(const Class *holder, uint16_t index, const Class *class) {
+  return index != 0 && ((holder == class && index == class->this_index) ||
+                        symbol_equals(constant_pool_symbol(holder, index), class->name));
+}
+
+// The row that `holder` has for `inner`; all zeros if there is none.
+static InnerClass inner_class_find(const Class *holder, const Class *inner) {
+  const uint8_t *list = class_attribute(holder, "InnerClasses").start;
+  for (uint32_t i = 0; i < list_length(list); i++)
+    if (constant_names(holder, inner_class_at(list, i).inner_index, inner))
+      return inner_class_at(list, i);
+  return (InnerClass){0};
+}
+
+static bool check_outer_agrees(Thread *t, const Class *outer, const Class *inner, bool is_member) {
+  InnerClass row = inner_class_find(outer, inner);
+  if (row.inner_index != 0 && (!is_member || constant_names(outer, row.outer_index, outer)))
+    return true;
+  return throw_new(t, JDK_INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s and %s disagree on InnerClasses attribute",
+                   outer->binary_name, inner->binary_name);
+}
+
+JVM_EXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Class *outer = jni_class(class);
+  const uint8_t *list = class_attribute(outer, "InnerClasses").start;
+  AUTO_FREE Class **members = memory_allocate(list_length(list), sizeof *members);
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < list_length(list); i++) {
+    InnerClass row = inner_class_at(list, i);
+    if (constant_names(outer, row.outer_index, outer) &&
+        !constant_pool_resolve_class(t, outer, row.inner_index, &members[count++]))
+      return NULL;
+  }
+  return return_classes(&scope, members, count);
+}
+
+JVM_EXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Class *inner = jni_class(class), *outer;
+  InnerClass row = inner_class_find(inner, inner);
+  const uint8_t *enclosing = class_attribute(inner, "EnclosingMethod").start;
+  bool is_member = row.outer_index != 0;
+  if (row.inner_index == 0 || (!is_member && !enclosing) ||
+      !constant_pool_resolve_class(t, inner, is_member ? row.outer_index : read_u2(enclosing), &outer) ||
+      !check_outer_agrees(t, outer, inner, is_member))
+    return NULL;
+  return is_member ? jni_return(&scope, class_mirror(outer)) : NULL;
+}
+
+JVM_EXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  const Class *inner = jni_class(class);
+  uint16_t name = inner_class_find(inner, inner).name_index;
+  return name ? return_symbol(&scope, constant_pool_utf8(inner, name)) : NULL;
+}
+
+// Returns {class, method name, method descriptor}, the last two null outside a method.
+JVM_EXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Class *inner = jni_class(class), *outer;
+  const uint8_t *enclosing = class_attribute(inner, "EnclosingMethod").start;
+  Handle info = handle_new(&scope), text = handle_new(&scope);
+  if (!enclosing || !constant_pool_resolve_class(t, inner, read_u2(enclosing), &outer) ||
+      !jdk_array_new(t, JDK_OBJECT, 3, info))
+    return NULL;
+  gc_store(array_references(handle_get(info)), class_mirror(outer));
+  uint16_t method = read_u2(enclosing + 2);
+  for (int32_t i = 0; method != 0 && i < 2; i++) {
+    if (!string_of_symbol(t, constant_pool_utf8(inner, read_u2(constant_pool_body(inner, method) + 2 * i)), text))
+      return NULL;
+    array_set_reference(info, 1 + i, text);
+  }
+  return jni_return(&scope, handle_get(info));
+}
+
+// ---- Nests and sealed classes
+
+JVM_EXPORT jclass JVM_GetNestHost(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Class *host;
+  return access_nest_host(t, jni_class(class), &host) ? jni_return(&scope, class_mirror(host)) : NULL;
+}
+
+JVM_EXPORT jboolean JVM_AreNestMates(JNIEnv *env, jclass one, jclass other) {
+  JNI_ENTER(env);
+  Class *one_host, *other_host;
+  return access_nest_host(t, jni_class(one), &one_host) && access_nest_host(t, jni_class(other), &other_host) &&
+         one_host == other_host;
+}
+
+// Appends the classes of a list to `out`, leaving out those that cannot be resolved.
+static bool resolve_list(Thread *t, Class *holder, const uint8_t *list, Class **out, uint32_t *count) {
+  for (size_t i = 0; i < list_length(list); i++) {
+    if (constant_pool_resolve_class(t, holder, read_u2(list + 2 + 2 * i), &out[*count]))
+      *count += out[*count]->kind == KIND_INSTANCE;
+    else if (exception_is(t, JDK_VIRTUAL_MACHINE_ERROR))
+      return false;
+    else
+      exception_clear(t);
+  }
+  return true;
+}
+
+JVM_EXPORT jobjectArray JVM_GetNestMembers(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Class *host;
+  if (!access_nest_host(t, jni_class(class), &host))
+    return NULL;
+  const uint8_t *list = host->major_version >= 55 ? class_attribute(host, "NestMembers").start : NULL;
+  AUTO_FREE Class **members = memory_allocate(1 + list_length(list), sizeof *members);
+  members[0] = host;
+  uint32_t claimed = 1, count = 1;
+  if (!resolve_list(t, host, list, members, &claimed))
+    return NULL;
+  for (uint32_t i = 1; i < claimed; i++) {
+    Class *its_host;
+    if (!access_nest_host(t, members[i], &its_host))
+      return NULL;
+    if (its_host == host)
+      members[count++] = members[i];
+  }
+  return return_classes(&scope, members, count);
+}
+
+JVM_EXPORT jobjectArray JVM_GetPermittedSubclasses(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Class *sealed = jni_class(class);
+  const uint8_t *list = sealed->major_version >= 61 ? class_attribute(sealed, "PermittedSubclasses").start : NULL;
+  AUTO_FREE Class **permitted = memory_allocate(list_length(list), sizeof *permitted);
+  uint32_t count = 0;
+  return list && resolve_list(t, sealed, list, permitted, &count) ? return_classes(&scope, permitted, count) : NULL;
+}
+
+// ---- Names, flags and supertypes
+
+static int32_t modifiers(Class *class) {
+  if (class_is_primitive(class))
+    return ACC_PUBLIC | ACC_ABSTRACT | ACC_FINAL;
+  if (class_is_array(class))
+    return (modifiers(class_element(class)) & ACC_VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
+  InnerClass row = inner_class_find(class, class);
+  uint16_t meaningful = ACC_VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC |
+                        ACC_ANNOTATION | ACC_ENUM;
+  return (row.inner_index ? row.flags : class->flags) & meaningful;
+}
+
+// Defines a question about a class both as the function that the JDK's library binds and as a leaf.
+#define CLASS_QUERY(Type, exported, leaf, answer) \
+  JVM_EXPORT Type exported(JNIEnv *env, jclass mirror) { \
+    JNI_ENTER(env); \
+    Class *class = jni_class(mirror); \
+    return answer; \
+  } \
+  LEAF(leaf) { \
+    if (arguments[0].ref == GC_NULL) \
+      return false; \
+    Class *class = class_from_mirror(arguments[0].ref); \
+    result->i = answer; \
+    return true; \
+  }
+
+CLASS_QUERY(jboolean, JVM_IsInterface, is_interface, class_is_interface(class))
+CLASS_QUERY(jboolean, JVM_IsArrayClass, is_array, class_is_array(class))
+CLASS_QUERY(jboolean, JVM_IsPrimitiveClass, is_primitive, class_is_primitive(class))
+CLASS_QUERY(jboolean, JVM_IsHiddenClass, is_hidden, class->hidden)
+CLASS_QUERY(jboolean, JVM_IsRecord, is_record, reflection_record_attribute(class).start != NULL)
+CLASS_QUERY(jint, JVM_GetClassModifiers, get_modifiers, modifiers(class))
+CLASS_QUERY(jint, JVM_GetClassAccessFlags, get_access_flags,
+            class->kind == KIND_INSTANCE ? class->flags : modifiers(class))
+
+LEAF(is_instance) {
+  result->i = object_is_instance(arguments[1].ref, class_from_mirror(arguments[0].ref));
+  return true;
+}
+
+LEAF(cast) {
+  GcRef object = arguments[1].ref;
+  if (object != GC_NULL && !object_is_instance(object, class_from_mirror(arguments[0].ref)))
+    return false;
+  result->ref = object;
+  return true;
+}
+
+LEAF(is_assignable_from) {
+  if (arguments[1].ref == GC_NULL)
+    return false;
+  const Class *super = class_from_mirror(arguments[0].ref), *sub = class_from_mirror(arguments[1].ref);
+  result->i = sub == super || (!class_is_primitive(sub) && !class_is_primitive(super) && class_is_subtype(sub, super));
+  return true;
+}
+
+LEAF(get_superclass) {
+  const Class *class = class_from_mirror(arguments[0].ref);
+  result->ref = class->super && !class_is_interface(class) ? class_mirror(class->super) : GC_NULL;
+  return true;
+}
+
+LEAVES(class, "java/lang/Class", {"isInterface", NULL, is_interface}, {"isArray", NULL, is_array},
+       {"isPrimitive", NULL, is_primitive}, {"isHidden", NULL, is_hidden}, {"isRecord0", NULL, is_record},
+       {"getModifiers", NULL, get_modifiers}, {"isInstance", NULL, is_instance}, {"cast", NULL, cast},
+       {"isAssignableFrom", NULL, is_assignable_from}, {"getSuperclass", NULL, get_superclass});
+LEAVES(reflection, "jdk/internal/reflect/Reflection", {"getClassAccessFlags", NULL, get_access_flags});
+
+JVM_EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  if (!field_set_symbol(t, jni_handle(class), JDK_CLASS_NAME, symbol_of(jni_class(class)->binary_name)))
+    return NULL;
+  return jni_return(&scope, field_get_reference(jni_handle(class), JDK_CLASS_NAME));
+}
+
+JVM_EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {
+  JNI_ENTER(env);
+  const Class *class = jni_class(mirror);
+  return return_symbol(&scope, reflection_signature(class, class_attribute(class, "Signature")));
+}
+
+JVM_EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass mirror) {
+  JNI_ENTER(env);
+  const Class *class = jni_class(mirror);
+  return return_classes(&scope, class->interfaces, class->interface_count);
+}
+
+// ---- Signers and protection domains, which the mirror holds in injected fields
+
+JVM_EXPORT jobjectArray JVM_GetClassSigners(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Handle signers = handle_of(&scope, field_get_reference(jni_handle(class), JDK_CLASS_SIGNERS));
+  Handle copy = handle_new(&scope);
+  return handle_is_null(signers) ? NULL : jni_result(&scope, object_clone(t, signers, copy), copy);
+}
+
+JVM_EXPORT void JVM_SetClassSigners(JNIEnv *env, jclass class, jobjectArray signers) {
+  JNI_ENTER(env);
+  if (jni_class(class)->kind == KIND_INSTANCE)
+    field_set_reference(jni_handle(class), JDK_CLASS_SIGNERS, jni_handle(signers));
+}
+
+JVM_EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  if (!class) {
+    throw_null_pointer(t);
+    return NULL;
+  }
+  Handle element = handle_of(&scope, class_mirror(class_element(jni_class(class))));
+  return jni_return(&scope, field_get_reference(element, JDK_CLASS_PROTECTION_DOMAIN));
+}

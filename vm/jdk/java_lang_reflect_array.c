@@ -1,0 +1,146 @@
+// The natives of java.lang.reflect.Array. The JDK's type codes are the numbers of BasicType.
+#include "vm/jdk/boxing.h"
+#include "vm/jdk/builtins.h"
+#include "vm/jdk/java_objects.h"
+#include "vm/jdk/leaves.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/throw.h"
+
+enum { MAX_DIMENSIONS = 255 }; // JVMS 4.3.2.
+
+static bool check_array(Thread *t, GcRef array) {
+  if (array == GC_NULL)
+    return throw_null_pointer(t);
+  return class_is_array(class_of(array)) || throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Argument is not an array");
+}
+
+static bool check_primitive_array(Thread *t, GcRef array) {
+  TRY(check_array(t, array));
+  return class_of(array)->element_type != TYPE_REFERENCE ||
+         throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Argument is not an array of primitive type");
+}
+
+static bool check_index(Thread *t, GcRef array, int32_t index) {
+  return (index >= 0 && index < gc_array_length(array)) || throw_new(t, JDK_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION, NULL);
+}
+
+static bool widen(Thread *t, Primitive *primitive, BasicType to) {
+  return primitive_widen(primitive, to) || throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "argument type mismatch");
+}
+
+static void *element_address(GcRef array, int32_t index) {
+  return (uint8_t *)gc_array_elements(array) + ((size_t)index << type_size_shift(class_of(array)->element_type));
+}
+
+static Primitive load(GcRef array, int32_t index) {
+  return primitive_load(class_of(array)->element_type, element_address(array, index));
+}
+
+static bool store(Thread *t, GcRef array, int32_t index, Primitive primitive) {
+  TRY(check_index(t, array, index) && widen(t, &primitive, class_of(array)->element_type));
+  primitive_store(primitive, element_address(array, index));
+  return true;
+}
+
+JVM_EXPORT jint JVM_GetArrayLength(JNIEnv *env, jobject array) {
+  JNI_ENTER(env);
+  return check_array(t, jni_ref(array)) ? gc_array_length(jni_ref(array)) : 0;
+}
+
+JVM_EXPORT jobject JVM_GetArrayElement(JNIEnv *env, jobject array, jint index) {
+  JNI_ENTER(env);
+  if (!check_array(t, jni_ref(array)) || !check_index(t, jni_ref(array), index))
+    return NULL;
+  if (class_of(jni_ref(array))->element_type == TYPE_REFERENCE)
+    return jni_return(&scope, array_get_reference(jni_handle(array), index));
+  Handle box = handle_new(&scope);
+  return jni_result(&scope, box_new(t, load(jni_ref(array), index), box), box);
+}
+
+JVM_EXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jint type) {
+  JNI_ENTER(env);
+  jvalue value = {.j = 0};
+  if (check_primitive_array(t, jni_ref(array)) && check_index(t, jni_ref(array), index)) {
+    Primitive element = load(jni_ref(array), index);
+    if (widen(t, &element, (BasicType)type))
+      primitive_store(element, &value);
+  }
+  return value;
+}
+
+static bool set_element(Thread *t, GcRef array, int32_t index, GcRef value) {
+  TRY(check_array(t, array));
+  Class *component = class_of(array)->component;
+  if (class_is_primitive(component))
+    return value == GC_NULL ? throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, NULL)
+                            : store(t, array, index, box_open(value));
+  TRY(check_index(t, array, index));
+  if (value != GC_NULL && !object_is_instance(value, component))
+    return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "array element type mismatch");
+  gc_store(element_address(array, index), value);
+  return true;
+}
+
+JVM_EXPORT void JVM_SetArrayElement(JNIEnv *env, jobject array, jint index, jobject value) {
+  JNI_ENTER(env);
+  jni_leave_pending(set_element(t, jni_ref(array), index, jni_ref(value)));
+}
+
+JVM_EXPORT void JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jvalue value, unsigned char type) {
+  JNI_ENTER(env);
+  jni_leave_pending(check_primitive_array(t, jni_ref(array)) &&
+                    store(t, jni_ref(array), index, primitive_load((BasicType)type, &value)));
+}
+
+static bool new_array(Thread *t, GcRef component, int32_t length, Handle out) {
+  if (component == GC_NULL)
+    return throw_null_pointer(t);
+  if (length < 0)
+    return throw_new(t, JDK_NEGATIVE_ARRAY_SIZE_EXCEPTION, "%d", length);
+  return array_new_of(t, class_from_mirror(component), length, out);
+}
+
+JVM_EXPORT jobject JVM_NewArray(JNIEnv *env, jclass component, jint length) {
+  JNI_ENTER(env);
+  Handle array = handle_new(&scope);
+  return jni_result(&scope, new_array(t, jni_ref(component), length, array), array);
+}
+
+static bool new_multi_array(Thread *t, GcRef element, GcRef dimensions, Handle out) {
+  if (element == GC_NULL || dimensions == GC_NULL)
+    return throw_null_pointer(t);
+  int32_t count = gc_array_length(dimensions), lengths[MAX_DIMENSIONS];
+  if (count == 0 || count > MAX_DIMENSIONS)
+    return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Wrong number of dimensions");
+  memcpy(lengths, gc_array_elements(dimensions), count * sizeof *lengths);
+  Class *class = class_from_mirror(element);
+  for (int32_t i = 0; i < count; i++)
+    TRY(class_array_of(t, class, &class));
+  return array_new_multi(t, class, count, lengths, out);
+}
+
+JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray dimensions) {
+  JNI_ENTER(env);
+  Handle array = handle_new(&scope);
+  return jni_result(&scope, new_multi_array(t, jni_ref(element), jni_ref(dimensions), array), array);
+}
+
+// Arrays.copyOf and the collections' toArray come this way, so it saves the cost of JNI.
+BUILTIN(new_array_builtin) {
+  HANDLE_SCOPE(scope, t);
+  Handle array = handle_new(&scope);
+  TRY(new_array(t, arguments[0].ref, arguments[1].i, array));
+  result->ref = handle_get(array);
+  return true;
+}
+
+LEAF(get_length) {
+  GcRef array = arguments[0].ref;
+  if (array == GC_NULL || !class_is_array(class_of(array)))
+    return false;
+  result->i = gc_array_length(array);
+  return true;
+}
+
+BUILTINS(array, "java/lang/reflect/Array", {"newArray", NULL, new_array_builtin});
+LEAVES(array, "java/lang/reflect/Array", {"getLength", NULL, get_length});
