@@ -24,29 +24,25 @@ extern GcBlockState gc_block_states[GC_MAX_BLOCKS];
 extern _Atomic bool gc_block_has_cards[GC_MAX_BLOCKS];
 extern _Atomic uint64_t *gc_cards;
 
-static inline bool gc_is_young(GcRef object) {
-  return gc_block_states[object >> (GC_BLOCK_SHIFT - GC_ALIGNMENT_SHIFT)] >= GC_BLOCK_YOUNG;
+static inline GcBlockState gc_block_state_at(const void *address) {
+  return __atomic_load_n(&gc_block_states[(uintptr_t)address >> GC_BLOCK_SHIFT], __ATOMIC_RELAXED);
 }
 
+static inline bool gc_is_young(GcRef object) { return gc_block_state_at(gc_address(object)) >= GC_BLOCK_YOUNG; }
+
+static inline _Atomic uint64_t *gc_card(const GcRef *field) { return &gc_cards[(uintptr_t)field >> GC_CARD_SHIFT]; }
 static inline uint64_t gc_card_bit(const GcRef *field) {
   return (uint64_t)1 << ((uintptr_t)field / sizeof *field % 64);
 }
 
-static inline void gc_dirty_card(const GcRef *field) {
-  _Atomic uint64_t *card = &gc_cards[(uintptr_t)field >> GC_CARD_SHIFT];
-  uint64_t bits = atomic_load_explicit(card, memory_order_relaxed);
-  if (bits & gc_card_bit(field))
-    return;
-  atomic_fetch_or_explicit(card, gc_card_bit(field), memory_order_relaxed);
-  if (bits == 0)
-    atomic_store_explicit(&gc_block_has_cards[(uintptr_t)field >> GC_BLOCK_SHIFT], true, memory_order_relaxed);
-}
-
 // Call it after storing to a reference field or element in the heap, with no safepoint between.
 static inline void gc_write_barrier(GcRef *field) {
-  if (__builtin_expect(gc_block_states[(uintptr_t)field >> GC_BLOCK_SHIFT] == GC_BLOCK_OLD, 0) &&
-      gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)))
-    gc_dirty_card(field);
+  if (__builtin_expect(gc_block_state_at(field) != GC_BLOCK_OLD, 1) ||
+      !gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)) ||
+      (atomic_load_explicit(gc_card(field), memory_order_relaxed) & gc_card_bit(field)) != 0)
+    return;
+  atomic_fetch_or_explicit(gc_card(field), gc_card_bit(field), memory_order_release);
+  atomic_store_explicit(&gc_block_has_cards[(uintptr_t)field >> GC_BLOCK_SHIFT], true, memory_order_relaxed);
 }
 
 // The same after storing to `count` elements of one array.

@@ -61,4 +61,4 @@ typedef struct {
 // Any thread may call these, and so may a hook. No safepoint.
 GcUsage gc_usage(void);
 GcStatistics gc_statistics(void);
-uint64_t gc_allocated_bytes(void); // One load. It counts a buffer when it is handed out.
+uint64_t gc_allocated_bytes(void); // One load. It lags by what is in the buffers in use.

@@ -59,9 +59,7 @@ static inline GcMark gc_mark_with_payload(GcMark mark, uint32_t payload) {
 }
 static inline uint32_t gc_mark_payload(GcMark mark) { return gc_mark_hash(mark); }
 
-static inline void *gc_address(GcRef object) {
-  return (void *)((uintptr_t)object << GC_ALIGNMENT_SHIFT); // NOLINT(performance-no-int-to-ptr): a reference is one.
-}
+static inline void *gc_address(GcRef object) { return (void *)((uintptr_t)object << GC_ALIGNMENT_SHIFT); }
 static inline GcRef gc_ref(const void *address) { return (GcRef)((uintptr_t)address >> GC_ALIGNMENT_SHIFT); }
 
 static inline _Atomic GcMark *gc_mark_word(GcRef object) { return gc_address(object); }

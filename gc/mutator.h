@@ -8,6 +8,10 @@
 
 enum { GC_MAX_HOOKS = 8 };
 
+typedef struct {
+  uint64_t last_bytes, due_bytes;
+} GcSampleClock;
+
 // The embedder provides the memory, and reads only `id`.
 typedef struct GcMutator {
   uint8_t *top, *limit; // The fast path may fill [top, limit), which is zeroed.
@@ -19,9 +23,7 @@ typedef struct GcMutator {
   _Atomic uint64_t allocated_bytes;
   size_t next_buffer_bytes;
   uint64_t hash_state, sample_state;
-  struct {
-    uint64_t last_bytes, due_bytes;
-  } samples[GC_MAX_HOOKS];
+  GcSampleClock samples[GC_MAX_HOOKS];
   struct GcMutator *next, *previous;
 } GcMutator;
 

@@ -1,0 +1,225 @@
+// One byte of state for each block is the only free list: memchr finds the next free block faster than a list could
+// be kept. Taking the lowest first keeps the heap dense, so eden uses the same warm memory again and again, and the
+// resident size follows the blocks in use.
+#include "gc/blocks.h"
+
+#include "gc/inspect.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+  PLACEMENT_STEP_BLOCKS = 128 * GC_MB / GC_BLOCK_BYTES,
+  SPARE_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
+  SMALL_PAGES_BYTES = 4 * GC_MB, // A program that never fills this much does not pay for a huge page.
+  SMALL_TABLE_BYTES = 2 * GC_MB,
+  TRIM_SLACK_BLOCKS = 4 * GC_MB / GC_BLOCK_BYTES,
+  QUARANTINE_BLOCKS = 256,
+};
+
+typedef enum __attribute__((packed)) {
+  MEMORY_NONE,  // Free, and the system will supply zeros.
+  MEMORY_FRESH, // Taken for the first time since.
+  MEMORY_USED,
+} Memory;
+
+GcBlockState gc_block_states[GC_MAX_BLOCKS];
+static Memory memory_of[GC_MAX_BLOCKS];
+
+static struct {
+  pthread_mutex_t lock;
+  GcRun reserved;
+  GcBlock lowest_free;     // No block below it is free.
+  GcBlock high_water;      // Every block from here on is free.
+  GcBlock quarantine_next; // When poisoning, the search for free blocks goes round and round from here.
+  _Atomic size_t counts[GC_BLOCK_CONDEMNED + 1];
+  size_t resident_blocks;
+  bool poison;
+} blocks = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static size_t run_bytes(GcRun run) { return (run.end - run.first) * GC_BLOCK_BYTES; }
+
+static bool place(size_t count) {
+  // The last block stays out, so that the end of the heap is a GcRef too.
+  for (GcBlock first = PLACEMENT_STEP_BLOCKS; first + count < GC_MAX_BLOCKS; first += PLACEMENT_STEP_BLOCKS) {
+    GcRun run = {first, first + count};
+    void *start = mmap(gc_block_address(first), run_bytes(run), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+    if (start == gc_block_address(first)) {
+      blocks.reserved = run;
+      return true;
+    }
+    if (start != MAP_FAILED)
+      munmap(start, run_bytes(run)); // An old kernel took the address as a hint.
+    else if (errno != EEXIST)
+      return false;
+  }
+  return false;
+}
+
+bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison) {
+  size_t count = gc_blocks_for(max_bytes);
+  for (size_t extra = count; !place(count + extra + SPARE_BLOCKS); extra /= 4)
+    if (extra == 0)
+      return false;
+  blocks.lowest_free = blocks.high_water = blocks.reserved.first;
+  blocks.counts[GC_BLOCK_FREE] = blocks.reserved.end - blocks.reserved.first;
+  blocks.poison = poison;
+  size_t small_bytes = initial_bytes >= (size_t)16 * SMALL_PAGES_BYTES ? 0 : SMALL_PAGES_BYTES;
+  gc_prefer_huge_pages(gc_block_address(blocks.reserved.first) + small_bytes, run_bytes(blocks.reserved) - small_bytes);
+  return true;
+}
+
+GcRun gc_blocks_in_use(void) { return (GcRun){blocks.reserved.first, blocks.high_water}; }
+size_t gc_blocks_count(GcBlockState state) { return blocks.counts[state]; }
+
+GcRange gc_heap_range(void) { return (GcRange){gc_block_ref(blocks.reserved.first), gc_block_ref(blocks.high_water)}; }
+
+void *gc_blocks_map_table(size_t bytes_per_block) {
+  size_t size_bytes = blocks.reserved.end * bytes_per_block;
+  uint8_t *table = gc_table_map(size_bytes);
+  size_t small_bytes = blocks.reserved.first * bytes_per_block + SMALL_TABLE_BYTES;
+  if (small_bytes < size_bytes)
+    gc_prefer_huge_pages(table + small_bytes, size_bytes - small_bytes);
+  return table;
+}
+
+void gc_blocks_clear_table(void *table, size_t bytes_per_block) {
+  GcRun run = gc_blocks_in_use();
+  gc_table_clear((uint8_t *)table + run.first * bytes_per_block, (run.end - run.first) * bytes_per_block);
+}
+
+// The first run in `state` within `range`, cut to `longest`.
+static GcRun find_run(GcBlockState state, GcRun range, size_t longest) {
+  const GcBlockState *found = memchr(&gc_block_states[range.first], state, gc_less(range.end, range.first));
+  if (found == NULL)
+    return (GcRun){range.end, range.end};
+  GcRun run = {.first = (GcBlock)(found - gc_block_states)};
+  for (run.end = run.first + 1; run.end < range.end && run.end - run.first < longest; run.end++)
+    if (gc_block_states[run.end] != state)
+      break;
+  return run;
+}
+
+GcRun gc_blocks_next_run(GcBlockState state, GcBlock from) {
+  return find_run(state, (GcRun){gc_max(from, blocks.reserved.first), blocks.high_water}, SIZE_MAX);
+}
+
+static void relabel(GcRun run, GcBlockState state) {
+  size_t left[GC_BLOCK_CONDEMNED + 1] = {0};
+  for (GcBlock block = run.first; block < run.end; block++) {
+    GcBlockState before = gc_block_states[block];
+    left[before]++;
+    if (state == GC_BLOCK_FREE && before != GC_BLOCK_FREE && blocks.poison)
+      memset(gc_block_address(block), GC_POISON, GC_BLOCK_BYTES);
+    if (memory_of[block] != MEMORY_NONE) {
+      memory_of[block] = MEMORY_USED;
+    } else if (state != GC_BLOCK_FREE) {
+      memory_of[block] = MEMORY_FRESH;
+      blocks.resident_blocks++;
+    }
+    __atomic_store_n(&gc_block_states[block], state, __ATOMIC_RELAXED);
+  }
+  for (size_t before = 0; before <= GC_BLOCK_CONDEMNED; before++)
+    if (left[before] != 0)
+      blocks.counts[before] -= left[before];
+  blocks.counts[state] += run.end - run.first;
+  if (state == GC_BLOCK_FREE)
+    blocks.lowest_free = gc_min(blocks.lowest_free, run.first);
+}
+
+void gc_blocks_set(GcRun run, GcBlockState state) {
+  if (run.first >= run.end)
+    return;
+  pthread_mutex_lock(&blocks.lock);
+  relabel(run, state);
+  pthread_mutex_unlock(&blocks.lock);
+}
+
+static GcRun find_free_run(GcBlock from, size_t needed, size_t wanted) {
+  GcRun run = {from, from};
+  do
+    run = find_run(GC_BLOCK_FREE, (GcRun){run.end, blocks.reserved.end}, wanted);
+  while (run.first < run.end && run.end - run.first < needed);
+  return run;
+}
+
+static GcRun choose_run(size_t needed, size_t wanted) {
+  blocks.lowest_free = find_free_run(blocks.lowest_free, 1, 1).first;
+  if (blocks.poison) {
+    GcRun run = find_free_run(gc_max(blocks.lowest_free, blocks.quarantine_next), needed, wanted);
+    size_t taken = blocks.reserved.end - blocks.reserved.first - blocks.counts[GC_BLOCK_FREE];
+    blocks.quarantine_next = run.end < blocks.reserved.first + taken + QUARANTINE_BLOCKS ? run.end : 0;
+    if (run.first < run.end)
+      return run;
+  }
+  return find_free_run(blocks.lowest_free, needed, wanted);
+}
+
+static GcRun whole_blocks_left(const GcSpace *space) {
+  return (GcRun){gc_blocks_for((uintptr_t)space->top), gc_block_at(space->end)};
+}
+
+bool gc_space_refill(GcSpace *space, size_t size_bytes, GcSupply supply) {
+  size_t needed = gc_blocks_for(size_bytes);
+  GcRun run = {0, 0};
+  pthread_mutex_lock(&blocks.lock);
+  size_t allowed = gc_less(supply.limit_blocks, blocks.counts[supply.state]);
+  if (needed <= allowed)
+    run = choose_run(needed, gc_clamp(supply.wanted_blocks, needed, allowed));
+  if (run.first < run.end) {
+    relabel(run, supply.state);
+    blocks.high_water = gc_max(blocks.high_water, run.end);
+  }
+  pthread_mutex_unlock(&blocks.lock);
+  if (run.first == run.end)
+    return false;
+  if (space->end != gc_block_address(run.first)) {
+    gc_space_close(space);
+    space->top = gc_block_address(run.first);
+  }
+  space->end = gc_block_address(run.end);
+  return true;
+}
+
+void gc_space_close(GcSpace *space) {
+  gc_blocks_set(whole_blocks_left(space), GC_BLOCK_FREE);
+  *space = (GcSpace){0};
+}
+
+void gc_blocks_zero(GcRun run) {
+  for (GcBlock block = run.first; block < run.end;) {
+    GcRun used = {block, block};
+    while (used.end < run.end && memory_of[used.end] == MEMORY_USED)
+      used.end++;
+    memset(gc_block_address(used.first), 0, run_bytes(used));
+    block = used.end + 1;
+  }
+}
+
+static bool is_spare(GcBlock block) {
+  return gc_block_states[block] == GC_BLOCK_FREE && memory_of[block] != MEMORY_NONE;
+}
+
+void gc_blocks_trim(size_t keep_blocks) {
+  if (blocks.poison || blocks.resident_blocks <= keep_blocks + keep_blocks / 8 + TRIM_SLACK_BLOCKS)
+    return;
+  size_t page_blocks = gc_blocks_for((size_t)getpagesize()); // More than one on some processors.
+  GcBlock end = blocks.high_water;
+  while (end > blocks.lowest_free && blocks.resident_blocks > keep_blocks) {
+    GcRun run = {end, end};
+    while (is_spare(run.first - 1) && run.end - run.first < blocks.resident_blocks - keep_blocks)
+      run.first--;
+    end = run.first - 1;
+    run = (GcRun){(run.first + page_blocks - 1) / page_blocks * page_blocks, run.end / page_blocks * page_blocks};
+    if (run.first < run.end && madvise(gc_block_address(run.first), run_bytes(run), MADV_DONTNEED) == 0) {
+      memset(&memory_of[run.first], MEMORY_NONE, run.end - run.first);
+      blocks.resident_blocks -= run.end - run.first;
+    }
+  }
+  while (blocks.high_water > blocks.reserved.first && memory_of[blocks.high_water - 1] == MEMORY_NONE)
+    blocks.high_water--;
+}

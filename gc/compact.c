@@ -1,0 +1,260 @@
+// Objects slide down in address order. A plan gives each chunk the place where its first live word goes; an object
+// goes that much further on as there are live words before it in its chunk. So any new address comes from two side
+// tables, headers are left alone, and one pass can both update references and move objects.
+//
+// The objects that start in a *fixed* chunk stay, and sliding starts afresh behind them. Chunks are fixed if they hold
+// a pinned object or the start of a huge one, or lie in the dense stretch at the bottom that earlier collections left.
+//
+// Workers take regions in address order. Each updates its region's references in place, which is most of the work and
+// needs no order, and then waits for its turn to move the objects, which are still in its cache.
+#include "gc/compact.h"
+
+#include "gc/cards.h"
+#include "gc/gc.h"
+#include "gc/layout.h"
+#include "gc/mark.h"
+#include "gc/pin_counter.h"
+#include "gc/roots.h"
+#include "gc/workers.h"
+
+#include <string.h>
+
+enum {
+  FIXED = 1, // No destination is this low.
+  REGION_BLOCKS = 16,
+  PARALLEL_BYTES = GC_MB,
+  DEAD_WOOD_SHARE = 32, // The dense stretch may hold this fraction of the live size in dead objects.
+};
+
+static struct {
+  GcRef *destinations; // By chunk.
+  GcRun heap;
+  GcRef dense_end; // Nothing below it moves.
+  GcRef end;       // Of the last object, afterwards.
+  _Alignas(GC_CACHE_LINE_BYTES) _Atomic GcBlock next_region;
+  _Atomic GcBlock moved_up_to;
+} plan;
+
+static inline uint64_t live_bits(size_t chunk) {
+  return atomic_load_explicit(&gc_marks.bitmap[chunk], memory_order_relaxed);
+}
+
+static size_t live_words_in(GcBlock block) {
+  size_t words = 0;
+  for (size_t chunk = block * GC_BLOCK_CHUNKS; chunk < (block + 1) * GC_BLOCK_CHUNKS; chunk++)
+    words += (size_t)__builtin_popcountll(live_bits(chunk));
+  return words;
+}
+
+GC_INLINE GcRef new_place(GcRef object) {
+  if (object < plan.dense_end)
+    return object;
+  GcRef destination = plan.destinations[object / GC_CHUNK_WORDS];
+  uint64_t before = live_bits(object / GC_CHUNK_WORDS) & ~(UINT64_MAX << object % GC_CHUNK_WORDS);
+  return destination == FIXED ? object : destination + (GcRef)__builtin_popcountll(before);
+}
+
+static GcBlock find_dense_end(size_t dead_words_allowed) {
+  GcBlock dense_end = plan.heap.first;
+  size_t dead_words = 0;
+  for (GcBlock block = plan.heap.first; block < plan.heap.end && dead_words <= dead_words_allowed; block++) {
+    size_t words = gc_block_states[block] == GC_BLOCK_FREE ? 0 : live_words_in(block);
+    if (words != 0) // An empty block is freed where it lies.
+      dead_words += GC_BLOCK_WORDS - words;
+    if (words == GC_BLOCK_WORDS && dead_words <= dead_words_allowed)
+      dense_end = block + 1;
+  }
+  return dense_end;
+}
+
+// Blocks that will hold live words are old. All the others in use stay condemned, and are freed after the move.
+static void keep_blocks(size_t first_word, size_t end_word) {
+  if (first_word < end_word)
+    gc_blocks_set(gc_run_under((GcRef)first_word, (end_word - first_word) * GC_ALIGNMENT_BYTES), GC_BLOCK_OLD);
+}
+
+static void plan_slides(void) {
+  GcRef slide_start = plan.dense_end;
+  GcRef next = slide_start;
+  for (size_t chunk = plan.dense_end / GC_CHUNK_WORDS; chunk < plan.heap.end * GC_BLOCK_CHUNKS; chunk++) {
+    uint64_t bits = live_bits(chunk);
+    if (bits == 0)
+      continue;
+    if (plan.destinations[chunk] != FIXED) {
+      plan.destinations[chunk] = next;
+      next += (GcRef)__builtin_popcountll(bits);
+      continue;
+    }
+    // The last object to slide may end within this chunk.
+    bool overhang = (bits & live_bits(chunk - 1) >> (GC_CHUNK_WORDS - 1)) != 0 && next > slide_start;
+    keep_blocks(slide_start, next + (overhang ? GC_CHUNK_WORDS : 0));
+    slide_start = next = (GcRef)((chunk + 1) * GC_CHUNK_WORDS);
+    keep_blocks(next - GC_CHUNK_WORDS, next);
+  }
+  keep_blocks(slide_start, next);
+  plan.end = next;
+}
+
+static void fix(GcRef object) { plan.destinations[object / GC_CHUNK_WORDS] = FIXED; }
+
+static void fix_pinned(GcRootVisitor *self, GcRef *slot, const GcRoot *root) { // NOLINT(*-non-const-parameter)
+  (void)self, (void)root;
+  fix(*slot);
+}
+
+// Returns the live bytes.
+static size_t make_plan(bool thorough) {
+  if (plan.destinations == NULL)
+    plan.destinations = gc_blocks_map_table(GC_BLOCK_CHUNKS * sizeof *plan.destinations);
+  plan.heap = gc_blocks_in_use();
+  size_t live_words = 0;
+  for (GcBlock block = plan.heap.first; block < plan.heap.end; block++)
+    live_words += gc_block_states[block] == GC_BLOCK_FREE ? 0 : live_words_in(block);
+  size_t free_words = gc_less(gc_config()->max_heap_bytes / GC_ALIGNMENT_BYTES, live_words);
+  GcBlock dense_end = thorough ? plan.heap.first : find_dense_end(gc_min(live_words, free_words) / DEAD_WOOD_SHARE);
+  plan.dense_end = gc_block_ref(dense_end);
+
+  GC_FOR_EACH_RUN(run, GC_BLOCK_YOUNG) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
+  GC_FOR_EACH_RUN(run, GC_BLOCK_OLD) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
+  for (GcRun run = {plan.heap.first, plan.heap.first}; run.end < dense_end; run.first = ++run.end) {
+    while (run.end < dense_end && gc_block_states[run.end] != GC_BLOCK_FREE && live_words_in(run.end) != 0)
+      run.end++;
+    gc_blocks_set(run, GC_BLOCK_OLD);
+  }
+  gc_pins_visit(&(GcRootVisitor){.visit = fix_pinned});
+  for (const uint64_t *huge = gc_marks.huge.base; !thorough && huge < gc_marks.huge.top; huge++)
+    fix((GcRef)*huge);
+  plan_slides();
+  return live_words * GC_ALIGNMENT_BYTES;
+}
+
+static void update_root(GcRootVisitor *self, GcRef *slot, const GcRoot *root) {
+  (void)self, (void)root;
+  *slot = *slot != GC_NULL && gc_is_marked(*slot) ? new_place(*slot) : GC_NULL;
+}
+
+static void update_roots(GcStack *dead_types) {
+  GcRootVisitor visitor = {.visit = update_root};
+  gc_roots_visit_movable(&visitor);
+  gc_roots_visit_weak(&visitor);
+  for (GcTypeId id = 1, limit = gc_type_id_limit(); id < limit; id++) {
+    if (gc_type_owner(id) == GC_NULL)
+      continue;
+    update_root(&visitor, &gc_type_owners[id], NULL);
+    if (gc_type_owner(id) == GC_NULL)
+      gc_stack_push(dead_types, id);
+  }
+}
+
+static void update_slots(GcRef *slot, const GcRef *end) {
+  for (; slot < end; slot++)
+    if (*slot >= plan.dense_end)
+      *slot = new_place(*slot);
+}
+
+static void update_slices(GcWorker *worker, bool shared) {
+  (void)shared;
+  for (size_t left = GC_STEP_ITEMS / 4; left > 0 && !gc_stack_is_empty(&worker->work); left--) {
+    GcSlice slice = gc_take_slice(&worker->work, gc_stack_pop(&worker->work));
+    update_slots(slice.first, slice.end);
+  }
+}
+
+// One worker would take far longer over such an array than the others over their regions, and hold them all up.
+static void update_huge_arrays(void) {
+  for (const uint64_t *huge = gc_marks.huge.base; huge < gc_marks.huge.top; huge++)
+    if (gc_layout(gc_mark((GcRef)*huge))->kind == GC_KIND_REFERENCE_ARRAY)
+      gc_stack_push(&gc_workers[0].work, gc_all_slices((GcRef)*huge));
+  gc_workers_drain(update_slices);
+}
+
+// Returns the object's size in words.
+GC_INLINE GcRef update_object(GcRef object) {
+  const GcLayout *layout = gc_layout(gc_mark(object));
+  size_t size_bytes = gc_layout_size_bytes(layout, object);
+  for (GcFields fields = gc_fields(object, layout); gc_fields_next(&fields);)
+    *fields.slot = new_place(*fields.slot);
+  if (UNLIKELY(gc_kind_has_referent(layout->kind))) {
+    GcRef *referent = gc_field(object, gc_type(gc_type_id(object))->referent_offset);
+    *referent = new_place(*referent);
+  } else if (UNLIKELY(layout->kind == GC_KIND_REFERENCE_ARRAY) && size_bytes < GC_HUGE_BYTES) {
+    GcRef *elements = gc_array_elements(object);
+    update_slots(elements, elements + gc_array_length(object));
+  }
+  return (GcRef)(size_bytes / GC_ALIGNMENT_BYTES);
+}
+
+// The first live word at or after `word`; or, if there is none before `end`, something that is not before it.
+GC_INLINE GcRef next_live(GcRef word, GcRef end) {
+  while (word < end) {
+    uint64_t bits = live_bits(word / GC_CHUNK_WORDS) >> word % GC_CHUNK_WORDS;
+    if (bits != 0)
+      return word + (GcRef)__builtin_ctzll(bits);
+    word = (word | (GC_CHUNK_WORDS - 1)) + 1;
+  }
+  return word;
+}
+
+// Pushes on `moves` the start and end of each stretch of objects that slide as one.
+static void update_block(GcBlock block, GcStack *moves) {
+  GcRef end = gc_block_ref(block + 1);
+  bool slides = end > plan.dense_end;
+  if (!slides && gc_marks.blocks[block].reach < gc_block_of(plan.dense_end))
+    return;
+  GcRef object = (GcRef)gc_max(gc_block_ref(block), gc_marks.blocks[block].overhang_end);
+  while ((object = next_live(object, end)) < end) {
+    GcRef start = object;
+    bool fixed = !slides || plan.destinations[object / GC_CHUNK_WORDS] == FIXED;
+    do
+      object += update_object(object);
+    while (object < end && gc_is_marked(object) &&
+           (!slides || (plan.destinations[object / GC_CHUNK_WORDS] == FIXED) == fixed));
+    if (!fixed)
+      gc_stack_push(moves, (uint64_t)start << 32 | object);
+  }
+}
+
+static void move(GcStack *moves) {
+  for (const uint64_t *item = moves->base; item < moves->top; item++) {
+    GcRef start = (GcRef)(*item >> 32);
+    GcRef destination = new_place(start);
+    if (destination != start)
+      memmove(gc_address(destination), gc_address(start), (size_t)((GcRef)*item - start) * GC_ALIGNMENT_BYTES);
+  }
+  moves->top = moves->base;
+}
+
+static void compact_regions(GcWorker *worker) {
+  for (GcBlock first; (first = atomic_fetch_add(&plan.next_region, REGION_BLOCKS)) < plan.heap.end;) {
+    for (GcBlock block = first; block < gc_min(first + REGION_BLOCKS, plan.heap.end); block++)
+      if (gc_block_states[block] != GC_BLOCK_FREE)
+        update_block(block, &worker->work);
+    for (uint32_t tries = 0; plan.moved_up_to != first; tries++)
+      gc_back_off(tries);
+    move(&worker->work);
+    plan.moved_up_to = first + REGION_BLOCKS;
+  }
+}
+
+// What slid away is overwritten by others, or its blocks are freed and so poisoned, except in the last block.
+static void poison_after(GcRef end) {
+  memset(gc_address(end), GC_POISON, (size_t)(-end % GC_BLOCK_WORDS) * GC_ALIGNMENT_BYTES);
+}
+
+size_t gc_compact(bool thorough, GcStack *dead_types) {
+  size_t live_bytes = make_plan(thorough);
+  update_roots(dead_types);
+  update_huge_arrays();
+  plan.next_region = plan.moved_up_to = plan.heap.first;
+  if (live_bytes >= PARALLEL_BYTES)
+    gc_workers_run(compact_regions);
+  else
+    compact_regions(&gc_workers[0]);
+  if (gc_config()->stress.poison)
+    poison_after(plan.end);
+  GC_FOR_EACH_RUN(run, GC_BLOCK_CONDEMNED) { gc_blocks_set(run, GC_BLOCK_FREE); }
+  gc_cards_clear();
+  gc_blocks_clear_table(plan.destinations, GC_BLOCK_CHUNKS * sizeof *plan.destinations);
+  gc_marks_clear();
+  return live_bytes;
+}

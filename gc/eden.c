@@ -1,0 +1,88 @@
+// Eden is not one place: it is the young blocks taken since the last collection. Buffers are cut from the current run
+// of them under a lock, so a thread that allocates little need not hold a whole block.
+#include "gc/eden.h"
+
+#include "gc/policy.h"
+
+#include <pthread.h>
+
+enum { REFILL_BLOCKS = 16 };
+
+GcUsedBytes gc_used_bytes;
+
+static struct {
+  pthread_mutex_t lock;
+  GcSpace young, old;
+  // A large array is charged at most half of eden, so that even one larger than eden has the time to die young.
+  size_t uncharged_blocks;
+} eden = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static size_t young_limit_blocks(void) {
+  size_t most = gc_min(gc_policy.young_blocks + eden.uncharged_blocks,
+                       gc_less(gc_policy.max_blocks, gc_blocks_count(GC_BLOCK_OLD)));
+  return gc_less(most, gc_policy.survival.survivor_blocks);
+}
+
+static size_t old_limit_blocks(bool after_full) {
+  size_t most = gc_less(gc_policy.max_blocks, gc_blocks_count(GC_BLOCK_YOUNG) + gc_policy.survival.survivor_blocks);
+  return after_full ? gc_policy.max_blocks - gc_blocks_count(GC_BLOCK_YOUNG) : gc_min(most, gc_policy.old_limit_blocks);
+}
+
+static GcSpace take_large(GcDemand demand) {
+  GcSpace space = {0};
+  size_t uncharged = gc_less(gc_blocks_for(demand.least_bytes), gc_policy.young_blocks / 2);
+  eden.uncharged_blocks += uncharged;
+  if (demand.old || !gc_space_refill(&space, demand.least_bytes, (GcSupply){GC_BLOCK_YOUNG, 0, young_limit_blocks()})) {
+    eden.uncharged_blocks -= uncharged;
+    if (demand.old || demand.after_full)
+      gc_space_refill(&space, demand.least_bytes, (GcSupply){GC_BLOCK_OLD, 0, old_limit_blocks(demand.after_full)});
+  }
+  return space;
+}
+
+static GcSpace cut(GcSpace *from, GcDemand demand, GcSupply supply) {
+  if (gc_space_room(from) < demand.least_bytes && !gc_space_refill(from, demand.least_bytes, supply))
+    return (GcSpace){0};
+  GcSpace space = {from->top, from->top + gc_min(demand.most_bytes, gc_space_room(from))};
+  from->top = space.end;
+  return space;
+}
+
+static void take_back(GcSpace *spent) {
+  if (spent->end != NULL && spent->end == eden.young.top) {
+    eden.young.top = spent->top;
+    gc_used_bytes.eden -= gc_space_room(spent);
+  }
+  *spent = (GcSpace){0};
+}
+
+GcSpace gc_eden_take(GcDemand demand) {
+  GcSpace space;
+  pthread_mutex_lock(&eden.lock);
+  if (demand.spent != NULL)
+    take_back(demand.spent);
+  if (demand.least_bytes >= GC_LARGE_BYTES) {
+    space = take_large(demand);
+  } else if (demand.old) {
+    space = cut(&eden.old, demand, (GcSupply){GC_BLOCK_OLD, 1, old_limit_blocks(demand.after_full)});
+  } else {
+    size_t wanted = gc_config()->stress.poison ? 1 : REFILL_BLOCKS;
+    space = cut(&eden.young, demand, (GcSupply){GC_BLOCK_YOUNG, wanted, young_limit_blocks()});
+  }
+  if (space.top != NULL)
+    *(gc_block_state_at(space.top) == GC_BLOCK_OLD ? &gc_used_bytes.old : &gc_used_bytes.eden) +=
+        gc_min(gc_space_room(&space), demand.most_bytes);
+  pthread_mutex_unlock(&eden.lock);
+  return space;
+}
+
+void gc_eden_close(bool old_too) {
+  gc_space_close(&eden.young);
+  eden.uncharged_blocks = 0;
+  if (old_too)
+    gc_space_close(&eden.old);
+}
+
+bool gc_eden_has_room(void) {
+  return gc_less(young_limit_blocks(), gc_blocks_count(GC_BLOCK_YOUNG)) > gc_policy.young_blocks / 4;
+}

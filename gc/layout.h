@@ -1,0 +1,58 @@
+// Types as the collector's inner loops read them: 16 bytes each, in one table.
+#pragma once
+
+#include "gc/memory.h"
+#include "gc/type.h"
+
+enum { GC_SLOTS_PER_MAP = 64 };
+
+typedef struct {
+  uint64_t map;        // Bit n is set if the 4 bytes at offset 4n are a strong reference.
+  uint32_t size_bytes; // 0 for arrays.
+  GcKind kind;
+  uint8_t element_shift;
+  bool wide;         // It has references beyond `map`.
+  _Atomic bool seen; // This full collection has marked the owner.
+} GcLayout;
+
+extern GcLayout gc_layouts[GC_MAX_TYPES];
+
+static inline bool gc_kind_has_referent(GcKind kind) { return kind >= GC_KIND_SOFT; }
+
+static inline GcLayout *gc_layout(GcMark mark) { return &gc_layouts[gc_mark_type_id(mark)]; }
+
+GC_INLINE size_t gc_layout_size_bytes(const GcLayout *layout, GcRef object) {
+  return LIKELY(layout->size_bytes != 0) ? layout->size_bytes
+                                         : gc_array_size_bytes(gc_array_length(object), layout->element_shift);
+}
+
+// The maps of a wide type that come after the first. There is one for every 256 bytes of the instance.
+const uint64_t *gc_layout_later_maps(const GcLayout *layout) __attribute__((pure));
+
+// Walks an instance's strong reference fields:
+//
+//   for (GcFields fields = gc_fields(object, layout); gc_fields_next(&fields);)
+//     use(fields.slot);
+typedef struct {
+  GcRef *slot, *base;
+  uint64_t map;
+  const GcLayout *layout;
+  uint32_t maps_done;
+} GcFields;
+
+GC_INLINE GcFields gc_fields(GcRef object, const GcLayout *layout) {
+  return (GcFields){.base = gc_address(object), .map = layout->map, .layout = layout};
+}
+
+GC_INLINE bool gc_fields_next(GcFields *fields) {
+  while (fields->map == 0) {
+    if (LIKELY(!fields->layout->wide) ||
+        (fields->maps_done + 1) * sizeof(GcRef) * GC_SLOTS_PER_MAP >= fields->layout->size_bytes)
+      return false;
+    fields->map = gc_layout_later_maps(fields->layout)[fields->maps_done++];
+    fields->base += GC_SLOTS_PER_MAP;
+  }
+  fields->slot = fields->base + __builtin_ctzll(fields->map);
+  fields->map &= fields->map - 1;
+  return true;
+}

@@ -1,0 +1,34 @@
+// The first half of a full collection: finding what is alive.
+#pragma once
+
+#include "gc/blocks.h"
+
+enum {
+  GC_CHUNK_WORDS = 64, // One word of the bitmap covers a chunk of the heap.
+  GC_BLOCK_CHUNKS = GC_BLOCK_WORDS / GC_CHUNK_WORDS,
+  GC_HUGE_BYTES = GC_MB,
+};
+
+typedef struct {
+  GcRef overhang_end;     // The end of the live object that reaches into the block from below, or GC_NULL.
+  _Atomic uint32_t reach; // No object that starts in the block refers to a block above this one.
+} GcBlockMarks;
+
+// The tables are indexed by address.
+typedef struct {
+  _Atomic uint64_t *bitmap; // A bit for every word of every live object.
+  GcBlockMarks *blocks;
+  GcStack huge; // The live objects of GC_HUGE_BYTES or more.
+} GcMarks;
+
+extern GcMarks gc_marks;
+
+static inline bool gc_is_marked(GcRef word) {
+  return atomic_load_explicit(&gc_marks.bitmap[word / GC_CHUNK_WORDS], memory_order_relaxed) >> word % GC_CHUNK_WORDS &
+         1;
+}
+
+// Fills `gc_marks` and judges the reference objects. Returns how many of those it made pending.
+size_t gc_mark_heap(bool clear_soft);
+
+void gc_marks_clear(void);

@@ -1,0 +1,68 @@
+// Tables are anonymous mappings, so that one indexed by address costs only the pages in use. Stacks double.
+#include "gc/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { FIRST_STACK_ITEMS = 512, RETAINED_STACK_ITEMS = 32 * GC_KB, LONG_STRETCH_BYTES = 8 * GC_MB };
+
+static _Noreturn void out_of_memory(size_t size_bytes) {
+  gc_fatal("the system refused the collector %zu bytes for its own tables", size_bytes);
+}
+
+void *gc_table_map(size_t size_bytes) {
+  void *table = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (table == MAP_FAILED)
+    out_of_memory(size_bytes);
+  return table;
+}
+
+void gc_table_unmap(void *table, size_t size_bytes) { munmap(table, size_bytes); }
+
+static size_t bytes_to_next_page(const void *address) { return -(uintptr_t)address % (size_t)getpagesize(); }
+
+void gc_table_clear(void *start, size_t size_bytes) {
+  uint8_t *bytes = start;
+  size_t head = bytes_to_next_page(start);
+  size_t pages = gc_less(size_bytes, head) & -(size_t)getpagesize();
+  if (size_bytes < LONG_STRETCH_BYTES || madvise(bytes + head, pages, MADV_DONTNEED) != 0) {
+    memset(start, 0, size_bytes);
+    return;
+  }
+  memset(bytes, 0, head);
+  memset(bytes + head + pages, 0, size_bytes - head - pages);
+}
+
+void gc_prefer_huge_pages(void *start, size_t size_bytes) {
+  size_t head = bytes_to_next_page(start);
+  madvise((uint8_t *)start + head, gc_less(size_bytes, head), MADV_HUGEPAGE);
+}
+
+void *gc_zeroed_memory(size_t count, size_t size_bytes) {
+  void *memory = calloc(count, size_bytes);
+  if (memory == NULL)
+    out_of_memory(count * size_bytes);
+  return memory;
+}
+
+void gc_stack_grow(GcStack *stack) {
+  size_t count = gc_stack_count(stack);
+  size_t capacity = gc_max(2 * count, FIRST_STACK_ITEMS);
+  uint64_t *base = realloc(stack->base, capacity * sizeof *base);
+  if (base == NULL)
+    out_of_memory(capacity * sizeof *base);
+  *stack = (GcStack){.top = base + count, .end = base + capacity, .base = base};
+}
+
+void gc_stack_free(GcStack *stack) {
+  free(stack->base);
+  *stack = (GcStack){0};
+}
+
+void gc_stack_reset(GcStack *stack) {
+  if (stack->end - stack->base > RETAINED_STACK_ITEMS)
+    gc_stack_free(stack);
+  stack->top = stack->base;
+}

@@ -1,0 +1,51 @@
+// The collector's own memory: sparse tables and growing stacks. Running out of either is fatal.
+#pragma once
+
+#include "gc/check.h"
+#include "gc/mark_word.h"
+
+#define GC_INLINE static inline __attribute__((always_inline))
+#define GC_NOINLINE static __attribute__((noinline))
+
+// The struct of `type` whose `member` is at `pointer`.
+#define GC_CONTAINER(pointer, type, member) ((type *)((uint8_t *)(pointer)-offsetof(type, member)))
+
+enum { GC_KB = 1 << 10, GC_MB = 1 << 20, GC_CACHE_LINE_BYTES = 64 };
+
+static inline size_t gc_min(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t gc_max(size_t a, size_t b) { return a > b ? a : b; }
+static inline size_t gc_clamp(size_t value, size_t low, size_t high) { return gc_min(gc_max(value, low), high); }
+static inline size_t gc_less(size_t a, size_t b) { return a > b ? a - b : 0; }
+
+// A table of zeros that takes memory only where it is written.
+void *gc_table_map(size_t size_bytes);
+void gc_table_unmap(void *table, size_t size_bytes);
+
+// Zeroes part of a table or of the heap. Long stretches go back to the system instead of being written.
+void gc_table_clear(void *start, size_t size_bytes);
+
+// Asks for huge pages for the range, where the system has them.
+void gc_prefer_huge_pages(void *start, size_t size_bytes);
+
+// As calloc.
+void *gc_zeroed_memory(size_t count, size_t size_bytes) __attribute__((returns_nonnull));
+
+// Items fill [base, top). All zero is an empty stack.
+typedef struct {
+  uint64_t *top, *end, *base;
+} GcStack;
+
+void gc_stack_grow(GcStack *stack);
+void gc_stack_free(GcStack *stack);
+// Empties it, and frees its memory if that is much.
+void gc_stack_reset(GcStack *stack);
+
+static inline size_t gc_stack_count(const GcStack *stack) { return (size_t)(stack->top - stack->base); }
+static inline bool gc_stack_is_empty(const GcStack *stack) { return stack->top == stack->base; }
+static inline uint64_t gc_stack_pop(GcStack *stack) { return *--stack->top; }
+
+GC_INLINE void gc_stack_push(GcStack *stack, uint64_t item) {
+  if (UNLIKELY(stack->top == stack->end))
+    gc_stack_grow(stack);
+  *stack->top++ = item;
+}

@@ -1,0 +1,167 @@
+// The heap is as small as it can be while collections take a small share of the time.
+//
+// Unless its size is fixed, the young generation doubles while young pauses take too much of the time, and shrinks
+// while they take very little. The old generation may grow to a multiple of what the last full collection left; the
+// multiple is larger while the live data grows or full collections are costly. The tenuring threshold follows the
+// oldest survivors: if they no longer die, copying them was in vain.
+#include "gc/policy.h"
+
+#include "gc/blocks.h"
+
+enum {
+  MB_BLOCKS = GC_MB / GC_BLOCK_BYTES,
+  SMALLEST_YOUNG_BLOCKS = 4 * MB_BLOCKS,
+  MODEST_YOUNG_BLOCKS = 16 * MB_BLOCKS,
+  SMALLEST_HEADROOM_BLOCKS = 8 * MB_BLOCKS,
+  PERIODIC_OLD_BLOCKS = 32 * MB_BLOCKS, // Less is not worth a collection to give back.
+  EXTERNAL_HEADROOM_BYTES = 16 * GC_MB,
+  FIRST_TENURING_THRESHOLD = 2,
+  PERIODIC_PAUSES = 50, // A periodic collection waits for this many times its own length,
+  MOST_PERIODIC_PAUSES = 400,
+  PERIODIC_NANOS = 1000000000, // and for at least this long.
+};
+
+// Shares of the elapsed time.
+static const double CHEAP = 0.01, COSTLY = 0.04, VERY_COSTLY = 0.15;
+static const double LASTING_SHARE = 0.8; // Of a cohort, that survives once more.
+
+GcPolicy gc_policy;
+
+static struct {
+  size_t wanted_young_blocks; // It may get less, when the old generation needs the room.
+  size_t wanted_old_blocks;
+  size_t live_blocks; // After the last full collection.
+  size_t expected_promotion_blocks;
+  double young_share;
+  size_t survivor_bytes_by_age[GC_MAX_AGE + 1];
+  uint64_t last_end_nanos, last_full_end_nanos;
+  double full_nanos_per_block;
+  uint64_t periodic_pauses;
+  _Atomic ptrdiff_t external_bytes;
+  ptrdiff_t external_limit_bytes;
+} history;
+
+static bool uses_clock(void) { return gc_config()->stress.seed == 0; }
+
+static size_t initial_blocks(void) { return gc_config()->initial_heap_bytes / GC_BLOCK_BYTES; }
+
+static size_t least_young_blocks(void) {
+  return gc_min(gc_max(SMALLEST_YOUNG_BLOCKS, initial_blocks() / 3), gc_policy.max_blocks / 3);
+}
+
+// Shares out the heap. When the live data overflows the old generation, the young one gives way.
+static void divide(size_t survivor_demand_blocks) {
+  size_t free_blocks = gc_less(gc_policy.max_blocks, history.live_blocks);
+  size_t room = gc_min(gc_config()->young_bytes != 0 ? free_blocks - free_blocks / 8 : free_blocks - free_blocks / 2,
+                       gc_less(gc_policy.max_blocks, gc_blocks_count(GC_BLOCK_OLD)));
+  size_t young = gc_min(history.wanted_young_blocks, room);
+  gc_policy.young_blocks = young;
+  gc_policy.survival.old_blocks = gc_policy.max_blocks - young;
+  gc_policy.survival.survivor_blocks = gc_clamp(survivor_demand_blocks * 2, (young + 15) / 16, young / 6);
+  gc_policy.old_limit_blocks =
+      gc_min(gc_max(history.wanted_old_blocks, gc_less(initial_blocks(), young)), gc_policy.survival.old_blocks);
+}
+
+void gc_policy_start(void) {
+  const GcConfig *config = gc_config();
+  gc_policy.max_blocks = config->max_heap_bytes / GC_BLOCK_BYTES;
+  gc_policy.survival.tenuring_threshold = (uint32_t)gc_min(FIRST_TENURING_THRESHOLD, config->max_tenuring_threshold);
+  history.wanted_young_blocks = config->young_bytes != 0 ? config->young_bytes / GC_BLOCK_BYTES : least_young_blocks();
+  history.wanted_old_blocks = (size_t)2 * SMALLEST_HEADROOM_BLOCKS;
+  history.last_end_nanos = history.last_full_end_nanos = gc_now_nanos();
+  history.periodic_pauses = PERIODIC_PAUSES;
+  history.external_limit_bytes = (ptrdiff_t)2 * EXTERNAL_HEADROOM_BYTES;
+  divide(gc_policy.max_blocks);
+}
+
+static double share_of_time(const GcCollection *collection, uint64_t since_nanos) {
+  return (double)(collection->end_nanos - collection->start_nanos) / (double)(collection->end_nanos - since_nanos + 1);
+}
+
+static void resize_young(const GcCollection *collection) {
+  history.young_share = (2 * history.young_share + share_of_time(collection, history.last_end_nanos)) / 3;
+  size_t wanted = history.wanted_young_blocks;
+  size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
+  size_t ceiling = history.young_share > VERY_COSTLY ? gc_max((size_t)4 * MODEST_YOUNG_BLOCKS, old_blocks)
+                                                     : gc_max(MODEST_YOUNG_BLOCKS, old_blocks / 4);
+  if (history.young_share > COSTLY && wanted < ceiling) {
+    wanted = gc_min(2 * wanted, ceiling);
+    history.young_share /= 2;
+  } else if (history.young_share < CHEAP) {
+    wanted -= wanted / 8;
+  }
+  history.wanted_young_blocks = gc_clamp(wanted, least_young_blocks(), gc_policy.max_blocks / 3);
+}
+
+static void choose_tenuring_threshold(const GcCollection *collection, const GcSurvival *survival) {
+  uint32_t *threshold = &gc_policy.survival.tenuring_threshold;
+  size_t before = history.survivor_bytes_by_age[*threshold];
+  if (before != 0) {
+    bool lasting = (double)survival->bytes_by_age[*threshold] > LASTING_SHARE * (double)before;
+    *threshold = (uint32_t)gc_clamp(lasting ? *threshold - 1 : *threshold + 1, 1, gc_config()->max_tenuring_threshold);
+  }
+  // The older cohorts must not crowd out the next one.
+  size_t room_bytes = gc_policy.young_blocks / 6 * GC_BLOCK_BYTES;
+  for (uint32_t age = 1, cohorts = *threshold; age < cohorts; age++) {
+    room_bytes = gc_less(room_bytes, collection->bytes_by_age[age]);
+    if (room_bytes <= collection->bytes_by_age[1]) {
+      *threshold = age;
+      break;
+    }
+  }
+  for (size_t age = 0; age <= GC_MAX_AGE; age++)
+    history.survivor_bytes_by_age[age] = collection->bytes_by_age[age];
+}
+
+void gc_policy_after_young(const GcCollection *collection, const GcSurvival *survival) {
+  history.expected_promotion_blocks =
+      (history.expected_promotion_blocks + gc_blocks_for(collection->promoted_bytes)) / 2;
+  if (gc_config()->young_bytes == 0 && collection->cause == GC_CAUSE_ALLOCATION && uses_clock())
+    resize_young(collection);
+  choose_tenuring_threshold(collection, survival);
+  history.last_end_nanos = collection->end_nanos;
+  divide(gc_blocks_for(collection->after.survivor_bytes + collection->promoted_bytes) + gc_config()->workers);
+}
+
+void gc_policy_after_full(const GcCollection *collection) {
+  size_t live = gc_blocks_count(GC_BLOCK_OLD);
+  bool freed_little = collection->after.used_bytes > collection->before.old_bytes / 4 * 3;
+  bool costly = uses_clock() && share_of_time(collection, history.last_full_end_nanos) > COSTLY;
+  history.wanted_old_blocks = live + gc_max(costly ? live : live / 2, SMALLEST_HEADROOM_BLOCKS);
+  history.live_blocks = live;
+  history.expected_promotion_blocks /= 2;
+  history.full_nanos_per_block = (double)(collection->end_nanos - collection->start_nanos) / (double)(live + MB_BLOCKS);
+  if (collection->cause == GC_CAUSE_PERIODIC)
+    history.periodic_pauses =
+        freed_little ? gc_min(2 * history.periodic_pauses, MOST_PERIODIC_PAUSES) : PERIODIC_PAUSES;
+  history.last_end_nanos = history.last_full_end_nanos = collection->end_nanos;
+  history.external_limit_bytes = history.external_bytes + history.external_bytes / 2 + EXTERNAL_HEADROOM_BYTES;
+  for (size_t age = 0; age <= GC_MAX_AGE; age++)
+    history.survivor_bytes_by_age[age] = 0;
+  divide(gc_policy.survival.survivor_blocks / 2);
+}
+
+// A program whose peak is over may never fill the old generation again.
+static bool periodic_is_due(size_t old_blocks) {
+  double wait_nanos = history.full_nanos_per_block * (double)old_blocks * (double)history.periodic_pauses;
+  return uses_clock() && old_blocks > gc_max(PERIODIC_OLD_BLOCKS, initial_blocks()) &&
+         gc_now_nanos() - history.last_full_end_nanos > PERIODIC_NANOS + (uint64_t)wait_nanos;
+}
+
+bool gc_policy_wants_full(GcCause *cause) {
+  size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
+  if (old_blocks > gc_policy.old_limit_blocks ||
+      old_blocks + history.expected_promotion_blocks > gc_policy.survival.old_blocks)
+    *cause = GC_CAUSE_ALLOCATION;
+  else if (gc_policy_external_is_due())
+    *cause = GC_CAUSE_EXTERNAL_MEMORY;
+  else if (periodic_is_due(old_blocks))
+    *cause = GC_CAUSE_PERIODIC;
+  else
+    return false;
+  return true;
+}
+
+void gc_note_external_bytes(ptrdiff_t change_bytes) { history.external_bytes += change_bytes; }
+
+bool gc_policy_external_is_due(void) { return history.external_bytes > history.external_limit_bytes; }

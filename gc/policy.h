@@ -1,0 +1,24 @@
+// How large the generations are, and which collection comes next. Only a thread that has stopped the world changes it.
+#pragma once
+
+#include "gc/gc.h"
+#include "gc/young.h"
+
+typedef struct {
+  size_t max_blocks;
+  size_t young_blocks;     // Eden, the survivors, and the reserve for the next survivors.
+  size_t old_limit_blocks; // Passing it calls for a full collection. It is at most `survival.old_blocks`.
+  GcYoungLimits survival;  // Its `old_blocks` is the old generation's budget: `max_blocks` less `young_blocks`.
+} GcPolicy;
+
+extern GcPolicy gc_policy;
+
+void gc_policy_start(void);
+void gc_policy_after_young(const GcCollection *collection, const GcSurvival *survival);
+void gc_policy_after_full(const GcCollection *collection);
+
+// Whether to collect in full now that eden is spent, and why.
+bool gc_policy_wants_full(GcCause *cause);
+
+// Whether memory outside the heap has grown enough to call for a full collection.
+bool gc_policy_external_is_due(void);

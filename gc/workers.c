@@ -1,0 +1,189 @@
+// Helpers are started when a collection first wants them, and sleep between tasks. Nobody waits for one to wake: a
+// helper that comes late finds the task closed.
+//
+// Each worker's stack is private, so pushing and popping cost nothing extra. A worker that runs dry raises a flag, and
+// the next one to finish a step moves half of its stack to a common pool. The work is done when the pool is
+// empty and no worker is busy.
+#include "gc/workers.h"
+
+#include "gc/gc.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <time.h>
+
+enum { STEPS_ALONE = 32, SPINS = 1000, YIELDS = 200, NAP_NANOS = 50000, HELPER_STACK_BYTES = 256 * GC_KB };
+
+GcWorker gc_workers[GC_MAX_WORKERS];
+
+static struct {
+  pthread_mutex_t lock;
+  pthread_cond_t opened;
+  void (*task)(GcWorker *worker); // NULL once it is closed.
+  uint64_t task_number;
+  uint32_t helpers, joined, peak;
+  _Atomic uint32_t at_work;
+} team = {.lock = PTHREAD_MUTEX_INITIALIZER, .opened = PTHREAD_COND_INITIALIZER};
+
+static struct {
+  _Alignas(GC_CACHE_LINE_BYTES) _Atomic bool wanted; // Somebody waits, and the pool is empty.
+  _Atomic uint32_t busy;
+  _Atomic bool locked; // A spin lock: sleeping would cost more than any holder takes.
+  GcStack items;
+  GcStep *step;
+} pool;
+
+void gc_back_off(uint32_t tries) {
+  if (tries >= SPINS + YIELDS)
+    nanosleep(&(struct timespec){.tv_nsec = NAP_NANOS}, NULL);
+  else if (tries >= SPINS)
+    sched_yield();
+}
+
+static void *help(void *worker) {
+  pthread_setname_np(pthread_self(), "GC Thread");
+  pthread_mutex_lock(&team.lock);
+  for (uint64_t done = 0;;) {
+    while (team.task == NULL || team.task_number == done)
+      pthread_cond_wait(&team.opened, &team.lock);
+    void (*task)(GcWorker *) = team.task;
+    done = team.task_number;
+    team.joined++;
+    team.at_work++;
+    pthread_mutex_unlock(&team.lock);
+    task(worker);
+    team.at_work--;
+    pthread_mutex_lock(&team.lock);
+  }
+  return NULL;
+}
+
+// If the system has no threads to spare, the collection does without.
+static void start_helpers(void) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  for (pthread_t thread; team.helpers + 1 < gc_config()->workers; team.helpers++) {
+    GcWorker *worker = &gc_workers[team.helpers + 1];
+    worker->index = team.helpers + 1;
+    if (pthread_create(&thread, &attributes, help, worker) != 0)
+      break;
+  }
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  pthread_attr_destroy(&attributes);
+}
+
+void gc_workers_run(void (*task)(GcWorker *worker)) {
+  pthread_mutex_lock(&team.lock);
+  team.task = task;
+  team.task_number++;
+  team.joined = 0;
+  pthread_mutex_unlock(&team.lock);
+  pthread_cond_broadcast(&team.opened);
+  if (team.helpers + 1 < gc_config()->workers)
+    start_helpers();
+
+  task(&gc_workers[0]);
+
+  pthread_mutex_lock(&team.lock);
+  team.task = NULL;
+  team.peak = (uint32_t)gc_max(team.peak, team.joined);
+  pthread_mutex_unlock(&team.lock);
+  for (uint32_t tries = 0; team.at_work > 0; tries++)
+    gc_back_off(tries);
+}
+
+uint32_t gc_workers_take_peak(void) {
+  uint32_t peak = team.peak + 1;
+  team.peak = 0;
+  return peak;
+}
+
+static void lock_pool(void) {
+  for (uint32_t tries = 0; atomic_exchange_explicit(&pool.locked, true, memory_order_acquire); tries++)
+    gc_back_off(tries);
+}
+
+static void unlock_pool(void) { atomic_store_explicit(&pool.locked, false, memory_order_release); }
+
+// Gives every other item, not the bottom half: in a tree each item is worth as much as all those above it.
+static void give_half(GcStack *work) {
+  size_t count = gc_stack_count(work);
+  work->top = work->base;
+  lock_pool();
+  for (size_t i = 0; i < count; i++)
+    gc_stack_push(i % 2 == 0 ? &pool.items : work, work->base[i]);
+  pool.wanted = false;
+  unlock_pool();
+}
+
+// Waits for items from the pool. Returns false when there will be none.
+static bool take_work(GcStack *work) {
+  for (uint32_t tries = 0;;) {
+    lock_pool();
+    bool found = !gc_stack_is_empty(&pool.items);
+    if (found) {
+      GcStack empty = *work;
+      *work = pool.items;
+      pool.items = empty;
+      pool.busy++;
+    } else {
+      pool.wanted = true;
+    }
+    bool finished = pool.busy == 0;
+    unlock_pool();
+    if (found || finished)
+      return found;
+    while (pool.wanted && pool.busy > 0)
+      gc_back_off(tries++);
+  }
+}
+
+static void drain_together(GcWorker *worker) {
+  for (bool has_work = worker->index == 0; has_work || take_work(&worker->work); has_work = false) {
+    while (!gc_stack_is_empty(&worker->work)) {
+      if (atomic_load_explicit(&pool.wanted, memory_order_relaxed) && gc_stack_count(&worker->work) > 1)
+        give_half(&worker->work);
+      pool.step(worker, true);
+    }
+    pool.busy--;
+  }
+  gc_stack_reset(&worker->work);
+}
+
+void gc_workers_drain(GcStep *step) {
+  GcWorker *self = &gc_workers[0];
+  size_t steps_alone = gc_config()->workers > 1 ? STEPS_ALONE : SIZE_MAX;
+  for (size_t steps = 0; !gc_stack_is_empty(&self->work); steps++) {
+    if (steps >= steps_alone && gc_stack_count(&self->work) > 1) {
+      pool.step = step;
+      pool.busy = 1;
+      pool.wanted = false;
+      gc_workers_run(drain_together);
+      gc_stack_reset(&pool.items);
+      return;
+    }
+    step(self, false);
+  }
+  gc_stack_reset(&self->work);
+}
+
+GcSlice gc_take_slice(GcStack *work, uint64_t item) {
+  GcRef array = (GcRef)(item >> 32);
+  size_t length = (size_t)gc_array_length(array);
+  uint32_t level = ((uint32_t)item >> 1) % (1 << GC_SLICE_LEVEL_BITS);
+  size_t first = (uint32_t)item >> (1 + GC_SLICE_LEVEL_BITS);
+  while (level-- > 0) {
+    size_t middle = first + ((size_t)1 << level);
+    if (middle * GC_SLICE_LENGTH < length)
+      gc_stack_push(work, gc_slices(array, middle, level));
+  }
+  GcRef *elements = gc_array_elements(array);
+  return (GcSlice){array, elements + first * GC_SLICE_LENGTH, elements + gc_min((first + 1) * GC_SLICE_LENGTH, length)};
+}

@@ -1,0 +1,22 @@
+// The young collection.
+#pragma once
+
+#include "gc/figures.h"
+
+typedef struct {
+  size_t survivor_blocks; // The most that may hold survivors afterwards,
+  size_t old_blocks;      // and the most that may be old.
+  uint32_t tenuring_threshold;
+} GcYoungLimits;
+
+// The bytes that were found alive, by their age before the collection, wherever they went.
+typedef struct {
+  size_t bytes_by_age[GC_MAX_AGE + 1];
+} GcSurvival;
+
+// The world is stopped and eden is closed. Fills in what `collection` has for young collections, and returns the
+// bytes that stay young.
+size_t gc_young_collect(GcYoungLimits limits, GcCollection *collection, GcSurvival *survival);
+
+// Lets go of the room that is kept for promotion from one collection to the next.
+void gc_young_close_spaces(void);
