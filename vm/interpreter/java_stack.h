@@ -13,18 +13,29 @@ typedef struct {
 } Frame;
 
 typedef struct {
-  Frame *top; // Frames fill (base, top].
-  Slot *limit;
+  Frame *top;  // Frames fill (base, top].
+  Slot *limit; // No frame starts above it. There is room beyond for the largest frame.
   Frame *base;
-  Slot *first_register;
-  size_t register_count;
+  size_t mapped_bytes;
   uintptr_t c_stack_limit; // Calls from C throw StackOverflowError below this address. Set by the thread's owner.
-  bool overflowing;        // The reserve is open, while a StackOverflowError is made.
+  Slot result;             // Where a Leaf puts its result.
 } JavaStack;
 
 // Maps a stack of `size_bytes`. Returns false if the system has no room.
 MUST_CHECK bool java_stack_create(JavaStack *stack, size_t size_bytes);
 void java_stack_destroy(JavaStack *stack);
+
+// The caller has checked `registers` against the limit.
+static inline void java_stack_push(JavaStack *stack, const Code *code, Slot *registers) {
+  Frame *frame = ++stack->top;
+  frame->code = code;
+  frame->registers = registers;
+}
+
+// Reads a Leaf's result no wider than it was written, which would stall the processor.
+static inline uint64_t java_stack_result(const JavaStack *stack, BasicType type) {
+  return type_slot_count(type) == 2 ? stack->result.bits : stack->result.ref;
+}
 
 // Visits the Java methods on a stack, innermost first, inlined and native ones included. The stack is the caller's
 // own, or its thread is stopped. A walk of one's own stack stays valid across collections and calls.
@@ -47,5 +58,5 @@ typedef struct StackRootVisitor {
   void (*visit)(struct StackRootVisitor *self, GcRef *slot, const Method *method);
 } StackRootVisitor;
 
-// Visits every reference in the frames of a stopped thread, each once.
+// Visits every reference in the frames of a stopped thread, each once. One thread at a time may call it.
 void java_stack_visit_roots(JavaStack *stack, StackRootVisitor *visitor);
