@@ -1,9 +1,9 @@
 // The way in from native code, for JNI functions and the JVM_* functions that the JDK's libraries call.
 //
-//   JVM_EXPORT jstring JVM_InternString(JNIEnv *env, jstring string) {
+//   JVM_EXPORT jobject JVM_Clone(JNIEnv *env, jobject object) {
 //     JNI_ENTER(env);
-//     Handle interned = handle_new(&scope);
-//     return string_intern(t, jni_handle(string), interned) ? jni_return(&scope, handle_get(interned)) : NULL;
+//     Handle copy = handle_new(&scope);
+//     return jni_result(&scope, object_clone(t, jni_handle(object), copy), copy);
 //   }
 //
 // A jobject is the address of a slot that holds a GcRef, or NULL. An exception is simply left pending.

@@ -9,6 +9,3 @@ MUST_CHECK bool native_invoke(Thread *t, Method *method, Slot *arguments, Slot *
 
 // Binds a method to a JNI function, as RegisterNatives does. NULL unbinds it.
 void native_register(Method *method, void *function);
-
-// Frees the binding of a method whose class is unloading.
-void native_release(Method *method);

@@ -54,6 +54,10 @@ static inline Handle handle_escape(HandleScope *scope, GcRef ref) {
   return escaped;
 }
 
+// Lets go of a handle before its scope ends, as DeleteLocalRef does. Ignores a slot that is not a local handle.
+// `scope` is the innermost one, and has no handles of its own.
+void handle_delete(HandleScope *scope, Handle handle);
+
 bool handle_stack_contains(const HandleStack *stack, const GcRef *slot);
 void handle_stack_destroy(HandleStack *stack);
 
@@ -72,6 +76,5 @@ void global_handle_free(Handle handle);
 bool global_handles_contain(GlobalKind kind, const GcRef *slot);
 
 // Visits the slots that are in use and not null, while the world is stopped.
-typedef void SlotVisitor(GcRef *slot, void *context);
-void handle_stack_visit(const HandleStack *stack, SlotVisitor *visit, void *context);
-void global_handles_visit(GlobalKind kind, SlotVisitor *visit, void *context);
+void handle_stack_visit(const HandleStack *stack, GcRootVisitor *visitor, const GcRoot *root);
+void global_handles_visit(GlobalKind kind, GcRootVisitor *visitor, const GcRoot *root);

@@ -9,8 +9,8 @@ MUST_CHECK bool string_new(Thread *t, const char *utf8, Handle out);
 MUST_CHECK bool string_from_utf8(Thread *t, const char *utf8, size_t size_bytes, Handle out);
 MUST_CHECK bool string_from_utf16(Thread *t, const uint16_t *chars, int32_t length, Handle out);
 
-// Stores in `out` the one interned string with these contents. `out` may be `string`. The table holds strings weakly.
-MUST_CHECK bool string_intern(Thread *t, Handle string, Handle out);
+// The one interned string with these contents. The table holds strings weakly.
+GcRef string_interned(GcRef string);
 MUST_CHECK bool string_intern_utf8(Thread *t, const char *utf8, size_t size_bytes, Handle out);
 
 // The characters of a string, valid until the next safepoint.
@@ -37,4 +37,5 @@ void string_view_to_utf8(StringView view, char *out);
 // The contents of a non-null string, for the caller to free.
 char *string_to_utf8(GcRef string);
 
-bool string_equals(Handle string, const char *utf8);
+// Visits the slots of the interned strings, while the world is stopped.
+void string_table_visit(GcRootVisitor *visitor);

@@ -51,7 +51,7 @@ MUST_CHECK bool monitor_notify(Thread *t, Handle object, bool all);
 void monitor_lock(Thread *t, Handle object);
 void monitor_unlock(Thread *t, GcRef object);
 
-// Releases every monitor of a thread that is ending, and frees its lock stack.
+// Releases every monitor of a thread that is ending.
 void monitor_unlock_all(Thread *t);
 
 // The thread that holds the monitor, or NULL. The world is stopped.

@@ -27,6 +27,12 @@ static inline bool object_is_instance(GcRef object, Class *class) {
   return object != GC_NULL && class_is_subtype(class_of(object), class);
 }
 
+// The same for one of the JDK's classes, which it does not load.
+static inline bool object_is_a(GcRef object, JdkClass id) {
+  Class *class = jdk_loaded_class(id);
+  return class && object_is_instance(object, class);
+}
+
 // Addresses inside an object, valid until the next safepoint.
 static inline void *object_at(GcRef object, size_t offset_bytes) { return (char *)gc_address(object) + offset_bytes; }
 static inline void *array_data(GcRef array) { return gc_array_elements(array); }

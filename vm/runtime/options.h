@@ -15,6 +15,7 @@ void string_list_add(StringList *list, const char *item);
 
 typedef bool OptionFLAG;
 typedef int64_t OptionNUMBER;
+typedef double OptionPERCENT;
 typedef uint64_t OptionSIZE;
 typedef const char *OptionTEXT;
 typedef StringList OptionLIST;
@@ -24,19 +25,14 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the tab
 #include "vm/runtime/options.def"
 #undef OPTION
   StringList arguments; // Every option as it was given, but for the launcher's own properties.
-
-  // What -Xlog and -verbose select.
-  bool log_gc, log_class_load, log_class_unload;
 } Options;
 
 // Written while the VM is created, and constant afterwards.
 extern Options options;
 
-// Applies one option, keeping a copy of the text. If it is refused, says why on standard error and returns false.
-MUST_CHECK bool options_parse(const char *text, bool ignore_unrecognized);
-
-// Applies the options in an environment variable such as JAVA_TOOL_OPTIONS, if it is set.
-MUST_CHECK bool options_parse_environment(const char *variable);
+// Applies JAVA_TOOL_OPTIONS, then `given`, then _JAVA_OPTIONS, keeping copies of the text. If an option is refused,
+// says why on standard error and returns false.
+MUST_CHECK bool options_parse(const StringList *given, bool ignore_unrecognized);
 
 // The value of the last -Dname=value, or NULL.
 const char *options_property(const char *name);

@@ -31,5 +31,6 @@ MUST_CHECK bool thread_sleep(Thread *t, int64_t millis);
 // Wakes a thread whose `interrupted` field Java code has just set.
 void thread_interrupt(GcRef thread_object);
 
-// Reads and clears the thread's `interrupted` field.
+// Read the thread's `interrupted` field. The second clears it.
+bool thread_is_interrupted(const Thread *t);
 bool thread_take_interrupt(Thread *t);

@@ -26,10 +26,17 @@ typedef struct {
   bool outermost;
 } LockRecord;
 
-// The only record of who owns which monitor. [base, top) holds the records, oldest first. See monitor.h.
+// The only record of who owns which monitor. [base, top) holds the records, oldest first. A thread keeps its
+// records during Object.wait, but never owns its `blocker`. See monitor.h.
 typedef struct {
   LockRecord *top, *limit, *base;
 } LockStack;
+
+// The objects that the thread's running native calls have pinned. See vm/jni/pins.h.
+typedef struct {
+  GcRef *objects; // Pinned objects do not move, so these are not roots.
+  uint32_t count, capacity;
+} PinStack;
 
 // Each reason to sleep has its own permit, so that one cannot use up another's wake-up. See park.h.
 typedef struct {
@@ -61,7 +68,8 @@ struct Thread {
   HandleStack handles;
   JNIEnv env;
   struct LocalFrame *local_frame; // The innermost frame of JNI local references.
-  struct PinLog *pins;            // The pins this thread took through JNI and still holds, or NULL.
+  PinStack pins;
+  _Atomic uint64_t pins_taken, pins_released; // Written only by the thread itself.
 
   GcRef blocker;               // The object whose monitor it waits to enter or waits on, or GC_NULL.
   _Atomic QueueState queued;   // Changes under the lock of the blocker's queue.
@@ -75,11 +83,12 @@ struct Thread {
   uint64_t serial; // Counts threads from 1; never reused.
   int32_t os_id;   // The kernel's thread id.
   pthread_t pthread;
+  size_t stack_bytes;
+  const char *service_name; // Of a hidden thread.
   bool daemon;
-  bool hidden;                     // One of the VM's own, which Java code does not list.
-  bool making_out_of_memory_error; // Stops the recursion when the error itself finds no room.
-  struct ThreadRecorder *recorder; // Belongs to vm/diagnostics.
-  Thread *next, *previous;         // In the list of threads.
+  bool hidden;             // One of the VM's own, which Java code does not list.
+  void (*body)(Thread *t); // What a thread that the VM started runs.
+  Thread *next, *previous; // In the list of threads.
 };
 
 // The calling thread, or NULL if it is not attached to the VM. Safe in a signal handler.
@@ -116,7 +125,8 @@ void threads_lock(void);
 void threads_unlock(void);
 Thread *threads_first(void);
 
-// The live thread of a java.lang.Thread, or NULL. The caller holds the list, or has stopped the world.
+// The live thread of a java.lang.Thread, or NULL. It may end at once unless the caller holds the list, or has stopped
+// the world.
 Thread *thread_from_object(GcRef object);
 
 // The name of a thread as UTF-8, for the caller to free. The caller is in the VM, or has stopped the world.
@@ -136,6 +146,24 @@ void threads_reset_peak(void);
 // Stops every other thread at a safepoint or in native code, until `threads_resume`. May collect first.
 void threads_stop(Thread *t);
 void threads_resume(Thread *t);
+
+// Makes the calling POSIX thread a listed thread in the VM, with no Thread object yet. Returns NULL if there is no
+// room for its stack.
+Thread *thread_attach(bool daemon);
+
+// Undoes that for the calling thread.
+void thread_detach(Thread *t);
+
+// Starts a POSIX thread for a new java.lang.Thread, which is alive from now on. It runs `body` in the VM, and then
+// detaches. Never collects. Returns 0, or an error number if the system has no room.
+MUST_CHECK int thread_spawn(Thread *t, GcRef object, void (*body)(Thread *t));
+
+// Makes `object` the thread's live java.lang.Thread, or marks the one it has as terminated.
+void thread_bind_object(Thread *t, GcRef object);
+void thread_unbind_object(Thread *t);
+
+// Waits until no thread but `t` keeps the VM alive.
+void threads_await_last(Thread *t);
 
 // Starts a hidden daemon thread that has a Java stack and no Thread object, and runs `body` in the VM state. It must
 // enter native code to block. Returns false if the system has no room for a thread.

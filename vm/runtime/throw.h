@@ -19,7 +19,8 @@ bool throw_null_pointer(Thread *t);
 bool throw_class_cast(Thread *t, Class *from, Class *to);
 bool throw_array_index(Thread *t, int32_t index, int32_t length);
 
-// These two run no Java code, and work when the stack or the heap is full. `what` is the error's message.
+// These run no Java code, and work when the stack or the heap is full. `what` is the error's message.
+bool throw_heap_exhausted(Thread *t);
 bool throw_stack_overflow(Thread *t);
 bool throw_out_of_memory(Thread *t, const char *what);
 

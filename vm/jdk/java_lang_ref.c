@@ -1,0 +1,44 @@
+// The native methods of java.lang.ref. The collector clears references and puts them on its pending list; the
+// library's Reference Handler thread takes them from there. No collection runs beside Java code, so reading a referent
+// needs no barrier.
+#include "vm/jdk/builtins.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/heap.h"
+#include "vm/runtime/object.h"
+
+JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
+  JNI_ENTER(env);
+  return jni_return(&scope, gc_take_pending_references());
+}
+
+JVM_EXPORT jboolean JVM_HasReferencePendingList(JNIEnv *env) {
+  (void)env;
+  return gc_has_pending_references();
+}
+
+JVM_EXPORT void JVM_WaitForReferencePendingList(JNIEnv *env) {
+  JNI_ENTER(env);
+  heap_await_pending_references(t);
+}
+
+JVM_EXPORT jboolean JVM_ReferenceRefersTo(JNIEnv *env, jobject reference, jobject object) {
+  JNI_ENTER(env);
+  return field_get_reference(jni_handle(reference), JDK_REFERENCE_REFERENT) == jni_ref(object);
+}
+
+JVM_EXPORT jboolean JVM_PhantomReferenceRefersTo(JNIEnv *env, jobject reference, jobject object) {
+  return JVM_ReferenceRefersTo(env, reference, object);
+}
+
+JVM_EXPORT void JVM_ReferenceClear(JNIEnv *env, jobject reference) {
+  JNI_ENTER(env);
+  field_set_reference(jni_handle(reference), JDK_REFERENCE_REFERENT, handle_null());
+}
+
+// Every ThreadLocal.get comes here, so it is spared the trip through JNI.
+BUILTIN(refers_to) {
+  result->i = field_get_reference(builtin_handle(arguments), JDK_REFERENCE_REFERENT) == arguments[1].ref;
+  return true;
+}
+
+BUILTINS(reference, "java/lang/ref/Reference", {"refersTo0", NULL, refers_to});

@@ -1,0 +1,56 @@
+// What java.lang.Runtime and System ask of the VM: memory, processors and clocks.
+
+#include "vm/jni/entry.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/park.h"
+
+enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
+
+JVM_EXPORT void JVM_GC(void) {
+  JNI_ENTER(&thread_current()->env);
+  if (!options.disable_explicit_gc)
+    gc_collect(&t->mutator, GC_FULL, GC_CAUSE_EXPLICIT);
+}
+
+JVM_EXPORT jlong JVM_TotalMemory(void) { return (jlong)gc_usage().committed_bytes; }
+JVM_EXPORT jlong JVM_MaxMemory(void) { return (jlong)gc_usage().max_bytes; }
+
+JVM_EXPORT jlong JVM_FreeMemory(void) {
+  GcUsage usage = gc_usage();
+  return (jlong)(usage.committed_bytes - usage.used_bytes);
+}
+
+// The milliseconds since the whole heap was last traced.
+JVM_EXPORT jlong JVM_MaxObjectInspectionAge(void) {
+  uint64_t last_nanos = gc_statistics().last_full_end_nanos;
+  return (last_nanos ? (jlong)(gc_now_nanos() - last_nanos) : log_uptime_nanos()) / NANOS_PER_MILLI;
+}
+
+JVM_EXPORT jint JVM_ActiveProcessorCount(void) {
+  if (options.processor_count > 0 && options.processor_count <= INT32_MAX)
+    return (jint)options.processor_count;
+  return (jint)gc_processor_count();
+}
+
+JVM_EXPORT jboolean JVM_IsUseContainerSupport(void) { return true; }
+JVM_EXPORT jboolean JVM_SupportsCX8(void) { return true; }
+
+JVM_EXPORT jlong JVM_CurrentTimeMillis(JNIEnv *env, jclass class) {
+  (void)env, (void)class;
+  return clock_epoch_nanos() / NANOS_PER_MILLI;
+}
+
+JVM_EXPORT jlong JVM_NanoTime(JNIEnv *env, jclass class) {
+  (void)env, (void)class;
+  return clock_monotonic_nanos();
+}
+
+// The nanoseconds since `offset_seconds` after the epoch, or -1 if that moment is 2^32 seconds or more away.
+JVM_EXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass class, jlong offset_seconds) {
+  (void)env, (void)class;
+  int64_t now = clock_epoch_nanos(), seconds = now / NANOS_PER_SECOND, limit = INT64_C(1) << 32;
+  if (offset_seconds <= seconds - limit || offset_seconds >= seconds + limit)
+    return -1;
+  return (seconds - offset_seconds) * NANOS_PER_SECOND + now % NANOS_PER_SECOND;
+}

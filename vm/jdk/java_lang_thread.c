@@ -1,0 +1,268 @@
+// The native methods of java.lang.Thread, and what the class expects of the VM when a thread starts and ends.
+#include "vm/jdk/java_lang_thread.h"
+
+#include "vm/diagnostics/leaks.h"
+#include "vm/diagnostics/vm_events.h"
+#include "vm/interpreter/call.h"
+#include "vm/jdk/builtins.h"
+#include "vm/jdk/java_lang_throwable.h"
+#include "vm/jdk/java_objects.h"
+#include "vm/jni/entry.h"
+#include "vm/jni/pins.h"
+#include "vm/runtime/java_string.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/park.h"
+#include "vm/runtime/throw.h"
+
+#include <sched.h>
+#include <stdio.h>
+
+enum { NORM_PRIORITY = 5, KERNEL_NAME_BYTES = 16 };
+
+static Handle system_group, main_group;
+
+jobject thread_system_group(void) { return (jobject)system_group.slot; }
+
+// The constructor copies from the current thread, which is the very object under construction.
+static bool make_own_object(Thread *t, Handle group, const char *name) {
+  HANDLE_SCOPE(scope, t);
+  Handle self = handle_new(&scope), text = handle_new(&scope);
+  Method *constructor;
+  TRY(jdk_method(t, name ? JDK_THREAD_NEW_NAMED : JDK_THREAD_NEW_UNNAMED, &constructor));
+  TRY((!name || string_new(t, name, text)) && object_new(t, constructor->holder, self));
+  field_set_int(self, JDK_THREAD_PRIORITY, NORM_PRIORITY);
+  thread_bind_object(t, handle_get(self));
+  if (!call_method(t, constructor, (Value[]){{.l = self}, {.l = group}, {.l = text}}, NULL)) {
+    thread_unbind_object(t);
+    return false;
+  }
+  field_set_boolean(self, JDK_THREAD_DAEMON, t->daemon);
+  t->mutator.id = (uint64_t)thread_java_id(t);
+  vm_events_thread_started(t, t);
+  return true;
+}
+
+bool thread_adopt_main(Thread *t) {
+  HANDLE_SCOPE(scope, t);
+  Handle name = handle_new(&scope);
+  system_group = global_handle_new(GLOBAL_VM, GC_NULL);
+  main_group = global_handle_new(GLOBAL_VM, GC_NULL);
+  TRY(jdk_construct(t, JDK_THREAD_GROUP_NEW_SYSTEM, (Value[]){{.l = system_group}}) && string_new(t, "main", name));
+  TRY(jdk_construct(t, JDK_THREAD_GROUP_NEW,
+                    (Value[]){{.l = main_group}, {.l = handle_null()}, {.l = system_group}, {.l = name}}));
+  return make_own_object(t, main_group, "main"); // System.initPhase1 adds it to its group.
+}
+
+bool thread_adopt(Thread *t, Handle group, const char *name) {
+  if (handle_is_null(group))
+    group = main_group;
+  TRY(make_own_object(t, group, name));
+  if (jdk_call(t, JDK_THREAD_GROUP_ADD, (Value[]){{.l = group}, {.l = thread_object(t)}}, NULL))
+    return true;
+  vm_events_thread_ending(t);
+  thread_unbind_object(t);
+  return false;
+}
+
+static void dispatch_uncaught_exception(Thread *t) {
+  HANDLE_SCOPE(scope, t);
+  Handle exception = handle_new(&scope);
+  exception_take(t, exception);
+  if (!jdk_call(t, JDK_THREAD_DISPATCH_UNCAUGHT, (Value[]){{.l = thread_object(t)}, {.l = exception}}, NULL)) {
+    AUTO_FREE char *name = thread_name(t);
+    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+            class_of(t->exception)->binary_name, log_make_printable(name));
+    exception_clear(t);
+  }
+  leaks_uncaught(t, exception);
+}
+
+void thread_finish(Thread *t) {
+  if (thread_has_exception(t))
+    dispatch_uncaught_exception(t);
+  if (!jdk_call(t, JDK_THREAD_EXIT, (Value[]){{.l = thread_object(t)}}, NULL))
+    exception_clear(t);
+  vm_events_thread_ending(t);
+  pins_thread_ending(t);
+  monitor_unlock_all(t);
+  // Thread.join waits on the object until the thread is no longer alive.
+  HANDLE_SCOPE(scope, t);
+  Handle self = handle_of(&scope, t->object);
+  monitor_lock(t, self);
+  thread_unbind_object(t);
+  jni_leave_pending(monitor_notify(t, self, true));
+  monitor_unlock(t, handle_get(self));
+}
+
+static void set_kernel_name(const Thread *t) {
+  AUTO_FREE char *name = thread_name(t);
+  char shortened[KERNEL_NAME_BYTES];
+  snprintf(shortened, sizeof shortened, "%s", name);
+  pthread_setname_np(t->pthread, shortened);
+}
+
+static void run(Thread *t) {
+  set_kernel_name(t);
+  jni_leave_pending(jdk_call(t, JDK_THREAD_RUN, (Value[]){{.l = thread_object(t)}}, NULL));
+  thread_finish(t);
+}
+
+JVM_EXPORT void JVM_StartThread(JNIEnv *env, jobject thread) {
+  JNI_ENTER(env);
+  if (thread_from_object(jni_ref(thread)))
+    throw_new(t, JDK_ILLEGAL_THREAD_STATE_EXCEPTION, NULL);
+  else if (thread_spawn(t, jni_ref(thread), run) != 0)
+    throw_out_of_memory(t, "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+// Only the earlier updates of JDK 17 import it.
+JVM_EXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread) {
+  JNI_ENTER(env);
+  return thread_from_object(jni_ref(thread)) != NULL;
+}
+
+JVM_EXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass class) {
+  (void)class;
+  JNI_ENTER(env);
+  return jni_return(&scope, t->object);
+}
+
+BUILTIN(current_thread) {
+  result->ref = t->object;
+  return true;
+}
+
+BUILTINS(thread, "java/lang/Thread", {"currentThread", NULL, current_thread});
+
+JVM_EXPORT void JVM_Yield(JNIEnv *env, jclass class) {
+  (void)env, (void)class;
+  sched_yield();
+}
+
+JVM_EXPORT void JVM_Sleep(JNIEnv *env, jclass class, jlong millis) {
+  (void)class;
+  JNI_ENTER(env);
+  jni_leave_pending(thread_sleep(t, millis));
+}
+
+JVM_EXPORT void JVM_Interrupt(JNIEnv *env, jobject thread) {
+  JNI_ENTER(env);
+  thread_interrupt(jni_ref(thread));
+}
+
+JVM_EXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass class, jobject object) {
+  (void)class;
+  JNI_ENTER(env);
+  return object ? monitor_is_held(t, jni_ref(object)) : throw_null_pointer(t);
+}
+
+// Linux gives an ordinary user's threads no priorities, so only the field changes.
+JVM_EXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject thread, jint priority) {
+  JNI_ENTER(env);
+  field_set_int(jni_handle(thread), JDK_THREAD_PRIORITY, priority);
+}
+
+// A thread that attached belongs to the embedding program, and keeps its name.
+JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring name) {
+  (void)name;
+  JNI_ENTER(env);
+  if (jni_ref(thread) == t->object && t->body)
+    set_kernel_name(t);
+}
+
+static void refuse(JNIEnv *env, const char *method) {
+  JNI_ENTER(env);
+  throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support Thread.%s", method);
+}
+
+JVM_EXPORT void JVM_StopThread(JNIEnv *env, jobject thread, jobject throwable) {
+  (void)thread, (void)throwable;
+  refuse(env, "stop");
+}
+
+JVM_EXPORT void JVM_SuspendThread(JNIEnv *env, jobject thread) {
+  (void)thread;
+  refuse(env, "suspend");
+}
+
+// No thread is ever suspended, and resuming one that is not does nothing.
+JVM_EXPORT void JVM_ResumeThread(JNIEnv *env, jobject thread) { (void)env, (void)thread; }
+
+static bool all_threads(Thread *t, Handle out) {
+  HANDLE_SCOPE(scope, t);
+  threads_lock();
+  int32_t count = 0;
+  for (const Thread *each = threads_first(); each; each = each->next)
+    count++;
+  AUTO_FREE Handle *objects = memory_allocate((size_t)count, sizeof *objects);
+  count = 0;
+  for (const Thread *each = threads_first(); each; each = each->next)
+    if (each->object != GC_NULL && thread_java_id(each) != 0 && thread_from_object(each->object))
+      objects[count++] = handle_of(&scope, each->object);
+  threads_unlock();
+  TRY(array_new_of(t, jdk_loaded_class(JDK_THREAD), count, out));
+  for (int32_t i = 0; i < count; i++)
+    array_set_reference(out, i, objects[i]);
+  return true;
+}
+
+JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass class) {
+  (void)class;
+  JNI_ENTER(env);
+  Handle threads = handle_new(&scope);
+  return jni_result(&scope, all_threads(t, threads), threads);
+}
+
+typedef struct {
+  TracePoint *points; // NULL if the thread is not alive.
+  uint32_t count;
+} Snapshot;
+
+// The world is stopped. Handles in `scope` keep the methods' classes loaded.
+static Snapshot take_snapshot(HandleScope *scope, GcRef object) {
+  const Thread *thread = object == GC_NULL ? NULL : thread_from_object(object);
+  if (!thread)
+    return (Snapshot){0};
+  size_t depth = 0;
+  for (FrameWalker w = frame_walker_start(&thread->stack); frame_walker_next(&w);)
+    depth++;
+  Snapshot snapshot = {memory_allocate(depth, sizeof(TracePoint)), 0};
+  for (FrameWalker w = frame_walker_start(&thread->stack); frame_walker_next(&w);) {
+    snapshot.points[snapshot.count++] = (TracePoint){w.method, w.bci};
+    if (!w.method->holder->permanent)
+      handle_of(scope, class_mirror(w.method->holder));
+  }
+  return snapshot;
+}
+
+static bool dump_threads(Thread *t, Handle threads, Handle out) {
+  HANDLE_SCOPE(scope, t);
+  Class *trace_class;
+  TRY(loader_load(t, &boot_loader, symbol_of("[Ljava/lang/StackTraceElement;"), &trace_class));
+  int32_t count = gc_array_length(handle_get(threads));
+  TRY(array_new_of(t, trace_class, count, out));
+  AUTO_FREE Snapshot *snapshots = memory_allocate((size_t)count, sizeof *snapshots);
+  threads_stop(t);
+  for (int32_t i = 0; i < count; i++)
+    snapshots[i] = take_snapshot(&scope, array_get_reference(threads, i));
+  threads_resume(t);
+  Handle trace = handle_new(&scope);
+  bool succeeded = true;
+  for (int32_t i = 0; i < count; i++) {
+    if (succeeded && snapshots[i].points &&
+        (succeeded = stack_trace_elements_new(t, snapshots[i].points, snapshots[i].count, trace)))
+      array_set_reference(out, i, trace);
+    free(snapshots[i].points);
+  }
+  return succeeded;
+}
+
+JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass class, jobjectArray threads) {
+  (void)class;
+  JNI_ENTER(env);
+  Handle traces = handle_new(&scope);
+  return jni_result(&scope, dump_threads(t, jni_handle(threads), traces), traces);
+}

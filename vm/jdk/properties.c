@@ -1,0 +1,128 @@
+// The properties are one list of `name=value`, in which a later one wins. The class library learns of the module
+// options only through properties, which it removes once it has read them.
+#include "vm/jdk/properties.h"
+
+#include "vm/jdk/libraries.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/version.h"
+
+#ifdef __aarch64__
+#define MULTIARCH "aarch64-linux-gnu"
+#else
+#define MULTIARCH "x86_64-linux-gnu"
+#endif
+
+// Where Debian's JDK looks, and then where others do.
+#define LIBRARY_PATH \
+  "/usr/java/packages/lib:/usr/lib/" MULTIARCH "/jni:/lib/" MULTIARCH ":/usr/lib/" MULTIARCH \
+  ":/usr/lib/jni:/lib:/usr/lib:/usr/lib64:/lib64"
+
+static const char *const CONSTANT_PROPERTIES[] = {
+    "java.vm.specification.name=Java Virtual Machine Specification",
+    "java.vm.specification.vendor=Oracle Corporation",
+    "java.vm.specification.version=17",
+    "java.vm.name=Tenure 64-Bit VM",
+    "java.vm.vendor=The Tenure project",
+    ("java.vm.version=" TENURE_VERSION),
+    "java.vm.info=interpreted mode",
+    "java.class.path=",
+    "jdk.debug=release",
+    "jfr.unsupported.vm=true", // Makes a program's own jdk.jfr events do nothing.
+};
+
+static StringList properties;
+static char *boot_class_path;
+
+const char *properties_boot_class_path(void) { return boot_class_path; }
+
+static void add(const char *name, const char *value) {
+  if (value)
+    string_list_add(&properties, memory_format("%s=%s", name, value));
+}
+
+static void add_numbered(const char *name, const StringList *values) {
+  for (size_t i = 0; i < values->count; i++)
+    string_list_add(&properties, memory_format("%s.%zu=%s", name, i, values->items[i]));
+}
+
+static void add_module_options(void) {
+  add("jdk.module.path", options.module_path);
+  add("jdk.module.upgrade.path", options.upgrade_module_path);
+  add("jdk.module.limitmods", options.limit_modules);
+  add_numbered("jdk.module.addmods", &options.add_modules);
+  add_numbered("jdk.module.addreads", &options.add_reads);
+  add_numbered("jdk.module.addexports", &options.add_exports);
+  add_numbered("jdk.module.addopens", &options.add_opens);
+  add_numbered("jdk.module.patch", &options.patch_modules);
+  add_numbered("jdk.module.enable.native.access", &options.native_access);
+}
+
+void properties_prepare(const char *java_home) {
+  for (size_t i = 0; i < sizeof CONSTANT_PROPERTIES / sizeof *CONSTANT_PROPERTIES; i++)
+    string_list_add(&properties, CONSTANT_PROPERTIES[i]);
+  add("java.home", java_home);
+  string_list_add(&properties, memory_format("sun.boot.library.path=%s/lib", java_home));
+  const char *user_path = getenv("LD_LIBRARY_PATH");
+  string_list_add(&properties, memory_format("java.library.path=%s%s" LIBRARY_PATH, user_path ? user_path : "",
+                                             user_path ? ":" : ""));
+  for (size_t i = 0; i < options.properties.count; i++)
+    string_list_add(&properties, options.properties.items[i]);
+
+  for (size_t i = 0; i < options.boot_class_path.count; i++) {
+    AUTO_FREE char *before = boot_class_path;
+    boot_class_path =
+        memory_format("%s%s%s", before ? before : "", before ? ":" : "", options.boot_class_path.items[i]);
+  }
+  add("jdk.boot.class.path.append", boot_class_path);
+  if (options.max_direct_bytes)
+    string_list_add(&properties, memory_format("sun.nio.MaxDirectMemorySize=%zu", (size_t)options.max_direct_bytes));
+  add_module_options();
+}
+
+// Command lines are in the locale's encoding, which libjava knows how to decode.
+static bool store_platform_string(JNIEnv *env, jobjectArray array, size_t index, const char *text) {
+  static jstring (*_Atomic decode)(JNIEnv * env, const char *text);
+  if (!decode)
+    decode = libjava_function("JNU_NewStringPlatform");
+  jstring string = decode(env, text);
+  TRY(string);
+  (*env)->SetObjectArrayElement(env, array, (jsize)index, string);
+  return true;
+}
+
+static jobjectArray string_array_new(JNIEnv *env, size_t length) {
+  jclass string = (*env)->FindClass(env, "java/lang/String");
+  return string ? (*env)->NewObjectArray(env, (jsize)length, string, NULL) : NULL;
+}
+
+// Names and values in turn.
+JVM_EXPORT jobjectArray JVM_GetProperties(JNIEnv *env) {
+  jobjectArray array = string_array_new(env, 2 * properties.count);
+  for (size_t i = 0; array && i < properties.count; i++) {
+    AUTO_FREE char *copy = memory_format("%s", properties.items[i]);
+    char *value = copy, *name = strsep(&value, "=");
+    if (!store_platform_string(env, array, 2 * i, name) ||
+        !store_platform_string(env, array, 2 * i + 1, value ? value : ""))
+      return NULL;
+  }
+  return array;
+}
+
+JVM_EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
+  jobjectArray array = string_array_new(env, options.arguments.count);
+  for (size_t i = 0; array && i < options.arguments.count; i++)
+    if (!store_platform_string(env, array, i, options.arguments.items[i]))
+      return NULL;
+  return array;
+}
+
+// Tenure publishes no properties for agents.
+JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject agent_properties) {
+  (void)env;
+  return agent_properties;
+}
+
+// Where tools look for a VM's files, whatever java.io.tmpdir says.
+JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) { return (*env)->NewStringUTF(env, "/tmp"); }

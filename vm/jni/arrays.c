@@ -1,0 +1,142 @@
+// JNI's functions for arrays. Get...ArrayElements copies; GetPrimitiveArrayCritical pins.
+#include "vm/jni/functions.h"
+
+#include "vm/jni/pins.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/throw.h"
+
+static size_t bytes_for(jarray array, jsize count) {
+  return (size_t)count << type_size_shift(class_of(jni_ref(array))->element_type);
+}
+
+static size_t size_in_bytes(jarray array) { return bytes_for(array, gc_array_length(jni_ref(array))); }
+
+static jsize get_array_length(JNIEnv *env, jarray array) {
+  JNI_ENTER(env);
+  return gc_array_length(jni_ref(array));
+}
+
+static jobjectArray new_object_array(JNIEnv *env, jsize length, jclass component, jobject initial) {
+  JNI_ENTER(env);
+  Handle array = handle_new(&scope);
+  if (!class_initialize(t, jni_class(component)) || !array_new_of(t, jni_class(component), length, array))
+    return NULL;
+  for (jsize i = 0; initial && i < length; i++)
+    array_set_reference(array, i, jni_handle(initial));
+  return jni_return(&scope, handle_get(array));
+}
+
+static bool check_index(Thread *t, jarray array, jsize index) {
+  int32_t length = gc_array_length(jni_ref(array));
+  return (index >= 0 && index < length) || throw_array_index(t, index, length);
+}
+
+static jobject get_object_array_element(JNIEnv *env, jobjectArray array, jsize index) {
+  JNI_ENTER(env);
+  return check_index(t, array, index) ? jni_return(&scope, array_get_reference(jni_handle(array), index)) : NULL;
+}
+
+static void set_object_array_element(JNIEnv *env, jobjectArray array, jsize index, jobject value) {
+  JNI_ENTER(env);
+  if (!check_index(t, array, index))
+    return;
+  Class *component = class_of(jni_ref(array))->component;
+  if (jni_ref(value) == GC_NULL || object_is_instance(jni_ref(value), component))
+    array_set_reference(jni_handle(array), index, jni_handle(value));
+  else
+    throw_new(t, JDK_ARRAY_STORE_EXCEPTION, "type mismatch: can not store %s to %s[%d]",
+              class_of(jni_ref(value))->binary_name, component->binary_name, index);
+}
+
+static jarray new_primitive_array(JNIEnv *env, BasicType type, jsize length) {
+  JNI_ENTER(env);
+  Handle array = handle_new(&scope);
+  return jni_result(&scope, array_new_primitive(t, type, length, array), array);
+}
+
+static void *get_elements(JNIEnv *env, jarray array, jboolean *is_copy) {
+  JNI_ENTER(env);
+  void *copy = malloc(size_in_bytes(array) + 1); // An empty array needs an address too.
+  if (!copy) {
+    throw_out_of_memory(t, "no native memory for a copy of an array");
+    return NULL;
+  }
+  if (is_copy)
+    *is_copy = JNI_TRUE;
+  return memcpy(copy, array_data(jni_ref(array)), size_in_bytes(array));
+}
+
+static void release_elements(JNIEnv *env, jarray array, void *copy, jint mode) {
+  JNI_ENTER(env);
+  if (mode != JNI_ABORT)
+    memcpy(array_data(jni_ref(array)), copy, size_in_bytes(array));
+  if (mode != JNI_COMMIT)
+    free(copy);
+}
+
+// Copies from the array into `to`, or into it from `from`. The other is NULL.
+static void copy_region(JNIEnv *env, jarray array, jsize start, jsize count, void *to, const void *from) {
+  JNI_ENTER(env);
+  int32_t length = gc_array_length(jni_ref(array));
+  if (count < 0) {
+    throw_new(t, JDK_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION, "Length %d is negative", count);
+  } else if (start < 0 || start > length - count) {
+    throw_new(t, JDK_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION, "Array region %d..%ld out of bounds for length %d", start,
+              (long)start + count, length);
+  } else if (count > 0) {
+    uint8_t *region = (uint8_t *)array_data(jni_ref(array)) + bytes_for(array, start);
+    memcpy(to ? to : region, from ? from : region, bytes_for(array, count));
+  }
+}
+
+static void *get_critical(JNIEnv *env, jarray array, jboolean *is_copy) {
+  JNI_ENTER(env);
+  if (is_copy)
+    *is_copy = JNI_FALSE;
+  pins_take(t, jni_ref(array));
+  return array_data(jni_ref(array));
+}
+
+// Whatever the mode, as on HotSpot: nothing was copied, so there is nothing to commit or abort.
+static void release_critical(JNIEnv *env, jarray array, void *elements, jint mode) {
+  (void)elements, (void)mode;
+  JNI_ENTER(env);
+  pins_release(t, jni_ref(array), "ReleasePrimitiveArrayCritical");
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `Type` is a type.
+#define DEFINE_ARRAY_FUNCTIONS(Name, Type, type, ...) \
+  static jarray new_##Type##_array(JNIEnv *env, jsize length) { return new_primitive_array(env, type, length); } \
+  static Type *get_##Type##_elements(JNIEnv *env, jarray array, jboolean *is_copy) { \
+    return get_elements(env, array, is_copy); \
+  } \
+  static void release_##Type##_elements(JNIEnv *env, jarray array, Type *copy, jint mode) { \
+    release_elements(env, array, copy, mode); \
+  } \
+  static void get_##Type##_region(JNIEnv *env, jarray array, jsize start, jsize count, Type *to) { \
+    copy_region(env, array, start, count, to, NULL); \
+  } \
+  static void set_##Type##_region(JNIEnv *env, jarray array, jsize start, jsize count, const Type *from) { \
+    copy_region(env, array, start, count, NULL, from); \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+JNI_PRIMITIVE_TYPES(DEFINE_ARRAY_FUNCTIONS)
+
+#define ADD_ARRAY_FUNCTIONS(Name, Type, ...) \
+  table->New##Name##Array = new_##Type##_array; \
+  table->Get##Name##ArrayElements = get_##Type##_elements; \
+  table->Release##Name##ArrayElements = release_##Type##_elements; \
+  table->Get##Name##ArrayRegion = get_##Type##_region; \
+  table->Set##Name##ArrayRegion = set_##Type##_region;
+
+void jni_add_array_functions(JniFunctions *table) {
+  JNI_PRIMITIVE_TYPES(ADD_ARRAY_FUNCTIONS)
+  table->GetArrayLength = get_array_length;
+  table->NewObjectArray = new_object_array;
+  table->GetObjectArrayElement = get_object_array_element;
+  table->SetObjectArrayElement = set_object_array_element;
+  table->GetPrimitiveArrayCritical = get_critical;
+  table->ReleasePrimitiveArrayCritical = release_critical;
+}

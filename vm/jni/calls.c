@@ -1,0 +1,139 @@
+// JNI's Call...Method and NewObject functions: three ways to choose the method, three ways to pass the arguments and
+// ten types of result. Macros make the combinations, and all of them end in `call`.
+#include "vm/jni/functions.h"
+
+#include "vm/classfile/descriptor.h"
+#include "vm/interpreter/call.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/throw.h"
+
+typedef enum { CALL_VIRTUAL, CALL_NONVIRTUAL, CALL_STATIC, CALL_NEW } CallKind;
+
+// The arguments come from `list`, or from `array` if there is no list.
+typedef struct {
+  va_list *list;
+  const jvalue *array;
+} Arguments;
+
+typedef union {
+  Value value;
+  jobject object;
+} Result;
+
+enum { MAX_ARGUMENTS = 256 };
+
+static Value value_from_array(BasicType type, jvalue argument) {
+  switch (type) {
+  case TYPE_BOOLEAN: return (Value){.i = argument.z != 0};
+  case TYPE_BYTE: return (Value){.i = argument.b};
+  case TYPE_CHAR: return (Value){.i = argument.c};
+  case TYPE_SHORT: return (Value){.i = argument.s};
+  case TYPE_REFERENCE: return (Value){.l = jni_handle(argument.l)};
+  case TYPE_LONG:
+  case TYPE_DOUBLE: return (Value){.j = argument.j};
+  default: return (Value){.i = argument.i};
+  }
+}
+
+// C promotes small integers to int, and float to double.
+static jvalue next_in_list(BasicType type, va_list *list) {
+  switch (type) {
+  case TYPE_BOOLEAN: return (jvalue){.z = va_arg(*list, int) != 0};
+  case TYPE_FLOAT: return (jvalue){.f = (jfloat)va_arg(*list, double)};
+  case TYPE_DOUBLE: return (jvalue){.d = va_arg(*list, double)};
+  case TYPE_LONG: return (jvalue){.j = va_arg(*list, jlong)};
+  case TYPE_REFERENCE: return (jvalue){.l = va_arg(*list, jobject)};
+  default: return (jvalue){.i = va_arg(*list, int)};
+  }
+}
+
+static bool dispatch(Thread *t, CallKind kind, Method *method, const Value *values, Value *result) {
+  if (kind == CALL_STATIC)
+    return class_initialize(t, method->holder) && call_method(t, method, values, result);
+  if (handle_is_null(values[0].l))
+    return throw_null_pointer(t);
+  return kind == CALL_VIRTUAL ? call_virtual(t, method, values, result) : call_method(t, method, values, result);
+}
+
+// `target` is the receiver, or the class to make an instance of. The result is zero if an exception is pending.
+static Result call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, Arguments arguments) {
+  JNI_ENTER(env);
+  Method *method = (Method *)id;
+  Value values[MAX_ARGUMENTS], *next = values;
+  if (kind != CALL_STATIC)
+    next++->l = kind == CALL_NEW ? handle_new(&scope) : jni_handle(target);
+  for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);)
+    *next++ = value_from_array(p.type, arguments.list ? next_in_list(p.type, arguments.list) : *arguments.array++);
+
+  // Calling with an exception pending is a misuse, but a common one. The exception waits for the call to end.
+  Handle earlier = handle_new(&scope);
+  exception_take(t, earlier);
+  Value result = {.l = handle_new(&scope)};
+  if ((kind == CALL_NEW && !object_instantiate(t, jni_class(target), values[0].l)) ||
+      !dispatch(t, kind, method, values, &result))
+    return (Result){.object = NULL};
+  throw_object(t, earlier);
+  if (kind != CALL_NEW && method->result_type != TYPE_REFERENCE)
+    return (Result){.value = result};
+  return (Result){.object = jni_return(&scope, handle_get(kind == CALL_NEW ? values[0].l : result.l))};
+}
+
+// The parameters between the JNIEnv and the method, for each kind of call.
+#define TARGET_CALL_VIRTUAL jobject target
+#define TARGET_CALL_NONVIRTUAL jobject target, jclass class __attribute__((unused))
+#define TARGET_CALL_STATIC jclass target
+#define TARGET_CALL_NEW jclass target
+
+// Defines Name, NameV and NameA. `finish` is the statement that returns what is wanted of `result`.
+#define DEFINE_CALLS(Name, kind, Type, finish) \
+  static Type Name(JNIEnv *env, TARGET_##kind, jmethodID id, ...) { \
+    va_list list; \
+    va_start(list, id); \
+    Result result = call(env, kind, target, id, (Arguments){.list = &list}); \
+    va_end(list); \
+    finish; \
+  } \
+  static Type Name##V(JNIEnv *env, TARGET_##kind, jmethodID id, va_list given) { \
+    va_list list; \
+    va_copy(list, given); \
+    Result result = call(env, kind, target, id, (Arguments){.list = &list}); \
+    va_end(list); \
+    finish; \
+  } \
+  static Type Name##A(JNIEnv *env, TARGET_##kind, jmethodID id, const jvalue *array) { \
+    Result result = call(env, kind, target, id, (Arguments){.array = array}); \
+    finish; \
+  }
+
+#define DEFINE_CALLS_RETURNING(Name, Type, finish) \
+  DEFINE_CALLS(Call##Name##Method, CALL_VIRTUAL, Type, finish) \
+  DEFINE_CALLS(CallNonvirtual##Name##Method, CALL_NONVIRTUAL, Type, finish) \
+  DEFINE_CALLS(CallStatic##Name##Method, CALL_STATIC, Type, finish)
+#define DEFINE_PRIMITIVE_CALLS(Name, Type, type, member) \
+  DEFINE_CALLS_RETURNING(Name, Type, return (Type)result.value.member)
+
+JNI_PRIMITIVE_TYPES(DEFINE_PRIMITIVE_CALLS)
+DEFINE_CALLS_RETURNING(Object, jobject, return result.object)
+DEFINE_CALLS_RETURNING(Void, void, (void)result)
+DEFINE_CALLS(NewObject, CALL_NEW, jobject, return result.object)
+
+static jobject alloc_object(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  Handle object = handle_new(&scope);
+  return jni_result(&scope, object_instantiate(t, jni_class(class), object), object);
+}
+
+#define ADD_CALLS(Name) \
+  table->Name = Name; \
+  table->Name##V = Name##V; \
+  table->Name##A = Name##A;
+#define ADD_CALLS_RETURNING(Name, ...) \
+  ADD_CALLS(Call##Name##Method) ADD_CALLS(CallNonvirtual##Name##Method) ADD_CALLS(CallStatic##Name##Method)
+
+void jni_add_call_functions(JniFunctions *table) {
+  JNI_PRIMITIVE_TYPES(ADD_CALLS_RETURNING)
+  ADD_CALLS_RETURNING(Object)
+  ADD_CALLS_RETURNING(Void)
+  ADD_CALLS(NewObject)
+  table->AllocObject = alloc_object;
+}

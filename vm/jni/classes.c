@@ -1,0 +1,192 @@
+// JNI's functions for classes and their members. A jmethodID is the Method, and a jfieldID the Field.
+#include "vm/jni/functions.h"
+
+#include "vm/jdk/reflection.h"
+#include "vm/jni/native.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/throw.h"
+
+// The loader of the native method's class. In JNI_OnLoad and JNI_OnUnload that is the class that asked for the
+// library, and with no Java frame at all the system class loader serves.
+static bool context_loader(Thread *t, Handle keep_alive, Loader **loader) {
+  FrameWalker walker = frame_walker_start(&t->stack);
+  Value result = {.l = keep_alive};
+  if (!frame_walker_next(&walker)) {
+    TRY(jdk_call(t, JDK_CLASS_LOADER_GET_SYSTEM, NULL, &result));
+    *loader = loader_of(t, keep_alive);
+  } else if (walker.method->holder == jdk_loaded_class(JDK_NATIVE_LIBRARIES)) {
+    TRY(jdk_call(t, JDK_NATIVE_LIBRARIES_FROM_CLASS, NULL, &result));
+    *loader = handle_is_null(keep_alive) ? &boot_loader : class_from_mirror(handle_get(keep_alive))->loader;
+  } else {
+    *loader = walker.method->holder->loader;
+  }
+  return true;
+}
+
+static jclass find_class(JNIEnv *env, const char *name) {
+  JNI_ENTER(env);
+  Loader *loader;
+  Class *class;
+  if (!name) {
+    throw_new(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "No class name given");
+    return NULL;
+  }
+  // Libraries often pass a descriptor in place of a name, and HotSpot lets them.
+  Symbol symbol = symbol_of(name);
+  if (name[0] == 'L' && name[symbol.length - 1] == ';')
+    symbol = symbol_slice(symbol, 1, symbol.length - 1);
+  bool found = context_loader(t, handle_new(&scope), &loader) && loader_load(t, loader, symbol, &class) &&
+               class_initialize(t, class);
+  return found ? jni_return(&scope, class_mirror(class)) : NULL;
+}
+
+static jclass define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
+  JNI_ENTER(env);
+  Class *class;
+  Bytes file = {(const uint8_t *)bytes, length < 0 ? 0 : (uint32_t)length};
+  bool defined = loader_define(t, loader_of(t, jni_handle(loader)), name ? symbol_of(name) : (Symbol){0}, file, &class);
+  return defined ? jni_return(&scope, class_mirror(class)) : NULL;
+}
+
+static jclass get_superclass(JNIEnv *env, jclass mirror) {
+  JNI_ENTER(env);
+  const Class *class = jni_class(mirror);
+  return class->super && !class_is_interface(class) ? jni_return(&scope, class_mirror(class->super)) : NULL;
+}
+
+static jboolean is_assignable_from(JNIEnv *env, jclass sub, jclass super) {
+  JNI_ENTER(env);
+  return class_is_subtype(jni_class(sub), jni_class(super));
+}
+
+static jclass get_object_class(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  return jni_return(&scope, class_mirror(class_of(jni_ref(object))));
+}
+
+static jboolean is_instance_of(JNIEnv *env, jobject object, jclass class) {
+  JNI_ENTER(env);
+  return jni_ref(object) == GC_NULL || object_is_instance(jni_ref(object), jni_class(class));
+}
+
+static jobject get_module(JNIEnv *env, jclass class) {
+  JNI_ENTER(env);
+  if (class)
+    return jni_return(&scope, field_get_reference(jni_handle(class), JDK_CLASS_MODULE));
+  throw_new(t, JDK_NULL_POINTER_EXCEPTION, "class is null");
+  return NULL;
+}
+
+static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, uint16_t is_static) {
+  JNI_ENTER(env);
+  Class *class = jni_class(mirror);
+  if (!class_initialize(t, class))
+    return NULL;
+  name = name ? name : "<init>";
+  Method *method =
+      (name[0] == '<' ? class_declared_method : class_find_method)(class, symbol_of(name), symbol_of(descriptor));
+  if (method && (method->flags & ACC_STATIC) == is_static)
+    return (jmethodID)method;
+  throw_new(t, JDK_NO_SUCH_METHOD_ERROR, "%s", name);
+  return NULL;
+}
+
+static jmethodID get_method_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+  return find_method(env, class, name, descriptor, 0);
+}
+
+static jmethodID get_static_method_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+  return find_method(env, class, name, descriptor, ACC_STATIC);
+}
+
+static jfieldID find_field(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, uint16_t is_static) {
+  JNI_ENTER(env);
+  Class *class = jni_class(mirror);
+  if (!class_initialize(t, class))
+    return NULL;
+  Field *field = class_find_field(class, symbol_of(name), symbol_of(descriptor));
+  if (field && (field->flags & ACC_STATIC) == is_static)
+    return (jfieldID)field;
+  throw_new(t, JDK_NO_SUCH_FIELD_ERROR, "%s", name);
+  return NULL;
+}
+
+static jfieldID get_field_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+  return find_field(env, class, name, descriptor, 0);
+}
+
+static jfieldID get_static_field_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+  return find_field(env, class, name, descriptor, ACC_STATIC);
+}
+
+static jmethodID from_reflected_method(JNIEnv *env, jobject reflected) {
+  JNI_ENTER(env);
+  Method *method = reflection_method(jni_ref(reflected));
+  return class_initialize(t, method->holder) ? (jmethodID)method : NULL;
+}
+
+static jfieldID from_reflected_field(JNIEnv *env, jobject reflected) {
+  JNI_ENTER(env);
+  Field *field = reflection_field(jni_ref(reflected));
+  return class_initialize(t, field->holder) ? (jfieldID)field : NULL;
+}
+
+static jobject to_reflected_method(JNIEnv *env, jclass class, jmethodID id, jboolean is_static) {
+  (void)class, (void)is_static;
+  JNI_ENTER(env);
+  Handle reflected = handle_new(&scope);
+  return jni_result(&scope, reflection_method_new(t, (Method *)id, reflected), reflected);
+}
+
+static jobject to_reflected_field(JNIEnv *env, jclass class, jfieldID id, jboolean is_static) {
+  (void)class, (void)is_static;
+  JNI_ENTER(env);
+  Handle reflected = handle_new(&scope);
+  return jni_result(&scope, reflection_field_new(t, (Field *)id, reflected), reflected);
+}
+
+static jint register_natives(JNIEnv *env, jclass mirror, const JNINativeMethod *methods, jint count) {
+  JNI_ENTER(env);
+  const Class *class = jni_class(mirror);
+  for (const JNINativeMethod *each = methods; each < methods + count; each++) {
+    Method *method = class_find_method(class, symbol_of(each->name), symbol_of(each->signature));
+    if (!method || !(method->flags & ACC_NATIVE)) {
+      throw_new(t, JDK_NO_SUCH_METHOD_ERROR, "Method '%s.%s%s' %s", class->binary_name, each->name, each->signature,
+                method ? "is not declared as native" : "name or signature does not match");
+      return JNI_ERR;
+    }
+    native_register(method, each->fnPtr);
+  }
+  return JNI_OK;
+}
+
+static jint unregister_natives(JNIEnv *env, jclass mirror) {
+  JNI_ENTER(env);
+  const Class *class = jni_class(mirror);
+  for (uint32_t i = 0; i < class->method_count; i++)
+    if (class->methods[i].flags & ACC_NATIVE)
+      native_register(&class->methods[i], NULL);
+  return JNI_OK;
+}
+
+void jni_add_class_functions(JniFunctions *table) {
+  table->FindClass = find_class;
+  table->DefineClass = define_class;
+  table->GetSuperclass = get_superclass;
+  table->IsAssignableFrom = is_assignable_from;
+  table->GetObjectClass = get_object_class;
+  table->IsInstanceOf = is_instance_of;
+  table->GetModule = get_module;
+  table->GetMethodID = get_method_id;
+  table->GetStaticMethodID = get_static_method_id;
+  table->GetFieldID = get_field_id;
+  table->GetStaticFieldID = get_static_field_id;
+  table->FromReflectedMethod = from_reflected_method;
+  table->FromReflectedField = from_reflected_field;
+  table->ToReflectedMethod = to_reflected_method;
+  table->ToReflectedField = to_reflected_field;
+  table->RegisterNatives = register_natives;
+  table->UnregisterNatives = unregister_natives;
+}

@@ -1,0 +1,46 @@
+// JNI's functions for reading and writing fields. A jfieldID is the Field.
+#include "vm/jni/functions.h"
+
+#include "vm/runtime/object.h"
+
+// A static field is in the mirror of the class that declares it, whichever class the caller names.
+static void *address_of(jobject object, jfieldID id) {
+  const Field *field = (Field *)id;
+  return object_at(field->flags & ACC_STATIC ? class_mirror(field->holder) : jni_ref(object), field->offset_bytes);
+}
+
+// Entering the VM is a full fence, so these are ordered enough for a volatile field.
+#define DEFINE_ACCESSORS(Name, Type, type, ...) \
+  static Type get_##Type(JNIEnv *env, jobject object, jfieldID id) { \
+    JNI_ENTER(env); \
+    Type value; \
+    __atomic_load((Type *)address_of(object, id), &value, __ATOMIC_ACQUIRE); \
+    return value; \
+  } \
+  static void set_##Type(JNIEnv *env, jobject object, jfieldID id, Type value) { \
+    JNI_ENTER(env); \
+    if ((type) == TYPE_BOOLEAN) \
+      value = (Type)((int)value & 1); \
+    __atomic_store((Type *)address_of(object, id), &value, __ATOMIC_RELEASE); \
+  }
+
+JNI_PRIMITIVE_TYPES(DEFINE_ACCESSORS)
+
+static jobject get_jobject(JNIEnv *env, jobject object, jfieldID id) {
+  JNI_ENTER(env);
+  return jni_return(&scope, __atomic_load_n((GcRef *)address_of(object, id), __ATOMIC_ACQUIRE));
+}
+
+static void set_jobject(JNIEnv *env, jobject object, jfieldID id, jobject value) {
+  JNI_ENTER(env);
+  gc_store(address_of(object, id), jni_ref(value));
+}
+
+#define ADD_ACCESSORS(Name, Type, ...) \
+  table->Get##Name##Field = table->GetStatic##Name##Field = get_##Type; \
+  table->Set##Name##Field = table->SetStatic##Name##Field = set_##Type;
+
+void jni_add_field_functions(JniFunctions *table) {
+  JNI_PRIMITIVE_TYPES(ADD_ACCESSORS)
+  ADD_ACCESSORS(Object, jobject)
+}

@@ -1,0 +1,139 @@
+// Puts the JNI function table together, and adds the functions for exceptions, monitors and direct buffers.
+#include "vm/jni/functions.h"
+
+#include "vm/jdk/java_objects.h"
+#include "vm/runtime/fatal.h"
+#include "vm/runtime/java_string.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/throw.h"
+
+#include <stdio.h>
+
+JniFunctions jni_functions;
+
+bool jni_version_is_supported(jint version) {
+  return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
+         version == JNI_VERSION_1_6 || version == JNI_VERSION_1_8 || version == JNI_VERSION_9 ||
+         version == JNI_VERSION_10;
+}
+
+static jint get_version(JNIEnv *env) {
+  (void)env;
+  return JNI_VERSION_10;
+}
+
+static jint get_java_vm(JNIEnv *env, JavaVM **vm) {
+  (void)env;
+  *vm = &jni_vm;
+  return JNI_OK;
+}
+
+static jint throw(JNIEnv * env, jthrowable throwable) {
+  JNI_ENTER(env);
+  throw_object(t, jni_handle(throwable));
+  return throwable ? JNI_OK : JNI_ERR;
+}
+
+static jint throw_with_message(JNIEnv *env, jclass class, const char *message) {
+  JNI_ENTER(env);
+  throw_instance_of(t, jni_class(class), message);
+  return class_of(t->exception) == jni_class(class) ? JNI_OK : JNI_ERR;
+}
+
+// A collection may change the reference meanwhile, but never whether it is null.
+static jboolean exception_check(JNIEnv *env) {
+  return __atomic_load_n(&thread_from_env(env)->exception, __ATOMIC_RELAXED) != GC_NULL;
+}
+
+static jthrowable exception_occurred(JNIEnv *env) {
+  if (!exception_check(env))
+    return NULL;
+  JNI_ENTER(env);
+  return jni_return(&scope, t->exception);
+}
+
+static void clear_exception(JNIEnv *env) {
+  JNI_ENTER(env);
+  exception_clear(t);
+}
+
+static void exception_describe(JNIEnv *env) {
+  JNI_ENTER(env);
+  if (!thread_has_exception(t))
+    return;
+  Handle exception = handle_new(&scope);
+  exception_take(t, exception);
+  AUTO_FREE char *name = thread_name(t);
+  fprintf(stderr, "Exception in thread \"%s\" ", name);
+  if (!jdk_call(t, JDK_THROWABLE_PRINT_STACK_TRACE, (Value[]){{.l = exception}}, NULL))
+    fprintf(stderr, "%s\n", class_of(handle_get(exception))->binary_name);
+  exception_clear(t);
+}
+
+static void fatal_error(JNIEnv *env, const char *message) {
+  (void)env;
+  fatal("FATAL ERROR in native method: %s", message);
+}
+
+static jint enter_monitor(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  return monitor_enter(t, jni_handle(object)) ? JNI_OK : JNI_ERR;
+}
+
+static jint exit_monitor(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  return monitor_exit(t, jni_handle(object)) ? JNI_OK : JNI_ERR;
+}
+
+static bool direct_buffer_new(Thread *t, void *address, jlong capacity, Handle out) {
+  if (capacity < 0 || capacity > INT32_MAX)
+    return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "JNI NewDirectByteBuffer passed capacity %ld", capacity);
+  Value arguments[] = {{.l = out}, {.j = (intptr_t)address}, {.i = (int32_t)capacity}};
+  return jdk_construct(t, JDK_DIRECT_BYTE_BUFFER_NEW, arguments);
+}
+
+static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity) {
+  JNI_ENTER(env);
+  Handle buffer = handle_new(&scope);
+  return jni_result(&scope, direct_buffer_new(t, address, capacity, buffer), buffer);
+}
+
+static bool is_direct(jobject buffer) {
+  return object_is_a(jni_ref(buffer), JDK_DIRECT_BUFFER) && object_is_a(jni_ref(buffer), JDK_BUFFER);
+}
+
+static void *get_direct_buffer_address(JNIEnv *env, jobject buffer) {
+  JNI_ENTER(env);
+  return is_direct(buffer) ? (void *)field_get_long(jni_handle(buffer), JDK_BUFFER_ADDRESS) : NULL;
+}
+
+static jlong get_direct_buffer_capacity(JNIEnv *env, jobject buffer) {
+  JNI_ENTER(env);
+  return is_direct(buffer) ? field_get_int(jni_handle(buffer), JDK_BUFFER_CAPACITY) : -1;
+}
+
+void jni_functions_prepare(void) {
+  jni_functions = (JniFunctions){
+      .GetVersion = get_version,
+      .GetJavaVM = get_java_vm,
+      .Throw = throw,
+      .ThrowNew = throw_with_message,
+      .ExceptionCheck = exception_check,
+      .ExceptionOccurred = exception_occurred,
+      .ExceptionClear = clear_exception,
+      .ExceptionDescribe = exception_describe,
+      .FatalError = fatal_error,
+      .MonitorEnter = enter_monitor,
+      .MonitorExit = exit_monitor,
+      .NewDirectByteBuffer = new_direct_byte_buffer,
+      .GetDirectBufferAddress = get_direct_buffer_address,
+      .GetDirectBufferCapacity = get_direct_buffer_capacity,
+  };
+  jni_add_array_functions(&jni_functions);
+  jni_add_call_functions(&jni_functions);
+  jni_add_class_functions(&jni_functions);
+  jni_add_field_functions(&jni_functions);
+  jni_add_reference_functions(&jni_functions);
+  jni_add_string_functions(&jni_functions);
+}

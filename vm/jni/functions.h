@@ -1,0 +1,36 @@
+// The JNI function table. Each file here fills in its own part of it, so the functions themselves stay static.
+#pragma once
+
+#include "vm/jni/entry.h"
+
+typedef struct JNINativeInterface_ JniFunctions;
+
+// What a JNIEnv points to. Complete once `jni_functions_prepare` has run, before the first thread attaches.
+extern JniFunctions jni_functions;
+void jni_functions_prepare(void);
+
+void jni_add_array_functions(JniFunctions *table);
+void jni_add_call_functions(JniFunctions *table);
+void jni_add_class_functions(JniFunctions *table);
+void jni_add_field_functions(JniFunctions *table);
+void jni_add_reference_functions(JniFunctions *table);
+void jni_add_string_functions(JniFunctions *table);
+
+// The process's one JavaVM.
+extern JavaVM jni_vm;
+
+bool jni_version_is_supported(jint version);
+
+// Forgets the frames that PushLocalFrame has made since `outer` and nobody has popped. Their references stay.
+void jni_drop_local_frames(Thread *t, const struct LocalFrame *outer);
+
+// X(name in function names, C type, BasicType, member of Value) for each primitive type.
+#define JNI_PRIMITIVE_TYPES(X) \
+  X(Boolean, jboolean, TYPE_BOOLEAN, i) \
+  X(Byte, jbyte, TYPE_BYTE, i) \
+  X(Char, jchar, TYPE_CHAR, i) \
+  X(Short, jshort, TYPE_SHORT, i) \
+  X(Int, jint, TYPE_INT, i) \
+  X(Long, jlong, TYPE_LONG, j) \
+  X(Float, jfloat, TYPE_FLOAT, f) \
+  X(Double, jdouble, TYPE_DOUBLE, d)

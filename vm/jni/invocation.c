@@ -1,0 +1,143 @@
+// JNI's invocation API: creating the VM, attaching threads to it, and ending it. The JDK's launcher comes in this way
+// like any other C program. A process gets one VM, once.
+#include "vm/jni/functions.h"
+
+#include "vm/jdk/boot.h"
+#include "vm/jdk/java_lang_thread.h"
+#include "vm/jdk/shutdown.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/throw.h"
+
+typedef enum { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
+
+static _Atomic VmState state;
+
+static bool takes_arguments(jint version) { return version != JNI_VERSION_1_1 && jni_version_is_supported(version); }
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
+  if (state != VM_RUNNING)
+    return JNI_ERR;
+  Thread *t = thread_current();
+  if (!t) {
+    t = thread_attach(daemon);
+    if (!t)
+      return JNI_ENOMEM;
+    bool named = arguments && takes_arguments(arguments->version);
+    if (!thread_adopt(t, jni_handle(named ? arguments->group : NULL), named ? arguments->name : NULL)) {
+      thread_detach(t);
+      return JNI_ERR;
+    }
+    thread_enter_native(t);
+  }
+  *env = &t->env;
+  return JNI_OK;
+}
+
+static jint attach_current_thread(JavaVM *vm, void **env, void *arguments) {
+  (void)vm;
+  return attach(env, arguments, false);
+}
+
+static jint attach_current_thread_as_daemon(JavaVM *vm, void **env, void *arguments) {
+  (void)vm;
+  return attach(env, arguments, true);
+}
+
+static jint detach_current_thread(JavaVM *vm) {
+  (void)vm;
+  Thread *t = thread_current();
+  if (!t || state == VM_ENDED)
+    return JNI_OK;
+  thread_leave_native(t);
+  FrameWalker walker = frame_walker_start(&t->stack);
+  if (frame_walker_next(&walker)) {
+    thread_enter_native(t);
+    return JNI_ERR;
+  }
+  jni_drop_local_frames(t, NULL);
+  thread_finish(t);
+  thread_detach(t);
+  return JNI_OK;
+}
+
+static jint get_env(JavaVM *vm, void **env, jint version) {
+  (void)vm;
+  Thread *t = state == VM_ENDED ? NULL : thread_current();
+  *env = t && jni_version_is_supported(version) ? &t->env : NULL;
+  return *env ? JNI_OK : t ? JNI_EVERSION : JNI_EDETACHED;
+}
+
+static jint destroy_java_vm(JavaVM *vm) {
+  (void)vm;
+  void *env;
+  jint status = attach(&env, &(JavaVMAttachArgs){JNI_VERSION_10, "DestroyJavaVM", NULL}, false);
+  if (status != JNI_OK)
+    return status;
+  Thread *t = thread_from_env(env);
+  thread_leave_native(t);
+  shutdown_when_last(t);
+  state = VM_ENDED;
+  return JNI_OK;
+}
+
+JavaVM jni_vm = &(const struct JNIInvokeInterface_){
+    .DestroyJavaVM = destroy_java_vm,
+    .AttachCurrentThread = attach_current_thread,
+    .AttachCurrentThreadAsDaemon = attach_current_thread_as_daemon,
+    .DetachCurrentThread = detach_current_thread,
+    .GetEnv = get_env,
+};
+
+static bool apply_options(const JavaVMInitArgs *arguments) {
+  StringList given = {0};
+  for (jint i = 0; i < arguments->nOptions; i++) {
+    const JavaVMOption *option = &arguments->options[i];
+    if (strcmp(option->optionString, "exit") == 0)
+      shutdown_set_exit_hook(option->extraInfo);
+    else if (strcmp(option->optionString, "abort") != 0 && strcmp(option->optionString, "vfprintf") != 0)
+      string_list_add(&given, option->optionString);
+  }
+  bool valid = options_parse(&given, arguments->ignoreUnrecognized);
+  free(given.items);
+  if (valid && options.print_options) {
+    options_print_help(stdout);
+    exit(EXIT_SUCCESS);
+  }
+  return valid;
+}
+
+JVM_EXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
+  const JavaVMInitArgs *arguments = args;
+  if (!takes_arguments(arguments->version))
+    return JNI_EVERSION;
+  VmState before = VM_ABSENT;
+  if (!atomic_compare_exchange_strong(&state, &before, VM_STARTING))
+    return before == VM_ENDED ? JNI_ERR : JNI_EEXIST;
+  log_start_clock();
+  if (!apply_options(arguments)) {
+    state = VM_ENDED;
+    return JNI_EINVAL;
+  }
+  jni_functions_prepare();
+  Thread *t = boot();
+  state = VM_RUNNING;
+  thread_enter_native(t);
+  *pvm = &jni_vm;
+  *penv = &t->env;
+  return JNI_OK;
+}
+
+JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void *args) {
+  return takes_arguments(((JavaVMInitArgs *)args)->version) ? JNI_OK : JNI_ERR;
+}
+
+JVM_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
+  bool exists = state == VM_STARTING || state == VM_RUNNING;
+  if (exists && capacity > 0)
+    vms[0] = &jni_vm;
+  if (count)
+    *count = exists;
+  return JNI_OK;
+}

@@ -1,0 +1,191 @@
+// A native method is bound at its first call: to one of the VM's builtins, to the function that RegisterNatives gave,
+// or to the symbol that its name spells (JNI specification, "Resolving Native Method Names").
+//
+// A function that takes and returns only integers and references, as nearly all do, is called directly with a fixed
+// number of words: on 64-bit Linux each such argument has a word of its own, and extra ones are ignored. The rest go
+// through libffi.
+#include "vm/jni/native.h"
+
+#include "vm/classfile/descriptor.h"
+#include "vm/jdk/builtins.h"
+#include "vm/jdk/libraries.h"
+#include "vm/jni/entry.h"
+#include "vm/jni/functions.h"
+#include "vm/jni/pins.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/throw.h"
+
+#include <ctype.h>
+#include <ffi.h>
+
+enum { DIRECT_WORDS = 8, MAX_WORDS = 257 }; // Both count the JNIEnv and the receiver or class.
+
+typedef uint64_t Word;
+typedef Word DirectFunction(Word, Word, Word, Word, Word, Word, Word, Word);
+
+typedef struct NativeBinding {
+  Builtin *builtin;
+  void *_Atomic function; // NULL until it is registered or found.
+  ffi_cif *signature;     // NULL if the function can be called directly.
+  uint32_t parameter_count;
+  BasicType parameters[];
+} NativeBinding;
+
+// ---- Binding
+
+static bool is_floating(BasicType type) { return type == TYPE_FLOAT || type == TYPE_DOUBLE; }
+
+static ffi_type *ffi_type_of(BasicType type) {
+  static ffi_type *const TYPES[] = {
+      [TYPE_BOOLEAN] = &ffi_type_uint8,    [TYPE_CHAR] = &ffi_type_uint16, [TYPE_FLOAT] = &ffi_type_float,
+      [TYPE_DOUBLE] = &ffi_type_double,    [TYPE_BYTE] = &ffi_type_sint8,  [TYPE_SHORT] = &ffi_type_sint16,
+      [TYPE_INT] = &ffi_type_sint32,       [TYPE_LONG] = &ffi_type_sint64, [TYPE_VOID] = &ffi_type_void,
+      [TYPE_REFERENCE] = &ffi_type_pointer};
+  return TYPES[type];
+}
+
+static ffi_cif *signature_new(const Method *method, const NativeBinding *binding) {
+  uint32_t count = 2 + binding->parameter_count;
+  ffi_cif *signature = arena_allocate(method->holder->arena, sizeof *signature + count * sizeof(ffi_type *));
+  ffi_type **types = (ffi_type **)(signature + 1);
+  for (uint32_t i = 0; i < count; i++)
+    types[i] = ffi_type_of(i < 2 ? TYPE_REFERENCE : binding->parameters[i - 2]);
+  CHECK(ffi_prep_cif(signature, FFI_DEFAULT_ABI, count, ffi_type_of(method->result_type), types) == FFI_OK,
+        "libffi refused a signature");
+  return signature;
+}
+
+static NativeBinding *binding_of(Method *method) {
+  NativeBinding *known = method->native;
+  if (known)
+    return known;
+  NativeBinding *binding = arena_allocate(method->holder->arena, sizeof *binding + method->argument_slots);
+  binding->builtin = method->holder->loader == &boot_loader ? builtin_find(method) : NULL;
+  bool direct = !is_floating(method->result_type);
+  for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);) {
+    binding->parameters[binding->parameter_count++] = p.type;
+    direct &= !is_floating(p.type);
+  }
+  if (!binding->builtin && (!direct || 2 + binding->parameter_count > DIRECT_WORDS))
+    binding->signature = signature_new(method, binding);
+  return atomic_compare_exchange_strong(&method->native, &known, binding) ? binding : known;
+}
+
+void native_register(Method *method, void *function) { binding_of(method)->function = function; }
+
+// Writes at most six bytes for each of `name`, and returns the end.
+static char *mangle(char *out, Symbol name) {
+  static const char ESCAPED[] = "_;[";
+  for (const uint8_t *c = (const uint8_t *)name.bytes, *end = c + name.length; c < end;) {
+    unsigned unit = *c++;
+    if (unit >= 0x80) {
+      unit &= unit >= 0xe0 ? 0x0f : 0x1f;
+      while (c < end && (*c & 0xc0) == 0x80)
+        unit = unit << 6 | (*c++ & 0x3fU);
+    }
+    const char *escaped = unit && unit < 0x80 ? strchr(ESCAPED, (int)unit) : NULL;
+    if (unit == '/' || (unit < 0x80 && isalnum((int)unit)))
+      *out++ = (char)(unit == '/' ? '_' : unit);
+    else if (escaped)
+      out += sprintf(out, "_%d", (int)(escaped - ESCAPED) + 1);
+    else
+      out += sprintf(out, "_0%04x", unit & 0xffff);
+  }
+  return out;
+}
+
+static bool find_function(Thread *t, Method *method, void **function) {
+  Symbol class = method->holder->name, name = method_name(method), descriptor = method_descriptor(method);
+  Symbol parameters = symbol_slice(descriptor, 1, descriptor.length - descriptor_shape(descriptor).result.length - 1);
+  AUTO_FREE char *symbol = memory_allocate(sizeof "Java____" + class.length + name.length + parameters.length, 6);
+  char *end = mangle(stpcpy(mangle(stpcpy(symbol, "Java_"), class), "_"), name);
+  TRY(library_find_function(t, method->holder->loader, symbol, function));
+  if (!*function) {
+    mangle(stpcpy(end, "__"), parameters);
+    TRY(library_find_function(t, method->holder->loader, symbol, function));
+  }
+  if (*function)
+    return true;
+  AUTO_FREE char *text = method_to_text(method);
+  return throw_new(t, JDK_UNSATISFIED_LINK_ERROR, "'%s'", text);
+}
+
+// ---- Calling
+
+static Word argument_word(BasicType type, Slot *argument) {
+  if (type == TYPE_REFERENCE)
+    return (Word)jni_object((Handle){&argument->ref});
+  return type_slot_count(type) == 2 ? argument->bits : (Word)argument->i;
+}
+
+// libffi reads each argument from the start of its word, which is where a little-endian machine has the low bytes.
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arguments are passed as little-endian words");
+
+__attribute__((noinline)) static Word call_through_ffi(ffi_cif *signature, void *function, Word *words) {
+  void *addresses[MAX_WORDS];
+  for (unsigned i = 0; i < signature->nargs; i++)
+    addresses[i] = &words[i];
+  Word result = 0;
+  ffi_call(signature, FFI_FN(function), &result, addresses);
+  return result;
+}
+
+// A function may leave anything in the part of the register that its result does not fill.
+static Slot result_slot(BasicType type, Word word) {
+  switch (type) {
+  case TYPE_BOOLEAN: return (Slot){.i = (uint8_t)word != 0};
+  case TYPE_BYTE: return (Slot){.i = (int8_t)word};
+  case TYPE_CHAR: return (Slot){.i = (uint16_t)word};
+  case TYPE_SHORT: return (Slot){.i = (int16_t)word};
+  case TYPE_REFERENCE: return (Slot){.ref = jni_ref((jobject)word)};
+  default: return (Slot){.bits = word};
+  }
+}
+
+static bool call_function(Thread *t, const Method *method, const NativeBinding *binding, void *function,
+                          Slot *arguments, Slot *result) {
+  HANDLE_SCOPE(scope, t);
+  Word w[MAX_WORDS];
+  memset(w, 0, DIRECT_WORDS * sizeof *w);
+  w[0] = (Word)&t->env;
+  w[1] = (Word)(method->flags & ACC_STATIC ? handle_of(&scope, class_mirror(method->holder)).slot : &arguments++->ref);
+  for (uint32_t i = 0; i < binding->parameter_count; arguments += type_slot_count(binding->parameters[i++]))
+    w[2 + i] = argument_word(binding->parameters[i], arguments);
+  const struct LocalFrame *outer_frame = t->local_frame;
+  uint32_t outer_pins = t->pins.count;
+
+  thread_enter_native(t);
+  Word word = binding->signature ? call_through_ffi(binding->signature, function, w)
+                                 : ((DirectFunction *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
+  thread_leave_native(t);
+
+  if (UNLIKELY(t->pins.count > outer_pins))
+    pins_outlive_call(t, outer_pins);
+  if (UNLIKELY(t->local_frame != outer_frame))
+    jni_drop_local_frames(t, outer_frame);
+  TRY(!thread_has_exception(t));
+  if (method->result_type != TYPE_VOID)
+    *result = result_slot(method->result_type, word);
+  return true;
+}
+
+__attribute__((noinline)) static bool bind_and_invoke(Thread *t, Method *method, Slot *arguments, Slot *result) {
+  NativeBinding *binding = binding_of(method);
+  if (!binding->builtin && !binding->function) {
+    void *function;
+    TRY(find_function(t, method, &function));
+    binding->function = function;
+  }
+  return native_invoke(t, method, arguments, result);
+}
+
+bool native_invoke(Thread *t, Method *method, Slot *arguments, Slot *result) {
+  const NativeBinding *binding = method->native;
+  if (binding && binding->builtin)
+    return binding->builtin(t, arguments, result);
+  void *function = binding ? binding->function : NULL;
+  if (UNLIKELY(!function))
+    return bind_and_invoke(t, method, arguments, result);
+  return call_function(t, method, binding, function, arguments, result);
+}

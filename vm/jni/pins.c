@@ -1,0 +1,151 @@
+// The collector counts pins; this file remembers who took them. While its native call runs, a pin costs one entry in
+// the thread's own stack of pins. Only one that outlives the call has its place written down, since the Java stack is
+// still the same when the call returns. Such a pin is a *stray*, which any later call may release.
+#include "vm/jni/pins.h"
+
+#include "profiler/recorder.h"
+#include "vm/runtime/class.h"
+#include "vm/runtime/fatal.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/thread_dump.h"
+
+// The strays that one thread left at one Java stack, on arrays of one type.
+typedef struct Site {
+  char *description, *method;
+  PinStack pins;
+  struct Site *next;
+} Site;
+
+static Site *sites;
+static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
+
+static PinCounts ended_threads; // Guarded by the list of threads.
+
+static void count_one(_Atomic uint64_t *counter) {
+  atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1, memory_order_relaxed);
+}
+
+static void record_imbalance(const char *problem, const char *method, GcRef array, uint32_t count) {
+  ClassDescription room;
+  RECORD(PinImbalance, .problem = problem, .site = method, .count = count,
+         .object_class = recorder_describe_type(gc_type_id(array), &room));
+}
+
+static void push(PinStack *stack, GcRef array) {
+  if (stack->count == stack->capacity) {
+    stack->capacity = 2 * stack->capacity + 4;
+    stack->objects = memory_resize(stack->objects, stack->capacity, sizeof *stack->objects);
+  }
+  stack->objects[stack->count++] = array;
+}
+
+static bool take_out(PinStack *stack, GcRef array) {
+  for (uint32_t i = stack->count; i--;) {
+    if (stack->objects[i] == array) {
+      stack->objects[i] = stack->objects[--stack->count];
+      return true;
+    }
+  }
+  return false;
+}
+
+void pins_take(Thread *t, GcRef array) {
+  gc_pin(array);
+  push(&t->pins, array);
+  count_one(&t->pins_taken);
+}
+
+static char *current_native_method(const Thread *t) {
+  FrameWalker walker = frame_walker_start(&t->stack);
+  return frame_walker_next(&walker) ? method_to_text(walker.method) : memory_format("an attached thread's C code");
+}
+
+static bool release_stray(GcRef array) {
+  pthread_mutex_lock(&sites_lock);
+  Site *site = sites;
+  while (site && !take_out(&site->pins, array))
+    site = site->next;
+  pthread_mutex_unlock(&sites_lock);
+  return site != NULL;
+}
+
+void pins_release(Thread *t, GcRef array, const char *function) {
+  if (!take_out(&t->pins, array) && !release_stray(array)) {
+    const char *method = current_native_method(t);
+    record_imbalance("released without a pin", method, array, 1);
+    fatal("unbalanced %s in %s: it holds no pin on this %s", function, method, class_of(array)->binary_name);
+  }
+  gc_unpin(array);
+  count_one(&t->pins_released);
+}
+
+static char *describe_site(const Thread *t, GcRef array) {
+  char *text;
+  size_t size_bytes;
+  FILE *out = open_memstream(&text, &size_bytes);
+  if (!out)
+    fatal("out of native memory");
+  AUTO_FREE char *name = thread_name(t);
+  AUTO_FREE char *method = current_native_method(t);
+  print_line(out, "on %s, taken in %s by thread \"%s\"", class_of(array)->binary_name, method, name);
+  thread_print_frames(out, t);
+  fclose(out);
+  return text;
+}
+
+static Site *site_for(const Thread *t, char *description) {
+  Site **link = &sites;
+  while (*link && strcmp((*link)->description, description) != 0)
+    link = &(*link)->next;
+  if (*link) {
+    free(description);
+  } else {
+    *link = memory_allocate(1, sizeof **link);
+    (*link)->description = description;
+    (*link)->method = current_native_method(t);
+  }
+  return *link;
+}
+
+void pins_outlive_call(Thread *t, uint32_t outer_count) {
+  pthread_mutex_lock(&sites_lock);
+  while (t->pins.count > outer_count) {
+    GcRef array = t->pins.objects[--t->pins.count];
+    push(&site_for(t, describe_site(t, array))->pins, array);
+  }
+  pthread_mutex_unlock(&sites_lock);
+}
+
+void pins_thread_ending(Thread *t) {
+  if (t->pins_taken == 0 && t->pins_released == 0)
+    return;
+  pins_outlive_call(t, 0);
+  threads_lock();
+  ended_threads.taken += atomic_exchange(&t->pins_taken, 0);
+  ended_threads.released += atomic_exchange(&t->pins_released, 0);
+  threads_unlock();
+}
+
+PinCounts pins_count(void) {
+  threads_lock();
+  PinCounts counts = ended_threads;
+  for (const Thread *each = threads_first(); each; each = each->next) {
+    counts.released += each->pins_released;
+    counts.taken += each->pins_taken;
+  }
+  threads_unlock();
+  return counts;
+}
+
+void pins_report_unbalanced(void) {
+  pthread_mutex_lock(&sites_lock);
+  for (const Site *site = sites; site; site = site->next) {
+    uint32_t count = site->pins.count;
+    if (count == 0)
+      continue;
+    fprintf(stderr, "Warning: %u unbalanced %s never released, %s", count, count == 1 ? "pin was" : "pins were",
+            site->description);
+    record_imbalance("never released", site->method, site->pins.objects[0], count);
+  }
+  pthread_mutex_unlock(&sites_lock);
+}

@@ -1,0 +1,96 @@
+// JNI's references are handles: local ones on the thread's handle stack, global and weak ones in the global pools.
+// The stack grows as needed, so a capacity is only ever checked for its sign.
+#include "vm/jni/functions.h"
+
+#include "vm/runtime/memory.h"
+
+typedef struct LocalFrame {
+  HandleScope scope;
+  struct LocalFrame *outer;
+} LocalFrame;
+
+static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
+  (void)env;
+  return capacity < 0 ? JNI_ERR : JNI_OK;
+}
+
+static jint push_local_frame(JNIEnv *env, jint capacity) {
+  if (capacity < 0)
+    return JNI_ERR;
+  Thread *t = thread_from_env(env);
+  LocalFrame *frame = memory_resize(NULL, 1, sizeof *frame);
+  *frame = (LocalFrame){handle_scope_open(t), t->local_frame};
+  t->local_frame = frame;
+  return JNI_OK;
+}
+
+void jni_drop_local_frames(Thread *t, const LocalFrame *outer) {
+  while (t->local_frame && t->local_frame != outer) {
+    LocalFrame *frame = t->local_frame;
+    t->local_frame = frame->outer;
+    free(frame);
+  }
+}
+
+static jobject pop_local_frame(JNIEnv *env, jobject result) {
+  JNI_ENTER(env);
+  if (t->local_frame) {
+    scope = t->local_frame->scope;
+    jni_drop_local_frames(t, t->local_frame->outer);
+  }
+  return jni_return(&scope, jni_ref(result));
+}
+
+static jobject new_local_ref(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  return jni_return(&scope, jni_ref(object));
+}
+
+static void delete_local_ref(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  handle_delete(&scope, jni_handle(object));
+}
+
+static jobject new_pooled_ref(JNIEnv *env, GlobalKind kind, jobject object) {
+  JNI_ENTER(env);
+  return jni_ref(object) == GC_NULL ? NULL : jni_object(global_handle_new(kind, jni_ref(object)));
+}
+
+static jobject new_global_ref(JNIEnv *env, jobject object) { return new_pooled_ref(env, GLOBAL_JNI, object); }
+static jweak new_weak_global_ref(JNIEnv *env, jobject object) { return new_pooled_ref(env, GLOBAL_JNI_WEAK, object); }
+
+static void delete_pooled_ref(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  if (object)
+    global_handle_free(jni_handle(object));
+}
+
+static jboolean is_same_object(JNIEnv *env, jobject a, jobject b) {
+  JNI_ENTER(env);
+  return jni_ref(a) == jni_ref(b);
+}
+
+static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  const GcRef *slot = (GcRef *)object;
+  bool is_argument = (uintptr_t)slot - (uintptr_t)t->stack.first_register < t->stack.register_count * sizeof(Slot);
+  if (is_argument || handle_stack_contains(&t->handles, slot))
+    return JNILocalRefType;
+  if (global_handles_contain(GLOBAL_JNI, slot))
+    return JNIGlobalRefType;
+  return global_handles_contain(GLOBAL_JNI_WEAK, slot) ? JNIWeakGlobalRefType : JNIInvalidRefType;
+}
+
+void jni_add_reference_functions(JniFunctions *table) {
+  table->EnsureLocalCapacity = ensure_local_capacity;
+  table->PushLocalFrame = push_local_frame;
+  table->PopLocalFrame = pop_local_frame;
+  table->NewLocalRef = new_local_ref;
+  table->DeleteLocalRef = delete_local_ref;
+  table->NewGlobalRef = new_global_ref;
+  table->DeleteGlobalRef = delete_pooled_ref;
+  table->NewWeakGlobalRef = new_weak_global_ref;
+  table->DeleteWeakGlobalRef = delete_pooled_ref;
+  table->IsSameObject = is_same_object;
+  table->GetObjectRefType = get_object_ref_type;
+}

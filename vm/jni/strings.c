@@ -1,0 +1,123 @@
+// JNI's functions for strings. All copy, but for GetStringCritical on a string that is UTF-16 already.
+#include "vm/jni/functions.h"
+
+#include "vm/jni/pins.h"
+#include "vm/runtime/java_string.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/throw.h"
+
+static jstring new_string(JNIEnv *env, const jchar *chars, jsize length) {
+  JNI_ENTER(env);
+  Handle string = handle_new(&scope);
+  return jni_result(&scope, string_from_utf16(t, chars, length, string), string);
+}
+
+static jstring new_string_utf(JNIEnv *env, const char *utf8) {
+  JNI_ENTER(env);
+  Handle string = handle_new(&scope);
+  return jni_result(&scope, utf8 && string_new(t, utf8, string), string);
+}
+
+static jsize get_string_length(JNIEnv *env, jstring string) {
+  JNI_ENTER(env);
+  return string_view(jni_ref(string)).length;
+}
+
+static jsize get_string_utf_length(JNIEnv *env, jstring string) {
+  JNI_ENTER(env);
+  size_t size_bytes = string_view_utf8_size(string_view(jni_ref(string)));
+  return size_bytes > INT32_MAX ? INT32_MAX : (jsize)size_bytes;
+}
+
+static void copy_chars(StringView view, jchar *out) {
+  for (int32_t i = 0; i < view.length; i++)
+    out[i] = string_view_at(view, i);
+}
+
+// The copy ends in a zero, which the specification does not promise and some libraries expect.
+static jchar *chars_new(StringView view) {
+  jchar *chars = memory_allocate((size_t)view.length + 1, sizeof *chars);
+  copy_chars(view, chars);
+  return chars;
+}
+
+static const jchar *get_string_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
+  JNI_ENTER(env);
+  if (is_copy)
+    *is_copy = JNI_TRUE;
+  return chars_new(string_view(jni_ref(string)));
+}
+
+static const char *get_string_utf_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
+  JNI_ENTER(env);
+  if (is_copy)
+    *is_copy = JNI_TRUE;
+  return string ? string_to_utf8(jni_ref(string)) : NULL;
+}
+
+static void release_string_chars(JNIEnv *env, jstring string, const jchar *chars) {
+  (void)env, (void)string;
+  free((void *)chars);
+}
+
+static void release_string_utf_chars(JNIEnv *env, jstring string, const char *utf8) {
+  (void)env, (void)string;
+  free((void *)utf8);
+}
+
+static bool view_region(Thread *t, jstring string, jsize start, jsize count, StringView *region) {
+  StringView view = string_view(jni_ref(string));
+  if (start < 0 || count < 0 || start > view.length - count) {
+    throw_new(t, JDK_STRING_INDEX_OUT_OF_BOUNDS_EXCEPTION, NULL);
+    return false;
+  }
+  *region = string_view_slice(view, start, count);
+  return true;
+}
+
+static void get_string_region(JNIEnv *env, jstring string, jsize start, jsize count, jchar *out) {
+  JNI_ENTER(env);
+  StringView region;
+  if (view_region(t, string, start, count, &region))
+    copy_chars(region, out);
+}
+
+static void get_string_utf_region(JNIEnv *env, jstring string, jsize start, jsize count, char *out) {
+  JNI_ENTER(env);
+  StringView region;
+  if (view_region(t, string, start, count, &region) && out)
+    string_view_to_utf8(region, out);
+}
+
+// A Latin-1 string has no jchars to point at, so it is widened into a copy. It is pinned all the same, which keeps
+// the check of balance independent of the text.
+static const jchar *get_string_critical(JNIEnv *env, jstring string, jboolean *is_copy) {
+  JNI_ENTER(env);
+  StringView view = string_view(jni_ref(string));
+  pins_take(t, field_get_reference(jni_handle(string), JDK_STRING_VALUE));
+  if (is_copy)
+    *is_copy = view.latin1;
+  return view.latin1 ? chars_new(view) : (const jchar *)view.bytes;
+}
+
+static void release_string_critical(JNIEnv *env, jstring string, const jchar *chars) {
+  JNI_ENTER(env);
+  pins_release(t, field_get_reference(jni_handle(string), JDK_STRING_VALUE), "ReleaseStringCritical");
+  if (string_view(jni_ref(string)).latin1)
+    free((void *)chars);
+}
+
+void jni_add_string_functions(JniFunctions *table) {
+  table->NewString = new_string;
+  table->NewStringUTF = new_string_utf;
+  table->GetStringLength = get_string_length;
+  table->GetStringUTFLength = get_string_utf_length;
+  table->GetStringChars = get_string_chars;
+  table->GetStringUTFChars = get_string_utf_chars;
+  table->ReleaseStringChars = release_string_chars;
+  table->ReleaseStringUTFChars = release_string_utf_chars;
+  table->GetStringRegion = get_string_region;
+  table->GetStringUTFRegion = get_string_utf_region;
+  table->GetStringCritical = get_string_critical;
+  table->ReleaseStringCritical = release_string_critical;
+}

@@ -1,0 +1,140 @@
+// Local handles are a stack of chunks, so that a handle's slot never moves. Global handles come from a pool for each
+// kind, whose chunks are aligned to their size, so that a slot leads back to its pool.
+#include "vm/runtime/handle.h"
+
+#include "vm/runtime/fatal.h"
+#include "vm/runtime/memory.h"
+
+enum { LOCAL_CHUNK_SLOTS = 254, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
+
+// Fills the slot of a deleted local handle until the stack shrinks past it. No object lies at so low an address.
+static const GcRef DELETED = 1;
+
+struct HandleChunk {
+  HandleChunk *older;
+  GcRef slots[LOCAL_CHUNK_SLOTS];
+};
+
+static bool slot_is_within(const GcRef *slot, const GcRef *first, const GcRef *end) {
+  return (uintptr_t)slot >= (uintptr_t)first && (uintptr_t)slot < (uintptr_t)end;
+}
+
+static void visit_slots(GcRef *first, const GcRef *end, GcRootVisitor *visitor, const GcRoot *root) {
+  for (GcRef *slot = first; slot != end; slot++)
+    if (*slot != GC_NULL && *slot != DELETED)
+      visitor->visit(visitor, slot, root);
+}
+
+void handle_stack_grow(HandleStack *stack) {
+  HandleChunk *chunk = stack->spare ? stack->spare : memory_allocate(1, sizeof *chunk);
+  chunk->older = stack->chunk;
+  *stack = (HandleStack){.top = chunk->slots, .limit = chunk->slots + LOCAL_CHUNK_SLOTS, .chunk = chunk};
+}
+
+void handle_stack_shrink(HandleStack *stack, const GcRef *limit) {
+  while (stack->limit != limit) {
+    free(stack->spare);
+    stack->spare = stack->chunk;
+    stack->chunk = stack->chunk->older;
+    stack->limit = stack->chunk ? stack->chunk->slots + LOCAL_CHUNK_SLOTS : NULL;
+  }
+}
+
+void handle_stack_destroy(HandleStack *stack) {
+  handle_stack_shrink(stack, NULL);
+  free(stack->spare);
+  *stack = (HandleStack){0};
+}
+
+static const GcRef *used_end(const HandleStack *stack, const HandleChunk *chunk) {
+  return chunk == stack->chunk ? stack->top : chunk->slots + LOCAL_CHUNK_SLOTS;
+}
+
+bool handle_stack_contains(const HandleStack *stack, const GcRef *slot) {
+  for (const HandleChunk *chunk = stack->chunk; chunk; chunk = chunk->older)
+    if (slot_is_within(slot, chunk->slots, used_end(stack, chunk)))
+      return true;
+  return false;
+}
+
+void handle_delete(HandleScope *scope, Handle handle) {
+  HandleStack *stack = &scope->thread->handles;
+  if (!handle_stack_contains(stack, handle.slot))
+    return;
+  *handle.slot = DELETED;
+  while (stack->top != stack->chunk->slots && stack->top[-1] == DELETED)
+    stack->top--;
+  scope->top = stack->top;
+}
+
+void handle_stack_visit(const HandleStack *stack, GcRootVisitor *visitor, const GcRoot *root) {
+  for (HandleChunk *chunk = stack->chunk; chunk; chunk = chunk->older)
+    visit_slots(chunk->slots, used_end(stack, chunk), visitor, root);
+}
+
+typedef struct GlobalChunk {
+  struct GlobalChunk *older;
+  GlobalKind kind;
+  uint32_t used; // Slots from here on have never been given out.
+  GcRef slots[GLOBAL_CHUNK_SLOTS];
+} GlobalChunk;
+
+_Static_assert(sizeof(GlobalChunk) == GLOBAL_CHUNK_BYTES, "a chunk fills its alignment");
+
+typedef struct {
+  GlobalChunk *newest;
+  GcRef **freed; // Slots to give out again. They hold null.
+  size_t freed_count, freed_capacity;
+} GlobalPool;
+
+static GlobalPool pools[GLOBAL_KIND_COUNT];
+static pthread_mutex_t pools_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
+
+static GcRef *take_slot(GlobalKind kind) {
+  GlobalPool *pool = &pools[kind];
+  if (pool->freed_count)
+    return pool->freed[--pool->freed_count];
+  if (!pool->newest || pool->newest->used == GLOBAL_CHUNK_SLOTS) {
+    GlobalChunk *chunk = aligned_alloc(GLOBAL_CHUNK_BYTES, sizeof *chunk);
+    if (!chunk)
+      fatal("out of native memory for global references");
+    *chunk = (GlobalChunk){.older = pool->newest, .kind = kind};
+    pool->newest = chunk;
+  }
+  return &pool->newest->slots[pool->newest->used++];
+}
+
+Handle global_handle_new(GlobalKind kind, GcRef ref) {
+  pthread_mutex_lock(&pools_lock);
+  GcRef *slot = take_slot(kind);
+  pthread_mutex_unlock(&pools_lock);
+  *slot = ref;
+  return (Handle){slot};
+}
+
+void global_handle_free(Handle handle) {
+  const GlobalChunk *chunk = (GlobalChunk *)((uintptr_t)handle.slot & ~(uintptr_t)(GLOBAL_CHUNK_BYTES - 1));
+  GlobalPool *pool = &pools[chunk->kind];
+  *handle.slot = GC_NULL;
+  pthread_mutex_lock(&pools_lock);
+  if (pool->freed_count == pool->freed_capacity) {
+    pool->freed_capacity = 2 * pool->freed_capacity + 16;
+    pool->freed = memory_resize(pool->freed, pool->freed_capacity, sizeof *pool->freed);
+  }
+  pool->freed[pool->freed_count++] = handle.slot;
+  pthread_mutex_unlock(&pools_lock);
+}
+
+bool global_handles_contain(GlobalKind kind, const GcRef *slot) {
+  pthread_mutex_lock(&pools_lock);
+  const GlobalChunk *chunk = pools[kind].newest;
+  while (chunk && !slot_is_within(slot, chunk->slots, chunk->slots + chunk->used))
+    chunk = chunk->older;
+  pthread_mutex_unlock(&pools_lock);
+  return chunk != NULL;
+}
+
+void global_handles_visit(GlobalKind kind, GcRootVisitor *visitor, const GcRoot *root) {
+  for (GlobalChunk *chunk = pools[kind].newest; chunk; chunk = chunk->older)
+    visit_slots(chunk->slots, chunk->slots + chunk->used, visitor, root);
+}

@@ -1,0 +1,135 @@
+// The collector calls one set of hooks here. Class loading and the diagnostics add sets of their own.
+#include "vm/runtime/heap.h"
+
+#include "vm/runtime/handle.h"
+#include "vm/runtime/java_string.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/park.h"
+
+#include <inttypes.h>
+
+// -XX:+CollectAlways makes one collection in so many a full one.
+enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
+
+static Parker references_pending;
+
+typedef struct {
+  StackRootVisitor base;
+  GcRootVisitor *visitor;
+  GcRoot root;
+} FrameRoots;
+
+static void visit_frame_slot(StackRootVisitor *self, GcRef *slot, const Method *method) {
+  FrameRoots *frames = (FrameRoots *)self;
+  frames->root.detail = method;
+  frames->visitor->visit(frames->visitor, slot, &frames->root);
+}
+
+static void visit_thread(Thread *thread, GcRootVisitor *visitor) {
+  GcRoot root = {.kind = GC_ROOT_THREAD, .mutator = &thread->mutator};
+  visitor->visit(visitor, &thread->object, &root);
+  FrameRoots frames = {{visit_frame_slot}, visitor, {.kind = GC_ROOT_STACK, .mutator = &thread->mutator}};
+  java_stack_visit_roots(&thread->stack, &frames.base);
+  root.kind = GC_ROOT_LOCAL;
+  visitor->visit(visitor, &thread->exception, &root);
+  handle_stack_visit(&thread->handles, visitor, &root);
+  root.kind = GC_ROOT_MONITOR;
+  visitor->visit(visitor, &thread->blocker, &root);
+  for (LockRecord *record = thread->locks.base; record != thread->locks.top; record++)
+    visitor->visit(visitor, &record->object, &root);
+}
+
+static void visit_roots(GcHooks *self, GcRootVisitor *visitor) {
+  (void)self;
+  global_handles_visit(GLOBAL_VM, visitor, &(GcRoot){.kind = GC_ROOT_GLOBAL, .name = "VM global"});
+  global_handles_visit(GLOBAL_JNI, visitor, &(GcRoot){.kind = GC_ROOT_HANDLE, .name = "JNI global reference"});
+  for (Thread *each = threads_first(); each; each = each->next)
+    visit_thread(each, visitor);
+}
+
+static void visit_weak_roots(GcHooks *self, GcRootVisitor *visitor) {
+  (void)self;
+  global_handles_visit(GLOBAL_WEAK, visitor, &(GcRoot){.kind = GC_ROOT_GLOBAL, .name = "VM weak global"});
+  global_handles_visit(GLOBAL_JNI_WEAK, visitor, &(GcRoot){.kind = GC_ROOT_HANDLE, .name = "JNI weak reference"});
+  string_table_visit(visitor);
+}
+
+static void log_failure(uint64_t collection_id, const char *kind, const GcCopyFailure *failure) {
+  if (!gc_copy_failure_has_failed(failure))
+    return;
+  GcFailureCause cause = 0;
+  for (GcFailureCause each = 0; each < GC_FAILURE_CAUSE_COUNT; each++)
+    if (failure->count_by_cause[each] > failure->count_by_cause[cause])
+      cause = each;
+  log_line(LOG_GC,
+           "GC(%" PRIu64 ") %s failed (%s): %" PRIu64 " objects, %" PRIu64 "B in all, first %" PRIu64
+           "B, smallest %" PRIu64 "B, most often %s",
+           collection_id, kind, gc_failure_cause_name(cause), failure->count, failure->total_bytes,
+           failure->first_bytes, failure->smallest_bytes, gc_type_name(failure->types[0].type).text);
+}
+
+static void log_collection(const GcCollection *collection) {
+  log_failure(collection->id, "Promotion", &collection->promotion_failure.copies);
+  log_failure(collection->id, "Evacuation", &collection->evacuation_failure);
+  log_line(LOG_GC, "GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", collection->id,
+           collection->scope == GC_YOUNG ? "Young" : "Full", gc_cause_name(collection->cause),
+           collection->before.used_bytes >> 20, collection->after.used_bytes >> 20,
+           collection->after.committed_bytes >> 20, (double)(collection->end_nanos - collection->start_nanos) / 1e6);
+}
+
+static void after_collection(GcHooks *self, const GcCollection *collection) {
+  (void)self;
+  if (log_is_enabled(LOG_GC))
+    log_collection(collection);
+  if (gc_has_pending_references())
+    parker_signal(&references_pending);
+}
+
+void heap_await_pending_references(Thread *t) {
+  while (!gc_has_pending_references())
+    parker_wait(t, &references_pending, DEADLINE_NEVER);
+}
+
+static uint32_t clamp(int64_t number) { return number > UINT32_MAX ? UINT32_MAX : (uint32_t)number; }
+
+static GcStress stress_from_options(void) {
+  GcStress stress = {
+      .young_interval = options.scavenge_a_lot ? clamp(options.scavenge_interval) : 0,
+      .full_interval = options.full_gc_a_lot ? clamp(options.full_gc_interval) : 0,
+      .promotion_failure = {options.promotion_failure_a_lot, clamp(options.promotion_failure_count),
+                            clamp(options.promotion_failure_interval)},
+      .evacuation_failure = {options.evacuation_failure_a_lot, clamp(options.evacuation_failure_count),
+                             clamp(options.evacuation_failure_interval)},
+      .seed = (uint64_t)options.stress_seed,
+      .verify_before = options.verify_before_gc,
+      .verify_after = options.verify_after_gc,
+  };
+  if (options.collect_always) {
+    stress.young_interval = 1;
+    stress.full_interval = COLLECT_ALWAYS_FULL_INTERVAL;
+    stress.poison = true;
+  }
+  return stress;
+}
+
+// Zero leaves it to the collector.
+static size_t max_heap_bytes(void) {
+  if (options.max_heap_bytes || options.max_ram_percent == 0)
+    return options.max_heap_bytes;
+  return (size_t)((double)gc_machine_memory_bytes() * options.max_ram_percent / 100);
+}
+
+const char *heap_start(void) {
+  static GcHooks hooks = {
+      .visit_roots = visit_roots, .visit_weak_roots = visit_weak_roots, .after_collection = after_collection};
+  gc_add_hooks(&hooks);
+  return gc_start(&(GcConfig){
+      .max_heap_bytes = max_heap_bytes(),
+      .initial_heap_bytes = options.initial_heap_bytes,
+      .young_bytes = options.young_bytes,
+      .workers = clamp(options.gc_threads),
+      .max_tenuring_threshold = clamp(options.max_tenuring_threshold),
+      .stress = stress_from_options(),
+  });
+}

@@ -1,0 +1,93 @@
+// -Xlog is `selectors[:output[:decorators[:output options]]]`. A selector is tags joined by `+`, then perhaps `*`,
+// then perhaps `=level`. Tenure has three topics, all at level info; selectors for anything else select nothing.
+// Decorators and output options are accepted and have no effect.
+#include "vm/runtime/log.h"
+
+#include "vm/runtime/memory.h"
+#include "vm/runtime/park.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const TAGS[LOG_TOPIC_COUNT] = {"gc", "class,load", "class,unload"};
+static FILE *outputs[LOG_TOPIC_COUNT]; // NULL while a topic is off.
+static int64_t start_nanos;
+
+void log_start_clock(void) { start_nanos = clock_monotonic_nanos(); }
+int64_t log_uptime_nanos(void) { return clock_monotonic_nanos() - start_nanos; }
+bool log_is_enabled(LogTopic topic) { return outputs[topic] != NULL; }
+void log_enable(LogTopic topic) { outputs[topic] = stdout; }
+
+char *log_make_printable(char *text) {
+  for (unsigned char *c = (unsigned char *)text; *c; c++) {
+    if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) // The C1 controls, in UTF-8.
+      c[0] = c[1] = '?';
+    else if (*c < ' ' || *c == 0x7f)
+      *c = '?';
+  }
+  return text;
+}
+
+void log_line(LogTopic topic, const char *format, ...) {
+  if (!log_is_enabled(topic))
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  AUTO_FREE char *text = memory_format_list(format, arguments);
+  va_end(arguments);
+  fprintf(outputs[topic], "[%.3fs][info][%s] %s\n", (double)log_uptime_nanos() / 1e9, TAGS[topic],
+          log_make_printable(text));
+  fflush(outputs[topic]);
+}
+
+static FILE *open_output(char *name) {
+  if (!name || !*name || strcmp(name, "stdout") == 0)
+    return stdout;
+  if (strcmp(name, "stderr") == 0)
+    return stderr;
+  if (strncmp(name, "file=", strlen("file=")) == 0)
+    name += strlen("file=");
+  const char *pid = strstr(name, "%p");
+  AUTO_FREE char *path =
+      pid ? memory_format("%.*s%d%s", (int)(pid - name), name, getpid(), pid + 2) : memory_format("%s", name);
+  FILE *file = fopen(path, "we");
+  if (!file)
+    fprintf(stderr, "Error opening log file '%s': %s\n", path, strerror(errno));
+  return file;
+}
+
+static bool apply_selector(char *selector, FILE *output) {
+  const char *tags = strsep(&selector, "="), *level = selector ? selector : "info";
+  AUTO_FREE char *level_word = memory_format(" %s ", level);
+  bool on = strstr(" trace debug info ", level_word);
+  if (!on && !strstr(" warning error off ", level_word)) {
+    fprintf(stderr, "Invalid level '%s' in log selection.\n", level);
+    return false;
+  }
+  AUTO_FREE char *wanted = memory_format("%s", tags);
+  for (char *plus; (plus = strchr(wanted, '+'));)
+    *plus = ',';
+  size_t length = strcspn(wanted, "*");
+  bool all = length == 0 || strcmp(wanted, "all") == 0, wildcard = wanted[length] == '*';
+  for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)
+    if (all || (strncmp(TAGS[topic], wanted, length) == 0 && TAGS[topic][length] == '\0') ||
+        (wildcard && strncmp(TAGS[topic], wanted, length) == 0 && TAGS[topic][length] == ','))
+      outputs[topic] = on ? output : outputs[topic] == output ? NULL : outputs[topic];
+  return true;
+}
+
+bool log_configure(const char *specification) {
+  if (strcmp(specification, ":disable") == 0) {
+    memset(outputs, 0, sizeof outputs);
+    return true;
+  }
+  AUTO_FREE char *copy = memory_format("%s", specification + (*specification == ':'));
+  char *rest = copy, *selectors = strsep(&rest, ":");
+  FILE *output = open_output(strsep(&rest, ":"));
+  TRY(output);
+  while (selectors)
+    TRY(apply_selector(strsep(&selectors, ","), output));
+  return true;
+}

@@ -1,0 +1,108 @@
+// A parker is one futex word. Parking, sleeping and the monitors' queues are all loops around it.
+#include "vm/runtime/park.h"
+
+#include "vm/runtime/object.h"
+#include "vm/runtime/throw.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NO_PERMIT, PERMIT, ASLEEP };
+enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
+
+static int64_t clock_nanos(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
+}
+
+int64_t clock_monotonic_nanos(void) { return clock_nanos(CLOCK_MONOTONIC); }
+int64_t clock_epoch_nanos(void) { return clock_nanos(CLOCK_REALTIME); }
+
+static Deadline deadline_after_nanos(int64_t nanos) {
+  Deadline deadline;
+  return __builtin_add_overflow(clock_monotonic_nanos(), nanos, &deadline.nanos) ? DEADLINE_NEVER : deadline;
+}
+
+Deadline deadline_after_millis(int64_t millis) {
+  int64_t nanos;
+  return __builtin_mul_overflow(millis, NANOS_PER_MILLI, &nanos) ? DEADLINE_NEVER : deadline_after_nanos(nanos);
+}
+
+static bool deadline_is_never(Deadline deadline) { return deadline.nanos == DEADLINE_NEVER.nanos; }
+
+bool deadline_has_passed(Deadline deadline) {
+  return !deadline_is_never(deadline) && clock_monotonic_nanos() >= deadline.nanos;
+}
+
+static bool take_permit(Parker *parker) { return atomic_exchange(&parker->state, NO_PERMIT) == PERMIT; }
+
+void parker_wait(Thread *t, Parker *parker, Deadline deadline) {
+  uint32_t expected = NO_PERMIT;
+  if (atomic_compare_exchange_strong(&parker->state, &expected, ASLEEP)) {
+    struct timespec until = {deadline.nanos / NANOS_PER_SECOND, deadline.nanos % NANOS_PER_SECOND};
+    thread_enter_native(t);
+    syscall(SYS_futex, &parker->state, FUTEX_WAIT_BITSET_PRIVATE, ASLEEP, deadline_is_never(deadline) ? NULL : &until,
+            NULL, FUTEX_BITSET_MATCH_ANY);
+    thread_leave_native(t);
+  }
+  take_permit(parker);
+}
+
+void parker_signal(Parker *parker) {
+  if (atomic_exchange(&parker->state, PERMIT) == ASLEEP)
+    syscall(SYS_futex, &parker->state, FUTEX_WAKE_PRIVATE, 1);
+}
+
+static _Atomic bool *interrupt_flag(const Thread *t) { return jdk_field_address(t->object, JDK_THREAD_INTERRUPTED); }
+
+bool thread_is_interrupted(const Thread *t) { return t->object != GC_NULL && atomic_load(interrupt_flag(t)); }
+bool thread_take_interrupt(Thread *t) { return thread_is_interrupted(t) && atomic_exchange(interrupt_flag(t), false); }
+
+void thread_park(Thread *t, bool absolute, int64_t time) {
+  if (take_permit(&t->java_parker) || thread_is_interrupted(t) || time < 0)
+    return;
+  Deadline deadline = DEADLINE_NEVER;
+  if (absolute) {
+    int64_t millis = time - clock_epoch_nanos() / NANOS_PER_MILLI;
+    if (millis <= 0)
+      return;
+    deadline = deadline_after_millis(millis);
+  } else if (time > 0) {
+    deadline = deadline_after_nanos(time);
+  }
+  t->waited_count++;
+  thread_set_status(t, time ? THREAD_PARKED_TIMED : THREAD_PARKED);
+  parker_wait(t, &t->java_parker, deadline);
+  thread_set_status(t, THREAD_RUNNABLE);
+}
+
+// These two need no lock against the thread's end: a Thread's memory is only ever reused for another, and every wait
+// allows for a wake-up that was not meant for it.
+void thread_unpark(GcRef thread_object) {
+  Thread *target = thread_object == GC_NULL ? NULL : thread_from_object(thread_object);
+  if (target)
+    parker_signal(&target->java_parker);
+}
+
+void thread_interrupt(GcRef thread_object) {
+  Thread *target = thread_from_object(thread_object);
+  if (target) {
+    parker_signal(&target->java_parker);
+    parker_signal(&target->vm_parker);
+  }
+}
+
+bool thread_sleep(Thread *t, int64_t millis) {
+  if (millis < 0)
+    return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "timeout value is negative");
+  Deadline deadline = deadline_after_millis(millis);
+  t->waited_count++;
+  thread_set_status(t, THREAD_SLEEPING);
+  while (!thread_is_interrupted(t) && !deadline_has_passed(deadline))
+    parker_wait(t, &t->vm_parker, deadline);
+  thread_set_status(t, THREAD_RUNNABLE);
+  return !thread_take_interrupt(t) || throw_new(t, JDK_INTERRUPTED_EXCEPTION, "sleep interrupted");
+}

@@ -1,0 +1,135 @@
+// The thread dump that SIGQUIT and `jcmd Thread.print` ask for. A lock stack does not say which frame took a monitor,
+// so a thread's monitors are listed after its frames.
+#include "vm/runtime/thread_dump.h"
+
+#include "vm/runtime/log.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/module.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/version.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+enum { MAX_PRINTED_FRAMES = 1024 };
+
+void print_line(FILE *out, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  AUTO_FREE char *text = memory_format_list(format, arguments);
+  va_end(arguments);
+  log_make_printable(text + strspn(text, "\t"));
+  fprintf(out, "%s\n", text);
+}
+
+static char *describe_source(const Method *method, uint32_t bci) {
+  Symbol file = class_source_file(method->holder);
+  if (method->flags & ACC_NATIVE || !file.bytes)
+    return memory_format("%s", method->flags & ACC_NATIVE ? "Native Method" : "Unknown Source");
+  int32_t line = method_line_number(method, bci);
+  return line < 0 ? symbol_to_text(file) : memory_format("%.*s:%d", SYMBOL_ARGS(file), line);
+}
+
+static void print_frame(FILE *out, const Method *method, uint32_t bci) {
+  const Module *module = class_module(method->holder);
+  AUTO_FREE char *source = describe_source(method, bci);
+  AUTO_FREE char *origin = module && module->name ? memory_format("%s%s%s/", module->name, module->version ? "@" : "",
+                                                                  module->version ? module->version : "")
+                                                  : NULL;
+  print_line(out, "\tat %s.%.*s(%s%s)", method->holder->binary_name, SYMBOL_ARGS(method_name(method)),
+             origin ? origin : "", source);
+}
+
+void thread_print_frames(FILE *out, const Thread *thread) {
+  uint32_t count = 0;
+  for (FrameWalker w = frame_walker_start(&thread->stack); frame_walker_next(&w);)
+    if (++count <= MAX_PRINTED_FRAMES)
+      print_frame(out, w.method, w.bci);
+  if (count > MAX_PRINTED_FRAMES)
+    fprintf(out, "\t... %u more\n", count - MAX_PRINTED_FRAMES);
+}
+
+static const char *state_name(ThreadStatus status) {
+  switch (status) {
+  case THREAD_NEW: return "NEW";
+  case THREAD_TERMINATED: return "TERMINATED";
+  case THREAD_SLEEPING: return "TIMED_WAITING (sleeping)";
+  case THREAD_WAITING: return "WAITING (on object monitor)";
+  case THREAD_WAITING_TIMED: return "TIMED_WAITING (on object monitor)";
+  case THREAD_PARKED: return "WAITING (parking)";
+  case THREAD_PARKED_TIMED: return "TIMED_WAITING (parking)";
+  case THREAD_BLOCKED: return "BLOCKED (on object monitor)";
+  case THREAD_RUNNABLE: break;
+  }
+  return "RUNNABLE";
+}
+
+static void print_object(FILE *out, const char *relation, GcRef object) {
+  if (object == GC_NULL)
+    return;
+  bool is_mirror = object_is_a(object, JDK_CLASS);
+  print_line(out, "\t- %s <0x%016" PRIxPTR "> (a %s%s%s)", relation, (uintptr_t)gc_address(object),
+             class_of(object)->binary_name, is_mirror ? " for " : "",
+             is_mirror ? class_from_mirror(object)->binary_name : "");
+}
+
+static void print_thread(FILE *out, Thread *thread) {
+  AUTO_FREE char *name = thread_name(thread);
+  print_line(out, "\"%s\" #%" PRId64 "%s prio=%d tid=0x%016" PRIxPTR " nid=0x%x", name, thread_java_id(thread),
+             thread->daemon ? " daemon" : "", field_get_int(thread_object(thread), JDK_THREAD_PRIORITY),
+             (uintptr_t)thread, (unsigned)thread->os_id);
+  fprintf(out, "   java.lang.Thread.State: %s\n", state_name(thread->status));
+  thread_print_frames(out, thread);
+  print_object(out, thread->status == THREAD_BLOCKED ? "waiting to lock" : "waiting on", thread->blocker);
+  print_object(out, "parking to wait for ", field_get_reference(thread_object(thread), JDK_THREAD_PARK_BLOCKER));
+  for (const LockRecord *record = thread->locks.top; record != thread->locks.base;)
+    if ((--record)->outermost && record->object != thread->blocker)
+      print_object(out, "locked", record->object);
+  fputc('\n', out);
+}
+
+static Thread *blocking_thread(const Thread *thread) {
+  return thread && thread->status == THREAD_BLOCKED && thread->blocker != GC_NULL ? monitor_owner(thread->blocker)
+                                                                                  : NULL;
+}
+
+// Whether the thread is the oldest in a cycle of threads that block each other.
+static bool leads_deadlock(const Thread *thread) {
+  // The second walker goes twice as fast, and so catches the first if they are led into a cycle.
+  const Thread *slow = blocking_thread(thread), *fast = blocking_thread(slow);
+  for (; fast && slow != fast && slow->serial > thread->serial; slow = blocking_thread(slow))
+    fast = blocking_thread(blocking_thread(fast));
+  return slow == thread && fast;
+}
+
+static void print_deadlock(FILE *out, const Thread *first) {
+  fputs("Found one Java-level deadlock:\n=============================\n", out);
+  const Thread *each = first;
+  do {
+    AUTO_FREE char *name = thread_name(each);
+    print_line(out, "\"%s\":", name);
+    print_object(out, "waiting to lock", each->blocker);
+    each = blocking_thread(each);
+    AUTO_FREE char *owner = thread_name(each);
+    print_line(out, "\t  which is held by \"%s\"", owner);
+  } while (each != first);
+  fputc('\n', out);
+}
+
+void threads_print(Thread *t, FILE *out) {
+  char date[sizeof "YYYY-MM-DD hh:mm:ss"] = "";
+  struct tm now;
+  if (localtime_r(&(time_t){time(NULL)}, &now))
+    strftime(date, sizeof date, "%F %T", &now);
+  threads_stop(t);
+  fprintf(out, "%s\nFull thread dump Tenure (" TENURE_VERSION " interpreted mode):\n\n", date);
+  for (Thread *each = threads_first(); each; each = each->next)
+    if (each->object != GC_NULL)
+      print_thread(out, each);
+  for (const Thread *each = threads_first(); each; each = each->next)
+    if (leads_deadlock(each))
+      print_deadlock(out, each);
+  threads_resume(t);
+  fflush(out);
+}
