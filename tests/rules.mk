@@ -55,11 +55,13 @@ $(eval $(call unit_test_rule,vm,$(VM_LAYER)))
 
 .SECONDEXPANSION:
 
-# The Java files of a folder are compiled together, once for all variants, against the jars of their `// jars:` comments.
+# The Java files of a folder are compiled together, once for all variants, with the jars of their `// jars:` comments
+# and the exports of their `// options:` comments.
 jars = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,$(sort $(shell sed -n 's,^// jars: ,,p' $1))) $(@D))
+exports = $(sort $(filter --add-exports=%,$(shell sed -n 's,^// options: ,,p' $1)))
 build/classes/%/.compiled: $$(wildcard $$*/*.java)
 	$(call step,JAVAC) rm -rf $(@D)/*; $(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g -encoding UTF-8 \
-	  -proc:none -nowarn -XDsuppressNotes -XDignore.symbol.file -cp '$(call jars,$^)' -d $(@D) $^ && touch $@
+	  -proc:none -nowarn -XDsuppressNotes -XDignore.symbol.file $(call exports,$^) -cp '$(call jars,$^)' -d $(@D) $^ && touch $@
 
 jni_object = $(BUILD)/obj/tests/java/$(dir $1)$(patsubst lib%,%,$(notdir $1)).o
 $(BUILD)/tests/java/%.so: $$(call jni_object,$$*)
