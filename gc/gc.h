@@ -8,6 +8,7 @@
 #include "gc/figures.h"
 #include "gc/hooks.h"
 #include "gc/inspect.h"
+#include "gc/machine.h"
 #include "gc/mark_word.h"
 #include "gc/mutator.h"
 #include "gc/pin.h"

@@ -2,13 +2,16 @@
 // heap's size, the workers and the injected failures.
 //
 // SEED is the first seed, SEEDS how many to run and STEPS each thread's steps. `make soak-gc` raises them.
+// It has a `main` of its own because Criterion cannot start under ThreadSanitizer.
 #include "gc/memory.h"
 #include "gc/stress.h"
 #include "tests/gc/test_heap.h"
 
-#include <criterion/parameterized.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MOST_THREADS = 4, ROOTS = 24, PINS = 4, WIDE_FIELDS = 150, STEPS_BETWEEN_AUDITS = 1500, BOARD_ROWS = 64 };
 
@@ -325,20 +328,8 @@ static uint64_t setting(const char *name, uint64_t otherwise) {
   return text != NULL ? strtoull(text, NULL, 10) : otherwise;
 }
 
-static void free_seeds(struct criterion_test_params *parameters) { cr_free(parameters->params); }
-
-ParameterizedTestParameters(property, the_heap_matches_its_shadow) {
-  size_t count = setting("SEEDS", 12);
-  uint64_t *seeds = cr_malloc(count * sizeof *seeds);
-  for (size_t i = 0; i < count; i++)
-    seeds[i] = setting("SEED", 1) + i;
-  return cr_make_param_array(uint64_t, seeds, count, free_seeds);
-}
-
-ParameterizedTest(const uint64_t *given_seed, property, the_heap_matches_its_shadow) {
+static void run_seed(void) {
   static GcHooks hooks = {.visit_roots = visit_players, .after_collection = drop_pending};
-  seed = *given_seed;
-  steps = setting("STEPS", 10000);
   Player dice = {.random = seed};
   test_start(random_config(&dice), below(&dice, 2));
   gc_add_hooks(&hooks);
@@ -352,12 +343,32 @@ ParameterizedTest(const uint64_t *given_seed, property, the_heap_matches_its_sha
   for (size_t i = 0; i < thread_count; i++) {
     players[i].index = i;
     players[i].random = gc_random(&dice.random);
-    cr_assert_eq(pthread_create(&threads[i], NULL, play, &players[i]), 0);
+    REQUIRE(pthread_create(&threads[i], NULL, play, &players[i]) == 0);
   }
   for (size_t i = 0; i < thread_count; i++)
     pthread_join(threads[i], NULL);
   gc_leave_native(&mutator);
 
-  cr_assert_gt(gc_statistics().collections[GC_YOUNG] + gc_statistics().collections[GC_FULL], 0);
-  cr_assert_eq(gc_pin_count(roots[0]), 0);
+  REQUIRE(gc_statistics().collections[GC_YOUNG] + gc_statistics().collections[GC_FULL] > 0);
+  REQUIRE(gc_pin_count(roots[0]) == 0);
+}
+
+int main(void) {
+  uint64_t first = setting("SEED", 1);
+  uint64_t count = setting("SEEDS", 12);
+  steps = setting("STEPS", 10000);
+  for (seed = first; seed < first + count; seed++) {
+    pid_t child = fork();
+    if (child == 0) {
+      run_seed();
+      return EXIT_SUCCESS;
+    }
+    int status = 0;
+    if (waitpid(child, &status, 0) != child || status != 0) {
+      fprintf(stderr, "The heap differed from its shadow with SEED=%zu STEPS=%zu.\n", (size_t)seed, (size_t)steps);
+      return EXIT_FAILURE;
+    }
+  }
+  printf("The heap matched its shadow for %zu seeds.\n", (size_t)count);
+  return EXIT_SUCCESS;
 }

@@ -37,7 +37,7 @@ void test_start(GcConfig config, bool verify) {
   config.max_heap_bytes = config.max_heap_bytes != 0 ? config.max_heap_bytes : (size_t)64 * MB;
   config.stress.verify_after = verify;
   const char *error = gc_start(&config);
-  cr_assert_null(error, "%s", error);
+  CHECK(error == NULL, "%s", error);
   gc_add_hooks(&hooks);
   gc_attach(&mutator, 7);
   node_type = gc_type_define(&(GcType){.name = "Node",
@@ -49,10 +49,8 @@ void test_start(GcConfig config, bool verify) {
   array_type = gc_type_define(&(GcType){.name = "Array", .kind = GC_KIND_REFERENCE_ARRAY});
 }
 
-// Criterion's assertions send a message each, so the hot helpers use them only to fail.
 static GcRef allocated(GcRef object) {
-  if (object == GC_NULL)
-    cr_assert_fail("out of memory");
+  CHECK(object != GC_NULL, "out of memory");
   return object;
 }
 
@@ -89,7 +87,7 @@ uint64_t checked_length(GcRef list) {
   uint64_t expected = length;
   for (; list != GC_NULL && node(list)->value == expected; list = node(list)->next)
     expected--;
-  cr_assert(list == GC_NULL && expected == 0, "the list is broken at %zu", (size_t)expected);
+  CHECK(list == GC_NULL && expected == 0, "the list is broken at %zu", (size_t)expected);
   return length;
 }
 

@@ -1,9 +1,7 @@
-// A heap for one test, which Criterion runs in a process of its own: one mutator, a few roots and a few types.
+// A heap for one test, which runs in a process of its own: one mutator, a few roots and a few types.
 #pragma once
 
 #include "gc/gc.h"
-
-#include <criterion/criterion.h>
 
 enum { KB = 1 << 10, MB = 1 << 20, TEST_ROOTS = 16 };
 
