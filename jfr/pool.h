@@ -12,6 +12,7 @@ typedef struct {
   JfrTable by_hash;
   JfrArena arena; // `arena.size_bytes` tells how much the pool holds.
   uint64_t count;
+  JfrBuffer drafts;
 } JfrPool;
 
 // The pool's copy of the struct at `value` and of all it points to. NULL gives NULL.

@@ -55,9 +55,6 @@ typedef struct {
   }
 typedef JFR_ARRAY_OF(uint8_t) JfrArray;
 
-// The bytes that the field takes in its struct.
-size_t jfr_field_size_bytes(const JfrField *field);
-
 // Read and write a field of any kind from JFR_BOOLEAN to JFR_MILLIS, in the struct at `value`.
 uint64_t jfr_field_get_number(const JfrField *field, const void *value);
 void jfr_field_set_number(const JfrField *field, void *value, uint64_t number);

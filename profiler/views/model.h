@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
   const void *key;
   uint64_t amount;
+  size_t order; // In which the keys first came, which settles ties.
 } TallyRow;
 
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
   const JVMInformationEvent *jvm; // NULL if the recording does not say.
   bool from_tenure;
 
-  Collection *collections; // In order of `gc_id`.
+  Collection *collections; // In order of time.
   size_t collection_count;
   int64_t longest_pause_nanos;
   uint64_t heap_limit_bytes;

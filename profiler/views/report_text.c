@@ -1,0 +1,124 @@
+// Prints the report's JSON as one screen: a heading in the margin for each topic, and the first few rows of each list.
+#include "profiler/views/json_fields.h"
+#include "profiler/views/report_view.h"
+
+#include <stdarg.h>
+
+enum { MARGIN_COLUMNS = 13, CHART_COLUMNS = 60, TOP_ROWS = 5, TOP_NAMES = 3 };
+
+__attribute__((format(printf, 3, 4))) static void print_line(FILE *out, const char *heading, const char *format, ...) {
+  fprintf(out, "%-*s", MARGIN_COLUMNS, heading);
+  va_list arguments;
+  va_start(arguments, format);
+  vfprintf(out, format, arguments);
+  va_end(arguments);
+  fputc('\n', out);
+}
+
+// Each column is as high as the fullest heap among the collections that it stands for.
+static Text heap_chart(const json_t *collections, uint64_t peak_bytes) {
+  static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  size_t count = json_array_size(collections), columns = count < CHART_COLUMNS ? count : CHART_COLUMNS;
+  Text chart = {""};
+  for (size_t column = 0, i = 0; column < columns; column++) {
+    double highest = 0;
+    for (; i < (column + 1) * count / columns; i++) {
+      double height = percent(get_number(json_array_get(collections, i), "used_after_bytes"), peak_bytes);
+      highest = height > highest ? height : highest;
+    }
+    chart = text_format("%s%s", chart.chars, bars[(int)(highest * 0.0799)]);
+  }
+  return chart;
+}
+
+static void print_collections(const json_t *root, FILE *out) {
+  const json_t *gc = json_object_get(root, "gc"), *list = json_object_get(root, "collections");
+  if (json_array_size(list) == 0) {
+    print_line(out, "Collections", "none");
+    return;
+  }
+  print_line(out, "Collections", "%s young, %s old", get_count(gc, "young_collections").chars,
+             get_count(gc, "old_collections").chars);
+  print_line(out, "Pauses", "%s in all (%.1f%% of the run), longest %s", get_duration(gc, "pause_nanos").chars,
+             percent(get_number(gc, "pause_nanos"), get_number(json_object_get(root, "recording"), "duration_nanos")),
+             get_duration(gc, "longest_pause_nanos").chars);
+  print_line(out, "Heap after", "%s", heap_chart(list, get_number(gc, "peak_used_after_bytes")).chars);
+  print_line(out, "", "first %s, peak %s, last %s, limit %s",
+             get_bytes(json_array_get(list, 0), "used_after_bytes").chars, get_bytes(gc, "peak_used_after_bytes").chars,
+             get_bytes(json_array_get(list, json_array_size(list) - 1), "used_after_bytes").chars,
+             get_bytes(gc, "heap_limit_bytes").chars);
+}
+
+static double share(const json_t *row) { return json_real_value(json_object_get(row, "percent")); }
+
+static void print_shares(FILE *out, const json_t *list, const char *key) {
+  Text line = {""};
+  for (size_t i = 0; i < json_array_size(list) && i < TOP_NAMES; i++) {
+    const json_t *row = json_array_get(list, i);
+    line = text_format("%s%s%s %.0f%%", line.chars, i ? ", " : "", get_text(row, key).chars, share(row));
+  }
+  if (json_array_size(list) > 0)
+    print_line(out, "", "by %s: %s", key, line.chars);
+}
+
+static void print_failures(const char *heading, const json_t *failures, FILE *out) {
+  if (get_number(failures, "collections") == 0) {
+    print_line(out, heading, "no failures");
+    return;
+  }
+  print_line(out, heading, "failed in %s of the collections, for %s objects, %s (first %s, smallest %s)",
+             get_count(failures, "collections").chars, get_count(failures, "objects").chars,
+             get_bytes(failures, "total_bytes").chars, get_bytes(failures, "first_bytes").chars,
+             get_bytes(failures, "smallest_bytes").chars);
+  print_shares(out, json_object_get(failures, "causes"), "cause");
+  print_shares(out, json_object_get(failures, "classes"), "class");
+}
+
+static void print_pins(const json_t *pins, FILE *out) {
+  print_line(out, "Pins", "%s taken, %s released, at most %s held through a collection", get_count(pins, "taken").chars,
+             get_count(pins, "released").chars, get_count(pins, "most_pinned_objects").chars);
+  const json_t *imbalances = json_object_get(pins, "imbalances");
+  for (size_t i = 0; i < json_array_size(imbalances) && i < TOP_NAMES; i++) {
+    const json_t *row = json_array_get(imbalances, i);
+    print_line(out, "", "unbalanced: %s %s, in %s", get_count(row, "count").chars, get_text(row, "problem").chars,
+               get_text(row, "site").chars);
+  }
+}
+
+static void print_classes(const json_t *root, bool from_tenure, FILE *out) {
+  const json_t *unloaded = json_object_get(root, "class_unloading");
+  Text details = text_format(" (hidden classes %s, loaders %s)", get_count(unloaded, "hidden_classes").chars,
+                             get_count(unloaded, "loaders").chars);
+  print_line(out, "Classes", "%s loaded, %s unloaded%s", get_count(root, "classes_loaded").chars,
+             get_count(unloaded, "classes").chars, from_tenure ? details.chars : "");
+}
+
+static void print_samples(const json_t *root, FILE *out) {
+  const json_t *sites = json_object_get(root, "allocation_sites"), *methods = json_object_get(root, "hot_methods");
+  print_line(out, "Allocation", "%s", get_bytes(json_object_get(root, "gc"), "allocated_bytes").chars);
+  for (size_t i = 0; i < json_array_size(sites) && i < TOP_ROWS; i++) {
+    const json_t *row = json_array_get(sites, i);
+    print_line(out, "", "%5.1f%% %9s  %s (%s)", share(row), get_bytes(row, "bytes").chars,
+               get_text(row, "method").chars, get_text(row, "location").chars);
+  }
+  print_line(out, "Hot methods", "%s samples", get_count(root, "execution_samples").chars);
+  for (size_t i = 0; i < json_array_size(methods) && i < TOP_ROWS; i++) {
+    const json_t *row = json_array_get(methods, i);
+    print_line(out, "", "%5.1f%% %9s  %s", share(row), get_count(row, "samples").chars, get_text(row, "method").chars);
+  }
+}
+
+void report_view_print(const json_t *root, FILE *out) {
+  const json_t *recording = json_object_get(root, "recording");
+  bool from_tenure = json_is_true(json_object_get(recording, "from_tenure"));
+  bool names_vm = json_is_string(json_object_get(recording, "vm"));
+  fprintf(out, "%s: %s%s%s\n\n", get_text(root, "title").chars, get_duration(recording, "duration_nanos").chars,
+          names_vm ? " on " : "", names_vm ? get_text(recording, "vm").chars : "");
+  print_collections(root, out);
+  print_failures("Promotion", json_object_get(root, "promotion_failures"), out);
+  print_failures("Evacuation", json_object_get(root, "evacuation_failures"), out);
+  if (from_tenure)
+    print_pins(json_object_get(root, "pins"), out);
+  print_classes(root, from_tenure, out);
+  print_samples(root, out);
+}

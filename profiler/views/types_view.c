@@ -1,0 +1,155 @@
+// Shows the latest snapshot of type profiles in a recording. Counts only grow, so it has all that the earlier ones do.
+#include "profiler/views/types_view.h"
+
+#include "profiler/views/json_fields.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SITES_SHOWN = 40, MAX_ROWS_SHOWN = 8, BRIEF_SITES = 3 };
+
+// `boundaries` are the characters that may follow the prefix.
+static bool is_within(const char *name, const char *prefix, const char *boundaries) {
+  size_t length = strlen(prefix);
+  return strncmp(name, prefix, length) == 0 && (name[length] == '\0' || strchr(boundaries, name[length]));
+}
+
+static bool is_selected(const TypeProfileEvent *site, const char *filter) {
+  const RecordedMethod *method = site->site.method;
+  if (!method || !method->type || method->hidden)
+    return false;
+  if (!filter)
+    return !text_is_library_class(method->type);
+  Text name = text_class(method->type), prefix = text_class_name(filter);
+  for (size_t end = strlen(prefix.chars); end > 0 && strchr(".*", prefix.chars[end - 1]); end--)
+    prefix.chars[end - 1] = '\0'; // As in com.example.*
+  const char *dot = strrchr(name.chars, '.');
+  return prefix.chars[0] == '\0' || is_within(name.chars, prefix.chars, ".$") ||
+         (dot && is_within(dot + 1, prefix.chars, "$"));
+}
+
+static int compare_falling(uint64_t left, uint64_t right) { return (left < right) - (left > right); }
+
+static int compare_sites(const void *a, const void *b) {
+  const TypeProfileEvent *left = *(const TypeProfileEvent *const *)a, *right = *(const TypeProfileEvent *const *)b;
+  if (left->count != right->count)
+    return compare_falling(left->count, right->count);
+  if (left->site.method != right->site.method)
+    return strcmp(text_method(left->site.method).chars, text_method(right->site.method).chars);
+  return compare_falling(right->site.bci, left->site.bci);
+}
+
+static int compare_rows(const void *a, const void *b) {
+  const RecordedReceiverRow *left = a, *right = b;
+  return left->count != right->count ? compare_falling(left->count, right->count)
+                                     : strcmp(text_class(left->type).chars, text_class(right->type).chars);
+}
+
+static const char *morphism(const TypeProfileEvent *site) {
+  static const char *const words[] = {"only null", "monomorphic", "bimorphic", "megamorphic"};
+  size_t class_count = site->rows.count + (site->other > 0);
+  return words[class_count < 3 ? class_count : 3];
+}
+
+static void add_rows(const TypeProfileEvent *site, json_t *list) {
+  RecordedReceiverRow *rows = jfr_allocate(site->rows.count, sizeof *rows);
+  for (size_t i = 0; i < site->rows.count; i++)
+    rows[i] = site->rows.items[i];
+  qsort(rows, site->rows.count, sizeof *rows, compare_rows);
+  for (size_t i = 0; i < site->rows.count; i++) {
+    json_t *row = append_object(list);
+    put_string(row, "class", text_class(rows[i].type).chars);
+    put_number(row, "count", rows[i].count);
+  }
+  free(rows);
+}
+
+static void add_site(const TypeProfileEvent *site, json_t *object) {
+  put_string(object, "method", text_method(site->site.method).chars);
+  put_string(object, "descriptor", site->site.method->descriptor);
+  put_number(object, "line", site->site.line);
+  put_string(object, "location", text_location(&site->site).chars);
+  put_number(object, "bci", site->site.bci);
+  put_string(object, "opcode", site->opcode);
+  put_string(object, "target", site->target);
+  put_number(object, "count", site->count);
+  put_string(object, "morphism", morphism(site));
+  add_rows(site, put_new(object, "rows", json_array()));
+  put_number(object, "other", site->other);
+}
+
+void types_view_add_json(const Model *model, const char *filter, json_t *root) {
+  size_t event_count, count = 0;
+  const TypeProfileEvent *const *events = MODEL_EVENTS(model, TypeProfile, &event_count);
+  const TypeProfileEvent **sites = jfr_allocate(event_count, sizeof *sites);
+  for (size_t i = 0; i < event_count; i++)
+    if (events[i]->start_nanos == events[event_count - 1]->start_nanos && is_selected(events[i], filter))
+      sites[count++] = events[i];
+  qsort(sites, count, sizeof *sites, compare_sites);
+  put_boolean(root, "has_type_profiles", event_count > 0);
+  json_t *list = put_new(root, "sites", json_array());
+  for (size_t i = 0; i < count; i++)
+    add_site(sites[i], append_object(list));
+  free(sites);
+}
+
+static void print_share(FILE *out, uint64_t count, const json_t *site, const char *name) {
+  if (count > 0)
+    fprintf(out, "%15s  %5.1f%%  %s\n", text_count(count).chars, percent(count, get_number(site, "count")), name);
+}
+
+static void print_site(const json_t *site, FILE *out) {
+  bool has_target = json_string_length(json_object_get(site, "target")) > 0;
+  fprintf(out, "\n%s (%s): %s%s%s\n", get_text(site, "method").chars, get_text(site, "location").chars,
+          get_text(site, "opcode").chars, has_target ? " " : "", has_target ? get_text(site, "target").chars : "");
+  fprintf(out, "%15s  %s\n", get_count(site, "count").chars, get_text(site, "morphism").chars);
+  const json_t *rows = json_object_get(site, "rows");
+  uint64_t unshown = 0, classified = get_number(site, "other");
+  for (size_t i = 0; i < json_array_size(rows); i++) {
+    const json_t *row = json_array_get(rows, i);
+    classified += get_number(row, "count");
+    if (i < MAX_ROWS_SHOWN)
+      print_share(out, get_number(row, "count"), site, get_text(row, "class").chars);
+    else
+      unshown += get_number(row, "count");
+  }
+  print_share(out, unshown, site, text_format("(%zu more)", json_array_size(rows) - MAX_ROWS_SHOWN).chars);
+  print_share(out, get_number(site, "other"), site, "(classes since unloaded)");
+  if (classified < get_number(site, "count"))
+    print_share(out, get_number(site, "count") - classified, site, "(null)");
+}
+
+static void print_brief(const json_t *sites, FILE *out) {
+  fprintf(out, "Types        %s sites outside the JDK\n", text_count(json_array_size(sites)).chars);
+  for (size_t i = 0, shown = 0; i < json_array_size(sites) && shown < BRIEF_SITES; i++) {
+    const json_t *site = json_array_get(sites, i);
+    if (json_array_size(json_object_get(site, "rows")) < 2)
+      continue;
+    fprintf(out, "%29s  %s (%s), %s\n", get_count(site, "count").chars, get_text(site, "method").chars,
+            get_text(site, "location").chars, get_text(site, "morphism").chars);
+    shown++;
+  }
+}
+
+static void print_all(const json_t *sites, FILE *out) {
+  size_t count = json_array_size(sites);
+  if (count == 0) {
+    fputs("No virtual call, cast or array store was reached in the selected classes.\n", out);
+    return;
+  }
+  fprintf(out, "Type profiles of %s site%s, busiest first\n", text_count(count).chars, count == 1 ? "" : "s");
+  for (size_t i = 0; i < count && i < MAX_SITES_SHOWN; i++)
+    print_site(json_array_get(sites, i), out);
+  if (count > MAX_SITES_SHOWN)
+    fprintf(out, "\n%s more: narrow the list with --filter, or get all with --json.\n",
+            text_count(count - MAX_SITES_SHOWN).chars);
+}
+
+void types_view_print(const json_t *root, FILE *out, bool brief) {
+  if (json_is_true(json_object_get(root, "has_type_profiles")))
+    (brief ? print_brief : print_all)(json_object_get(root, "sites"), out);
+  else if (!brief)
+    fputs("This recording has no type profiles. Run `tenure types PROGRAM`, or record on Tenure with "
+          "-XX:+ExactTypeProfile.\n",
+          out);
+}
