@@ -3,6 +3,8 @@
 
 #include "vm/runtime/symbol.h"
 
+enum { MAX_ARRAY_DIMENSIONS = 255, MAX_ARGUMENT_SLOTS = 255 };
+
 // Visits the parameters of a method descriptor:
 //
 //   for (ParameterWalker p = parameter_walker_start(descriptor); parameter_walker_next(&p);)
@@ -40,6 +42,14 @@ MethodShape descriptor_shape(Symbol method_descriptor);
 // The name by which a reference type is loaded: `java/lang/String` for `Ljava/lang/String;`, and `[I` for `[I`.
 static inline Symbol descriptor_class_name(Symbol descriptor) {
   return descriptor.bytes[0] == 'L' ? symbol_slice(descriptor, 1, descriptor.length - 1) : descriptor;
+}
+
+// How many `[` a descriptor or a class name starts with. This one takes any text.
+static inline uint32_t descriptor_dimensions(Symbol descriptor) {
+  uint32_t count = 0;
+  while (count < descriptor.length && descriptor.bytes[count] == '[')
+    count++;
+  return count;
 }
 
 // The keyword of a primitive type or void, such as "int".

@@ -1,6 +1,6 @@
 // The classes, fields and methods of the JDK that the VM uses, listed by name in well_known.def.
 //
-// Nothing is loaded for being listed. When the boot loader defines a listed class, for whatever reason, its rows are
+// Nothing is loaded for being listed. When the boot loader defines a listed class, for whatever reason, its fields are
 // looked up, and a missing one is a fatal error that names it. So a field's offset is known once any instance exists.
 #pragma once
 
@@ -52,3 +52,20 @@ static inline uint32_t jdk_field_offset(JdkField id) { return jdk_field_offsets[
 static inline void *jdk_field_address(GcRef object, JdkField id) {
   return (uint8_t *)gc_address(object) + jdk_field_offsets[id];
 }
+
+// ---- For class loading
+
+// A row of fields or methods.
+typedef struct {
+  JdkClass class;
+  bool injected;
+  const char *name, *descriptor;
+} JdkMemberRow;
+
+const JdkMemberRow *jdk_field_row(JdkField id);
+
+// The listed class of this name, or JDK_CLASSES_LISTED.
+JdkClass jdk_class_named(Symbol name);
+
+// Notes the field offsets of a listed class that has been laid out.
+void jdk_class_examine(JdkClass id, const Class *class);

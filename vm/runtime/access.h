@@ -15,3 +15,6 @@ MUST_CHECK bool access_allows_member(Thread *t, Class *accessor, const Class *re
 
 // The host of the nest of `class`; itself if its claim does not hold. Throws only a VirtualMachineError.
 MUST_CHECK bool access_nest_host(Thread *t, Class *class, Class **out);
+
+// Throws IllegalAccessError unless `class` may extend or implement `super`.
+MUST_CHECK bool access_check_supertype(Thread *t, const Class *class, const Class *super);

@@ -1,16 +1,17 @@
 // Memory for class metadata, which is allocated piece by piece and freed all at once when its classes unload.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/runtime/symbol.h"
 
-#include <pthread.h>
+enum { ARENA_PERMANENT_CHUNK_BYTES = 256 * 1024 }; // For an arena that is never freed.
 
 // All zeros is an empty arena.
 typedef struct {
-  pthread_mutex_t lock;
   struct ArenaChunk *chunks;
   uint8_t *top, *end; // The free part of the newest chunk.
   size_t size_bytes;
+  bool unloadable;      // A collection may get it freed, so its size counts toward starting one.
+  uint32_t chunk_bytes; // Small allocations share chunks of this size. With 0, it takes only what is asked for.
 } Arena;
 
 // Returns zeroed memory aligned to 8 bytes. Any thread may call it. Running out of C heap is fatal.

@@ -46,7 +46,7 @@ typedef struct {
 struct Field {
   Class *holder;
   uint32_t offset_bytes; // From the start of the instance, or of the holder's mirror if the field is static.
-  uint32_t file_offset;  // Of its field_info.
+  uint32_t file_offset;  // Of its field_info; the JdkField of one that is injected.
   uint16_t flags;        // ACC_*.
   BasicType type;
   bool stable;   // The JDK's @Stable.
@@ -100,6 +100,12 @@ typedef struct {
   Method *_Atomic *methods;
 } ItableEntry;
 
+// Finds members by name and descriptor. See members.c.
+typedef struct {
+  uint32_t *slots;
+  uint32_t mask;
+} MemberTable;
+
 enum { DISPLAY_SIZE = 8 };
 
 struct Class {
@@ -136,7 +142,7 @@ struct Class {
 
   Bytes file;
   uint16_t minor_version, major_version;
-  uint16_t constant_count, this_index;
+  uint16_t constant_count, this_index, super_index;
   const uint32_t *constant_offsets; // Of each constant's tag in the file. 0 where there is no constant.
   uint32_t attributes_offset;       // Of the class's own attributes_count.
 
@@ -144,18 +150,20 @@ struct Class {
   struct CallSiteTable *_Atomic call_sites;
 
   // The rest is private to class loading and linking.
-  uint32_t method_table_mask;
-  uint32_t *method_table, *field_table; // Hash tables of 1 + index.
-  uint32_t field_table_mask;
+  MemberTable method_table, field_table;
   uint32_t fields_end_bytes; // Where a subclass's fields may start.
   _Atomic uintptr_t *_Atomic resolved;
   const uint32_t *bootstrap_offsets;
+  uint32_t interfaces_offset; // Of the first direct superinterface in the file.
   Class *_Atomic nest_host;
   Thread *initializing_thread;
   Class *next; // In the list of all classes.
   GcTypeId mirror_id;
   int32_t constants_used, failure_constant;
-  uint32_t vtable_length; // In an interface, the length of its itables.
+  bool listed;                       // It got as far as the list of all classes.
+  bool has_defaults;                 // It declares a method that is neither abstract nor static.
+  _Atomic bool ancestry_initialized; // An interface: so are those of its superinterfaces that have default methods.
+  uint32_t vtable_length;            // In an interface, the length of its itables.
   Method *vtable[];
 };
 

@@ -23,7 +23,15 @@ typedef enum {
   CONSTANT_METHOD_TYPE = 16,
   CONSTANT_DYNAMIC = 17,
   CONSTANT_INVOKE_DYNAMIC = 18,
+  CONSTANT_MODULE = 19, // These two stand only in a module-info, which is no class.
+  CONSTANT_PACKAGE = 20,
 } ConstantTag;
+
+// JVMS table 4.4-C.
+static inline bool constant_is_loadable(ConstantTag tag) {
+  return (tag >= CONSTANT_INTEGER && tag <= CONSTANT_STRING) ||
+         (tag >= CONSTANT_METHOD_HANDLE && tag <= CONSTANT_DYNAMIC);
+}
 
 // JVMS 5.4.3.5.
 typedef enum {

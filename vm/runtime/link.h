@@ -20,3 +20,9 @@ MUST_CHECK bool link_method(Thread *t, const LinkRequest *request, Method **out)
 // Makes the checks that the invoke instruction `opcode` adds to `link_method`. For invokespecial it replaces `*method`
 // with the method to run.
 MUST_CHECK bool link_invocation(Thread *t, const LinkRequest *request, Opcode opcode, Method **method);
+
+// What `link_invocation` would give for a method resolved through `class`, or NULL where it would throw.
+Method *link_try_invocation(const Class *accessor, const Class *class, Opcode opcode, Method *method);
+
+// Throws the error of an invoke that finds an interface where it names a class, or the reverse. Returns false.
+bool link_throw_wrong_kind(Thread *t, const LinkRequest *request, Opcode opcode);

@@ -8,10 +8,11 @@
 typedef struct Module Module;
 
 struct Loader {
-  uint64_t serial;         // 1 for the boot loader; never reused.
-  const char *name;        // As ClassLoader.getName() gives it, or NULL.
-  const char *description; // As messages give it: `'app'`, `'bootstrap'`, `MyLoader @5ca881b5`.
-  bool permanent;          // The boot, platform or application loader.
+  uint64_t serial;           // 1 for the boot loader; never reused.
+  const char *name;          // As ClassLoader.getName() gives it, or NULL.
+  const char *description;   // As messages give it: `'app'`, `'bootstrap'`, `MyLoader @5ca881b5`.
+  bool permanent;            // The boot, platform or application loader.
+  uint64_t created_at_bytes; // `gc_allocated_bytes` at the time.
   Module *unnamed_module;
 
   // The rest is private to class loading.
@@ -21,7 +22,8 @@ struct Loader {
   Arena arena;
   SymbolMap classes;  // Those for which it is an initiating loader.
   SymbolMap packages; // Those that it defines.
-  Module *modules;
+  SymbolMap constraints;
+  Module *modules; // The unnamed one too.
   Loader *next;
 };
 
@@ -46,7 +48,11 @@ MUST_CHECK bool loader_load(Thread *t, Loader *loader, Symbol name, Class **out)
 // The same for any descriptor, those of primitives and `V` included.
 MUST_CHECK bool loader_load_descriptor(Thread *t, Loader *loader, Symbol descriptor, Class **out);
 
-// Checks and defines a class from a copy of `file`. `name` may be none.
+// Like `loader_load`, but gives NULL if the boot loader has no such class, and passes on the ClassNotFoundException
+// of any other loader.
+MUST_CHECK bool loader_try_load(Thread *t, Loader *loader, Symbol name, Class **out);
+
+// Checks and defines a class from a copy of `file`. `name` may be none. define.h has the general form.
 MUST_CHECK bool loader_define(Thread *t, Loader *loader, Symbol name, Bytes file, Class **out);
 
 // Defines a hidden class beside `lookup`, in its nest, that lives as long as its loader. The VM made `file`, so it is

@@ -40,3 +40,6 @@ char *symbol_to_text(Symbol symbol);
 
 // The same with dots for slashes, which makes a binary name of an internal one.
 char *symbol_to_dotted(Symbol symbol);
+
+// Changes `text` in place, and returns it.
+char *text_replace(char *text, char from, char to);

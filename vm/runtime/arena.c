@@ -1,0 +1,64 @@
+// The JDK's own classes share a permanent arena, which bumps a pointer through large chunks. Every other class has an
+// arena to itself, so that a class that is refused, or a hidden class that unloads alone, leaves nothing behind. Such
+// an arena is a list of exactly sized chunks.
+#include "vm/runtime/arena.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct ArenaChunk {
+  struct ArenaChunk *next;
+  uint8_t bytes[];
+} ArenaChunk;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic size_t total_bytes;
+
+static uint8_t *add_chunk(Arena *arena, size_t size_bytes) {
+  ArenaChunk *chunk = memory_allocate(1, sizeof *chunk + size_bytes);
+  chunk->next = arena->chunks;
+  arena->chunks = chunk;
+  arena->size_bytes += size_bytes;
+  total_bytes += size_bytes;
+  if (arena->unloadable)
+    gc_note_external_bytes((ptrdiff_t)size_bytes);
+  return chunk->bytes;
+}
+
+static uint8_t *bump(Arena *arena, size_t size_bytes) {
+  if (size_bytes > (size_t)(arena->end - arena->top)) {
+    arena->top = add_chunk(arena, arena->chunk_bytes);
+    arena->end = arena->top + arena->chunk_bytes;
+  }
+  arena->top += size_bytes;
+  return arena->top - size_bytes;
+}
+
+void *arena_allocate(Arena *arena, size_t size_bytes) {
+  static uint64_t nothing;
+  if (size_bytes == 0)
+    return &nothing;
+  size_bytes = gc_align(size_bytes);
+  pthread_mutex_lock(&lock);
+  bool shares_chunk = size_bytes <= arena->chunk_bytes / 8;
+  uint8_t *memory = shares_chunk ? bump(arena, size_bytes) : add_chunk(arena, size_bytes);
+  pthread_mutex_unlock(&lock);
+  return memory;
+}
+
+Symbol arena_copy_symbol(Arena *arena, Symbol symbol) {
+  return (Symbol){memcpy(arena_allocate(arena, symbol.length + 1), symbol.bytes, symbol.length), symbol.length};
+}
+
+void arena_free(Arena *arena) {
+  for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
+    next = chunk->next;
+    free(chunk);
+  }
+  total_bytes -= arena->size_bytes;
+  if (arena->unloadable)
+    gc_note_external_bytes(-(ptrdiff_t)arena->size_bytes);
+  *arena = (Arena){0};
+}
+
+size_t arena_total_bytes(void) { return total_bytes; }
