@@ -1,0 +1,30 @@
+// A chain as people read it. Chains may come from anyone's file, so any string in them may be NULL.
+#pragma once
+
+#include "profiler/text.h"
+
+#include <stdio.h>
+
+enum { CHAIN_MAX_LINES = 12 };
+
+typedef struct {
+  Text label; // "static Shop.ORDERS", "Order.lines", "each value"
+  Text type;  // Of what it leads to. The JDK's classes go without their packages.
+  uint32_t repeats;
+  bool suspect; // A field in the user's code that keeps the pile alive.
+  bool piles_up;
+} ChainLine;
+
+typedef struct {
+  ChainLine lines[CHAIN_MAX_LINES];
+  size_t count;
+} ChainLines;
+
+// Folds each collection's insides into one line, and leaves out the middle of what is still too long.
+void chain_text_fold(const RecordedChain *chain, ChainLines *folded);
+
+// Prints the folded chain, indented, in a form fit for a terminal.
+void chain_text_print(const RecordedChain *chain, FILE *out);
+
+// The one field or root that best names a chain: the last of the user's on the way to the pile.
+Text chain_text_name(const RecordedChain *chain);

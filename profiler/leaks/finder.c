@@ -1,0 +1,96 @@
+// One search: mark the samples, find their chains, group them in piles, measure and judge the piles, and restore the
+// samples. Then the same again with the class loaders as the samples.
+#include "profiler/leaks/finder.h"
+
+#include "profiler/leaks/holders.h"
+#include "profiler/leaks/old_objects.h"
+#include "profiler/leaks/sample_marker.h"
+#include "profiler/leaks/sampler.h"
+#include "profiler/recorder.h"
+
+enum {
+  SCRATCH_BYTES = 256 << 20,
+  CENSUS_SAMPLES = 1024,
+  LARGE_HEAP_OBJECTS = 5 * 1000 * 1000,
+};
+
+typedef struct {
+  GcObjectVisitor visitor;
+  Samples samples;
+  uint64_t seen_bytes;
+} Census;
+
+static void count_in_census(GcObjectVisitor *visitor, GcRef object) {
+  Census *census = (Census *)visitor;
+  Samples *samples = &census->samples;
+  uint64_t size_bytes = gc_object_size_bytes(object), before = census->seen_bytes / samples->interval_bytes;
+  census->seen_bytes += size_bytes;
+  uint64_t marks = census->seen_bytes / samples->interval_bytes - before;
+  if (marks > 0 && samples->count < CENSUS_SAMPLES)
+    samples->items[samples->count++] =
+        (Sample){.object = object, .size_bytes = size_bytes, .weight_bytes = marks * samples->interval_bytes};
+}
+
+// Samples the objects that exist, by bytes. The interval is odd, so as not to keep step with a pattern of sizes.
+static Samples take_census(Scratch *scratch) {
+  Census census = {.visitor = {count_in_census},
+                   .samples = {.items = SCRATCH_NEW(scratch, Sample, CENSUS_SAMPLES),
+                               .interval_bytes = gc_usage().used_bytes / CENSUS_SAMPLES | 1}};
+  gc_walk_heap(&census.visitor);
+  return census.samples;
+}
+
+static bool find_holders(HeapSearch *search, Scratch *scratch, LeakSearchEvent *event) {
+  Samples samples = sampler_is_running() ? sampler_samples() : take_census(scratch);
+  SAMPLE_MARKER(marker, &samples, SCRATCH_NEW(scratch, GcMark, samples.count));
+  ChainTree tree = {.scratch = scratch};
+  Link **links = SCRATCH_NEW(scratch, Link *, samples.count);
+  if (!heap_search_run(search, true, &tree, links))
+    return false;
+  event->live_bytes = search->strong.bytes;
+  event->live_objects = search->strong.objects;
+  for (size_t i = 0; i < samples.count; i++)
+    event->samples += links[i] != NULL;
+  if (sampler_is_running() && recorder_is_running())
+    old_objects_record(&samples, links, event->start_nanos);
+
+  Piles piles = piles_find(scratch, &samples, links);
+  Holders holders;
+  if (!holders_measure(search, scratch, &piles, &holders))
+    return false;
+  event->holders.items = holders.items;
+  event->holders.count = holders.count;
+  return true;
+}
+
+static bool find_loaders(HeapSearch *search, Scratch *scratch, Samples loaders, LeakSearchEvent *event) {
+  // A lone loader is seldom news, and not worth several more passes over a large heap.
+  if (loaders.count < (event->live_objects > LARGE_HEAP_OBJECTS ? 2 : 1))
+    return true;
+
+  SAMPLE_MARKER(marker, &loaders, SCRATCH_NEW(scratch, GcMark, loaders.count));
+  Holders holders;
+  if (!holders_measure_loaders(search, scratch, &loaders, &holders))
+    return false;
+  event->loaders.items = holders.items;
+  event->loaders.count = holders.count;
+  return true;
+}
+
+const LeakSearchEvent *leak_finder_search(const LeakQuestion *question, JfrPool *pool) {
+  LeakSearchEvent event = {.start_nanos = recorder_now_nanos(), .trigger = question->trigger};
+  HeapSearch search;
+  Scratch scratch = {0};
+  if (!heap_search_open(&search, question->name_root) || !scratch_open(&scratch, SCRATCH_BYTES))
+    event.problem = "the system has no memory to spare for it";
+  else if (!find_holders(&search, &scratch, &event) || !find_loaders(&search, &scratch, question->loaders, &event))
+    event.problem = "the chains to the samples are too many and too varied";
+  heap_search_close(&search);
+
+  event.duration_nanos = recorder_now_nanos() - event.start_nanos;
+  if (recorder_is_running())
+    recorder_write(ROW_LeakSearch, &event.start_nanos);
+  const LeakSearchEvent *kept = pool ? jfr_pool_keep(pool, &events_schema()->types[ROW_LeakSearch], &event) : NULL;
+  scratch_close(&scratch);
+  return kept;
+}

@@ -1,0 +1,20 @@
+// Finds what holds the heap's memory, how much, and whether it is growing.
+#pragma once
+
+#include "profiler/leaks/heap_search.h"
+#include "profiler/leaks/sample.h"
+
+typedef struct {
+  const char *trigger;  // When the search was made, such as "at exit".
+  RootNamer *name_root; // May be NULL.
+
+  // The class loaders that could be unloaded. Only `object` and `born_at` matter, on any clock that spans the set's.
+  Samples loaders;
+} LeakQuestion;
+
+// Searches the heap, and adds the findings and a jdk.OldObjectSample for some of the samples to the recording, if one
+// is running. Returns them too, kept in `pool`, unless that is NULL. Holders come in falling order of size.
+//
+// Without the sampler, it samples the heap as it is: sizes and chains are as good, but there are no sites or verdicts.
+// The caller has stopped the world. If the search fails, `problem` says why. The heap is left as it was either way.
+const LeakSearchEvent *leak_finder_search(const LeakQuestion *question, JfrPool *pool);

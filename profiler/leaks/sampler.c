@@ -1,0 +1,245 @@
+// The collector calls `sampled` about once in an interval of allocated bytes. The interval starts small and doubles as
+// the run goes on, so that a run of a moment and a run of days both leave evidence at little cost. Each sample carries
+// the number of bytes it stands for, which makes samples from different times comparable.
+//
+// Dead samples leave the set at the next collection. If it fills all the same, the interval doubles and the set is
+// thinned to what that interval would have taken.
+//
+// A dead sample leaves one trace, in the history of its site: a holder can only have been growing since its site came
+// into use, and a buffer that grows by replacing itself has no survivor but the last.
+#include "profiler/leaks/sampler.h"
+
+#include "profiler/recorder.h"
+#include "profiler/text.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  FIRST_INTERVAL_BYTES = 16 << 10,
+  USUAL_INTERVAL_BYTES = 256 << 10, // Only a full set raises the interval above this.
+  SAMPLES_PER_DOUBLING = 512,
+  SITE_COUNT = 4096,
+  POOL_SLACK_BYTES = 4 << 20,
+};
+
+// Sites whose hashes collide share a history, which errs toward calling nothing a leak.
+typedef struct {
+  uint64_t born_at;
+  uint64_t largest_bytes, larger_at, smaller_at;
+  uint32_t enlargements;
+} Site;
+
+// What all samples of one type from one stack of one thread have in common.
+typedef struct {
+  const RecordedStackTrace *stack;
+  const RecordedThread *thread;
+  Site *site;
+  bool in_user_code;
+} Origin;
+
+typedef struct {
+  GcHooks hooks;
+  StackFingerprint *fingerprint;
+  Samples samples;
+  bool user_code_seen;
+  uint64_t heap_used_bytes;
+  unsigned short random[3];
+
+  JfrPool pool;     // Holds the origins and all they point to.
+  JfrTable origins; // By fingerprint.
+  size_t pool_limit_bytes;
+
+  Site sites[SITE_COUNT];
+  Sample items[SAMPLER_CAPACITY];
+} Sampler;
+
+// Guards the sampler among allocating threads. None of them reaches a safepoint while it holds the lock.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Sampler *sampler;
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+  for (; text && *text; text++)
+    hash = (hash ^ (uint8_t)*text) * 0x100000001b3;
+  return hash;
+}
+
+static Site *site_of(const RecordedStackFrame *frame, const RecordedClass *type) {
+  uint64_t hash = hash_text(0xcbf29ce484222325, type ? type->name : NULL);
+  if (frame)
+    hash = hash_text(hash, text_method(frame->method).chars);
+  return &sampler->sites[(hash ^ hash >> 32) % SITE_COUNT];
+}
+
+static const Origin *describe_origin(GcTypeId type) {
+  StackDescription stack;
+  ThreadDescription thread;
+  ClassDescription class;
+  Origin *origin = jfr_arena_allocate(&sampler->pool.arena, sizeof *origin);
+  origin->stack = EVENTS_KEEP(&sampler->pool, StackTrace, recorder_describe_stack(&stack));
+  origin->thread = EVENTS_KEEP(&sampler->pool, Thread, recorder_describe_thread(&thread));
+  const RecordedStackFrame *frame = text_site_frame(origin->stack);
+  origin->site = site_of(frame, recorder_describe_type(type, &class));
+  origin->in_user_code = frame && frame->method && !text_is_library_class(frame->method->type);
+  return origin;
+}
+
+static const Origin *origin_of(GcMutator *mutator, GcTypeId type) {
+  if (!sampler->fingerprint)
+    return describe_origin(type);
+  uint64_t key = sampler->fingerprint(mutator) + (mutator->id << 20 | type) * 0x9e3779b97f4a7c15;
+  const Origin *origin = jfr_table_get(&sampler->origins, key);
+  if (!origin) {
+    origin = describe_origin(type);
+    jfr_table_put(&sampler->origins, key, (Origin *)origin);
+  }
+  return origin;
+}
+
+// Frees the stacks that no sample has.
+static void shrink_pool(void) {
+  JfrPool pool = {0};
+  for (size_t i = 0; i < sampler->samples.count; i++) {
+    Sample *sample = &sampler->items[i];
+    sample->stack = EVENTS_KEEP(&pool, StackTrace, sample->stack);
+    sample->thread = EVENTS_KEEP(&pool, Thread, sample->thread);
+  }
+  jfr_table_clear(&sampler->origins);
+  jfr_pool_clear(&sampler->pool);
+  sampler->pool = pool;
+  sampler->pool_limit_bytes = 2 * pool.arena.size_bytes + POOL_SLACK_BYTES;
+}
+
+static void set_interval(uint64_t interval_bytes) {
+  sampler->samples.interval_bytes = interval_bytes;
+  atomic_store(&sampler->hooks.sample_interval_bytes, interval_bytes);
+}
+
+// Drops the dead, and keeps a sample lighter than `weight_bytes` only by chance, raising it to that weight.
+static void thin(uint64_t weight_bytes) {
+  size_t kept = 0;
+  for (size_t i = 0; i < sampler->samples.count; i++) {
+    Sample *sample = &sampler->items[i];
+    if (sample->object == GC_NULL)
+      continue;
+    if (sample->weight_bytes < weight_bytes) {
+      if (erand48(sampler->random) * (double)weight_bytes >= (double)sample->weight_bytes)
+        continue;
+      sample->weight_bytes = weight_bytes;
+    }
+    sampler->items[kept++] = *sample;
+  }
+  sampler->samples.count = kept;
+}
+
+static void make_room(void) {
+  const Samples *samples = &sampler->samples;
+  if (samples->interval_bytes < USUAL_INTERVAL_BYTES &&
+      samples->end_at / samples->interval_bytes >= 2 * SAMPLES_PER_DOUBLING)
+    set_interval(2 * samples->interval_bytes);
+  while (samples->count == SAMPLER_CAPACITY) {
+    set_interval(2 * samples->interval_bytes);
+    thin(samples->interval_bytes);
+  }
+  if (sampler->pool.arena.size_bytes > sampler->pool_limit_bytes)
+    shrink_pool();
+}
+
+static void note_at_site(Site *site, uint64_t size_bytes, uint64_t now_at) {
+  if (site->enlargements == 0)
+    site->born_at = now_at;
+  if (size_bytes > site->largest_bytes + site->largest_bytes / 3) {
+    site->largest_bytes = size_bytes;
+    site->smaller_at = site->larger_at;
+    site->larger_at = now_at;
+    site->enlargements++;
+  }
+}
+
+static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t allocated_bytes) {
+  (void)hooks;
+  pthread_mutex_lock(&lock);
+  Samples *samples = &sampler->samples;
+  uint64_t size_bytes = gc_object_size_bytes(object);
+  uint64_t weight_bytes = size_bytes > samples->interval_bytes ? size_bytes : samples->interval_bytes;
+  uint64_t now_at = samples->end_at += allocated_bytes;
+  int64_t now_nanos = recorder_now_nanos();
+  make_room();
+
+  const Origin *origin = origin_of(mutator, gc_type_id(object));
+  if (origin->in_user_code && !sampler->user_code_seen) {
+    sampler->user_code_seen = true;
+    samples->start_at = now_at - allocated_bytes;
+    samples->start_nanos = now_nanos;
+  }
+  note_at_site(origin->site, size_bytes, now_at);
+  sampler->items[samples->count++] = (Sample){
+      .object = object,
+      .enlargements = origin->site->enlargements,
+      .size_bytes = size_bytes,
+      .weight_bytes = weight_bytes,
+      .born_at = now_at,
+      .site_born_at = origin->site->born_at,
+      .site_smaller_at = origin->site->smaller_at,
+      .born_nanos = now_nanos,
+      .heap_used_bytes = sampler->heap_used_bytes,
+      .stack = origin->stack,
+      .thread = origin->thread,
+  };
+  pthread_mutex_unlock(&lock);
+}
+
+static void visit_weak_roots(GcHooks *hooks, GcRootVisitor *visitor) {
+  (void)hooks;
+  static const GcRoot root = {.kind = GC_ROOT_GLOBAL, .name = "allocation samples"};
+  for (size_t i = 0; i < sampler->samples.count; i++)
+    if (!visitor->young_only || gc_is_young(sampler->items[i].object))
+      visitor->visit(visitor, &sampler->items[i].object, &root);
+}
+
+static void types_died(GcHooks *hooks, const GcTypeId *ids, size_t count) {
+  (void)hooks, (void)ids;
+  if (count > 0)
+    jfr_table_clear(&sampler->origins); // Their ids and addresses will be used again.
+}
+
+static void after_collection(GcHooks *hooks, const GcCollection *collection) {
+  (void)hooks;
+  const Samples *samples = &sampler->samples;
+  if (samples->interval_bytes > USUAL_INTERVAL_BYTES && samples->count < SAMPLER_CAPACITY / 4)
+    set_interval(samples->interval_bytes / 2);
+  sampler->heap_used_bytes = collection->after.used_bytes;
+  thin(0);
+}
+
+void sampler_start(StackFingerprint *fingerprint) {
+  CHECK(!sampler, "the sampler is running");
+  sampler = jfr_allocate(1, sizeof *sampler);
+  sampler->hooks = (GcHooks){.sampled = sampled,
+                             .visit_weak_roots = visit_weak_roots,
+                             .types_died = types_died,
+                             .after_collection = after_collection};
+  sampler->fingerprint = fingerprint;
+  sampler->samples = (Samples){.items = sampler->items, .start_nanos = recorder_now_nanos()};
+  sampler->pool_limit_bytes = POOL_SLACK_BYTES;
+  set_interval(FIRST_INTERVAL_BYTES);
+  gc_add_hooks(&sampler->hooks);
+}
+
+void sampler_stop(void) {
+  if (!sampler)
+    return;
+  gc_remove_hooks(&sampler->hooks);
+  jfr_table_clear(&sampler->origins);
+  jfr_pool_clear(&sampler->pool);
+  free(sampler);
+  sampler = NULL;
+}
+
+bool sampler_is_running(void) { return sampler != NULL; }
+
+Samples sampler_samples(void) {
+  sampler->samples.end_nanos = recorder_now_nanos();
+  return sampler->samples;
+}

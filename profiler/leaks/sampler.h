@@ -1,0 +1,21 @@
+// Samples allocations by bytes into a bounded set of weak references.
+#pragma once
+
+#include "profiler/leaks/sample.h"
+
+enum { SAMPLER_CAPACITY = 16384 };
+
+// A hash of the calling thread's stack, equal for equal stacks while no type dies. It spares most samples the cost of
+// describing their stacks.
+typedef uint64_t StackFingerprint(GcMutator *mutator);
+
+// `fingerprint` may be NULL. The heap must exist, and the sampler is not running.
+void sampler_start(StackFingerprint *fingerprint);
+
+// The rest need the world stopped.
+
+void sampler_stop(void);
+bool sampler_is_running(void);
+
+// The samples that no collection has found dead, oldest first. They last until the world resumes.
+Samples sampler_samples(void);

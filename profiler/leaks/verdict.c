@@ -1,0 +1,150 @@
+// A leak keeps what it was given at every time, so its survivors are spread evenly over the run. A table built at
+// start-up has only old ones, a memo that fills up has fewer and fewer new ones, and a bounded cache has mostly new
+// ones. So the run is cut in quarters, and the second is compared with the last; the first says little, because
+// start-up falls in it.
+//
+// The run that counts for a holder begins when its allocation site came into use.
+#include "profiler/leaks/verdict.h"
+
+#include "profiler/text.h"
+
+enum {
+  LEAST_SAMPLES = 8,
+  LEAST_ENLARGEMENTS = 4,
+  SURE_SAMPLES = 64, // Among so many, an eighth of the run without a birth is no accident.
+  HISTORY_POINTS = 24,
+  SITE_CANDIDATES = 64,
+};
+
+const char *verdict_name(VerdictKind kind) {
+  static const char *const names[] = {"growing", "undecided", "steady"};
+  return names[kind];
+}
+
+#define FOR_EACH_SAMPLE(sample, evidence) \
+  for (const Sample *sample = (evidence).samples->items; \
+       sample < (evidence).samples->items + (evidence).samples->count; (sample)++) \
+    if ((evidence).chosen[(sample) - (evidence).samples->items])
+
+static bool same_site(const Sample *a, const Sample *b) {
+  if (a->stack == b->stack)
+    return true;
+  const RecordedStackFrame *here = text_site_frame(a->stack), *there = text_site_frame(b->stack);
+  return here && there && here->method == there->method && here->line == there->line;
+}
+
+// A sample from the site that made the most bytes after `since_at`, or NULL.
+static const Sample *commonest_since(Evidence evidence, uint64_t since_at) {
+  struct {
+    const Sample *sample;
+    uint64_t weight_bytes;
+  } sites[SITE_CANDIDATES] = {0};
+  size_t count = 0, best = 0;
+  FOR_EACH_SAMPLE(sample, evidence) {
+    if (sample->born_at < since_at)
+      continue;
+    size_t i = 0;
+    while (i < count && !same_site(sites[i].sample, sample))
+      i++;
+    if (i == SITE_CANDIDATES)
+      continue;
+    if (i == count)
+      sites[count++].sample = sample;
+    sites[i].weight_bytes += sample->weight_bytes;
+    if (sites[i].weight_bytes > sites[best].weight_bytes)
+      best = i;
+  }
+  return sites[best].sample;
+}
+
+// What a growing holder gained lately says more than what it started with.
+static const Sample *commonest(Evidence evidence, bool lately) {
+  const Samples *run = evidence.samples;
+  const Sample *sample = lately ? commonest_since(evidence, run->start_at + (run->end_at - run->start_at) / 4) : NULL;
+  return sample ? sample : commonest_since(evidence, 0);
+}
+
+// The one array that is most of the holder, if it has been replaced by ever larger ones until lately.
+static const Sample *growing_buffer(Evidence evidence) {
+  const Samples *run = evidence.samples;
+  const Sample *largest = NULL;
+  uint64_t total_bytes = 0;
+  FOR_EACH_SAMPLE(sample, evidence) {
+    total_bytes += sample->weight_bytes;
+    if (!largest || sample->size_bytes > largest->size_bytes)
+      largest = sample;
+  }
+  if (!largest || largest->size_bytes <= total_bytes / 2 || largest->enlargements < LEAST_ENLARGEMENTS)
+    return NULL;
+  bool recent = sample_part(largest->born_at, run->start_at, run->end_at, 5) >= 2;
+  bool slowly = largest->born_at - largest->site_smaller_at >= (run->end_at - run->start_at) / 8;
+  return recent && slowly ? largest : NULL;
+}
+
+Verdict verdict_reach(Evidence evidence) {
+  const Samples *run = evidence.samples;
+  const Sample *typical = commonest(evidence, true);
+  if (!typical || run->end_at == run->start_at)
+    return (Verdict){VERDICT_UNDECIDED, "no allocation was seen"};
+  if (growing_buffer(evidence))
+    return (Verdict){VERDICT_GROWING, "one array was replaced by ever larger ones"};
+
+  uint64_t start_at = run->start_at, newest_at = 0;
+  FOR_EACH_SAMPLE(sample, evidence) { newest_at = sample->born_at > newest_at ? sample->born_at : newest_at; }
+  if (sample_part(newest_at, start_at, run->end_at, 3) == 0)
+    return (Verdict){VERDICT_STEADY, "built early in the run"};
+  if (typical->site_born_at > start_at)
+    start_at = typical->site_born_at;
+  if (sample_part(start_at, run->start_at, run->end_at, 4) == 3)
+    return (Verdict){VERDICT_UNDECIDED, "began too late in the run to tell"};
+
+  double quarters[4] = {0};
+  size_t count = 0;
+  FOR_EACH_SAMPLE(sample, evidence) {
+    // A collection's own array is as new as its last resizing, and would outweigh all its items.
+    uint64_t weight_bytes = sample->weight_bytes < run->interval_bytes ? sample->weight_bytes : run->interval_bytes;
+    quarters[sample_part(sample->born_at, start_at, run->end_at, 4)] += (double)weight_bytes;
+    count++;
+  }
+  if (count < LEAST_SAMPLES)
+    return (Verdict){VERDICT_UNDECIDED, "too few samples to tell"};
+
+  double early = quarters[1], late = quarters[3];
+  bool stopped = count >= SURE_SAMPLES && sample_part(newest_at, start_at, run->end_at, 8) < 7;
+  if (quarters[0] > 0 && early > 0 && quarters[2] > 0 && late >= 0.4 * early && early >= 0.33 * late && !stopped)
+    return (Verdict){VERDICT_GROWING, "its objects were made all through the run"};
+  if (stopped || late <= 0.2 * (early > quarters[0] ? early : quarters[0]))
+    return (Verdict){VERDICT_STEADY, "stopped growing"};
+  if (late >= 1.5 * quarters[2] && late >= 3 * early)
+    return (Verdict){VERDICT_STEADY, "drops its older objects"};
+  return (Verdict){VERDICT_UNDECIDED, "grew during only part of the run"};
+}
+
+void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, RecordedHolder *holder) {
+  const Samples *run = evidence.samples;
+  const Sample *typical = commonest(evidence, verdict.kind == VERDICT_GROWING), *buffer = growing_buffer(evidence);
+  holder->verdict = verdict_name(verdict.kind);
+  holder->reason = verdict.reason;
+  holder->site = typical ? typical->stack : NULL;
+  holder->samples = 0;
+
+  double born[HISTORY_POINTS] = {0}, total = 0, so_far = 0;
+  FOR_EACH_SAMPLE(sample, evidence) {
+    uint32_t part = sample_part(sample->born_nanos, run->start_nanos, run->end_nanos, HISTORY_POINTS);
+    born[part] += (double)sample->weight_bytes;
+    total += (double)sample->weight_bytes;
+    holder->samples++;
+  }
+  if (total == 0 || run->end_nanos <= run->start_nanos)
+    return;
+  RecordedGrowth *history = SCRATCH_NEW(scratch, RecordedGrowth, HISTORY_POINTS + 1);
+  for (size_t i = 0; i <= HISTORY_POINTS; i++) {
+    double elapsed = (double)i / HISTORY_POINTS;
+    // A buffer's contents are older than its array, and nothing tells how much older.
+    history[i] = (RecordedGrowth){run->start_nanos + (int64_t)(elapsed * (double)(run->end_nanos - run->start_nanos)),
+                                  (uint64_t)((buffer ? elapsed : so_far / total) * (double)holder->retained_bytes)};
+    so_far += i < HISTORY_POINTS ? born[i] : 0;
+  }
+  holder->history.items = history;
+  holder->history.count = HISTORY_POINTS + 1;
+}

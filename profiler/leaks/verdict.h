@@ -1,0 +1,26 @@
+// Tells a holder that grows from one that is merely large, by when its surviving samples were born.
+#pragma once
+
+#include "profiler/leaks/sample.h"
+#include "profiler/leaks/scratch.h"
+
+typedef enum { VERDICT_GROWING, VERDICT_UNDECIDED, VERDICT_STEADY } VerdictKind;
+
+typedef struct {
+  VerdictKind kind;
+  const char *reason; // A phrase that lasts.
+} Verdict;
+
+const char *verdict_name(VerdictKind kind);
+
+// Some of a run's samples: those with `chosen[i]` set.
+typedef struct {
+  const Samples *samples;
+  const bool *chosen;
+} Evidence;
+
+Verdict verdict_reach(Evidence evidence);
+
+// Fills in all that the samples tell of a holder whose `retained_bytes` are set: how many they are, their commonest
+// allocation, and how much of what it holds now existed at each time.
+void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, RecordedHolder *holder);
