@@ -1,0 +1,281 @@
+// Each holder becomes a JSON object that has, besides its figures, its own paragraph of the text report.
+#include "profiler/views/leaks_view.h"
+
+#include "profiler/leaks/chain_text.h"
+#include "profiler/leaks/verdict.h"
+#include "profiler/views/json_fields.h"
+#include "profiler/views/old_object_groups.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { OTHER_CHAINS_SHOWN = 2, HOLDERS_SHOWN = 5, SMALLEST_SHOWN_BYTES = 64 << 10 };
+
+static bool is_growing(const RecordedHolder *holder) {
+  return holder->verdict && strcmp(holder->verdict, verdict_name(VERDICT_GROWING)) == 0;
+}
+
+// Over the second half of the history, which leaves out start-up.
+static double growth_bytes_per_second(const RecordedHolder *holder) {
+  if (holder->history.count < 2)
+    return 0;
+  const RecordedGrowth *last = &holder->history.items[holder->history.count - 1];
+  const RecordedGrowth *from = &holder->history.items[(holder->history.count - 1) / 2];
+  if (from->bytes >= last->bytes) // The program has been idle since.
+    from = holder->history.items;
+  double seconds = ((double)last->nanos - (double)from->nanos) / 1e9;
+  return seconds > 0 && last->bytes > from->bytes ? (double)(last->bytes - from->bytes) / seconds : 0;
+}
+
+static Text growth_text(const RecordedHolder *holder) {
+  double rate = growth_bytes_per_second(holder);
+  if (rate <= 0 || rate > 1e15)
+    return text_format("growing");
+  if (rate >= 100 << 10)
+    return text_format("growing by %s a second", text_bytes((uint64_t)rate).chars);
+  if (rate >= 2 << 10)
+    return text_format("growing by %s a minute", text_bytes((uint64_t)(rate * 60)).chars);
+  return text_format("growing by %s an hour", text_bytes((uint64_t)(rate * 3600)).chars);
+}
+
+static const char *loader_type(const RecordedHolder *holder) {
+  const RecordedChain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
+  const char *type = chain && chain->steps.count > 0 ? chain->steps.items[chain->steps.count - 1].type : NULL;
+  return type ? type : "an unknown class";
+}
+
+static Text summary(const RecordedHolder *holder) {
+  Text size = holder->objects == 0 ? text_format("%s samples", text_count(holder->samples).chars)
+                                   : text_format("%s in %s object%s", text_bytes(holder->retained_bytes).chars,
+                                                 text_count(holder->objects).chars, holder->objects == 1 ? "" : "s");
+  Text state = is_growing(holder) ? growth_text(holder) : text_format("%s", holder->reason ? holder->reason : "");
+  if (holder->loaders == 0)
+    return text_format("%s, %s", size.chars, state.chars);
+  return text_format("%s class loader%s (%s) with %s%s", text_count(holder->loaders).chars,
+                     holder->loaders == 1 ? "" : "s", loader_type(holder), size.chars,
+                     is_growing(holder) ? ", piling up" : "");
+}
+
+// The frames worth showing: where a library allocated on the site's behalf, the site, and its caller.
+static json_t *site_lines(const RecordedStackTrace *trace) {
+  json_t *lines = json_array();
+  const RecordedStackFrame *site = text_site_frame(trace);
+  for (size_t i = 0; site && i < trace->frames.count; i++) {
+    const RecordedStackFrame *frame = &trace->frames.items[i];
+    bool in_jdk = !frame->method || text_is_library_class(frame->method->type);
+    if (frame != site && (in_jdk || (frame < site && json_array_size(lines) > 0)))
+      continue;
+    json_array_append_new(lines, json_sprintf("%s (%s)", text_method(frame->method).chars, text_location(frame).chars));
+    if (frame > site)
+      break;
+  }
+  return lines;
+}
+
+static json_t *paragraph(const RecordedHolder *holder, const json_t *sites) {
+  char *text = NULL;
+  size_t size = 0;
+  FILE *out = open_memstream(&text, &size);
+  if (!out)
+    return json_null();
+  for (size_t i = 0; i < holder->chains.count; i++) {
+    const RecordedChain *chain = &holder->chains.items[i];
+    if (holder->loaders > 0)
+      fprintf(out, "  %s %sheld by\n", text_count(chain->samples).chars, i > 0 ? "also " : "");
+    else if (i > OTHER_CHAINS_SHOWN)
+      break;
+    else if (i > 0)
+      fputs("  also held by\n", out);
+    chain_text_print(chain, out);
+  }
+  for (size_t i = 0; i < json_array_size(sites); i++)
+    fprintf(out, "  %s %s\n", i == 0 ? "allocated in" : " called from",
+            text_safe(json_string_value(json_array_get(sites, i))).chars);
+  fclose(out);
+  json_t *result = json_string(text);
+  free(text);
+  return result;
+}
+
+static json_t *field_names(const RecordedChain *chain) {
+  json_t *names = json_array();
+  for (size_t i = 0; chain && i < chain->steps.count; i++)
+    if (chain->steps.items[i].name && chain->steps.items[i].name[0])
+      json_array_append_new(names, json_string(chain->steps.items[i].name));
+  return names;
+}
+
+static json_t *chain_json(const RecordedChain *chain) {
+  ChainLines folded;
+  chain_text_fold(chain, &folded);
+  json_t *lines = json_array();
+  for (const ChainLine *line = folded.lines; line < folded.lines + folded.count; line++)
+    json_array_append_new(lines,
+                          json_pack("{ss ss sI sb sb}", "label", line->label.chars, "type", line->type.chars, "repeats",
+                                    (json_int_t)line->repeats, "suspect", line->suspect, "piles_up", line->piles_up));
+  return json_pack("{so so sI}", "chain", field_names(chain), "lines", lines, "samples", (json_int_t)chain->samples);
+}
+
+static json_t *holder_json(const RecordedHolder *holder) {
+  const RecordedChain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
+  const RecordedStackFrame *site = text_site_frame(holder->site);
+  bool measured = holder->objects > 0;
+  json_t *json = json_object(), *chains = json_array(), *history = json_array(), *sites = site_lines(holder->site);
+  for (size_t i = 0; i < holder->chains.count; i++)
+    json_array_append_new(chains, chain_json(&holder->chains.items[i]));
+  for (size_t i = 0; measured && i < holder->history.count; i++)
+    json_array_append_new(history, json_pack("{sI sI}", "nanos", (json_int_t)holder->history.items[i].nanos, "bytes",
+                                             (json_int_t)holder->history.items[i].bytes));
+  put_string(json, "name", chain ? chain_text_name(chain).chars : "held by an unknown chain");
+  put_string(json, "summary", summary(holder).chars);
+  put_string(json, "verdict", holder->verdict);
+  put_string(json, "reason", holder->reason);
+  json_object_set_new(json, "retained_bytes",
+                      measured ? json_integer((json_int_t)holder->retained_bytes) : json_null());
+  json_object_set_new(json, "objects", measured ? json_integer((json_int_t)holder->objects) : json_null());
+  put_number(json, "samples", holder->samples);
+  if (holder->loaders > 0)
+    put_number(json, "loaders", holder->loaders);
+  if (measured && is_growing(holder))
+    json_object_set_new(json, "growth_bytes_per_second", json_real(growth_bytes_per_second(holder)));
+  put_string(json, "site", site ? text_method(site->method).chars : NULL);
+  put_string(json, "location", site ? text_location(site).chars : NULL);
+  json_object_set_new(json, "chain", field_names(chain));
+  json_object_set_new(json, "chains", chains);
+  json_object_set_new(json, "text", paragraph(holder, sites));
+  json_object_set_new(json, "stack", sites);
+  json_object_set_new(json, "history", history);
+  return json;
+}
+
+static bool same_pile(const RecordedChain *a, const RecordedChain *b) {
+  for (size_t i = 0; i < a->steps.count && i < b->steps.count; i++) {
+    if (a->steps.items[i].name != b->steps.items[i].name) // The model keeps each string once.
+      return false;
+    if (a->steps.items[i].piles_up || b->steps.items[i].piles_up)
+      return true;
+  }
+  return false;
+}
+
+// Whether a leak already tells of the pile that these class loaders are in.
+static bool is_named_by_a_leak(const LeakSearchEvent *search, const RecordedHolder *loaders) {
+  for (const RecordedHolder *leak = search->holders.items; leak < search->holders.items + search->holders.count; leak++)
+    for (size_t i = 0; is_growing(leak) && leak->chains.count > 0 && i < loaders->chains.count; i++)
+      if (same_pile(leak->chains.items, &loaders->chains.items[i]))
+        return true;
+  return false;
+}
+
+static const char *string_at(const json_t *object, const char *key) {
+  return json_string_value(json_object_get(object, key));
+}
+
+static void insert_by_size(json_t *array, json_t *holder) {
+  size_t index = json_array_size(array);
+  while (index > 0 &&
+         get_number(json_array_get(array, index - 1), "retained_bytes") < get_number(holder, "retained_bytes"))
+    index--;
+  json_array_insert_new(array, index, holder);
+}
+
+static Text headline(const LeakSearchEvent *search, size_t leak_count) {
+  Text found = leak_count == 0 ? text_format("No leak found")
+                               : text_format("%zu leak%s", leak_count, leak_count == 1 ? "" : "s");
+  if (search->live_objects == 0)
+    return text_format("%s among %s samples.", found.chars, text_count(search->samples).chars);
+  return text_format("%s in the %s that were alive %s.", found.chars, text_bytes(search->live_bytes).chars,
+                     search->trigger ? search->trigger : "");
+}
+
+static void add_search(const LeakSearchEvent *search, const char *note, json_t *root) {
+  json_t *leaks = json_array(), *holders = json_array(), *loaders = json_array();
+  for (size_t i = 0; search && i < search->holders.count; i++)
+    json_array_append_new(is_growing(&search->holders.items[i]) ? leaks : holders,
+                          holder_json(&search->holders.items[i]));
+  for (size_t i = 0; search && i < search->loaders.count; i++) {
+    const RecordedHolder *group = &search->loaders.items[i];
+    json_array_append_new(loaders, holder_json(group));
+    if (is_growing(group) && !is_named_by_a_leak(search, group))
+      insert_by_size(leaks, holder_json(group));
+  }
+  Text title = !search           ? text_format("The recording has no search for leaks.")
+               : search->problem ? text_format("The search for leaks failed: %s.", search->problem)
+                                 : headline(search, json_array_size(leaks));
+  json_t *about = json_pack("{ss ss?}", "summary", title.chars, "note", note);
+  if (search)
+    json_object_update_new(about, json_pack("{ss? sI sI sI sI sI}", "trigger", search->trigger, "start_nanos",
+                                            (json_int_t)search->start_nanos, "duration_nanos",
+                                            (json_int_t)search->duration_nanos, "live_bytes",
+                                            (json_int_t)search->live_bytes, "live_objects",
+                                            (json_int_t)search->live_objects, "samples", (json_int_t)search->samples));
+  json_object_update_new(root, json_pack("{so so so so}", "leaks", leaks, "holders", holders, "class_loaders", loaders,
+                                         "leak_search", about));
+}
+
+void leaks_view_add_json(const Model *model, json_t *root) {
+  size_t count;
+  const LeakSearchEvent *const *searches = MODEL_EVENTS(model, LeakSearch, &count);
+  const LeakSearchEvent *last = NULL;
+  for (size_t i = 0; i < count; i++)
+    if (!last || searches[i]->start_nanos >= last->start_nanos)
+      last = searches[i];
+  if (last || model->from_tenure) {
+    add_search(last,
+               last ? NULL : "Record with -XX:StartFlightRecording:path-to-gc-roots=true, or use `jcmd PID JFR.dump`.",
+               root);
+    return;
+  }
+  OldObjectGroups groups = old_object_groups_find(model);
+  add_search(groups.search, groups.note, root);
+  old_object_groups_free(&groups);
+}
+
+// Text.
+
+static void print_in_full(const char *title, const json_t *holder, FILE *out) {
+  const char *text = string_at(holder, "text"); // It was made safe line by line.
+  fprintf(out, "\n%s%s\n%s", title, get_text(holder, "summary").chars, text ? text : "");
+}
+
+static void print_other_holders(const json_t *holders, size_t first, FILE *out) {
+  for (size_t i = first; i < json_array_size(holders) && i < HOLDERS_SHOWN; i++) {
+    const json_t *holder = json_array_get(holders, i);
+    uint64_t size_bytes = get_number(holder, "retained_bytes");
+    if (size_bytes > 0 && size_bytes < SMALLEST_SHOWN_BYTES)
+      break;
+    Text size = size_bytes > 0 ? text_bytes(size_bytes) : text_format("%s samples", get_count(holder, "samples").chars);
+    const char *location = string_at(holder, "location");
+    fprintf(out, "%s  %11s  %s: %s%s\n", i == first ? "\nLargest holders that are not known to grow:\n" : "",
+            size.chars, get_text(holder, "name").chars, get_text(holder, "reason").chars,
+            location ? text_safe(text_format(" (%s)", location).chars).chars : "");
+  }
+}
+
+void leaks_view_print(const json_t *root, FILE *out, bool brief) {
+  const json_t *about = json_object_get(root, "leak_search"), *leaks = json_object_get(root, "leaks");
+  const json_t *holders = json_object_get(root, "holders"), *loaders = json_object_get(root, "class_loaders");
+  fprintf(out, "%s\n", get_text(about, "summary").chars);
+  if (string_at(about, "note"))
+    fprintf(out, "%s\n", string_at(about, "note"));
+  for (size_t i = 0; i < json_array_size(leaks); i++)
+    print_in_full(text_format("Leak %zu: ", i + 1).chars, json_array_get(leaks, i), out);
+  if (brief)
+    return;
+
+  for (size_t i = 0; i < json_array_size(loaders); i++) {
+    bool shown = false;
+    for (size_t j = 0; j < json_array_size(leaks); j++)
+      shown |= json_equal(json_array_get(loaders, i), json_array_get(leaks, j));
+    if (!shown && get_number(json_array_get(loaders, i), "loaders") > 1)
+      print_in_full("", json_array_get(loaders, i), out);
+  }
+  // Whatever filled the heap is wanted in full, leak or not.
+  const json_t *largest = json_array_get(holders, 0);
+  const char *trigger = string_at(about, "trigger");
+  bool culprit = trigger && strstr(trigger, "OutOfMemoryError") &&
+                 get_number(largest, "retained_bytes") > get_number(json_array_get(leaks, 0), "retained_bytes");
+  if (culprit)
+    print_in_full("Largest holder: ", largest, out);
+  print_other_holders(holders, culprit, out);
+}
