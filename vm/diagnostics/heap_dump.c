@@ -1,0 +1,373 @@
+// An HPROF file is a list of big-endian records: first names, classes and stack traces, then segments that hold a
+// subrecord for each root, class and object. Identifiers are four bytes here. An object's is its reference, a class's
+// is its mirror's, and names and frames are numbered as they are written.
+//
+// HPROF has no place for the instance fields of a mirror, so those that are references are listed among its statics.
+#include "vm/diagnostics/heap_dump.h"
+
+#include "jfr/memory.h"
+#include "vm/runtime/class.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/thread.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef enum {
+  RECORD_NAME = 0x01,
+  RECORD_LOAD_CLASS = 0x02,
+  RECORD_FRAME = 0x04,
+  RECORD_TRACE = 0x05,
+  RECORD_SEGMENT = 0x1c,
+  RECORD_END = 0x2c,
+} RecordTag;
+
+typedef enum {
+  ROOT_JNI_GLOBAL = 0x01,
+  ROOT_JNI_LOCAL = 0x02,
+  ROOT_JAVA_FRAME = 0x03,
+  ROOT_STICKY_CLASS = 0x05,
+  ROOT_MONITOR_USED = 0x07,
+  ROOT_THREAD_OBJECT = 0x08,
+  DUMP_CLASS = 0x20,
+  DUMP_INSTANCE = 0x21,
+  DUMP_OBJECT_ARRAY = 0x22,
+  DUMP_PRIMITIVE_ARRAY = 0x23,
+  ROOT_UNKNOWN = 0xff,
+} SubrecordTag;
+
+enum {
+  ID_BYTES = 4,
+  HPROF_OBJECT = 2, // The primitive types have their own numbers.
+  EMPTY_TRACE = 1,
+  MAX_FRAMES = 1024,
+  LINE_NATIVE = -3,
+  SEGMENT_BYTES = 1 << 30,
+};
+
+typedef struct {
+  const Class *class;
+  uint32_t first_name; // Those of its fields follow in order.
+} NamedClass;
+
+typedef struct {
+  GcObjectVisitor objects;
+  GcRootVisitor roots;
+  FILE *file;
+  uint32_t last_id;
+  JfrBuffer classes; // Of NamedClass.
+  uint32_t first_mirror_name;
+  off_t segment_start;    // Of the open segment's first subrecord.
+  uint64_t segment_bytes; // How far it has come.
+} Dump;
+
+static void put(Dump *dump, uint64_t value, uint32_t size_bytes) {
+  dump->segment_bytes += size_bytes;
+  while (size_bytes-- > 0)
+    putc_unlocked((uint8_t)(value >> 8 * size_bytes), dump->file);
+}
+
+#define PUT_WORDS(dump, ...) \
+  put_words(dump, (uint32_t[]){__VA_ARGS__}, sizeof(uint32_t[]){__VA_ARGS__} / sizeof(uint32_t))
+static void put_words(Dump *dump, const uint32_t *words, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    put(dump, words[i], 4);
+}
+
+static void put_value(Dump *dump, const uint8_t *address, BasicType type) {
+  switch (type_size_shift(type)) {
+  case 0: put(dump, *address, 1); break;
+  case 1: put(dump, *(const uint16_t *)address, 2); break;
+  case 2: put(dump, *(const uint32_t *)address, 4); break;
+  default: put(dump, *(const uint64_t *)address, 8); break;
+  }
+}
+
+static void begin_record(Dump *dump, RecordTag tag, uint32_t size_bytes) {
+  put(dump, tag, 1);
+  PUT_WORDS(dump, 0, size_bytes);
+}
+
+static uint32_t put_name(Dump *dump, Symbol name) {
+  begin_record(dump, RECORD_NAME, ID_BYTES + name.length);
+  put(dump, ++dump->last_id, ID_BYTES);
+  if (name.length > 0)
+    fwrite(name.bytes, 1, name.length, dump->file);
+  return dump->last_id;
+}
+
+// Segments. A segment's length is filled in when it ends.
+
+static void begin_segment(Dump *dump) {
+  begin_record(dump, RECORD_SEGMENT, 0);
+  dump->segment_start = ftello(dump->file);
+  dump->segment_bytes = 0;
+}
+
+static void end_segment(Dump *dump) {
+  uint64_t size_bytes = dump->segment_bytes;
+  fseeko(dump->file, dump->segment_start - 4, SEEK_SET);
+  put(dump, size_bytes, 4);
+  fseeko(dump->file, 0, SEEK_END);
+}
+
+// `large_bytes` is the size of a subrecord that may be large, or 0.
+static void begin_subrecord(Dump *dump, SubrecordTag tag, uint64_t large_bytes) {
+  if (dump->segment_bytes > 0 && dump->segment_bytes + large_bytes > SEGMENT_BYTES) {
+    end_segment(dump);
+    begin_segment(dump);
+  }
+  put(dump, tag, 1);
+}
+
+// Classes.
+
+static uint32_t field_count(const Class *class) { return class->field_count + class->injected_field_count; }
+static bool is_static(const Field *field) { return field->flags & ACC_STATIC; }
+
+// The class that an object is the mirror of, unless that is primitive: such mirrors are dumped as instances.
+static const Class *mirrored_class(GcRef object) {
+  const Class *class = class_of(object) == jdk_loaded_class(JDK_CLASS) ? class_from_mirror(object) : NULL;
+  return class && !class_is_primitive(class) && class_mirror(class) == object ? class : NULL;
+}
+
+static void name_class(GcObjectVisitor *visitor, GcRef object) {
+  Dump *dump = (Dump *)visitor;
+  const Class *class = mirrored_class(object);
+  if (!class)
+    return;
+  uint32_t name = put_name(dump, class->name);
+  for (uint32_t i = 0; i < field_count(class); i++)
+    put_name(dump, field_name(&class->fields[i]));
+  begin_record(dump, RECORD_LOAD_CLASS, 8 + 2 * ID_BYTES);
+  PUT_WORDS(dump, class->id, object, EMPTY_TRACE, name);
+  jfr_buffer_append(&dump->classes, &(NamedClass){class, name + 1}, sizeof(NamedClass));
+}
+
+static void name_mirror_fields(Dump *dump) {
+  const Class *class = jdk_loaded_class(JDK_CLASS);
+  dump->first_mirror_name = dump->last_id + 1;
+  for (uint32_t i = 0; i < field_count(class); i++) {
+    AUTO_FREE char *name = memory_format("<%.*s>", SYMBOL_ARGS(field_name(&class->fields[i])));
+    put_name(dump, symbol_of(name));
+  }
+}
+
+typedef enum { STATIC_FIELDS, INSTANCE_FIELDS, INSTANCE_REFERENCES } FieldChoice;
+
+static bool is_chosen(const Field *field, FieldChoice choice) {
+  return is_static(field) == (choice == STATIC_FIELDS) &&
+         (choice != INSTANCE_REFERENCES || field->type == TYPE_REFERENCE);
+}
+
+static uint32_t count_fields(const Class *class, FieldChoice choice) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < field_count(class); i++)
+    count += is_chosen(&class->fields[i], choice);
+  return count;
+}
+
+// Puts the name and type of each, and its value if `object` is not null.
+static void put_fields(Dump *dump, NamedClass named, FieldChoice choice, GcRef object) {
+  for (uint32_t i = 0; i < field_count(named.class); i++) {
+    const Field *field = &named.class->fields[i];
+    if (!is_chosen(field, choice))
+      continue;
+    put(dump, named.first_name + i, ID_BYTES);
+    put(dump, field->type == TYPE_REFERENCE ? HPROF_OBJECT : field->type, 1);
+    if (object != GC_NULL)
+      put_value(dump, (uint8_t *)gc_address(object) + field->offset_bytes, field->type);
+  }
+}
+
+static uint32_t instance_data_bytes(const Class *class) {
+  uint32_t size_bytes = 0;
+  for (; class; class = class->super)
+    for (uint32_t i = 0; i < field_count(class); i++)
+      size_bytes += is_static(&class->fields[i]) ? 0 : 1U << type_size_shift(class->fields[i].type);
+  return size_bytes;
+}
+
+static void dump_class(Dump *dump, NamedClass named) {
+  const Class *class = named.class;
+  NamedClass mirror_class = {jdk_loaded_class(JDK_CLASS), dump->first_mirror_name};
+  GcRef mirror = class_mirror(class), loader = *(GcRef *)jdk_field_address(mirror, JDK_CLASS_CLASS_LOADER);
+  uint32_t statics = count_fields(class, STATIC_FIELDS), hidden = count_fields(mirror_class.class, INSTANCE_REFERENCES);
+  hidden = statics + hidden <= UINT16_MAX ? hidden : 0;
+  begin_subrecord(dump, DUMP_CLASS, 0);
+  PUT_WORDS(dump, mirror, EMPTY_TRACE, class->super ? class_mirror(class->super) : GC_NULL, loader);
+  PUT_WORDS(dump, GC_NULL, GC_NULL, 0, 0, instance_data_bytes(class)); // Signers, protection domain, two reserved.
+  put(dump, 0, 2);                                                     // Constants.
+  put(dump, statics + hidden, 2);
+  put_fields(dump, named, STATIC_FIELDS, mirror);
+  if (hidden > 0)
+    put_fields(dump, mirror_class, INSTANCE_REFERENCES, mirror);
+  put(dump, count_fields(class, INSTANCE_FIELDS), 2);
+  put_fields(dump, named, INSTANCE_FIELDS, GC_NULL);
+}
+
+// Objects.
+
+static void dump_instance(Dump *dump, GcRef object, const Class *class) {
+  begin_subrecord(dump, DUMP_INSTANCE, 0);
+  PUT_WORDS(dump, object, EMPTY_TRACE, class_mirror(class), instance_data_bytes(class));
+  for (; class; class = class->super)
+    for (const Field *field = class->fields; field < class->fields + field_count(class); field++)
+      if (!is_static(field))
+        put_value(dump, (uint8_t *)gc_address(object) + field->offset_bytes, field->type);
+}
+
+// A subrecord cannot span segments, so an array of about 4 GB or more loses its end.
+static void dump_array(Dump *dump, GcRef array, const Class *class) {
+  BasicType type = class->element_type;
+  uint32_t shift = type_size_shift(type), length = gc_array_length(array), most = (UINT32_MAX - 32) >> shift;
+  length = length < most ? length : most;
+  begin_subrecord(dump, type == TYPE_REFERENCE ? DUMP_OBJECT_ARRAY : DUMP_PRIMITIVE_ARRAY, (uint64_t)length << shift);
+  PUT_WORDS(dump, array, EMPTY_TRACE, length);
+  if (type == TYPE_REFERENCE)
+    put(dump, class_mirror(class), ID_BYTES);
+  else
+    put(dump, type, 1);
+  for (size_t i = 0; i < length; i++)
+    put_value(dump, (uint8_t *)gc_array_elements(array) + (i << shift), type);
+}
+
+static void dump_object(GcObjectVisitor *visitor, GcRef object) {
+  const Class *class = class_of(object);
+  if (class_is_array(class))
+    dump_array((Dump *)visitor, object, class);
+  else if (!mirrored_class(object))
+    dump_instance((Dump *)visitor, object, class);
+}
+
+// Threads and roots.
+
+static uint32_t trace_serial(const Thread *thread) { return EMPTY_TRACE + (uint32_t)thread->serial; }
+
+static void put_trace(Dump *dump, const Thread *thread) {
+  uint32_t frames[MAX_FRAMES], count = 0;
+  for (FrameWalker w = frame_walker_start(&thread->stack); count < MAX_FRAMES && frame_walker_next(&w);) {
+    uint32_t name = put_name(dump, method_name(w.method)), descriptor = put_name(dump, method_descriptor(w.method));
+    uint32_t source = put_name(dump, class_source_file(w.method->holder));
+    int32_t line = w.method->flags & ACC_NATIVE ? LINE_NATIVE : method_line_number(w.method, w.bci);
+    frames[count] = ++dump->last_id;
+    begin_record(dump, RECORD_FRAME, 8 + 4 * ID_BYTES);
+    PUT_WORDS(dump, frames[count], name, descriptor, source, w.method->holder->id, line);
+    count++;
+  }
+  begin_record(dump, RECORD_TRACE, 12 + count * ID_BYTES);
+  PUT_WORDS(dump, trace_serial(thread), (uint32_t)thread->serial, count);
+  put_words(dump, frames, count);
+}
+
+// The innermost frame of `method` in the thread's trace, or -1.
+static int32_t frame_number(const Thread *thread, const Method *method) {
+  FrameWalker w = frame_walker_start(&thread->stack);
+  for (int32_t number = 0; method && number < MAX_FRAMES && frame_walker_next(&w); number++)
+    if (w.method == method)
+      return number;
+  return -1;
+}
+
+static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) { // NOLINT(*non-const-parameter)
+  Dump *dump = (Dump *)((char *)visitor - offsetof(Dump, roots));
+  const Thread *thread = (const Thread *)root->mutator;
+  bool in_thread = thread && thread->object != GC_NULL;
+  if (in_thread && slot == &thread->object) {
+    begin_subrecord(dump, ROOT_THREAD_OBJECT, 0);
+    PUT_WORDS(dump, *slot, (uint32_t)thread->serial, trace_serial(thread));
+  } else if (in_thread && (root->kind == GC_ROOT_STACK || root->kind == GC_ROOT_LOCAL)) {
+    begin_subrecord(dump, root->kind == GC_ROOT_STACK ? ROOT_JAVA_FRAME : ROOT_JNI_LOCAL, 0);
+    PUT_WORDS(dump, *slot, (uint32_t)thread->serial,
+              frame_number(thread, root->kind == GC_ROOT_STACK ? root->detail : NULL));
+  } else if (root->kind == GC_ROOT_HANDLE) {
+    begin_subrecord(dump, ROOT_JNI_GLOBAL, 0);
+    PUT_WORDS(dump, *slot, (uint32_t)(uintptr_t)slot);
+  } else {
+    bool is_class = root->kind == GC_ROOT_TYPE && mirrored_class(*slot);
+    begin_subrecord(dump,
+                    is_class                        ? ROOT_STICKY_CLASS
+                    : root->kind == GC_ROOT_MONITOR ? ROOT_MONITOR_USED
+                                                    : ROOT_UNKNOWN,
+                    0);
+    put(dump, *slot, ID_BYTES);
+  }
+}
+
+static void dump_heap(FILE *file) {
+  static const char format[] = "JAVA PROFILE 1.0.2";
+  Dump dump = {.objects = {name_class}, .roots = {.visit = dump_root}, .file = file};
+  fwrite(format, 1, sizeof format, file);
+  put(&dump, ID_BYTES, 4);
+  put(&dump, (uint64_t)time(NULL) * 1000, 8);
+  name_mirror_fields(&dump);
+  gc_walk_heap(&dump.objects);
+  begin_record(&dump, RECORD_TRACE, 12);
+  PUT_WORDS(&dump, EMPTY_TRACE, 0, 0);
+  for (const Thread *thread = threads_first(); thread; thread = thread->next)
+    if (thread->object != GC_NULL)
+      put_trace(&dump, thread);
+
+  begin_segment(&dump);
+  const NamedClass *classes = (NamedClass *)dump.classes.bytes;
+  for (size_t i = 0; i < dump.classes.size_bytes / sizeof *classes; i++)
+    dump_class(&dump, classes[i]);
+  dump.objects.visit = dump_object;
+  gc_walk_heap(&dump.objects);
+  gc_visit_roots(&dump.roots);
+  end_segment(&dump);
+  begin_record(&dump, RECORD_END, 0);
+  jfr_buffer_free(&dump.classes);
+}
+
+int heap_dump_write(Thread *t, const char *path, uint64_t *size_bytes) {
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0)
+    return errno;
+  FILE *file = fdopen(descriptor, "w");
+  int error = file ? 0 : errno;
+  if (file) {
+    threads_stop(t);
+    dump_heap(file);
+    error = fflush(file) != 0 || ferror(file) ? errno : 0;
+    threads_resume(t);
+    *size_bytes = ftello(file);
+  }
+  if ((file ? fclose(file) : close(descriptor)) != 0 && error == 0)
+    error = errno;
+  if (error != 0)
+    unlink(path);
+  return error;
+}
+
+// The caller frees it.
+static char *out_of_memory_path(void) {
+  const char *path = options.heap_dump_path;
+  struct stat status;
+  if (!path || !path[0])
+    return memory_format("java_pid%d.hprof", getpid());
+  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+    return memory_format("%s/java_pid%d.hprof", path, getpid());
+  return memory_format("%s", path);
+}
+
+// The messages are HotSpot's, and so is their going to standard output.
+void heap_dump_on_out_of_memory(Thread *t) {
+  static atomic_flag done = ATOMIC_FLAG_INIT;
+  if (!options.heap_dump_on_out_of_memory || atomic_flag_test_and_set(&done))
+    return;
+  AUTO_FREE char *path = out_of_memory_path();
+  dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: Java heap space\nDumping heap to %s ...\n", path);
+  uint64_t start_nanos = gc_now_nanos(), size_bytes = 0;
+  int error = heap_dump_write(t, path, &size_bytes);
+  if (error != 0)
+    dprintf(STDOUT_FILENO, "Unable to create %s: %s\n", path, strerror(error));
+  else
+    dprintf(STDOUT_FILENO, "Heap dump file created [%" PRIu64 " bytes in %.3f secs]\n", size_bytes,
+            (double)(gc_now_nanos() - start_nanos) / 1e9);
+}
