@@ -4,8 +4,10 @@
 
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/recording.h"
+#include "vm/interpreter/type_profile.h"
 #include "vm/jni/entry.h"
 #include "vm/jni/pins.h"
+#include "vm/runtime/options.h"
 #include "vm/runtime/throw.h"
 
 #include <stdarg.h>
@@ -22,6 +24,8 @@ static void stop_for_good(Thread *t) {
   pins_report_unbalanced();
   recording_exit(t);
   threads_stop(t);
+  if (options.print_method_data)
+    type_profile_print_all(stdout);
 }
 
 void shutdown_when_last(Thread *t) {

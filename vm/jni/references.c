@@ -73,7 +73,7 @@ static jboolean is_same_object(JNIEnv *env, jobject a, jobject b) {
 static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
   JNI_ENTER(env);
   const GcRef *slot = (GcRef *)object;
-  bool is_argument = (uintptr_t)slot - (uintptr_t)t->stack.first_register < t->stack.register_count * sizeof(Slot);
+  bool is_argument = (uintptr_t)slot - (uintptr_t)t->stack.base < t->stack.mapped_bytes;
   if (is_argument || handle_stack_contains(&t->handles, slot))
     return JNILocalRefType;
   if (global_handles_contain(GLOBAL_JNI, slot))

@@ -32,9 +32,8 @@ static struct {
   ThreadCounts counts;
 } threads = {.lock = PTHREAD_MUTEX_INITIALIZER, .user_thread_ended = PTHREAD_COND_INITIALIZER};
 
-static _Thread_local Thread *current;
+_Thread_local Thread *attached_thread;
 
-Thread *thread_current(void) { return current; }
 void threads_lock(void) { pthread_mutex_lock(&threads.lock); }
 void threads_unlock(void) { pthread_mutex_unlock(&threads.lock); }
 Thread *threads_first(void) { return threads.first; }
@@ -217,7 +216,7 @@ static void become(Thread *t) {
   t->os_id = gettid();
   gc_attach(&t->mutator, 0);
   t->mutator.id = (uint64_t)thread_java_id(t);
-  current = t;
+  attached_thread = t;
 }
 
 Thread *thread_attach(bool daemon) {
@@ -232,7 +231,7 @@ Thread *thread_attach(bool daemon) {
 
 void thread_detach(Thread *t) {
   list_remove(t);
-  current = NULL;
+  attached_thread = NULL;
   gc_detach(&t->mutator);
   thread_recycle(t);
 }

@@ -91,8 +91,10 @@ struct Thread {
   Thread *next, *previous; // In the list of threads.
 };
 
+extern _Thread_local Thread *attached_thread;
+
 // The calling thread, or NULL if it is not attached to the VM. Safe in a signal handler.
-Thread *thread_current(void);
+static inline Thread *thread_current(void) { return attached_thread; }
 
 static inline Thread *thread_from_env(JNIEnv *env) { return (Thread *)((char *)env - offsetof(Thread, env)); }
 static inline Handle thread_object(Thread *t) { return (Handle){&t->object}; }
