@@ -3,7 +3,9 @@
 #include "vm/jdk/builtins.h"
 
 #include "vm/jdk/leaves.h"
+#include "vm/runtime/constant_pool.h"
 #include "vm/runtime/loader.h"
+#include "vm/runtime/options.h"
 
 extern const BuiltinClass *const __start_builtins[], *const __stop_builtins[];
 extern const LeafClass *const __start_leaves[], *const __stop_leaves[];
@@ -23,8 +25,9 @@ static bool is_named(const Method *method, const char *name, const char *descrip
 Builtin *builtin_find(const Method *method) {
   if (method->holder->loader != &boot_loader)
     return NULL;
+  Symbol class_name = constant_pool_symbol(method->holder, method->holder->this_index); // Without a hidden suffix.
   for (const BuiltinClass *const *table = __start_builtins; table != __stop_builtins; table++) {
-    if (!symbol_is(method->holder->name, (*table)->class_name))
+    if (!symbol_is(class_name, (*table)->class_name))
       continue;
     for (const BuiltinMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
       if (is_named(method, row->name, row->descriptor))
@@ -34,7 +37,7 @@ Builtin *builtin_find(const Method *method) {
 }
 
 Leaf *leaf_find(const Method *method) {
-  if (method->holder->loader != &boot_loader)
+  if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode))
     return NULL;
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
     if (!symbol_equals(method->holder->name, (Symbol){(*table)->class_name, (*table)->class_name_length}))

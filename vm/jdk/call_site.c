@@ -6,6 +6,7 @@
 
 #include "vm/jdk/java_lang_invoke.h"
 #include "vm/jdk/member_name.h"
+#include "vm/jdk/sites/common_sites.h"
 #include "vm/runtime/constant_pool.h"
 #include "vm/runtime/throw.h"
 
@@ -66,7 +67,12 @@ static const Outcome *publish(Class *class, const uint8_t *key, CallSite site) {
   return outcome;
 }
 
-static bool link_in_java(Thread *t, Class *class, uint16_t index, CallSite *out) {
+static bool link_constant(Thread *t, Class *class, uint16_t index, CallSite *out) {
+  if (constant_pool_tag(class, index) == CONSTANT_INVOKE_DYNAMIC) {
+    TRY(common_site_link(t, class, index, out));
+    if (out->invoker)
+      return true;
+  }
   HANDLE_SCOPE(scope, t);
   Handle invoker = handle_new(&scope), appendix = handle_new(&scope);
   TRY(invoke_link_site(t, class, index, invoker, appendix));
@@ -84,7 +90,7 @@ bool call_site_link(Thread *t, Method *caller, uint32_t bci, CallSite *out) {
   const Outcome *outcome = find(class, key);
   if (!outcome) {
     CallSite site;
-    if (!link_in_java(t, class, read_u2(caller->bytecode + bci + 1), &site)) {
+    if (!link_constant(t, class, read_u2(caller->bytecode + bci + 1), &site)) {
       TRY(exception_is(t, JDK_LINKAGE_ERROR));
       Handle error = handle_new(&scope);
       exception_take(t, error);

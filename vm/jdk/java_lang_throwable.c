@@ -8,6 +8,7 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jni/entry.h"
+#include "vm/runtime/memory.h"
 #include "vm/runtime/module.h"
 #include "vm/runtime/throw.h"
 
@@ -134,6 +135,19 @@ BUILTIN(fill_in_stack_trace) {
 }
 
 BUILTINS(throwable, "java/lang/Throwable", {"fillInStackTrace", NULL, fill_in_stack_trace});
+
+Trace stack_trace_capture(HandleScope *scope, const Thread *thread, uint32_t max_depth) {
+  uint32_t depth = 0;
+  for (FrameWalker w = frame_walker_start(&thread->stack); depth < max_depth && frame_walker_next(&w);)
+    depth++;
+  Trace trace = {memory_allocate(depth, sizeof(TracePoint)), 0};
+  for (FrameWalker w = frame_walker_start(&thread->stack); trace.count < depth && frame_walker_next(&w);) {
+    trace.points[trace.count++] = (TracePoint){w.method, w.bci};
+    if (!w.method->holder->permanent)
+      handle_of(scope, class_mirror(w.method->holder));
+  }
+  return trace;
+}
 
 // ---- StackTraceElement
 

@@ -1,7 +1,7 @@
 // The stack traces of throwables.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/runtime/handle.h"
 
 // Records the thread's stack in `throwable`, as Throwable.fillInStackTrace does, without calling Java. It leaves out
 // the frames that construct the throwable. Throws OutOfMemoryError if there is no room for the record.
@@ -27,3 +27,11 @@ MUST_CHECK bool stack_trace_element_fill(Thread *t, Handle element, TracePoint p
 
 // Where `throwable` was made. The method is NULL if that is unknown, or is one that stack traces hide.
 TracePoint throwable_origin(GcRef throwable);
+
+typedef struct {
+  TracePoint *points; // For the caller to free.
+  uint32_t count;
+} Trace;
+
+// Up to `max_depth` frames of a thread, while the world is stopped. New handles in `scope` keep their classes loaded.
+Trace stack_trace_capture(HandleScope *scope, const Thread *thread, uint32_t max_depth);

@@ -130,7 +130,7 @@ static bool is_listed(const Class *class, JdkClass kind, uint32_t index, bool pu
   const Method *method = &class->methods[index];
   uint32_t special = method->traits & (METHOD_CONSTRUCTOR | METHOD_CLASS_INITIALIZER);
   return special == (kind == JDK_CONSTRUCTOR ? METHOD_CONSTRUCTOR : 0) &&
-         (!public_only || (method->flags & ACC_PUBLIC));
+         (!public_only || (method->flags & ACC_PUBLIC)) && !symbol_is(method_name(method), UNLISTED_METHOD_NAME);
 }
 
 static bool list_members(Thread *t, Class *class, JdkClass kind, bool public_only, Handle out) {

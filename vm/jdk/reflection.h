@@ -3,6 +3,9 @@
 
 #include "vm/runtime/class.h"
 
+// No class file can have a method of this name. A class that the VM writes may, and reflection does not list it.
+#define UNLISTED_METHOD_NAME "[unlisted]"
+
 // Stores in `out` a new Method, or a Constructor for <init>. Loads the classes that it names.
 MUST_CHECK bool reflection_method_new(Thread *t, Method *method, Handle out);
 MUST_CHECK bool reflection_field_new(Thread *t, Field *field, Handle out);

@@ -1,0 +1,124 @@
+// The inner loops of BigInteger. A magnitude is an int[] of unsigned 32-bit digits, the most significant first.
+#include "vm/jdk/leaves/leaf_support.h"
+
+typedef uint32_t Digit;
+
+static Digit *digits(GcRef array) { return gc_array_elements(array); }
+
+// Adds `factor` times the `count` digits of `from` to those of `to`, and returns the carry.
+static Digit multiply_add(Digit *to, const Digit *from, int32_t count, Digit factor) {
+  uint64_t carry = 0;
+  for (int32_t i = count - 1; i >= 0; i--) {
+    carry += (uint64_t)from[i] * factor + to[i];
+    to[i] = (Digit)carry;
+    carry >>= 32;
+  }
+  return (Digit)carry;
+}
+
+// `product` is used if it is long enough, as the JDK does.
+static bool multiply(GcRef x, int32_t x_count, GcRef y, int32_t y_count, GcRef product, Slot *result) {
+  if (!array_has_range(x, 0, x_count) || !array_has_range(y, 0, y_count) || product == x || product == y)
+    return false;
+  if (!array_has_range(product, x_count, y_count))
+    product = leaf_try_new_array(class_of(x), x_count + y_count);
+  if (product == GC_NULL)
+    return false;
+  Digit *z = digits(product);
+  memset(z + x_count, 0, y_count * sizeof *z);
+  for (int32_t i = x_count - 1; i >= 0; i--)
+    z[i] = multiply_add(z + i + 1, digits(y), y_count, digits(x)[i]);
+  return leaf_return_new(result, product);
+}
+
+// implMultiplyToLen(int[] x, int xCount, int[] y, int yCount, int[] product)
+LEAF(multiply_to_length) {
+  return multiply(arguments[0].ref, arguments[1].i, arguments[2].ref, arguments[3].i, arguments[4].ref, result);
+}
+
+// implSquareToLen(int[] x, int count, int[] product, int productCount)
+LEAF(square_to_length) {
+  return multiply(arguments[0].ref, arguments[1].i, arguments[0].ref, arguments[1].i, arguments[2].ref, result);
+}
+
+// mulAdd(int[] to, int[] from, int offset, int count, int factor), where `offset` counts from the end of `to`.
+LEAF(multiply_add_leaf) {
+  GcRef to = arguments[0].ref, from = arguments[1].ref;
+  int32_t offset = arguments[2].i, count = arguments[3].i;
+  if (!array_has_range(to, offset, count) || !array_has_range(from, 0, count))
+    return false;
+  result->i =
+      (int32_t)multiply_add(digits(to) + gc_array_length(to) - offset - count, digits(from), count, arguments[4].i);
+  return true;
+}
+
+// Stores `longer` plus or minus `shorter` in `out`, which is as long as `longer`. Returns the carry or the borrow.
+static bool combine(Digit *out, GcRef longer, int64_t sign, GcRef shorter) {
+  int64_t carry = 0;
+  for (int32_t i = gc_array_length(longer) - 1, j = gc_array_length(shorter) - 1; i >= 0; i--, j--) {
+    carry += digits(longer)[i] + (j >= 0 ? sign * digits(shorter)[j] : 0);
+    out[i] = (Digit)carry;
+    carry >>= 32;
+  }
+  return carry != 0;
+}
+
+// add(int[] x, int[] y)
+LEAF(add) {
+  bool in_order = gc_array_length(arguments[0].ref) >= gc_array_length(arguments[1].ref);
+  GcRef longer = arguments[!in_order].ref, shorter = arguments[in_order].ref;
+  int32_t count = gc_array_length(longer);
+  GcRef sum = leaf_try_new_array(class_of(longer), count);
+  if (sum == GC_NULL || !combine(digits(sum), longer, 1, shorter))
+    return leaf_return_new(result, sum);
+  GcRef extended = leaf_try_new_array(class_of(longer), count + 1);
+  if (extended != GC_NULL) {
+    digits(extended)[0] = 1;
+    memcpy(digits(extended) + 1, digits(sum), count * sizeof(Digit));
+  }
+  return leaf_return_new(result, extended);
+}
+
+// subtract(int[] big, int[] little)
+LEAF(subtract) {
+  GcRef big = arguments[0].ref, difference = leaf_try_new_array(class_of(big), gc_array_length(big));
+  if (difference != GC_NULL)
+    combine(digits(difference), big, -1, arguments[1].ref);
+  return leaf_return_new(result, difference);
+}
+
+// The step of parsing: destructiveMulAdd(int[] x, int factor, int addend).
+LEAF(scale_and_add) {
+  Digit *x = digits(arguments[0].ref);
+  uint64_t carry = (Digit)arguments[2].i;
+  for (int32_t i = gc_array_length(arguments[0].ref) - 1; i >= 0; i--) {
+    carry += (uint64_t)x[i] * (Digit)arguments[1].i;
+    x[i] = (Digit)carry;
+    carry >>= 32;
+  }
+  return true;
+}
+
+LEAVES(big_integer, "java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", multiply_to_length},
+       {"implSquareToLen", "([II[II)[I", square_to_length}, {"mulAdd", "([I[IIII)I", multiply_add_leaf},
+       {"add", "([I[I)[I", add}, {"subtract", "([I[I)[I", subtract}, {"destructiveMulAdd", "([III)V", scale_and_add});
+
+// The step of long division: mulsub(int[] to, int[] from, int factor, int count, int offset) subtracts `factor` times
+// `from` from the digits of `to` that follow `offset`, and gives the borrow. Slot 0 holds the receiver.
+LEAF(multiply_subtract) {
+  int32_t count = arguments[4].i;
+  int64_t start = (int64_t)arguments[5].i + 1;
+  if (!array_has_range(arguments[1].ref, start, count) || !array_has_range(arguments[2].ref, 0, count))
+    return false;
+  Digit *to = digits(arguments[1].ref) + start;
+  uint64_t borrow = 0;
+  for (int32_t i = count - 1; i >= 0; i--) {
+    uint64_t product = (uint64_t)digits(arguments[2].ref)[i] * (Digit)arguments[3].i + borrow;
+    borrow = (product >> 32) + (to[i] < (Digit)product);
+    to[i] -= (Digit)product;
+  }
+  result->i = (int32_t)borrow;
+  return true;
+}
+
+LEAVES(mutable, "java/math/MutableBigInteger", {"mulsub", "([I[IIII)I", multiply_subtract});

@@ -1,0 +1,99 @@
+// Leaves of Integer, Long, Float, Double and Math.
+#include "vm/jdk/leaves/text.h"
+
+#include <math.h>
+
+// ---- Bits
+
+PURE_LEAF(int_leading_zeros, i, arguments[0].i ? __builtin_clz(arguments[0].i) : 32)
+PURE_LEAF(int_trailing_zeros, i, arguments[0].i ? __builtin_ctz(arguments[0].i) : 32)
+PURE_LEAF(int_bit_count, i, __builtin_popcount(arguments[0].i))
+PURE_LEAF(int_reverse_bytes, i, (int32_t)__builtin_bswap32(arguments[0].i))
+PURE_LEAF(long_leading_zeros, i, arguments[0].j ? __builtin_clzll(arguments[0].j) : 64)
+PURE_LEAF(long_trailing_zeros, i, arguments[0].j ? __builtin_ctzll(arguments[0].j) : 64)
+PURE_LEAF(long_bit_count, i, __builtin_popcountll(arguments[0].j))
+PURE_LEAF(long_reverse_bytes, bits, __builtin_bswap64(arguments[0].j))
+PURE_LEAF(same_32_bits, i, arguments[0].i)
+PURE_LEAF(same_64_bits, j, arguments[0].j)
+
+// ---- Decimal text
+
+static bool to_string(int64_t value, Slot *result) {
+  uint8_t digits[MAX_DECIMAL_LENGTH];
+  return leaf_return_new(result, text_try_new_string(text_of_decimal(value, digits)));
+}
+
+LEAF(int_to_string) { return to_string(arguments[0].i, result); }
+LEAF(long_to_string) { return to_string(arguments[0].j, result); }
+
+// Takes (String text, int radix), if that is an optional minus and so few decimal digits that they cannot overflow.
+static bool parse(const Slot *arguments, int32_t max_digits, int64_t *out) {
+  if (arguments[0].ref == GC_NULL || arguments[1].i != 10)
+    return false;
+  StringView text = text_of_string(arguments[0].ref);
+  bool negative = text.length > 0 && text.bytes[0] == '-';
+  if (!text.latin1 || text.length == negative || text.length - negative > max_digits)
+    return false;
+  int64_t value = 0;
+  for (int32_t i = negative; i < text.length; i++) {
+    if (text.bytes[i] < '0' || text.bytes[i] > '9')
+      return false;
+    value = 10 * value + (text.bytes[i] - '0');
+  }
+  *out = negative ? -value : value;
+  return true;
+}
+
+LEAF(parse_int) {
+  int64_t value;
+  if (!parse(arguments, 9, &value))
+    return false;
+  result->i = (int32_t)value;
+  return true;
+}
+
+LEAF(parse_long) { return parse(arguments, 18, &result->j); }
+
+LEAVES(integer, "java/lang/Integer", {"numberOfLeadingZeros", NULL, int_leading_zeros},
+       {"numberOfTrailingZeros", NULL, int_trailing_zeros}, {"bitCount", NULL, int_bit_count},
+       {"reverseBytes", NULL, int_reverse_bytes}, {"toString", "(I)Ljava/lang/String;", int_to_string},
+       {"parseInt", "(Ljava/lang/String;I)I", parse_int});
+LEAVES(long, "java/lang/Long", {"numberOfLeadingZeros", NULL, long_leading_zeros},
+       {"numberOfTrailingZeros", NULL, long_trailing_zeros}, {"bitCount", NULL, long_bit_count},
+       {"reverseBytes", NULL, long_reverse_bytes}, {"toString", "(J)Ljava/lang/String;", long_to_string},
+       {"parseLong", "(Ljava/lang/String;I)J", parse_long});
+LEAVES(float, "java/lang/Float", {"floatToRawIntBits", NULL, same_32_bits}, {"intBitsToFloat", NULL, same_32_bits});
+LEAVES(double, "java/lang/Double", {"doubleToRawLongBits", NULL, same_64_bits},
+       {"longBitsToDouble", NULL, same_64_bits});
+
+// ---- Math. These have one right answer, in C as in Java.
+
+PURE_LEAF(square_root, d, sqrt(arguments[0].d))
+PURE_LEAF(round_down, d, floor(arguments[0].d))
+PURE_LEAF(round_up, d, ceil(arguments[0].d))
+PURE_LEAF(round_to_even, d, rint(arguments[0].d))
+PURE_LEAF(fused_double, d, fma(arguments[0].d, arguments[2].d, arguments[4].d))
+PURE_LEAF(fused_float, f, fmaf(arguments[0].f, arguments[1].f, arguments[2].f))
+PURE_LEAF(multiply_high, j, (int64_t)((__int128)arguments[0].j *arguments[2].j >> 64))
+
+// These may be off by up to an ulp, and need not agree with StrictMath; HotSpot replaces the same ones. The C
+// library's results are nearly always the correctly rounded ones, and so nearly always HotSpot's.
+PURE_LEAF(sine, d, sin(arguments[0].d))
+PURE_LEAF(cosine, d, cos(arguments[0].d))
+PURE_LEAF(tangent, d, tan(arguments[0].d))
+PURE_LEAF(exponential, d, exp(arguments[0].d))
+PURE_LEAF(logarithm, d, log(arguments[0].d))
+
+// C makes 1 of pow(1, NaN) and pow(1, infinity), where Java wants NaN.
+LEAF(power) {
+  if (!isfinite(arguments[2].d))
+    return false;
+  result->d = pow(arguments[0].d, arguments[2].d);
+  return true;
+}
+
+LEAVES(math, "java/lang/Math", {"sqrt", NULL, square_root}, {"floor", NULL, round_down}, {"ceil", NULL, round_up},
+       {"rint", NULL, round_to_even}, {"fma", "(DDD)D", fused_double}, {"fma", "(FFF)F", fused_float},
+       {"multiplyHigh", NULL, multiply_high}, {"sin", NULL, sine}, {"cos", NULL, cosine}, {"tan", NULL, tangent},
+       {"exp", NULL, exponential}, {"log", NULL, logarithm}, {"pow", NULL, power});
+LEAVES(strict_math, "java/lang/StrictMath", {"sqrt", NULL, square_root});

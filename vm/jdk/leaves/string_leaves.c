@@ -1,0 +1,176 @@
+// Leaves of String and StringBuilder: hashing, comparing, searching, slicing and appending.
+//
+// A string that fits Latin-1 is always stored so. Strings of different codings are therefore never equal, and most
+// leaves take only the common case and leave mixed codings to Java.
+#include "vm/jdk/leaves/text.h"
+
+static size_t size_of(StringView text) { return (size_t)text.length << !text.latin1; }
+
+// ---- String
+
+static int32_t hash_of(StringView text) {
+  uint32_t hash = 0;
+  for (int32_t i = 0; i < text.length; i++)
+    hash = 31 * hash + string_view_at(text, i);
+  return (int32_t)hash;
+}
+
+LEAF(hash_code) {
+  Handle self = {(GcRef *)&arguments[0].ref};
+  int32_t hash = field_get_int(self, JDK_STRING_HASH);
+  if (hash == 0 && !field_get_boolean(self, JDK_STRING_HASH_IS_ZERO)) {
+    hash = hash_of(text_of_string(arguments[0].ref));
+    if (hash == 0)
+      field_set_boolean(self, JDK_STRING_HASH_IS_ZERO, true);
+    else
+      field_set_int(self, JDK_STRING_HASH, hash);
+  }
+  result->i = hash;
+  return true;
+}
+
+static bool strings_equal(GcRef self, GcRef other) {
+  if (self == other)
+    return true;
+  if (other == GC_NULL || gc_type_id(other) != gc_type_id(self))
+    return false;
+  StringView a = text_of_string(self), b = text_of_string(other);
+  return a.length == b.length && a.latin1 == b.latin1 && memcmp(a.bytes, b.bytes, size_of(a)) == 0;
+}
+
+PURE_LEAF(equals, i, strings_equal(arguments[0].ref, arguments[1].ref))
+
+LEAF(compare_to) {
+  if (arguments[1].ref == GC_NULL)
+    return false;
+  StringView a = text_of_string(arguments[0].ref), b = text_of_string(arguments[1].ref);
+  int32_t common = a.length < b.length ? a.length : b.length, i = 0;
+  if (a.latin1 && b.latin1)
+    while (i + 8 <= common && memcmp(a.bytes + i, b.bytes + i, 8) == 0)
+      i += 8;
+  while (i < common && string_view_at(a, i) == string_view_at(b, i))
+    i++;
+  result->i = i < common ? string_view_at(a, i) - string_view_at(b, i) : a.length - b.length;
+  return true;
+}
+
+LEAF(char_at) {
+  StringView text = text_of_string(arguments[0].ref);
+  if ((uint32_t)arguments[1].i >= (uint32_t)text.length)
+    return false;
+  result->i = string_view_at(text, arguments[1].i);
+  return true;
+}
+
+PURE_LEAF(length, i, text_of_string(arguments[0].ref).length)
+
+LEAF(starts_with) {
+  if (arguments[1].ref == GC_NULL)
+    return false;
+  StringView text = text_of_string(arguments[0].ref), prefix = text_of_string(arguments[1].ref);
+  int32_t start = arguments[2].i;
+  if (text.latin1 != prefix.latin1)
+    return false;
+  result->i = start >= 0 && start <= text.length - prefix.length &&
+              memcmp(string_view_slice(text, start, 0).bytes, prefix.bytes, size_of(prefix)) == 0;
+  return true;
+}
+
+// The whole string and the empty string are shared, so they are Java's to return.
+LEAF(substring) {
+  StringView text = text_of_string(arguments[0].ref);
+  int32_t start = arguments[1].i, end = arguments[2].i;
+  return text.latin1 && start >= 0 && start < end && end <= text.length && end - start < text.length &&
+         leaf_return_new(result, text_try_new_string(string_view_slice(text, start, end - start)));
+}
+
+LEAVES(string, "java/lang/String", {"hashCode", NULL, hash_code}, {"equals", NULL, equals},
+       {"compareTo", "(Ljava/lang/String;)I", compare_to}, {"charAt", NULL, char_at}, {"length", NULL, length},
+       {"startsWith", "(Ljava/lang/String;I)Z", starts_with}, {"substring", "(II)Ljava/lang/String;", substring});
+
+// ---- Searching
+
+static int32_t index_in(GcRef array, const uint8_t *found) {
+  return found ? (int32_t)(found - array_bytes(array)) : -1;
+}
+
+// indexOf(byte[] value, int character, int from)
+LEAF(index_of_char) {
+  GcRef value = arguments[0].ref;
+  int32_t from = arguments[2].i < 0 ? 0 : arguments[2].i, left = gc_array_length(value) - from;
+  bool possible = (uint32_t)arguments[1].i <= UINT8_MAX && left > 0;
+  result->i = possible ? index_in(value, memchr(array_bytes(value) + from, arguments[1].i, left)) : -1;
+  return true;
+}
+
+LEAF(last_index_of_char) {
+  GcRef value = arguments[0].ref;
+  int32_t end = arguments[2].i < gc_array_length(value) ? arguments[2].i + 1 : gc_array_length(value);
+  bool possible = (uint32_t)arguments[1].i <= UINT8_MAX && end > 0;
+  result->i = possible ? index_in(value, memrchr(array_bytes(value), arguments[1].i, end)) : -1;
+  return true;
+}
+
+// indexOf(byte[] value, int length, byte[] sought, int soughtLength, int from)
+LEAF(index_of_text) {
+  GcRef value = arguments[0].ref, sought = arguments[2].ref;
+  int32_t from = arguments[4].i, sought_length = arguments[3].i;
+  int64_t left = (int64_t)arguments[1].i - from;
+  if (!array_has_range(value, from, left) || !array_has_range(sought, 0, sought_length) || sought_length == 0)
+    return false;
+  result->i = index_in(value, memmem(array_bytes(value) + from, left, array_bytes(sought), sought_length));
+  return true;
+}
+
+// newString(byte[] value, int start, int length)
+LEAF(new_string) {
+  return arguments[2].i > 0 && array_has_range(arguments[0].ref, arguments[1].i, arguments[2].i) &&
+         leaf_return_new(result, text_try_new_string(string_view_slice(text_of_array(arguments[0].ref, true),
+                                                                       arguments[1].i, arguments[2].i)));
+}
+
+LEAVES(latin1, "java/lang/StringLatin1", {"indexOf", "([BII)I", index_of_char},
+       {"lastIndexOf", "([BII)I", last_index_of_char}, {"indexOf", "([BI[BII)I", index_of_text},
+       {"newString", "([BII)Ljava/lang/String;", new_string});
+
+// ---- StringBuilder
+
+// Appends if the builder has the room and a wide enough coding, and returns the builder.
+static inline bool append(const Slot *arguments, Slot *result, StringView text) {
+  Handle builder = {(GcRef *)&arguments[0].ref};
+  GcRef value = field_get_reference(builder, JDK_BUILDER_VALUE);
+  bool latin1 = !field_get_boolean(builder, JDK_BUILDER_CODER);
+  int32_t count = field_get_int(builder, JDK_BUILDER_COUNT);
+  if (latin1 > text.latin1 || (int64_t)(uint32_t)count + text.length > gc_array_length(value) >> !latin1)
+    return false;
+  text_copy(array_bytes(value), count, latin1, text);
+  field_set_int(builder, JDK_BUILDER_COUNT, count + text.length);
+  result->ref = arguments[0].ref;
+  return true;
+}
+
+LEAF(append_string) {
+  return arguments[1].ref != GC_NULL && append(arguments, result, text_of_string(arguments[1].ref));
+}
+
+LEAF(append_char) {
+  uint8_t character = arguments[1].i;
+  return character == arguments[1].i && append(arguments, result, (StringView){&character, 1, true});
+}
+
+LEAF(append_int) {
+  return append(arguments, result, text_of_decimal(arguments[1].i, (uint8_t[MAX_DECIMAL_LENGTH]){0}));
+}
+LEAF(append_long) {
+  return append(arguments, result, text_of_decimal(arguments[1].j, (uint8_t[MAX_DECIMAL_LENGTH]){0}));
+}
+
+#define APPENDS(Builder) \
+  {"append", "(Ljava/lang/String;)L" Builder ";", append_string}, {"append", "(C)L" Builder ";", append_char}, \
+      {"append", "(I)L" Builder ";", append_int}, { \
+    "append", "(J)L" Builder ";", append_long \
+  }
+
+// StringBuffer takes its lock and then comes to the second of these.
+LEAVES(builder, "java/lang/StringBuilder", APPENDS("java/lang/StringBuilder"));
+LEAVES(abstract_builder, "java/lang/AbstractStringBuilder", APPENDS("java/lang/AbstractStringBuilder"));

@@ -1,0 +1,253 @@
+// The pools and the managers have the names that HotSpot's serial collector gives its own, which tools know. Each has
+// one Java object, made when it is first asked for. Usage thresholds are declared to be unsupported.
+#include "vm/jdk/management/memory_beans.h"
+
+#include "vm/interpreter/code_cache.h"
+#include "vm/jdk/builtins.h"
+#include "vm/jdk/java_objects.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/throw.h"
+
+enum { UNDEFINED = -1, NANOS_PER_MILLI = 1000 * 1000 };
+
+// The two collectors come in the order of GcScope.
+typedef enum {
+  EDEN,
+  SURVIVOR,
+  OLD,
+  METADATA,
+  CODE,
+  YOUNG_COLLECTOR,
+  FULL_COLLECTOR,
+  METADATA_MANAGER,
+  CODE_MANAGER,
+  BEAN_COUNT,
+  POOL_COUNT = YOUNG_COLLECTOR,
+} Bean;
+
+typedef uint32_t BeanSet;
+enum {
+  HEAP_POOLS = 1 << EDEN | 1 << SURVIVOR | 1 << OLD,
+  ALL_POOLS = (1 << POOL_COUNT) - 1,
+  ALL_MANAGERS = (1 << BEAN_COUNT) - 1 - ALL_POOLS,
+};
+
+static const struct {
+  char name[20];
+  BeanSet pools; // Those that a manager manages.
+} beans[BEAN_COUNT] = {{"Eden Space", 0},
+                       {"Survivor Space", 0},
+                       {"Tenured Gen", 0},
+                       {"Metaspace", 0},
+                       {"CodeCache", 0},
+                       {"Copy", 1 << EDEN | 1 << SURVIVOR},
+                       {"MarkSweepCompact", HEAP_POOLS},
+                       {"Metaspace Manager", 1 << METADATA},
+                       {"CodeCacheManager", 1 << CODE}};
+
+static GcRef *_Atomic objects[BEAN_COUNT]; // The slots of global handles.
+
+// ---- Figures
+
+typedef struct {
+  int64_t initial, used, committed, max;
+} Usage;
+
+typedef struct {
+  int64_t start_nanos, end_nanos;
+  Usage before[POOL_COUNT], after[POOL_COUNT];
+} Collection;
+
+// The hook writes these while the world is stopped. Java threads reach the peaks under their pool's monitor.
+static Collection last_collections[2];
+static Usage peaks[POOL_COUNT], after_last_collection[POOL_COUNT];
+
+static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
+
+// The generations share the heap's limit, so only the old one, where all may end up, is said to have a limit.
+static Usage usage_of(Bean pool, const GcUsage *heap) {
+  if (pool == OLD) {
+    int64_t committed = larger(heap->old_bytes, heap->old_capacity_bytes);
+    return (Usage){UNDEFINED, heap->old_bytes, committed, larger(committed, heap->max_bytes)};
+  }
+  if (pool == EDEN) {
+    int64_t room = (int64_t)heap->young_capacity_bytes - (int64_t)heap->survivor_bytes;
+    return (Usage){UNDEFINED, heap->eden_bytes, larger(heap->eden_bytes, room), UNDEFINED};
+  }
+  int64_t used = pool == SURVIVOR ? heap->survivor_bytes : pool == CODE ? code_cache_size_bytes() : arena_total_bytes();
+  return (Usage){UNDEFINED, used, used, UNDEFINED};
+}
+
+static Usage noting_peak(Bean pool, Usage usage) {
+  peaks[pool] =
+      (Usage){usage.initial, larger(usage.used, peaks[pool].used), larger(usage.committed, peaks[pool].committed),
+              usage.max == UNDEFINED ? UNDEFINED : larger(usage.max, peaks[pool].max)};
+  return usage;
+}
+
+static void after_collection(GcHooks *self, const GcCollection *collection) {
+  (void)self;
+  Collection *last = &last_collections[collection->scope];
+  last->start_nanos = collection->start_nanos;
+  last->end_nanos = collection->end_nanos;
+  for (Bean pool = 0; pool < POOL_COUNT; pool++) {
+    last->before[pool] = noting_peak(pool, usage_of(pool, &collection->before));
+    last->after[pool] = noting_peak(pool, usage_of(pool, &collection->after));
+    if (beans[YOUNG_COLLECTOR + collection->scope].pools >> pool & 1)
+      after_last_collection[pool] = last->after[pool];
+  }
+}
+
+void memory_beans_start(void) {
+  static GcHooks hooks = {.after_collection = after_collection};
+  gc_add_hooks(&hooks);
+}
+
+static Usage current_usage(Bean pool) {
+  GcUsage heap = gc_usage();
+  return usage_of(pool, &heap);
+}
+
+// ---- Java objects
+
+static bool usage_new(Thread *t, Usage usage, Handle out) {
+  Value arguments[] = {{.l = out}, {.j = usage.initial}, {.j = usage.used}, {.j = usage.committed}, {.j = usage.max}};
+  return jdk_construct(t, JDK_MEMORY_USAGE_NEW, arguments);
+}
+
+static bool return_usage(Thread *t, Usage usage, Slot *result) {
+  HANDLE_SCOPE(scope, t);
+  Handle object = handle_new(&scope);
+  TRY(usage_new(t, usage, object));
+  result->ref = handle_get(object);
+  return true;
+}
+
+static bool bean_new(Thread *t, Bean bean, Handle out) {
+  HANDLE_SCOPE(scope, t);
+  Handle name = handle_new(&scope);
+  TRY(string_of_symbol(t, symbol_of(beans[bean].name), name));
+  Value arguments[] = {{.l = out}, {.l = name}, {.i = HEAP_POOLS >> bean & 1}, {.j = UNDEFINED}, {.j = UNDEFINED}};
+  if (bean != YOUNG_COLLECTOR && bean != FULL_COLLECTOR)
+    return jdk_construct(t, bean < POOL_COUNT ? JDK_POOL_NEW : JDK_MANAGER_NEW, arguments);
+  if (jdk_construct(t, JDK_EXTENDED_COLLECTOR_NEW, arguments))
+    return true;
+  TRY(exception_is(t, JDK_NO_CLASS_DEF_FOUND_ERROR)); // The module jdk.management may be absent.
+  exception_clear(t);
+  return jdk_construct(t, JDK_COLLECTOR_NEW, arguments);
+}
+
+static bool return_beans(Thread *t, BeanSet set, Slot *result) {
+  HANDLE_SCOPE(scope, t);
+  Handle array = handle_new(&scope), fresh = handle_new(&scope);
+  TRY(jdk_array_new(t, set & ALL_POOLS ? JDK_POOL_BEAN : JDK_MANAGER_BEAN, __builtin_popcount(set), array));
+  for (int32_t i = 0; set != 0; set &= set - 1, i++) {
+    Bean bean = __builtin_ctz(set);
+    if (!objects[bean]) {
+      TRY(bean_new(t, bean, fresh));
+      Handle global = global_handle_new(GLOBAL_VM, handle_get(fresh));
+      if (!atomic_compare_exchange_strong(&objects[bean], &(GcRef *){NULL}, global.slot))
+        global_handle_free(global);
+    }
+    array_set_reference(array, i, (Handle){objects[bean]});
+  }
+  result->ref = handle_get(array);
+  return true;
+}
+
+static Bean bean_of(GcRef object) {
+  Bean bean = 0;
+  while (bean < BEAN_COUNT - 1 && (!objects[bean] || *objects[bean] != object))
+    bean++;
+  return bean;
+}
+
+static GcScope scope_of(GcRef collector) { return bean_of(collector) == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL; }
+
+// ---- Natives
+
+BUILTIN(all_pools) { return return_beans(t, ALL_POOLS, result); }
+BUILTIN(all_managers) { return return_beans(t, ALL_MANAGERS, result); }
+BUILTIN(managed_pools) { return return_beans(t, beans[bean_of(arguments[0].ref)].pools, result); }
+
+BUILTIN(pool_managers) {
+  BeanSet managers = 0;
+  for (uint32_t manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
+    managers |= (beans[manager].pools >> bean_of(arguments[0].ref) & 1) << manager;
+  return return_beans(t, managers, result);
+}
+
+// getMemoryUsage0(boolean heap)
+BUILTIN(total_usage) {
+  GcUsage heap = gc_usage();
+  int64_t outside = current_usage(METADATA).used + current_usage(CODE).used;
+  Usage inside = {gc_config()->initial_heap_bytes, heap.used_bytes, heap.committed_bytes, heap.max_bytes};
+  return return_usage(t, arguments[1].i ? inside : (Usage){UNDEFINED, outside, outside, UNDEFINED}, result);
+}
+
+BUILTIN(pool_usage) { return return_usage(t, current_usage(bean_of(arguments[0].ref)), result); }
+
+BUILTIN(peak_usage) {
+  Bean pool = bean_of(arguments[0].ref);
+  noting_peak(pool, current_usage(pool));
+  return return_usage(t, peaks[pool], result);
+}
+
+BUILTIN(reset_peak) {
+  Bean pool = bean_of(arguments[0].ref);
+  peaks[pool] = current_usage(pool);
+  return true;
+}
+
+BUILTIN(collection_usage) {
+  Bean pool = bean_of(arguments[0].ref);
+  result->ref = GC_NULL;
+  return !(HEAP_POOLS >> pool & 1) || return_usage(t, after_last_collection[pool], result);
+}
+
+BUILTIN(collection_count) {
+  result->j = gc_statistics().collections[scope_of(arguments[0].ref)];
+  return true;
+}
+
+BUILTIN(collection_millis) {
+  result->j = gc_statistics().pause_nanos[scope_of(arguments[0].ref)] / NANOS_PER_MILLI;
+  return true;
+}
+
+// getLastGcInfo0(collector, int extraCount, Object[] extras, char[] types, MemoryUsage[] before, MemoryUsage[] after)
+BUILTIN(last_collection) {
+  HANDLE_SCOPE(scope, t);
+  Collection last = last_collections[scope_of(arguments[1].ref)];
+  int64_t number = gc_statistics().collections[scope_of(arguments[1].ref)];
+  int64_t start_of_run = gc_now_nanos() - log_uptime_nanos();
+  Handle before = builtin_handle(&arguments[5]), after = builtin_handle(&arguments[6]), object = handle_new(&scope);
+  for (Bean pool = 0; number > 0 && pool < POOL_COUNT; pool++) {
+    TRY(usage_new(t, last.before[pool], object));
+    array_set_reference(before, pool, object);
+    TRY(usage_new(t, last.after[pool], object));
+    array_set_reference(after, pool, object);
+  }
+  Value info[] = {{.l = object},
+                  {.l = builtin_handle(&arguments[0])},
+                  {.j = number},
+                  {.j = (last.start_nanos - start_of_run) / NANOS_PER_MILLI},
+                  {.j = (last.end_nanos - start_of_run) / NANOS_PER_MILLI},
+                  {.l = before},
+                  {.l = after},
+                  {.l = builtin_handle(&arguments[3])}};
+  TRY(number == 0 || jdk_construct(t, JDK_GC_INFO_NEW, info));
+  result->ref = handle_get(object);
+  return true;
+}
+
+BUILTINS(memory, "sun/management/MemoryImpl", {"getMemoryPools0", NULL, all_pools},
+         {"getMemoryManagers0", NULL, all_managers}, {"getMemoryUsage0", NULL, total_usage});
+BUILTINS(pool, "sun/management/MemoryPoolImpl", {"getUsage0", NULL, pool_usage}, {"getPeakUsage0", NULL, peak_usage},
+         {"resetPeakUsage0", NULL, reset_peak}, {"getCollectionUsage0", NULL, collection_usage},
+         {"getMemoryManagers0", NULL, pool_managers});
+BUILTINS(manager, "sun/management/MemoryManagerImpl", {"getMemoryPools0", NULL, managed_pools});
+BUILTINS(collector, "sun/management/GarbageCollectorImpl", {"getCollectionCount", NULL, collection_count},
+         {"getCollectionTime", NULL, collection_millis});
+BUILTINS(info, "com/sun/management/internal/GcInfoBuilder", {"getNumGcExtAttributes", NULL, builtin_nothing},
+         {"fillGcAttributeInfo", NULL, builtin_nothing}, {"getLastGcInfo0", NULL, last_collection});

@@ -1,0 +1,290 @@
+// The natives of ThreadMXBean: what threads have used, what they are doing, and which are deadlocked.
+//
+// Whatever must be consistent is copied out while the world is stopped, and made into Java objects afterwards. A lock
+// stack does not say which frame took a monitor, so that depth is reported as unknown.
+#include "vm/jdk/builtins.h"
+#include "vm/jdk/java_lang_throwable.h"
+#include "vm/jdk/java_objects.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/throw.h"
+
+#include <time.h>
+
+enum { UNKNOWN = -1, IN_NATIVE = 0x400000 };
+
+static bool is_listed(const Thread *thread) { return !thread->hidden && thread->object != GC_NULL; }
+
+// The caller holds the list of threads, or has stopped the world.
+static Thread *find_thread(int64_t id) {
+  Thread *each = threads_first();
+  while (each && !(is_listed(each) && thread_java_id(each) == id))
+    each = each->next;
+  return each;
+}
+
+static int64_t *longs(GcRef array) { return gc_array_elements(array); }
+
+// ---- Time and memory
+
+typedef int64_t Measure(const Thread *thread);
+
+static int64_t cpu_nanos(const Thread *thread, bool user_only) {
+  enum { CLOCK_KIND_MASK = 3, USER_TIME_CLOCK = 1 }; // The low bits of a Linux CPU clock say what it counts.
+  clockid_t clock;
+  struct timespec time;
+  if (pthread_getcpuclockid(thread->pthread, &clock) != 0 ||
+      clock_gettime(user_only ? (clock & ~CLOCK_KIND_MASK) | USER_TIME_CLOCK : clock, &time) != 0)
+    return UNKNOWN;
+  return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
+}
+
+static int64_t total_time(const Thread *thread) { return cpu_nanos(thread, false); }
+static int64_t user_time(const Thread *thread) { return cpu_nanos(thread, true); }
+static int64_t allocation(const Thread *thread) { return (int64_t)gc_mutator_allocated_bytes(&thread->mutator); }
+
+// Id 0 is the calling thread.
+static int64_t measure(const Thread *t, int64_t id, Measure *how) {
+  threads_lock();
+  const Thread *thread = id == 0 ? t : find_thread(id);
+  int64_t figure = thread ? how(thread) : UNKNOWN;
+  threads_unlock();
+  return figure;
+}
+
+// Defines the native for one id, and that for (long[] ids, long[] results).
+#define MEASURES(how) \
+  BUILTIN(how##_of_one) { \
+    result->j = measure(t, arguments[0].j, how); \
+    return true; \
+  } \
+  BUILTIN(how##_of_many) { \
+    for (int32_t i = 0; i < gc_array_length(arguments[0].ref); i++) \
+      longs(arguments[1].ref)[i] = measure(t, longs(arguments[0].ref)[i], how); \
+    return true; \
+  }
+
+MEASURES(total_time)
+MEASURES(user_time)
+MEASURES(allocation)
+
+BUILTIN(allocation_of_all) {
+  result->j = (int64_t)gc_allocated_bytes();
+  return true;
+}
+
+BUILTIN(reset_peak) {
+  threads_reset_peak();
+  return true;
+}
+
+// ---- Locks. The world is stopped.
+
+static GcRef awaited_lock(Thread *thread) {
+  bool parked = thread->status == THREAD_PARKED || thread->status == THREAD_PARKED_TIMED;
+  return parked ? field_get_reference(thread_object(thread), JDK_THREAD_PARK_BLOCKER) : thread->blocker;
+}
+
+static GcRef synchronizer_owner(GcRef object) {
+  return object_is_a(object, JDK_SYNCHRONIZER) ? field_get_reference((Handle){&object}, JDK_SYNCHRONIZER_OWNER)
+                                               : GC_NULL;
+}
+
+// The java.lang.Thread that owns what `thread` waits for, or null.
+static GcRef awaited_owner(Thread *thread) {
+  if (thread->blocker == GC_NULL)
+    return synchronizer_owner(awaited_lock(thread));
+  const Thread *owner = monitor_owner(thread->blocker);
+  return owner && owner != thread ? owner->object : GC_NULL;
+}
+
+typedef struct {
+  Handle *items;
+  int32_t count;
+} HandleList;
+
+static void list_add(HandleScope *scope, HandleList *list, GcRef object) {
+  if ((list->count & (list->count - 1)) == 0)
+    list->items = memory_resize(list->items, 2 * (size_t)list->count + 1, sizeof *list->items);
+  list->items[list->count++] = handle_of(scope, object);
+}
+
+static bool list_to_array(Thread *t, const HandleList *list, JdkClass component, Handle out) {
+  TRY(jdk_array_new(t, component, list->count, out));
+  for (int32_t i = 0; i < list->count; i++)
+    array_set_reference(out, i, list->items[i]);
+  return true;
+}
+
+// ---- ThreadInfo
+
+typedef struct {
+  Handle thread, lock, owner; // `thread` has no slot if the thread is not alive.
+  int32_t state;
+  int64_t blocked_count, waited_count;
+  Trace trace;
+  HandleList monitors, synchronizers;
+} Snapshot;
+
+typedef struct {
+  GcObjectVisitor visitor;
+  HandleScope *scope;
+  Snapshot *snapshots;
+  int32_t count;
+  uint32_t max_depth;
+  bool with_monitors, with_synchronizers;
+} Dump;
+
+static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
+  HandleScope *scope = dump->scope;
+  FrameWalker top = frame_walker_start(&thread->stack);
+  bool in_native = thread != scope->thread && thread->status == THREAD_RUNNABLE && frame_walker_next(&top) &&
+                   (top.method->flags & ACC_NATIVE);
+  Snapshot snapshot = {.thread = handle_of(scope, thread->object),
+                       .lock = handle_of(scope, awaited_lock(thread)),
+                       .owner = handle_of(scope, awaited_owner(thread)),
+                       .state = thread->status | (in_native ? IN_NATIVE : 0),
+                       .blocked_count = thread->blocked_count,
+                       .waited_count = thread->waited_count,
+                       .trace = stack_trace_capture(scope, thread, dump->max_depth)};
+  for (const LockRecord *record = thread->locks.top; dump->with_monitors && record != thread->locks.base;)
+    if ((--record)->outermost && record->object != thread->blocker)
+      list_add(scope, &snapshot.monitors, record->object);
+  return snapshot;
+}
+
+static void note_synchronizer(GcObjectVisitor *visitor, GcRef object) {
+  Dump *dump = (Dump *)visitor;
+  GcRef owner = synchronizer_owner(object);
+  for (int32_t i = 0; owner != GC_NULL && i < dump->count; i++)
+    if (dump->snapshots[i].thread.slot && handle_get(dump->snapshots[i].thread) == owner)
+      list_add(dump->scope, &dump->snapshots[i].synchronizers, object);
+}
+
+// Null `ids` means all threads.
+static void take_snapshots(Dump *dump, Handle ids) {
+  threads_stop(dump->scope->thread);
+  if (handle_is_null(ids)) {
+    for (const Thread *each = threads_first(); each; each = each->next)
+      dump->count += is_listed(each);
+  } else {
+    dump->count = gc_array_length(handle_get(ids));
+  }
+  dump->snapshots = memory_allocate(dump->count, sizeof *dump->snapshots);
+  Thread *next = threads_first();
+  for (int32_t i = 0; i < dump->count; i++) {
+    while (handle_is_null(ids) && !is_listed(next))
+      next = next->next;
+    Thread *thread = handle_is_null(ids) ? next : find_thread(longs(handle_get(ids))[i]);
+    if (thread) {
+      dump->snapshots[i] = take_snapshot(dump, thread);
+      next = thread->next;
+    }
+  }
+  if (dump->with_synchronizers)
+    gc_walk_heap(&dump->visitor);
+  threads_resume(dump->scope->thread);
+}
+
+static bool thread_info_store(Thread *t, const Snapshot *snapshot, Handle infos, int32_t index) {
+  HANDLE_SCOPE(scope, t);
+  Handle info = handle_new(&scope), trace = handle_new(&scope), monitors = handle_new(&scope);
+  Handle depths = handle_new(&scope), synchronizers = handle_new(&scope);
+  TRY(stack_trace_elements_new(t, snapshot->trace.points, snapshot->trace.count, trace) &&
+      list_to_array(t, &snapshot->monitors, JDK_OBJECT, monitors) &&
+      list_to_array(t, &snapshot->synchronizers, JDK_OBJECT, synchronizers) &&
+      array_new_primitive(t, TYPE_INT, snapshot->monitors.count, depths));
+  memset(gc_array_elements(handle_get(depths)), UNKNOWN, snapshot->monitors.count * sizeof(int32_t));
+  // clang-format off
+  Value arguments[] = {{.l = info}, {.l = snapshot->thread}, {.i = snapshot->state}, {.l = snapshot->lock},
+                       {.l = snapshot->owner}, {.j = snapshot->blocked_count}, {.j = UNKNOWN},
+                       {.j = snapshot->waited_count}, {.j = UNKNOWN}, {.l = trace}, {.l = monitors}, {.l = depths},
+                       {.l = synchronizers}};
+  // clang-format on
+  TRY(jdk_construct(t, JDK_THREAD_INFO_NEW, arguments));
+  array_set_reference(infos, index, info);
+  return true;
+}
+
+// Fills `infos`, making the array first if it is null.
+static bool dump_threads(Thread *t, Dump dump, Handle ids, Handle infos) {
+  HANDLE_SCOPE(scope, t);
+  dump.visitor.visit = note_synchronizer;
+  dump.scope = &scope;
+  take_snapshots(&dump, ids);
+  bool succeeded = !handle_is_null(infos) || jdk_array_new(t, JDK_THREAD_INFO, dump.count, infos);
+  for (int32_t i = 0; i < dump.count; i++) {
+    Snapshot *snapshot = &dump.snapshots[i];
+    succeeded = succeeded && (!snapshot->thread.slot || thread_info_store(t, snapshot, infos, i));
+    free(snapshot->trace.points);
+    free(snapshot->monitors.items);
+    free(snapshot->synchronizers.items);
+  }
+  free(dump.snapshots);
+  return succeeded;
+}
+
+// getThreadInfo1(long[] ids, int maxDepth, ThreadInfo[] results), where a depth of -1 means all.
+BUILTIN(get_infos) {
+  return dump_threads(t, (Dump){.max_depth = arguments[1].i}, builtin_handle(&arguments[0]),
+                      builtin_handle(&arguments[2]));
+}
+
+// dumpThreads0(long[] ids, boolean monitors, boolean synchronizers, int maxDepth)
+BUILTIN(dump_infos) {
+  HANDLE_SCOPE(scope, t);
+  Handle infos = handle_new(&scope);
+  Dump dump = {.with_monitors = arguments[1].i, .with_synchronizers = arguments[2].i, .max_depth = arguments[3].i};
+  TRY(dump_threads(t, dump, builtin_handle(&arguments[0]), infos));
+  result->ref = handle_get(infos);
+  return true;
+}
+
+// ---- Deadlocks
+
+static Thread *blocking_thread(Thread *thread, bool monitors_only) {
+  bool counts = thread && (thread->status == THREAD_BLOCKED || (!monitors_only && thread->blocker == GC_NULL));
+  GcRef owner = counts ? awaited_owner(thread) : GC_NULL;
+  return owner == GC_NULL ? NULL : thread_from_object(owner);
+}
+
+// A walk that is twice as fast meets the slow one if they are led into a cycle. They meet at the start only if the
+// start is in the cycle.
+static bool is_in_cycle(Thread *thread, bool monitors_only) {
+  Thread *slow = thread, *fast = thread;
+  do {
+    slow = blocking_thread(slow, monitors_only);
+    fast = blocking_thread(blocking_thread(fast, monitors_only), monitors_only);
+  } while (fast && fast != slow);
+  return fast == thread;
+}
+
+static bool find_deadlocks(Thread *t, bool monitors_only, Slot *result) {
+  HANDLE_SCOPE(scope, t);
+  HandleList deadlocked = {0};
+  threads_stop(t);
+  for (Thread *each = threads_first(); each; each = each->next)
+    if (is_listed(each) && is_in_cycle(each, monitors_only))
+      list_add(&scope, &deadlocked, each->object);
+  threads_resume(t);
+  Handle array = handle_new(&scope);
+  bool succeeded = deadlocked.count == 0 || list_to_array(t, &deadlocked, JDK_THREAD, array);
+  free(deadlocked.items);
+  result->ref = handle_get(array);
+  return succeeded;
+}
+
+BUILTIN(find_monitor_deadlocks) { return find_deadlocks(t, true, result); }
+BUILTIN(find_all_deadlocks) { return find_deadlocks(t, false, result); }
+
+// Measuring costs nothing, so it stays on; Java keeps track of whether the program wants it.
+BUILTINS(threads, "sun/management/ThreadImpl", {"getThreadTotalCpuTime0", NULL, total_time_of_one},
+         {"getThreadTotalCpuTime1", NULL, total_time_of_many}, {"getThreadUserCpuTime0", NULL, user_time_of_one},
+         {"getThreadUserCpuTime1", NULL, user_time_of_many}, {"getThreadAllocatedMemory0", NULL, allocation_of_one},
+         {"getThreadAllocatedMemory1", NULL, allocation_of_many},
+         {"getTotalThreadAllocatedMemory", NULL, allocation_of_all},
+         {"setThreadCpuTimeEnabled0", NULL, builtin_nothing},
+         {"setThreadAllocatedMemoryEnabled0", NULL, builtin_nothing}, {"resetPeakThreadCount0", NULL, reset_peak},
+         {"getThreadInfo1", NULL, get_infos}, {"dumpThreads0", NULL, dump_infos},
+         {"findMonitorDeadlockedThreads0", NULL, find_monitor_deadlocks},
+         {"findDeadlockedThreads0", NULL, find_all_deadlocks});

@@ -1,0 +1,172 @@
+// Each part of the class file (JVMS 4.1) grows in a section of its own, and they are joined at the end. Constants are
+// not shared: the classes are tiny, and looking for a twin would cost more than it saved.
+#include "vm/jdk/sites/class_writer.h"
+
+#include "vm/classfile/descriptor.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/memory.h"
+
+#include <stdio.h>
+
+enum { OBJECT_CLASS = 4, CODE_NAME = 5, JAVA_17 = 61 };
+
+static void put(Section *section, const void *bytes, size_t length) {
+  if (section->length + length > section->capacity) {
+    section->capacity = 2 * (section->length + length) + 256;
+    section->bytes = memory_resize(section->bytes, section->capacity, 1);
+  }
+  if (length > 0)
+    memcpy(section->bytes + section->length, bytes, length);
+  section->length += length;
+}
+
+static void put_u1(Section *section, uint8_t value) { put(section, &value, 1); }
+static void put_u2(Section *section, uint16_t value) { put(section, (uint8_t[]){value >> 8, value}, 2); }
+
+static void put_u4(Section *section, uint32_t value) {
+  put_u2(section, value >> 16);
+  put_u2(section, value);
+}
+
+static ConstantIndex constant(ClassWriter *w, ConstantTag tag, uint16_t first) {
+  put_u1(&w->constants, tag);
+  put_u2(&w->constants, first);
+  return w->constants.count++;
+}
+
+static ConstantIndex pair(ClassWriter *w, ConstantTag tag, ConstantIndex first, ConstantIndex second) {
+  ConstantIndex index = constant(w, tag, first);
+  put_u2(&w->constants, second);
+  return index;
+}
+
+static ConstantIndex utf8(ClassWriter *w, Symbol text) {
+  CHECK(text.length <= UINT16_MAX, "a constant is too long");
+  ConstantIndex index = constant(w, CONSTANT_UTF8, text.length);
+  put(&w->constants, text.bytes, text.length);
+  return index;
+}
+
+ConstantIndex writer_class(ClassWriter *w, Symbol name) { return constant(w, CONSTANT_CLASS, utf8(w, name)); }
+
+ClassWriter writer_start(const char *name) {
+  ClassWriter w = {.constants.count = 1};
+  writer_class(&w, symbol_of(name));
+  writer_class(&w, symbol_of("java/lang/Object"));
+  utf8(&w, symbol_of("Code"));
+  return w;
+}
+
+void writer_free(ClassWriter *w) {
+  free(w->constants.bytes);
+  free(w->interfaces.bytes);
+  free(w->fields.bytes);
+  free(w->methods.bytes);
+  free(w->code.bytes);
+}
+
+void writer_add_interface(ClassWriter *w, Symbol name) {
+  put_u2(&w->interfaces, writer_class(w, name));
+  w->interfaces.count++;
+}
+
+static void add_member(ClassWriter *w, Section *section, uint16_t flags, Symbol name, Symbol descriptor,
+                       uint16_t attribute_count) {
+  put_u2(section, flags);
+  put_u2(section, utf8(w, name));
+  put_u2(section, utf8(w, descriptor));
+  put_u2(section, attribute_count);
+  section->count++;
+}
+
+void writer_add_field(ClassWriter *w, uint16_t flags, Symbol name, Symbol descriptor) {
+  add_member(w, &w->fields, flags, name, descriptor, 0);
+}
+
+void writer_end_method(ClassWriter *w, uint16_t flags, Symbol name, Symbol descriptor, uint16_t max_stack) {
+  Section *methods = &w->methods;
+  add_member(w, methods, flags, name, descriptor, w->code.length > 0);
+  if (w->code.length == 0)
+    return;
+  put_u2(methods, CODE_NAME);
+  put_u4(methods, 12 + w->code.length);
+  put_u2(methods, max_stack);
+  put_u2(methods, descriptor_shape(descriptor).slot_count + !(flags & ACC_STATIC));
+  put_u4(methods, w->code.length);
+  put(methods, w->code.bytes, w->code.length);
+  put_u4(methods, 0); // No exception handlers, and no attributes.
+  w->code.length = 0;
+}
+
+static void put_section(Section *file, const Section *section) {
+  put_u2(file, section->count);
+  put(file, section->bytes, section->length);
+}
+
+bool writer_define(Thread *t, ClassWriter *w, Class *host, Class **out) {
+  Section *file = &w->code; // It is free now.
+  put_u4(file, 0xcafebabe);
+  put_u4(file, JAVA_17);
+  put_section(file, &w->constants);
+  put_u2(file, ACC_SUPER | ACC_FINAL | ACC_SYNTHETIC);
+  put_u2(file, THIS_CLASS);
+  put_u2(file, OBJECT_CLASS);
+  put_section(file, &w->interfaces);
+  put_section(file, &w->fields);
+  put_section(file, &w->methods);
+  put_u2(file, 0);
+  return loader_define_hidden(t, host, (Bytes){file->bytes, file->length}, out) && class_initialize(t, *out);
+}
+
+// ---- Instructions
+
+void emit(ClassWriter *w, Opcode opcode) { put_u1(&w->code, opcode); }
+
+void emit_with_u2(ClassWriter *w, Opcode opcode, uint16_t operand) {
+  emit(w, opcode);
+  put_u2(&w->code, operand);
+}
+
+void emit_string(ClassWriter *w, Symbol text) {
+  emit_with_u2(w, OP_LDC_W, constant(w, CONSTANT_STRING, utf8(w, text)));
+}
+
+// The loads and the returns each come in the order int, long, float, double, reference, and then void.
+static Opcode typed(Opcode for_int, BasicType type) {
+  static const uint8_t distances[] = {
+      [TYPE_LONG] = 1, [TYPE_FLOAT] = 2, [TYPE_DOUBLE] = 3, [TYPE_REFERENCE] = 4, [TYPE_VOID] = 5};
+  return (Opcode)(for_int + distances[type]);
+}
+
+void emit_return(ClassWriter *w, BasicType type) { emit(w, typed(OP_IRETURN, type)); }
+
+uint32_t emit_load(ClassWriter *w, BasicType type, uint32_t slot) {
+  emit(w, typed(OP_ILOAD, type));
+  put_u1(&w->code, slot);
+  return slot + type_slot_count(type);
+}
+
+void emit_member(ClassWriter *w, Opcode opcode, ConstantTag tag, ConstantIndex class, Symbol name, Symbol descriptor) {
+  ConstantIndex name_index = utf8(w, name);
+  emit_with_u2(w, opcode, pair(w, tag, class, pair(w, CONSTANT_NAME_AND_TYPE, name_index, utf8(w, descriptor))));
+  if (opcode == OP_INVOKEINTERFACE)
+    put(&w->code, (uint8_t[]){1 + descriptor_shape(descriptor).slot_count, 0}, 2);
+}
+
+void emit_call(ClassWriter *w, Opcode opcode, const char *class, const char *name, const char *descriptor) {
+  emit_member(w, opcode, CONSTANT_METHODREF, writer_class(w, symbol_of(class)), symbol_of(name), symbol_of(descriptor));
+}
+
+const char *box_descriptor(BasicType type) {
+  static const char descriptors[][22] = {"Ljava/lang/Boolean;", "Ljava/lang/Character;", "Ljava/lang/Float;",
+                                         "Ljava/lang/Double;",  "Ljava/lang/Byte;",      "Ljava/lang/Short;",
+                                         "Ljava/lang/Integer;", "Ljava/lang/Long;"};
+  return descriptors[type - TYPE_BOOLEAN];
+}
+
+void emit_box_call(ClassWriter *w, BasicType type, const char *name, int count, const char *result) {
+  char descriptor[32], letters[] = {type_letter(type), type_letter(type)};
+  snprintf(descriptor, sizeof descriptor, "(%.*s)%s", count, letters, result);
+  ConstantIndex box = writer_class(w, descriptor_class_name(symbol_of(box_descriptor(type))));
+  emit_member(w, OP_INVOKESTATIC, CONSTANT_METHODREF, box, symbol_of(name), symbol_of(descriptor));
+}
