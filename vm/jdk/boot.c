@@ -7,6 +7,7 @@
 #include "vm/jdk/java_home.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jdk/libraries.h"
+#include "vm/jdk/management/memory_beans.h"
 #include "vm/jdk/properties.h"
 #include "vm/jdk/shutdown.h"
 #include "vm/jdk/signals.h"
@@ -65,6 +66,7 @@ Thread *boot(void) {
   const char *failure = heap_start();
   if (failure)
     shutdown_failed_start("%s", failure);
+  memory_beans_start();
   Thread *t = thread_attach(false);
   if (!t)
     shutdown_failed_start("No room for a stack of %zu bytes: lower -Xss", (size_t)options.stack_bytes);

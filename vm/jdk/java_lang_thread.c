@@ -216,38 +216,19 @@ JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass class) {
   return jni_result(&scope, all_threads(t, threads), threads);
 }
 
-typedef struct {
-  TracePoint *points; // NULL if the thread is not alive.
-  uint32_t count;
-} Snapshot;
-
-// The world is stopped. Handles in `scope` keep the methods' classes loaded.
-static Snapshot take_snapshot(HandleScope *scope, GcRef object) {
-  const Thread *thread = object == GC_NULL ? NULL : thread_from_object(object);
-  if (!thread)
-    return (Snapshot){0};
-  size_t depth = 0;
-  for (FrameWalker w = frame_walker_start(&thread->stack); frame_walker_next(&w);)
-    depth++;
-  Snapshot snapshot = {memory_allocate(depth, sizeof(TracePoint)), 0};
-  for (FrameWalker w = frame_walker_start(&thread->stack); frame_walker_next(&w);) {
-    snapshot.points[snapshot.count++] = (TracePoint){w.method, w.bci};
-    if (!w.method->holder->permanent)
-      handle_of(scope, class_mirror(w.method->holder));
-  }
-  return snapshot;
-}
-
 static bool dump_threads(Thread *t, Handle threads, Handle out) {
   HANDLE_SCOPE(scope, t);
   Class *trace_class;
   TRY(loader_load(t, &boot_loader, symbol_of("[Ljava/lang/StackTraceElement;"), &trace_class));
   int32_t count = gc_array_length(handle_get(threads));
   TRY(array_new_of(t, trace_class, count, out));
-  AUTO_FREE Snapshot *snapshots = memory_allocate((size_t)count, sizeof *snapshots);
+  AUTO_FREE Trace *snapshots = memory_allocate((size_t)count, sizeof *snapshots);
   threads_stop(t);
-  for (int32_t i = 0; i < count; i++)
-    snapshots[i] = take_snapshot(&scope, array_get_reference(threads, i));
+  for (int32_t i = 0; i < count; i++) {
+    const Thread *thread = thread_from_object(array_get_reference(threads, i));
+    if (thread)
+      snapshots[i] = stack_trace_capture(&scope, thread, UINT32_MAX);
+  }
   threads_resume(t);
   Handle trace = handle_new(&scope);
   bool succeeded = true;

@@ -12,13 +12,13 @@
 #include <unistd.h>
 
 static const char *const TAGS[LOG_TOPIC_COUNT] = {"gc", "class,load", "class,unload"};
-static FILE *outputs[LOG_TOPIC_COUNT]; // NULL while a topic is off.
+static FILE *_Atomic outputs[LOG_TOPIC_COUNT]; // NULL while a topic is off.
 static int64_t start_nanos;
 
 void log_start_clock(void) { start_nanos = clock_monotonic_nanos(); }
 int64_t log_uptime_nanos(void) { return clock_monotonic_nanos() - start_nanos; }
 bool log_is_enabled(LogTopic topic) { return outputs[topic] != NULL; }
-void log_enable(LogTopic topic) { outputs[topic] = stdout; }
+void log_set_enabled(LogTopic topic, bool enabled) { outputs[topic] = enabled ? stdout : NULL; }
 
 char *log_make_printable(char *text) {
   for (unsigned char *c = (unsigned char *)text; *c; c++) {
@@ -31,15 +31,15 @@ char *log_make_printable(char *text) {
 }
 
 void log_line(LogTopic topic, const char *format, ...) {
-  if (!log_is_enabled(topic))
+  FILE *output = outputs[topic];
+  if (!output)
     return;
   va_list arguments;
   va_start(arguments, format);
   AUTO_FREE char *text = memory_format_list(format, arguments);
   va_end(arguments);
-  fprintf(outputs[topic], "[%.3fs][info][%s] %s\n", (double)log_uptime_nanos() / 1e9, TAGS[topic],
-          log_make_printable(text));
-  fflush(outputs[topic]);
+  fprintf(output, "[%.3fs][info][%s] %s\n", (double)log_uptime_nanos() / 1e9, TAGS[topic], log_make_printable(text));
+  fflush(output);
 }
 
 static FILE *open_output(char *name) {
@@ -80,7 +80,8 @@ static bool apply_selector(char *selector, FILE *output) {
 
 bool log_configure(const char *specification) {
   if (strcmp(specification, ":disable") == 0) {
-    memset(outputs, 0, sizeof outputs);
+    for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)
+      log_set_enabled(topic, false);
     return true;
   }
   AUTO_FREE char *copy = memory_format("%s", specification + (*specification == ':'));

@@ -13,7 +13,7 @@ MUST_CHECK bool log_configure(const char *specification);
 typedef enum { LOG_GC, LOG_CLASS_LOAD, LOG_CLASS_UNLOAD, LOG_TOPIC_COUNT } LogTopic;
 
 bool log_is_enabled(LogTopic topic);
-void log_enable(LogTopic topic);
+void log_set_enabled(LogTopic topic, bool enabled);
 
 // Writes one line if the topic is enabled. Control characters in it are shown as `?`.
 __attribute__((format(printf, 2, 3))) void log_line(LogTopic topic, const char *format, ...);
