@@ -113,6 +113,8 @@ Verdict verdict_reach(Evidence evidence) {
   bool stopped = count >= SURE_SAMPLES && sample_part(newest_at, start_at, run->end_at, 8) < 7;
   if (quarters[0] > 0 && early > 0 && quarters[2] > 0 && late >= 0.4 * early && early >= 0.33 * late && !stopped)
     return (Verdict){VERDICT_GROWING, "its objects were made all through the run"};
+  if (count < 2 * LEAST_SAMPLES)
+    return (Verdict){VERDICT_UNDECIDED, "too few samples to tell"};
   if (stopped || late <= 0.2 * (early > quarters[0] ? early : quarters[0]))
     return (Verdict){VERDICT_STEADY, "stopped growing"};
   if (late >= 1.5 * quarters[2] && late >= 3 * early)

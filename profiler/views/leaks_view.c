@@ -38,6 +38,10 @@ static Text growth_text(const RecordedHolder *holder) {
   return text_format("growing by %s an hour", text_bytes((uint64_t)(rate * 3600)).chars);
 }
 
+static Text counted(uint64_t count, const char *noun) {
+  return text_format("%s %s%s", text_count(count).chars, noun, count == 1 ? "" : "s");
+}
+
 static const char *loader_type(const RecordedHolder *holder) {
   const RecordedChain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
   const char *type = chain && chain->steps.count > 0 ? chain->steps.items[chain->steps.count - 1].type : NULL;
@@ -45,15 +49,16 @@ static const char *loader_type(const RecordedHolder *holder) {
 }
 
 static Text summary(const RecordedHolder *holder) {
-  Text size = holder->objects == 0 ? text_format("%s samples", text_count(holder->samples).chars)
-                                   : text_format("%s in %s object%s", text_bytes(holder->retained_bytes).chars,
-                                                 text_count(holder->objects).chars, holder->objects == 1 ? "" : "s");
-  Text state = is_growing(holder) ? growth_text(holder) : text_format("%s", holder->reason ? holder->reason : "");
-  if (holder->loaders == 0)
-    return text_format("%s, %s", size.chars, state.chars);
-  return text_format("%s class loader%s (%s) with %s%s", text_count(holder->loaders).chars,
-                     holder->loaders == 1 ? "" : "s", loader_type(holder), size.chars,
-                     is_growing(holder) ? ", piling up" : "");
+  Text size = holder->objects == 0 ? counted(holder->samples, "sample")
+                                   : text_format("%s in %s", text_bytes(holder->retained_bytes).chars,
+                                                 counted(holder->objects, "object").chars);
+  if (holder->loaders > 0)
+    return text_format("%s (%s) holding %s%s", counted(holder->loaders, "class loader").chars, loader_type(holder),
+                       size.chars, is_growing(holder) ? ", and piling up" : "");
+  return text_format("%s, %s", size.chars,
+                     is_growing(holder) ? growth_text(holder).chars
+                     : holder->reason   ? holder->reason
+                                        : "");
 }
 
 // The frames worth showing: where a library allocated on the site's behalf, the site, and its caller.
@@ -180,10 +185,9 @@ static void insert_by_size(json_t *array, json_t *holder) {
 }
 
 static Text headline(const LeakSearchEvent *search, size_t leak_count) {
-  Text found = leak_count == 0 ? text_format("No leak found")
-                               : text_format("%zu leak%s", leak_count, leak_count == 1 ? "" : "s");
+  Text found = leak_count == 0 ? text_format("No leak found") : counted(leak_count, "leak");
   if (search->live_objects == 0)
-    return text_format("%s among %s samples.", found.chars, text_count(search->samples).chars);
+    return text_format("%s among %s.", found.chars, counted(search->samples, "sample").chars);
   return text_format("%s in the %s that were alive %s.", found.chars, text_bytes(search->live_bytes).chars,
                      search->trigger ? search->trigger : "");
 }
@@ -199,7 +203,7 @@ static void add_search(const LeakSearchEvent *search, const char *note, json_t *
     if (is_growing(group) && !is_named_by_a_leak(search, group))
       insert_by_size(leaks, holder_json(group));
   }
-  Text title = !search           ? text_format("The recording has no search for leaks.")
+  Text title = !search           ? text_format("The recording cannot tell whether there is a leak.")
                : search->problem ? text_format("The search for leaks failed: %s.", search->problem)
                                  : headline(search, json_array_size(leaks));
   json_t *about = json_pack("{ss ss?}", "summary", title.chars, "note", note);
@@ -244,7 +248,7 @@ static void print_other_holders(const json_t *holders, size_t first, FILE *out) 
     uint64_t size_bytes = get_number(holder, "retained_bytes");
     if (size_bytes > 0 && size_bytes < SMALLEST_SHOWN_BYTES)
       break;
-    Text size = size_bytes > 0 ? text_bytes(size_bytes) : text_format("%s samples", get_count(holder, "samples").chars);
+    Text size = size_bytes > 0 ? text_bytes(size_bytes) : counted(get_number(holder, "samples"), "sample");
     const char *location = string_at(holder, "location");
     fprintf(out, "%s  %11s  %s: %s%s\n", i == first ? "\nLargest holders that are not known to grow:\n" : "",
             size.chars, get_text(holder, "name").chars, get_text(holder, "reason").chars,

@@ -12,7 +12,7 @@
 
 enum { SCRATCH_BYTES = 256 << 20, MAX_HOPS = 256, MAX_GROUPS = 20 };
 
-static const char HOW_TO_RECORD[] = "Record with -XX:StartFlightRecording:settings=profile,path-to-gc-roots=true.";
+static const char NO_CHAIN[] = "no known chain";
 
 typedef struct {
   ChainTree tree;
@@ -36,9 +36,13 @@ static Shape *step_to(Builder *builder, const Link *from, const RecordedOldObjec
   return chain_tree_step(&builder->tree, from->shape, is_static ? STEP_STATIC : STEP_FIELD, name.chars, type.chars);
 }
 
-static Text root_name(const RecordedOldObjectGcRoot *root) {
-  return text_format("%s (%s)", root && root->type ? root->type : "unknown root",
-                     root && root->system ? root->system : "unknown");
+// Samples that have no root are told apart by their sites.
+static Text root_name(const OldObjectSampleEvent *event) {
+  const RecordedStackFrame *site = text_site_frame(event->stack_trace);
+  if (event->root)
+    return text_format("root in %s", event->root->system ? event->root->system : "the VM");
+  return text_format("%s to %s%s%s", NO_CHAIN, text_class(event->object ? event->object->type : NULL).chars,
+                     site ? " from " : "", site ? text_method(site->method).chars : "");
 }
 
 static Link *link_to(Builder *builder, const OldObjectSampleEvent *event) {
@@ -52,9 +56,9 @@ static Link *link_to(Builder *builder, const OldObjectSampleEvent *event) {
     const RecordedOldObject *object = path[length];
     Link *known = jfr_table_get(&builder->links, object->address);
     if (!known) {
-      Shape *step = link ? step_to(builder, link, object)
-                         : chain_tree_step(&builder->tree, NULL, STEP_ROOT, root_name(event->root).chars,
-                                           type_name(object).chars);
+      Shape *step =
+          link ? step_to(builder, link, object)
+               : chain_tree_step(&builder->tree, NULL, STEP_ROOT, root_name(event).chars, type_name(object).chars);
       known = chain_tree_link(&builder->tree, link, step, object->address);
       jfr_table_put(&builder->links, object->address, known);
     }
@@ -63,67 +67,91 @@ static Link *link_to(Builder *builder, const OldObjectSampleEvent *event) {
   return link;
 }
 
-// Fills `samples` and `links` from the events of the last dump. Returns whether any has a chain.
-static bool read_samples(const Model *model, Scratch *scratch, Samples *samples, Link **links) {
-  size_t count;
+// Fills `samples` and `links` from the events of the last dump. Returns how many have a root.
+static size_t read_samples(const Model *model, Scratch *scratch, Samples *samples, Link **links) {
+  size_t count, rooted = 0;
   const OldObjectSampleEvent *const *events = MODEL_EVENTS(model, OldObjectSample, &count);
   for (size_t i = 0; i < count; i++)
     samples->end_nanos = events[i]->start_nanos > samples->end_nanos ? events[i]->start_nanos : samples->end_nanos;
-  samples->end_at = samples->end_nanos;
-
   Builder builder = {.tree = {.scratch = scratch}};
-  bool has_chains = false;
   for (size_t i = 0; i < count && samples->count < SAMPLER_CAPACITY; i++) {
     const OldObjectSampleEvent *event = events[i];
     if (event->start_nanos != samples->end_nanos)
       continue;
     uint64_t born_at = event->allocation_nanos > 0 ? event->allocation_nanos : 0;
-    links[samples->count] = event->root ? link_to(&builder, event) : NULL;
-    has_chains |= links[samples->count] != NULL;
+    rooted += event->root != NULL;
+    links[samples->count] = link_to(&builder, event);
     samples->items[samples->count++] = (Sample){.weight_bytes = 1, .born_at = born_at, .stack = event->stack_trace};
   }
   jfr_table_clear(&builder.links);
+  return rooted;
+}
 
-  // Start-up takes HotSpot long, so the run begins with the first sample from the user's code, if the stacks tell.
-  samples->start_at = samples->end_at;
-  for (size_t i = 0; i < samples->count; i++) {
-    const RecordedStackFrame *frame = text_site_frame(samples->items[i].stack);
+// The run begins with the first sample from the user's code, if the stacks tell. It ends with the last sign of
+// allocation, which may be well before the dump.
+static void find_run(const Model *model, Samples *samples) {
+  samples->start_at = UINT64_MAX;
+  for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++) {
+    const RecordedStackFrame *frame = text_site_frame(sample->stack);
     bool in_jdk = frame && frame->method && text_is_library_class(frame->method->type);
-    if (!in_jdk && samples->items[i].born_at < samples->start_at)
-      samples->start_at = samples->items[i].born_at;
+    if (!in_jdk && sample->born_at < samples->start_at)
+      samples->start_at = sample->born_at;
+    if (sample->born_at > samples->end_at)
+      samples->end_at = sample->born_at;
   }
-  return has_chains;
+  for (const Collection *each = model->collections; each < model->collections + model->collection_count; each++)
+    if (!each->old && each->start_nanos > (int64_t)samples->end_at && each->start_nanos < samples->end_nanos)
+      samples->end_at = each->start_nanos;
+  if (samples->start_at > samples->end_at)
+    samples->start_at = 0;
+}
+
+static RecordedHolder describe(Scratch *scratch, const Piles *piles, const Pile *pile) {
+  RecordedChain *chain = SCRATCH_NEW(scratch, RecordedChain, 1);
+  *chain = piles_chain(scratch, piles, pile);
+  bool *chosen = SCRATCH_NEW(scratch, bool, piles->samples->count);
+  piles_choose(piles, pile, chosen);
+  Evidence evidence = {piles->samples, chosen};
+  bool unexplained = strncmp(chain->steps.items->name, NO_CHAIN, strlen(NO_CHAIN)) == 0;
+  Verdict verdict = unexplained ? (Verdict){VERDICT_UNDECIDED, "may be garbage"} : verdict_reach(evidence);
+  RecordedHolder holder = {.chains = {chain, 1}};
+  verdict_describe(scratch, evidence, verdict, &holder);
+  return holder;
+}
+
+static const char *shortcoming(const Samples *samples, size_t rooted) {
+  if (samples->count == 0)
+    return "HotSpot wrote no samples of old objects. Let it run for longer, and record with\n"
+           "-XX:StartFlightRecording:settings=profile,path-to-gc-roots=true.";
+  if (rooted == 0)
+    return "It has no chains: record with -XX:StartFlightRecording:settings=profile,path-to-gc-roots=true.";
+  if (!samples->items[samples->count - 1].stack)
+    return "HotSpot's recordings tell no sizes, and this one has no allocation sites: add settings=profile.";
+  if (rooted < samples->count / 2)
+    return "HotSpot found no chain to most samples, as happens when class loaders leak; try `tenure leaks PROGRAM`.";
+  return "HotSpot's recordings tell no sizes, and only roughly what grows; `tenure leaks PROGRAM` measures both.";
 }
 
 OldObjectGroups old_object_groups_find(const Model *model) {
-  OldObjectGroups groups = {.note = HOW_TO_RECORD};
+  OldObjectGroups groups = {0};
   Scratch *scratch = &groups.scratch;
   if (!scratch_open(scratch, SCRATCH_BYTES))
     return (OldObjectGroups){.note = "There is not enough memory to group its samples."};
   Samples samples = {.items = SCRATCH_NEW(scratch, Sample, SAMPLER_CAPACITY), .interval_bytes = 1};
   Link **links = SCRATCH_NEW(scratch, Link *, SAMPLER_CAPACITY);
-  if (!read_samples(model, scratch, &samples, links))
+  groups.note = shortcoming(&samples, read_samples(model, scratch, &samples, links));
+  if (samples.count == 0)
     return groups;
 
+  find_run(model, &samples);
   Piles piles = piles_find(scratch, &samples, links);
   RecordedHolder *holders = SCRATCH_NEW(scratch, RecordedHolder, MAX_GROUPS);
-  bool *chosen = SCRATCH_NEW(scratch, bool, samples.count), has_stacks = false;
   size_t count = 0;
-  for (const Pile *pile = piles.heaviest; pile && count < MAX_GROUPS; pile = pile->next) {
-    RecordedChain *chain = SCRATCH_NEW(scratch, RecordedChain, 1);
-    *chain = piles_chain(scratch, &piles, pile);
-    piles_choose(&piles, pile, chosen);
-    Evidence evidence = {&samples, chosen};
-    holders[count] = (RecordedHolder){.chains = {chain, 1}};
-    verdict_describe(scratch, evidence, verdict_reach(evidence), &holders[count]);
-    has_stacks |= holders[count++].site != NULL;
-  }
+  for (const Pile *pile = piles.heaviest; pile && count < MAX_GROUPS; pile = pile->next)
+    holders[count++] = describe(scratch, &piles, pile);
   LeakSearchEvent *search = SCRATCH_NEW(scratch, LeakSearchEvent, 1);
   *search = (LeakSearchEvent){.start_nanos = samples.end_nanos, .samples = samples.count, .holders = {holders, count}};
   groups.search = search;
-  groups.note = has_stacks
-                    ? "HotSpot's recordings tell no sizes and have few samples; `tenure leaks PROGRAM` measures both."
-                    : "HotSpot's recordings tell no sizes, and this one has no allocation sites: add settings=profile.";
   return groups;
 }
 
