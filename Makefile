@@ -95,5 +95,31 @@ $(BUILD)/generated/%.inc: %
 $(BUILD)/obj/%.o: %.c | build/.ready $(ASSETS)
 	$(call step,CC) $(COMPILE) -c -o $@ $<
 
+# Installing and packaging. The command finds the VM by its own location, so both go under one prefix.
+
+PREFIX ?= /usr/local
+INSTALLED := bin/tenure lib/tenure/libjvm.so share/man/man1/tenure.1
+
+.PHONY: install uninstall dist deb
+install: all install-gc
+	install -D $(TENURE) "$(DESTDIR)$(PREFIX)/bin/tenure"
+	install -D -m 644 $(LIBJVM) "$(DESTDIR)$(PREFIX)/lib/tenure/libjvm.so"
+	install -D -m 644 docs/tenure.1 "$(DESTDIR)$(PREFIX)/share/man/man1/tenure.1"
+
+uninstall: uninstall-gc
+	rm -f $(foreach file,$(INSTALLED),"$(DESTDIR)$(PREFIX)/$(file)")
+	rmdir "$(DESTDIR)$(PREFIX)/lib/tenure" 2> /dev/null || true
+
+dist:
+	mkdir -p $(BUILD)
+	tar -czf $(BUILD)/tenure-$(VERSION).tar.gz --transform 's,^,tenure-$(VERSION)/,' --sort=name --owner=0 --group=0 \
+	  .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md bench docs gc jfr profiler tests vm
+
+deb:
+	@$(require) build deb
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tenure PREFIX=/usr
+	.ci/build-deb $(BUILD)/deb $(VERSION)
+
 include $(call find,bench docs gc tests vm,rules.mk)
 -include $(call find,$(BUILD)/obj,*.d)

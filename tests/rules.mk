@@ -1,8 +1,9 @@
-# The three kinds of test, each found by its name:
+# The kinds of test, each found by its name:
 #
 #   tests/LAYER/**/NAME_test.c   a Criterion program, linked with that layer and the other C files of tests/LAYER
 #   tests/java/**/Name.java      a Java program with its expected output; a NAME.c beside it becomes libNAME.so
 #   tests/**/NAME_test.sh        a script, run by tests/run-scripts
+#   tests/**/NAME_app.sh         the same, but for `make test-apps`
 #
 # ONLY=WORD keeps the tests that have WORD in their path.
 
@@ -40,6 +41,15 @@ test-java: all $(JAVA_TEST_PROGRAMS)
 
 test-scripts: all
 	@$(TEST_ENVIRONMENT) tests/run-scripts $(SCRIPT_TESTS)
+
+# Real software, installation and packages: slower, and with more to install.
+.PHONY: test-apps run-apps
+test-apps:
+	@$(require) --install build test apps deb
+	@$(MAKE) $(PARALLEL) run-apps
+
+run-apps: all build/classes/bench/programs/.compiled build/classes/tests/apps/.compiled
+	@$(TEST_ENVIRONMENT) tests/run-scripts $(call only,$(call find,tests,*_app.sh))
 
 # Criterion finds its tests by section name, so the linker must not discard those sections as unused.
 CRITERION := -lcriterion -u __start_cr_tst -u __start_cr_sts

@@ -1,0 +1,54 @@
+# `tenure stress` provokes both kinds of failure, replays them, and tells a fault from a program that varies.
+cat > Moody.java << 'END'
+import java.lang.ref.WeakReference;
+public class Moody {
+    static Object sink;
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "hashes" -> System.out.println(new Object().hashCode() + " " + java.util.Set.of("a", "b", "c", "d", "e"));
+            case "clock" -> System.out.println(System.nanoTime());
+            case "input" -> System.exit(new String(System.in.readAllBytes()).equals("fed\n") ? 0 : 9);
+            case "large" -> { for (int i = 0; i < 2_000; i++) sink = new byte[30_000]; }
+            default -> { // Behaves in another way if a collection comes soon after the start, as a damaged heap might.
+                WeakReference<Object> weak = new WeakReference<>(new Object());
+                for (int i = 0; i < 20_000 && weak.get() != null; i++) sink = new Object();
+                boolean collected = weak.get() == null;
+                if (args[0].equals("hang") && collected) Thread.sleep(60_000);
+                System.out.println("collected: " + collected);
+            }
+        }
+    }
+}
+END
+compile "$ROOT/docs/examples/Hello.java" Moody.java
+both_kinds='[.records[] | select(.objects > 0 and .total_bytes >= .smallest_bytes)] | length == 2 * $runs'
+
+expect_status 0 "$TENURE" stress --runs 3 --seed 5 --json first.json Hello
+expect_match out '^5 .* promotion .* injected'
+expect_match out '^7 .* evacuation .* injected'
+expect_match out '^No mismatch'
+jq -e --argjson runs 3 ".runs == 3 and .mismatches == 0 and .promotion_failures > 0 and .evacuation_failures > 0 and ($both_kinds)" first.json
+
+"$TENURE" stress --runs 1 --seed 7 --json again.json Hello
+diff <(jq '.records[4:]' first.json) <(jq .records again.json)
+jq -e '.records[0].objects != .records[2].objects' first.json
+
+"$TENURE" stress --runs 1 --json - Moody large | jq -e --argjson runs 1 "$both_kinds"
+"$TENURE" stress --runs 2 --json - Moody hashes | jq -e '.mismatches == 0 and .varies_by_itself == []'
+echo fed | expect_status 0 "$TENURE" stress --runs 2 Moody input
+expect_no_match out 'status|varies'
+
+expect_status 0 "$TENURE" stress --runs 1 Moody clock
+expect_match out 'standard output varies by itself'
+
+expect_status 1 "$TENURE" stress --runs 1 --seed 1 --json bad.json -Xmn32m Moody "it's weak"
+expect_match out 'this run: +collected: true'
+expect_match out 'Seed 1 went wrong: standard output differs at line 1'
+jq -e '.mismatches == 1' bad.json
+[[ $(bash -c "$(jq -r '.bad_runs[0].replay' bad.json)") == 'collected: true' ]]
+
+expect_status 1 "$TENURE" stress --runs 1 --seed 1 --timeout 2 -Xmn32m Moody hang
+expect_match out 'no end after 2 s'
+
+expect_status 2 "$TENURE" stress Missing
+expect_match err 'Could not find or load main class Missing'

@@ -1,0 +1,25 @@
+// Gives repeated runs of a program the same input, and keeps and compares what they print, in files that have no name.
+#pragma once
+
+#include "vm/cli/child.h"
+
+#include <stdio.h>
+
+typedef struct {
+  ChildEnd end;
+  int streams[STANDARD_STREAMS];
+} Capture;
+
+// Runs the child with streams of its own. The first run reads the command's standard input, unless that is a terminal,
+// and later ones read the same bytes.
+Capture capture_run(Child child);
+void capture_close(const Capture *capture);
+
+// The number of the first line in which the two runs' `stream` differs, or 0 if there is none.
+uint64_t capture_first_difference(const Capture *a, const Capture *b, int stream);
+
+// Whether `stream` begins with `prefix`, which must be short. With "" it tells whether the stream is empty instead.
+bool capture_begins_with(const Capture *capture, int stream, const char *prefix);
+
+// Prints up to `count` lines of `stream` from line `first` on, made safe for a terminal, each after `label`.
+void capture_print(const Capture *capture, int stream, uint64_t first, uint64_t count, const char *label, FILE *out);

@@ -1,0 +1,118 @@
+// The child is this same command, started again. While it runs the parent has the signals that ask for a stop blocked,
+// and waits for them and for SIGCHLD in one loop, so Ctrl-C ends the program and leaves the parent to report on it.
+#include "vm/cli/child.h"
+
+#include "vm/cli/command.h"
+
+#include <err.h>
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char temporary_folder[PATH_MAX], temporary_file[PATH_MAX + sizeof "/run.jfr"];
+
+static void remove_temporary(void) {
+  unlink(temporary_file);
+  rmdir(temporary_folder);
+}
+
+const char *child_temporary_recording(void) {
+  if (temporary_file[0] == '\0') {
+    const char *parent = getenv("TMPDIR");
+    parent = parent != NULL && parent[0] != '\0' ? parent : P_tmpdir;
+    snprintf(temporary_folder, sizeof temporary_folder, "%s/tenure-XXXXXX", parent);
+    if (mkdtemp(temporary_folder) == NULL)
+      err(EXIT_TROUBLE, "cannot make a folder in %s (TMPDIR chooses another place)", parent);
+    snprintf(temporary_file, sizeof temporary_file, "%s/run.jfr", temporary_folder);
+    atexit(remove_temporary);
+  }
+  return temporary_file;
+}
+
+static size_t count_words(char *const *words) {
+  size_t count = 0;
+  while (words[count] != NULL)
+    count++;
+  return count;
+}
+
+// Returns only on failure.
+static void become(const Child *child) {
+  size_t options = count_words(child->options), program = count_words(child->program);
+  char **arguments = calloc(2 + options + program + 1, sizeof *arguments);
+  if (arguments != NULL && asprintf(&arguments[1], "-XX:StartFlightRecording=filename=\"%s\"%s", child->recording_path,
+                                    child->recording_settings) >= 0) {
+    arguments[0] = program_invocation_name;
+    memcpy(arguments + 2, child->options, options * sizeof *arguments);
+    memcpy(arguments + 2 + options, child->program, program * sizeof *arguments);
+    for (int stream = 0; child->streams != NULL && stream < STANDARD_STREAMS; stream++)
+      dup2(child->streams[stream], stream);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    char self[PATH_MAX]; // By its real path, so that `ps` shows its name.
+    if (realpath("/proc/self/exe", self) != NULL)
+      execv(self, arguments);
+  }
+  free(arguments);
+}
+
+static ChildEnd await(pid_t pid, const sigset_t *signals) {
+  ChildEnd end = {0};
+  int status = 0;
+  while (waitpid(pid, &status, WNOHANG) == 0) {
+    siginfo_t received;
+    int signal = sigwaitinfo(signals, &received);
+    if (signal == SIGALRM) {
+      end.timed_out = true;
+      kill(pid, SIGKILL);
+    } else if (signal > 0 && signal != SIGCHLD) {
+      end.interrupted |= signal != SIGQUIT;
+      if (received.si_code != SI_KERNEL) // What the terminal sends, the child has had too.
+        kill(pid, signal);
+    }
+  }
+  end.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  end.status = end.signal != 0 ? 128 + end.signal : WEXITSTATUS(status);
+  return end;
+}
+
+ChildEnd child_run(const Child *child) {
+  sigset_t signals, before;
+  sigemptyset(&signals);
+  static const int awaited[] = {SIGCHLD, SIGALRM, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++) {
+    struct sigaction action;
+    sigaction(awaited[i], NULL, &action);
+    if (awaited[i] != SIGHUP || action.sa_handler != SIG_IGN) // Under nohup a hang-up stops nothing.
+      sigaddset(&signals, awaited[i]);
+  }
+  signal(SIGCHLD, SIG_DFL); // If it were ignored, there would be no status to wait for.
+  sigprocmask(SIG_BLOCK, &signals, &before);
+  if (truncate(child->recording_path, 0) != 0 && errno != ENOENT) // An earlier run's must not pass for this one's.
+    err(EXIT_TROUBLE, "cannot write %s", child->recording_path);
+  fflush(NULL);
+
+  pid_t pid = fork();
+  if (pid == 0) {
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    become(child);
+    warn("cannot start the program");
+    _exit(EXIT_TROUBLE);
+  }
+  if (pid < 0)
+    err(EXIT_TROUBLE, "cannot start the program");
+  alarm(child->timeout_seconds < UINT_MAX ? (unsigned)child->timeout_seconds : UINT_MAX);
+  ChildEnd end = await(pid, &signals);
+  alarm(0);
+  sigprocmask(SIG_SETMASK, &before, NULL);
+
+  struct stat recording;
+  end.recorded = stat(child->recording_path, &recording) == 0 && recording.st_size > 0;
+  return end;
+}

@@ -1,0 +1,37 @@
+// What the subcommands share: how each is described, and its command line once parsed.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// The exit status when a subcommand could not do its job, as opposed to 1 when it found what it looks for.
+enum { EXIT_TROUBLE = 2 };
+
+typedef enum {
+#define COMMAND_OPTION(NAME, ...) OPTION_##NAME,
+#include "vm/cli/command_options.def"
+#undef COMMAND_OPTION
+  OPTION_COUNT
+} CommandOption;
+
+typedef struct {
+  const char *values[OPTION_COUNT]; // NULL for an option not given; "" for one that was and takes no value.
+  char **program;                   // The rest of the line: not empty, NULL-terminated.
+} CommandLine;
+
+typedef struct {
+  const char *name, *summary;
+  const char *operand, *description, *example;
+  uint32_t options; // A bit for each CommandOption that it takes.
+  int (*run)(const CommandLine *line);
+} Command;
+
+// Parses the NULL-terminated `arguments` that follow the command's name and runs it, or prints its help or what is
+// wrong with the line. Returns the exit status.
+int command_run(const Command *command, char **arguments);
+
+// The value of an option that takes a positive number, or `fallback`. Exits with a message if it is no such number.
+uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t fallback);
+
+// The NULL-terminated words as one line that a shell would split into the same words. The caller frees it.
+char *command_quote(char *const *words);

@@ -1,0 +1,283 @@
+// The program runs once undisturbed, and then under one schedule after another. The VM verifies the heap around every
+// collection and dies if it is damaged, so a run is judged from outside: by how it ended and what it printed. Each
+// run's failure records come from its recording.
+//
+// A difference may be the program's own doing. Before the first is blamed on the collector, the program runs
+// undisturbed a few more times, and whatever differs among those runs is not compared again.
+#include "vm/cli/stress.h"
+
+#include "profiler/text.h"
+#include "profiler/views/model.h"
+#include "vm/cli/capture.h"
+#include "vm/cli/schedule.h"
+
+#include <err.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+// What is compared between runs. The two streams have their file numbers.
+typedef enum { EXIT_STATUS, OUTPUT = STDOUT_FILENO, ERRORS = STDERR_FILENO, ASPECT_COUNT } Aspect;
+static const char *const ASPECT_NAMES[] = {"exit status", "standard output", "standard error"};
+
+enum {
+  CONTROL_RUNS = 5,
+  TYPICAL_OBJECT_BYTES = 48,
+  FEWEST_ALLOCATIONS = 2048, // Starting the class library takes more than this.
+  ENOUGH_COLLECTIONS = 200,
+};
+
+typedef struct {
+  char *const *program;
+  FILE *out; // For the text.
+  uint64_t timeout_seconds;
+  uint64_t allocations; // A guess at how many the program makes.
+  Capture undisturbed;
+  bool controlled;
+  bool varies[ASPECT_COUNT];
+
+  uint64_t runs, collections, promotion_failures, evacuation_failures;
+  json_t *records, *bad_runs;
+} Stress;
+
+static void show_progress(const char *text) {
+  if (isatty(STDERR_FILENO))
+    fprintf(stderr, "\r\033[K%s", text);
+}
+
+static Capture run(const Stress *stress, char *const *options, const char *progress) {
+  show_progress(progress);
+  Capture capture = capture_run((Child){
+      .options = options,
+      .program = stress->program,
+      .recording_path = child_temporary_recording(),
+      .recording_settings = "",
+      .timeout_seconds = stress->timeout_seconds,
+  });
+  show_progress("");
+  if (capture.end.interrupted)
+    errx(EXIT_TROUBLE, "interrupted after %" PRIu64 " runs", stress->runs);
+  return capture;
+}
+
+// Any seed fixes identity hashes and the order of Set.of, to the values that the disturbed runs will have.
+static Capture run_undisturbed(const Stress *stress, const char *progress) {
+  return run(stress, (char *[]){"-XX:StressSeed=1", NULL}, progress);
+}
+
+static Model *load_recording(const Capture *capture) {
+  return capture->end.recorded && capture->end.signal == 0 ? model_load(child_temporary_recording()) : NULL;
+}
+
+static void take_baseline(Stress *stress) {
+  time_t start = time(NULL);
+  const Capture *first = &stress->undisturbed;
+  stress->undisturbed = run_undisturbed(stress, "Undisturbed run");
+  if (stress->timeout_seconds == 0)
+    stress->timeout_seconds = 60 + 100 * (time(NULL) - start);
+
+  Model *model = load_recording(first);
+  bool launcher_refused =
+      first->end.status == 1 && capture_begins_with(first, OUTPUT, "") &&
+      (capture_begins_with(first, ERRORS, "Error: ") || capture_begins_with(first, ERRORS, "error: "));
+  if (model == NULL || launcher_refused) {
+    capture_print(first, ERRORS, 1, 20, "", stderr);
+    errx(EXIT_TROUBLE, "the program %s even when undisturbed", first->end.timed_out ? "does not end" : "fails");
+  }
+  // A power of two, so that a little noise in the figure does not change the schedules.
+  stress->allocations = FEWEST_ALLOCATIONS;
+  while (stress->allocations < model->allocation_sites.total / TYPICAL_OBJECT_BYTES)
+    stress->allocations *= 2;
+  model_free(model);
+  if (first->end.status != 0) {
+    fprintf(stress->out, "Undisturbed, the program exits with status %d.\n", first->end.status);
+    capture_print(first, ERRORS, 1, 5, "  ", stress->out);
+  }
+}
+
+// Judging a run.
+
+// Returns 0 if the run is like the undisturbed one in that aspect, else the line where a stream first differs, or 1.
+static uint64_t difference(const Stress *stress, const Capture *capture, Aspect aspect) {
+  if (aspect == EXIT_STATUS)
+    return capture->end.status != stress->undisturbed.end.status;
+  return capture_first_difference(&stress->undisturbed, capture, aspect);
+}
+
+static void find_what_varies(Stress *stress) {
+  stress->controlled = true;
+  for (int i = 0; i < CONTROL_RUNS; i++) {
+    Capture control = run_undisturbed(stress, "Checking whether the program varies by itself");
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+      stress->varies[aspect] |= difference(stress, &control, aspect) != 0;
+    capture_close(&control);
+  }
+}
+
+// Says what is wrong with the run, or nothing, and prints the evidence.
+static Text judge(Stress *stress, const Capture *capture) {
+  if (capture->end.timed_out)
+    return text_format("no end after %" PRIu64 " s", stress->timeout_seconds);
+  if (capture->end.signal != 0) {
+    capture_print(capture, ERRORS, 1, 20, "  ", stress->out);
+    return text_format("the VM died (%s)", strsignal(capture->end.signal));
+  }
+  for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+    uint64_t line = difference(stress, capture, aspect);
+    if (line != 0 && !stress->controlled)
+      find_what_varies(stress);
+    if (line == 0 || stress->varies[aspect])
+      continue;
+    if (aspect == EXIT_STATUS) {
+      capture_print(capture, ERRORS, 1, 20, "  ", stress->out);
+      return text_format("exit status %d, not %d", capture->end.status, stress->undisturbed.end.status);
+    }
+    capture_print(&stress->undisturbed, aspect, line, 1, "  undisturbed: ", stress->out);
+    capture_print(capture, aspect, line, 1, "  this run:    ", stress->out);
+    return text_format("%s differs at line %" PRIu64, ASPECT_NAMES[aspect], line);
+  }
+  return (Text){""};
+}
+
+// Reporting.
+
+#define TABLE_ROW "%-10s %5s  %-10s %6s %9s %8s %8s %9s  %-9s %s\n"
+
+static const void *commonest(const Tally *tally) { return tally->count > 0 ? tally->rows[0]->key : NULL; }
+
+static void report_failures(Stress *stress, uint64_t seed, const Model *model, const Failures *failures) {
+  if (failures->collections == 0)
+    return;
+  const char *kind = failures == &model->promotion ? "promotion" : "evacuation";
+  const RecordedCopyFailed *record = &failures->merged;
+  Text cause = text_safe(commonest(&failures->causes)),
+       class = text_safe(text_class(commonest(&failures->classes)).chars);
+  if (json_array_size(stress->records) == 0)
+    fprintf(stress->out, TABLE_ROW, "Seed", "GCs", "Failure", "In GCs", "Objects", "First", "Smallest", "Total",
+            "Cause", "Most bytes");
+  fprintf(stress->out, TABLE_ROW, text_format("%" PRIu64, seed).chars, text_count(model->collection_count).chars, kind,
+          text_count(failures->collections).chars, text_count(record->object_count).chars,
+          text_bytes(record->first_bytes).chars, text_bytes(record->smallest_bytes).chars,
+          text_bytes(record->total_bytes).chars, cause.chars, class.chars);
+  json_array_append_new(stress->records,
+                        json_pack("{sI ss sI sI sI sI sI ss ss}", "seed", (json_int_t)seed, "kind", kind, "collections",
+                                  (json_int_t)failures->collections, "objects", (json_int_t)record->object_count,
+                                  "first_bytes", (json_int_t)record->first_bytes, "smallest_bytes",
+                                  (json_int_t)record->smallest_bytes, "total_bytes", (json_int_t)record->total_bytes,
+                                  "cause", cause.chars, "class", class.chars));
+}
+
+static void report_bad_run(Stress *stress, uint64_t seed, const Schedule *schedule, const char *problem) {
+  char *command = command_quote((char *[]){program_invocation_name, NULL});
+  char *options = command_quote(schedule->options), *program = command_quote(stress->program);
+  fprintf(stress->out, "Seed %" PRIu64 " went wrong: %s. To replay it:\n  %s %s %s\n", seed, problem, command, options,
+          program);
+  json_array_append_new(stress->bad_runs, json_pack("{sI ss so?}", "seed", (json_int_t)seed, "problem", problem,
+                                                    "replay", json_sprintf("%s %s %s", command, options, program)));
+  free(command);
+  free(options);
+  free(program);
+}
+
+// Returns false, having counted nothing, if the run was sound but too quiet to meet both kinds of failure. That is
+// the case when the program's objects are larger, and so fewer, than was guessed.
+static bool try_seed(Stress *stress, uint64_t seed, uint64_t allocations, const char *progress) {
+  Schedule schedule;
+  schedule_draw(&schedule, seed, allocations);
+  Capture capture = run(stress, schedule.options, progress);
+  Model *model = load_recording(&capture);
+  Text problem = judge(stress, &capture);
+  capture_close(&capture);
+  bool bad = problem.chars[0] != '\0';
+  bool quiet = !bad && model != NULL && (model->promotion.collections == 0 || model->evacuation.collections == 0) &&
+               model->collection_count < ENOUGH_COLLECTIONS && allocations > 1;
+  if (bad)
+    report_bad_run(stress, seed, &schedule, problem.chars);
+  if (model != NULL && !quiet) {
+    stress->collections += model->collection_count;
+    stress->promotion_failures += model->promotion.collections;
+    stress->evacuation_failures += model->evacuation.collections;
+    report_failures(stress, seed, model, &model->promotion);
+    report_failures(stress, seed, model, &model->evacuation);
+  }
+  if (model != NULL)
+    model_free(model);
+  return !quiet;
+}
+
+// Returns whether the JSON, if any was asked for, could be written.
+static bool report_totals(const Stress *stress, uint64_t first_seed, const char *json_path) {
+  size_t mismatches = json_array_size(stress->bad_runs);
+  json_t *varying = json_array();
+  fprintf(stress->out, "\n%s runs, %s collections: promotion failed in %s and evacuation in %s.\n",
+          text_count(stress->runs).chars, text_count(stress->collections).chars,
+          text_count(stress->promotion_failures).chars, text_count(stress->evacuation_failures).chars);
+  for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+    if (stress->varies[aspect]) {
+      fprintf(stress->out, "The program's %s varies by itself, even undisturbed, so it was not compared.\n",
+              ASPECT_NAMES[aspect]);
+      json_array_append_new(varying, json_string(ASPECT_NAMES[aspect]));
+    }
+  }
+  if (mismatches == 0)
+    fputs("No mismatch, and the heap was sound before and after every collection.\n", stress->out);
+  else
+    fprintf(stress->out, "%zu of the runs went wrong.\n", mismatches);
+
+  json_t *result = json_pack("{sI sI sI sI sI sI so so so}", "runs", (json_int_t)stress->runs, "seed",
+                             (json_int_t)first_seed, "collections", (json_int_t)stress->collections,
+                             "promotion_failures", (json_int_t)stress->promotion_failures, "evacuation_failures",
+                             (json_int_t)stress->evacuation_failures, "mismatches", (json_int_t)mismatches,
+                             "varies_by_itself", varying, "bad_runs", stress->bad_runs, "records", stress->records);
+  bool written = true;
+  if (json_path != NULL) {
+    FILE *file = strcmp(json_path, "-") == 0 ? stdout : fopen(json_path, "w");
+    written = file != NULL && json_dumpf(result, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
+    written = file != NULL && fclose(file) == 0 && written;
+    if (!written)
+      warn("cannot write %s", json_path);
+  }
+  json_decref(result);
+  return written;
+}
+
+static int run_stress(const CommandLine *line) {
+  const char *json_path = line->values[OPTION_JSON];
+  uint64_t runs = command_number(line, OPTION_RUNS, 10);
+  uint64_t first_seed = command_number(line, OPTION_SEED, 1 + arc4random_uniform(999999));
+  Stress stress = {
+      .program = line->program,
+      .out = json_path != NULL && strcmp(json_path, "-") == 0 ? stderr : stdout,
+      .timeout_seconds = command_number(line, OPTION_TIMEOUT, 0),
+      .records = json_array(),
+      .bad_runs = json_array(),
+  };
+  take_baseline(&stress);
+  for (; stress.runs < runs; stress.runs++) {
+    Text progress = text_format("Run %" PRIu64 " of %" PRIu64, stress.runs + 1, runs);
+    uint64_t allocations = stress.allocations;
+    while (!try_seed(&stress, first_seed + stress.runs, allocations, progress.chars))
+      allocations /= 4;
+  }
+  bool sound = json_array_size(stress.bad_runs) == 0;
+  if (!report_totals(&stress, first_seed, json_path))
+    return EXIT_TROUBLE;
+  return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const Command STRESS_COMMAND = {
+    .name = "stress",
+    .summary = "Run under injected promotion and evacuation failures",
+    .operand = "PROGRAM",
+    .description =
+        "Runs the program once undisturbed, then under a different schedule of collections and copy failures\n"
+        "each time. Verifies the heap and compares the output and the exit status. If a run goes wrong,\n"
+        "prints the command that replays it and exits with status 1.",
+    .example = "--runs 50 -jar app.jar",
+    .options = 1 << OPTION_RUNS | 1 << OPTION_SEED | 1 << OPTION_TIMEOUT | 1 << OPTION_JSON,
+    .run = run_stress,
+};
