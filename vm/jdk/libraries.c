@@ -53,7 +53,7 @@ JVM_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return jni_version
 JVM_EXPORT char *JVM_NativePath(char *path) { return path; }
 
 JVM_EXPORT pthread_mutex_t *JVM_RawMonitorCreate(void) {
-  pthread_mutex_t *mutex = malloc(sizeof *mutex);
+  pthread_mutex_t *mutex = malloc(sizeof(pthread_mutex_t));
   if (mutex)
     pthread_mutex_init(mutex, NULL);
   return mutex;

@@ -30,7 +30,7 @@ static inline void jni_leave(HandleScope *scope) {
 // Declares `Thread *t` and `HandleScope scope`, and keeps the thread in the VM until the function returns.
 #define JNI_ENTER(env) \
   Thread *t = thread_from_env(env); \
-  __attribute__((cleanup(jni_leave))) HandleScope scope = jni_enter(t)
+  __attribute__((cleanup(jni_leave), unused)) HandleScope scope = jni_enter(t)
 
 // The handle belongs to the native caller: do not store into it.
 static inline Handle jni_handle(jobject object) { return object ? (Handle){(GcRef *)object} : handle_null(); }

@@ -13,8 +13,8 @@ StringView string_view(GcRef string) {
   return (StringView){array_data(value), gc_array_length(value) >> coder, coder == CODER_LATIN1};
 }
 
-// Makes a string of zeros, and gives the address of its characters.
-static bool string_allocate(Thread *t, size_t length, uint8_t coder, Handle out, uint8_t **bytes) {
+// Makes a string of zeros.
+static bool string_allocate(Thread *t, size_t length, uint8_t coder, Handle out) {
   if (length > (size_t)INT32_MAX >> coder)
     return throw_out_of_memory(t, "Requested array size exceeds VM limit");
   HANDLE_SCOPE(scope, t);
@@ -25,16 +25,18 @@ static bool string_allocate(Thread *t, size_t length, uint8_t coder, Handle out,
   TRY(array_new_primitive(t, TYPE_BYTE, (int32_t)(length << coder), value) && object_new(t, class, out));
   field_set_reference(out, JDK_STRING_VALUE, value);
   *(uint8_t *)jdk_field_address(handle_get(out), JDK_STRING_CODER) = coder;
-  *bytes = array_data(handle_get(value));
   return true;
 }
+
+static uint8_t *bytes_of(Handle string) { return array_data(field_get_reference(string, JDK_STRING_VALUE)); }
 
 static bool string_from_chars(Thread *t, const uint16_t *chars, size_t length, Handle out) {
   uint16_t all_bits = 0;
   for (size_t i = 0; i < length; i++)
     all_bits |= chars[i];
-  uint8_t *bytes, coder = all_bits > UINT8_MAX ? CODER_UTF16 : CODER_LATIN1;
-  TRY(string_allocate(t, length, coder, out, &bytes));
+  uint8_t coder = all_bits > UINT8_MAX ? CODER_UTF16 : CODER_LATIN1;
+  TRY(string_allocate(t, length, coder, out));
+  uint8_t *bytes = bytes_of(out);
   if (coder == CODER_UTF16)
     memcpy(bytes, chars, length * sizeof *chars);
   else
@@ -75,9 +77,8 @@ static bool is_ascii(const uint8_t *bytes, size_t size_bytes) {
 bool string_from_utf8(Thread *t, const char *utf8, size_t size_bytes, Handle out) {
   const uint8_t *cursor = (const uint8_t *)utf8, *end = cursor + size_bytes;
   if (is_ascii(cursor, size_bytes)) {
-    uint8_t *bytes;
-    TRY(string_allocate(t, size_bytes, CODER_LATIN1, out, &bytes));
-    memcpy(bytes, utf8, size_bytes);
+    TRY(string_allocate(t, size_bytes, CODER_LATIN1, out));
+    memcpy(bytes_of(out), utf8, size_bytes);
     return true;
   }
   AUTO_FREE uint16_t *chars = memory_allocate(size_bytes, sizeof *chars);

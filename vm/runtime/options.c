@@ -11,7 +11,7 @@
 #include <string.h>
 
 Options options = {
-#define OPTION(field, name, kind, initial, help) .field = initial,
+#define OPTION(field, name, kind, initial, help) .field = initial, // NOLINT(bugprone-macro-parentheses): may be {0}.
 #include "vm/runtime/options.def"
 #undef OPTION
 };
