@@ -37,9 +37,9 @@ void recorder_set_host(const RecorderHost *new_host) { host = new_host; }
 const RecordedClass *recorder_describe_type(GcTypeId type, ClassDescription *room) {
   if (host->describe_type)
     return host->describe_type(type, room);
-  room->text = gc_type_name(type);
-  room->class = (RecordedClass){.name = room->text.text};
-  return &room->class;
+  room->strings = gc_type_name(type);
+  room->parts.class = (RecordedClass){.name = room->strings.text};
+  return &room->parts.class;
 }
 
 const RecordedThread *recorder_describe_thread(ThreadDescription *room) {

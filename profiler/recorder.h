@@ -14,7 +14,11 @@ enum { RECORDER_MAX_FRAMES = 64, RECORDER_NAME_BYTES = 128 };
 typedef struct {
   RecordedClass class, loader_class;
   RecordedClassLoader loader;
-  GcName text; // Room for strings.
+} ClassParts;
+
+typedef struct {
+  ClassParts parts;
+  GcName strings;
 } ClassDescription;
 
 typedef struct {
@@ -27,7 +31,8 @@ typedef struct {
   RecordedStackTrace trace;
   RecordedStackFrame frames[RECORDER_MAX_FRAMES];
   RecordedMethod methods[RECORDER_MAX_FRAMES];
-  ClassDescription holders[RECORDER_MAX_FRAMES]; // Their room for strings serves the methods too.
+  ClassParts holders[RECORDER_MAX_FRAMES];
+  char strings[RECORDER_MAX_FRAMES * 192];
 } StackDescription;
 
 // What only the embedder knows. Any member may be NULL.

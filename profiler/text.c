@@ -120,16 +120,21 @@ Text text_count(uint64_t count) {
   return text_format("%s,%03" PRIu64, text_count(count / 1000).chars, count % 1000);
 }
 
-bool text_is_library_class(const RecordedClass *class) {
-  if (!class || !class->name)
-    return false;
-  // The platform loader's classes and the tools' are known by their packages.
+static bool is_in_jdk_package(const char *name) {
   static const char *const packages[] = {"java", "javax", "jdk", "sun", "com.sun", "com/sun"};
-  for (size_t i = 0; i < sizeof packages / sizeof *packages; i++) {
+  for (size_t i = 0; name && i < sizeof packages / sizeof *packages; i++) {
     size_t length = strlen(packages[i]);
-    if (strncmp(class->name, packages[i], length) == 0 && (class->name[length] == '.' || class->name[length] == '/'))
-      return !class->dependency;
+    if (strncmp(name, packages[i], length) == 0 && (name[length] == '.' || name[length] == '/'))
+      return true;
   }
+  return false;
+}
+
+bool text_is_library_class(const RecordedClass *class) {
+  if (!class || class->dependency)
+    return false;
+  if (is_in_jdk_package(class->name))
+    return true;
   const RecordedClassLoader *loader = class->loader;
   return loader && !loader->type && loader->name && strcmp(loader->name, "bootstrap") == 0;
 }

@@ -1,4 +1,5 @@
-// Shows the latest snapshot of type profiles in a recording. Counts only grow, so it has all that the earlier ones do.
+// Shows the latest snapshot of type profiles in a recording, with the sites of classes that unloaded before it.
+// Counts only grow, so earlier snapshots add nothing.
 #include "profiler/views/types_view.h"
 
 #include "profiler/views/json_fields.h"
@@ -82,8 +83,12 @@ void types_view_add_json(const Model *model, const char *filter, json_t *root) {
   size_t event_count, count = 0;
   const TypeProfileEvent *const *events = MODEL_EVENTS(model, TypeProfile, &event_count);
   const TypeProfileEvent **sites = jfr_allocate(event_count, sizeof *sites);
+  int64_t snapshot_nanos = 0;
   for (size_t i = 0; i < event_count; i++)
-    if (events[i]->start_nanos == events[event_count - 1]->start_nanos && is_selected(events[i], filter))
+    if (!events[i]->unloaded)
+      snapshot_nanos = events[i]->start_nanos;
+  for (size_t i = 0; i < event_count; i++)
+    if ((events[i]->unloaded || events[i]->start_nanos == snapshot_nanos) && is_selected(events[i], filter))
       sites[count++] = events[i];
   qsort(sites, count, sizeof *sites, compare_sites);
   put_boolean(root, "has_type_profiles", event_count > 0);
@@ -150,6 +155,6 @@ void types_view_print(const json_t *root, FILE *out, bool brief) {
     (brief ? print_brief : print_all)(json_object_get(root, "sites"), out);
   else if (!brief)
     fputs("This recording has no type profiles. Run `tenure types PROGRAM`, or record on Tenure with "
-          "-XX:+ExactTypeProfile.\n",
+          "-XX:+ExactTypeProfiles.\n",
           out);
 }

@@ -6,7 +6,7 @@
 #include "vm/runtime/types.h"
 
 // Teaches the recorder about classes, threads and stacks. The profile setting samples twice as often, has a lower
-// threshold for monitors, and records the stack of each class load.
+// threshold for monitors, and records the stack of each class load from outside the JDK.
 void vm_events_configure(bool profile);
 
 // `thread` has its Thread object. `t` has started it, or is it if it attached itself.
@@ -27,6 +27,3 @@ void vm_events_class_loaded(const Class *class, int64_t start_nanos);
 
 // Call it before any of the collection's dead classes and loaders is freed.
 void vm_events_class_unloaded(const Class *class);
-
-// Records the type profiles, if they are exact. Unlike the rest, it stops the world.
-void vm_events_record_type_profiles(Thread *t);

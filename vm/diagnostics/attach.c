@@ -1,0 +1,162 @@
+// The JDK's attach protocol, as sun.tools.attach.VirtualMachineImpl speaks it. A client makes the file .attach_pidN in
+// our working folder or in /tmp, sends SIGQUIT, and waits for the socket /tmp/.java_pidN. So a VM that nobody attaches
+// to has no socket and no thread for it.
+//
+// A connection carries one request of five strings, each ending in a zero byte: the version, the operation, and three
+// arguments. The answer is a status in decimal, a newline, and text.
+#include "vm/diagnostics/attach.h"
+
+#include "profiler/text.h"
+#include "vm/diagnostics/commands.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/thread.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+enum { REQUEST_STRINGS = 5, MAX_REQUEST_BYTES = 2 * PATH_MAX, TIMEOUT_SECONDS = 10, BACKLOG = 8 };
+enum { STATUS_OK = 0, STATUS_FAILED = -1, STATUS_BAD_VERSION = 101 };
+
+// The newest socket, which is for the thread that starts next. Its file may have been removed by a cleaner of /tmp.
+static _Atomic int newest_listener;
+
+static Text socket_path(void) { return text_format("/tmp/.java_pid%d", getpid()); }
+
+static bool is_trusted(uid_t user) { return user == geteuid() || user == 0; }
+
+static bool is_trusted_file(const char *path) {
+  struct stat status;
+  return lstat(path, &status) == 0 && is_trusted(status.st_uid);
+}
+
+static bool read_request(int client, char request[MAX_REQUEST_BYTES], const char *strings[REQUEST_STRINGS]) {
+  size_t size_bytes = 0, start = 0;
+  for (size_t count = 0; count < REQUEST_STRINGS;) {
+    const char *end = memchr(request + start, '\0', size_bytes - start);
+    if (end) {
+      strings[count++] = request + start;
+      start = end + 1 - request;
+      continue;
+    }
+    ssize_t received = TEMP_FAILURE_RETRY(recv(client, request + size_bytes, MAX_REQUEST_BYTES - size_bytes, 0));
+    TRY(received > 0);
+    size_bytes += received;
+  }
+  return true;
+}
+
+static void send_text(int client, const char *text) {
+  for (ssize_t sent = 1; *text && sent > 0; text += sent > 0 ? sent : 0)
+    sent = TEMP_FAILURE_RETRY(send(client, text, strlen(text), MSG_NOSIGNAL));
+}
+
+// Besides jcmd's own operation, it knows those of jstack and jmap.
+static int perform(Thread *t, const char *const strings[REQUEST_STRINGS], FILE *out) {
+  const char *version = strings[0], *operation = strings[1], *argument = strings[2];
+  if (strcmp(version, "1") != 0)
+    return STATUS_BAD_VERSION;
+  AUTO_FREE char *heap_dump = memory_format("GC.heap_dump \"%s\"", argument);
+  const char *line = strcmp(operation, "jcmd") == 0          ? argument
+                     : strcmp(operation, "threaddump") == 0  ? "Thread.print"
+                     : strcmp(operation, "inspectheap") == 0 ? "GC.class_histogram"
+                     : strcmp(operation, "dumpheap") == 0    ? heap_dump
+                                                             : NULL;
+  if (!line) {
+    fprintf(out, "Tenure does not support the attach operation '%s'.\n", text_safe(operation).chars);
+    return STATUS_FAILED;
+  }
+  thread_leave_native(t);
+  bool done = commands_run(t, line, out);
+  thread_enter_native(t);
+  return done ? STATUS_OK : STATUS_FAILED;
+}
+
+static void serve(Thread *t, int client) {
+  struct ucred peer;
+  if (getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) != 0 || !is_trusted(peer.uid))
+    return;
+  struct timeval timeout = {.tv_sec = TIMEOUT_SECONDS}; // A client that stalls must not shut out the next.
+  setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+  setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+  char request[MAX_REQUEST_BYTES];
+  const char *strings[REQUEST_STRINGS];
+  if (!read_request(client, request, strings))
+    return;
+
+  // The text is gathered first, so that a slow client never holds up a stopped world.
+  AUTO_FREE char *text = NULL;
+  size_t size_bytes;
+  FILE *out = open_memstream(&text, &size_bytes);
+  if (!out)
+    return;
+  int status = perform(t, strings, out);
+  if (fclose(out) == 0) {
+    send_text(client, text_format("%d\n", status).chars);
+    send_text(client, text);
+  }
+}
+
+static void listen_for_clients(Thread *t) {
+  int listener = newest_listener;
+  thread_enter_native(t);
+  for (;;) {
+    int client = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    if (client >= 0) {
+      serve(t, client);
+      close(client);
+    } else if (errno == EINVAL) { // A newer socket has taken its place.
+      break;
+    } else {
+      sleep(1); // Most likely the process is out of descriptors, for now.
+    }
+  }
+  close(listener);
+  thread_leave_native(t);
+}
+
+// The socket gets its name only when it is listening and closed to others.
+static bool open_socket(int listener) {
+  struct sockaddr_un address = {.sun_family = AF_UNIX};
+  snprintf(address.sun_path, sizeof address.sun_path, "%.80s.tmp", socket_path().chars);
+  unlink(address.sun_path);
+  TRY(fchmod(listener, S_IRUSR | S_IWUSR) == 0 && bind(listener, (struct sockaddr *)&address, sizeof address) == 0);
+  // The client insists on our group too, and /tmp may hand out its own.
+  if (listen(listener, BACKLOG) == 0 && lchown(address.sun_path, geteuid(), getegid()) == 0 &&
+      rename(address.sun_path, socket_path().chars) == 0)
+    return true;
+  unlink(address.sun_path);
+  return false;
+}
+
+static bool start_listening(void) {
+  int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  TRY(listener >= 0);
+  int earlier = atomic_exchange(&newest_listener, listener);
+  if (earlier > 0)
+    shutdown(earlier, SHUT_RDWR);
+  else
+    atexit(attach_remove_socket);
+  if (open_socket(listener) && thread_start_service("Attach Listener", listen_for_clients))
+    return true;
+  int error = errno;
+  newest_listener = 0;
+  close(listener);
+  attach_remove_socket();
+  errno = error;
+  return false;
+}
+
+void attach_remove_socket(void) { unlink(socket_path().chars); }
+
+bool attach_answer_signal(void) {
+  Text trigger = text_format("/tmp/.attach_pid%d", getpid());
+  TRY(is_trusted_file(trigger.chars) || is_trusted_file(trigger.chars + strlen("/tmp/")));
+  if (!is_trusted_file(socket_path().chars) && !start_listening())
+    fprintf(stderr, "tenure: cannot listen for jcmd at %s: %s\n", socket_path().chars, strerror(errno));
+  return true;
+}

@@ -1,0 +1,140 @@
+// One table of commands, with HotSpot's names and output. Each gets the rest of the line as its arguments.
+#include "vm/diagnostics/commands.h"
+
+#include "profiler/text.h"
+#include "vm/diagnostics/heap_dump.h"
+#include "vm/diagnostics/recording.h"
+#include "vm/runtime/class.h"
+#include "vm/runtime/thread_dump.h"
+
+#include <inttypes.h>
+
+static bool start_recording(Thread *t, const char *arguments, FILE *out) {
+  return recording_command(t, RECORDING_START, arguments, out);
+}
+
+static bool dump_recording(Thread *t, const char *arguments, FILE *out) {
+  return recording_command(t, RECORDING_DUMP, arguments, out);
+}
+
+static bool stop_recording(Thread *t, const char *arguments, FILE *out) {
+  return recording_command(t, RECORDING_STOP, arguments, out);
+}
+
+static bool check_recording(Thread *t, const char *arguments, FILE *out) {
+  return recording_command(t, RECORDING_CHECK, arguments, out);
+}
+
+static bool print_threads(Thread *t, const char *arguments, FILE *out) {
+  (void)arguments; // They ask HotSpot for more detail.
+  threads_print(t, out);
+  return true;
+}
+
+static bool collect(Thread *t, const char *arguments, FILE *out) {
+  if (*arguments) {
+    fputs("GC.run takes no arguments.\n", out);
+    return false;
+  }
+  gc_collect(&t->mutator, GC_FULL, GC_CAUSE_EXPLICIT);
+  return true;
+}
+
+static bool dump_heap(Thread *t, const char *arguments, FILE *out) {
+  char word[PATH_MAX];
+  if (!recording_arguments_next_word(&arguments, ' ', word) || !*word || *word == '-' || *arguments) {
+    fputs("Usage: GC.heap_dump FILE\n", out);
+    return false;
+  }
+  const char *path = strncmp(word, "filename=", strlen("filename=")) == 0 ? word + strlen("filename=") : word;
+  fprintf(out, "Dumping heap to %s ...\n", text_safe(path).chars);
+  uint64_t size_bytes;
+  int error = heap_dump_write(t, path, &size_bytes);
+  if (error)
+    fprintf(out, "Unable to create %s: %s\n", text_safe(path).chars, strerror(error));
+  else
+    fprintf(out, "Heap dump file created [%" PRIu64 " bytes]\n", size_bytes);
+  return !error;
+}
+
+// ---- GC.class_histogram
+
+typedef struct {
+  const Class *class;
+  uint64_t instances, bytes;
+} HistogramRow;
+
+typedef struct {
+  GcObjectVisitor visitor;
+  HistogramRow *rows; // By class id.
+} Histogram;
+
+static void count_object(GcObjectVisitor *self, GcRef object) {
+  const Class *class = class_of(object);
+  HistogramRow *row = &((Histogram *)self)->rows[class->id];
+  *row = (HistogramRow){class, row->instances + 1, row->bytes + gc_object_size_bytes(object)};
+}
+
+static int compare_rows(const void *a, const void *b) {
+  const HistogramRow *left = a, *right = b;
+  if (left->bytes != right->bytes)
+    return left->bytes > right->bytes ? -1 : 1;
+  return left->bytes ? strcmp(left->class->binary_name, right->class->binary_name) : 0;
+}
+
+static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
+  if (!strstr(arguments, "-all"))
+    gc_collect(&t->mutator, GC_FULL, GC_CAUSE_INSPECTION);
+  threads_stop(t);
+  size_t count = gc_type_id_limit();
+  AUTO_FREE HistogramRow *rows = memory_allocate(count, sizeof *rows);
+  gc_walk_heap(&(Histogram){{count_object}, rows}.visitor);
+  qsort(rows, count, sizeof *rows, compare_rows);
+
+  fputs(" num     #instances         #bytes  class name\n----------------------------------------------\n", out);
+  HistogramRow total = {0};
+  for (size_t i = 0; i < count && rows[i].instances > 0; i++) {
+    fprintf(out, "%4zu: %13" PRIu64 " %14" PRIu64 "  %s\n", i + 1, rows[i].instances, rows[i].bytes,
+            text_safe(rows[i].class->binary_name).chars);
+    total.instances += rows[i].instances;
+    total.bytes += rows[i].bytes;
+  }
+  threads_resume(t);
+  fprintf(out, "Total %13" PRIu64 " %14" PRIu64 "\n", total.instances, total.bytes);
+  return true;
+}
+
+// ---- The table
+
+static const struct {
+  const char *name, *arguments;
+  bool (*run)(Thread *t, const char *arguments, FILE *out);
+} commands[] = {
+    {"GC.class_histogram", "", print_histogram},
+    {"GC.heap_dump", " FILE", dump_heap},
+    {"GC.run", "", collect},
+    {"JFR.check", "", check_recording},
+    {"JFR.dump", " [filename=FILE] [path-to-gc-roots=false]", dump_recording},
+    {"JFR.start", " [filename=FILE] [duration=30s] [maxsize=100m] [settings=profile] [path-to-gc-roots=true]",
+     start_recording},
+    {"JFR.stop", " [filename=FILE]", stop_recording},
+    {"Thread.print", "", print_threads},
+};
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+bool commands_run(Thread *t, const char *line, FILE *out) {
+  char name[PATH_MAX] = "";
+  line += strspn(line, " ");
+  bool whole = recording_arguments_next_word(&line, ' ', name);
+  for (size_t i = 0; whole && i < COMMAND_COUNT; i++)
+    if (strcmp(name, commands[i].name) == 0)
+      return commands[i].run(t, line, out);
+
+  bool asked_for_help = !*name || strcmp(name, "help") == 0;
+  if (!asked_for_help)
+    fprintf(out, "Unknown diagnostic command %s. ", text_safe(name).chars);
+  fputs("The following commands are available:\n", out);
+  for (size_t i = 0; i < COMMAND_COUNT; i++)
+    fprintf(out, "%s%s\n", commands[i].name, commands[i].arguments);
+  return asked_for_help;
+}

@@ -1,0 +1,176 @@
+// Fills the recorder's structs from the VM's. Names in a class file have no terminator, so they are copied.
+//
+// A recording also says whose code a class is, so that a view can blame the program before its libraries. A class is a
+// dependency if it comes from a jar, unless that is the jar being run, or the class shares the first two parts of its
+// package with the main class.
+#include "vm/diagnostics/describe.h"
+
+#include "vm/runtime/java_string.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/thread.h"
+
+static const char *copy_symbol(Symbol symbol, StringRoom *strings) {
+  if (!symbol.bytes || symbol.length >= (size_t)(strings->end - strings->next))
+    return NULL;
+  char *copy = memcpy(strings->next, symbol.bytes, symbol.length);
+  copy[symbol.length] = '\0';
+  strings->next += symbol.length + 1;
+  return copy;
+}
+
+// ---- Whose code it is
+
+static Symbol main_jar, main_package; // "/app.jar", "com.example."
+
+static Symbol first_two_parts(const char *binary_name, size_t length) {
+  uint32_t end = 0;
+  for (uint32_t i = 0, dots = 0; i < length && dots < 2; i++) {
+    if (binary_name[i] == '.') {
+      dots++;
+      end = i + 1;
+    }
+  }
+  return (Symbol){binary_name, end};
+}
+
+static void find_program(void) {
+  const char *command = options_property("sun.java.command");
+  if (!command)
+    return;
+  const char *class_path = options_property("java.class.path");
+  if (class_path && *class_path && strncmp(command, class_path, strlen(class_path)) == 0 && strstr(class_path, ".jar"))
+    main_jar = symbol_of(memory_format("/%s", basename(class_path)));
+  else
+    main_package = first_two_parts(command, strcspn(command, " "));
+}
+
+static bool ends_with(Symbol symbol, Symbol end) {
+  return symbol.length >= end.length &&
+         symbol_equals(symbol_slice(symbol, symbol.length - end.length, symbol.length), end);
+}
+
+static bool is_dependency(const Class *class) {
+  Symbol source = symbol_of(class->source ? class->source : "");
+  if (!ends_with(source, symbol_of(".jar")))
+    return false;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, find_program);
+  return main_jar.bytes ? !ends_with(source, main_jar)
+                        : !symbol_equals(first_two_parts(class->binary_name, class->name.length), main_package);
+}
+
+// ---- Classes and code
+
+static const RecordedClassLoader *describe_loader(const Loader *loader, ClassParts *room, StringRoom *strings) {
+  room->loader = (RecordedClassLoader){.name = loader->name, .serial = loader->serial};
+  if (loader == &boot_loader) {
+    room->loader.name = "bootstrap";
+  } else if (loader_object(loader) != GC_NULL) {
+    const Class *type = class_of(loader_object(loader));
+    room->loader_class = (RecordedClass){.name = type->binary_name, .modifiers = type->flags};
+    room->loader.type = &room->loader_class;
+  } else if (!loader->name) { // It is being unloaded, and only its description still says what it was.
+    Symbol type_name = {loader->description, (uint32_t)strcspn(loader->description, " ")};
+    room->loader_class = (RecordedClass){.name = copy_symbol(type_name, strings)};
+    room->loader.type = &room->loader_class;
+  }
+  return &room->loader;
+}
+
+const RecordedClass *describe_class(const Class *class, ClassParts *room, StringRoom *strings) {
+  if (!class)
+    return NULL;
+  room->class = (RecordedClass){
+      .loader = describe_loader(class->loader, room, strings),
+      .name = class->binary_name,
+      .modifiers = class->flags,
+      .hidden = class->hidden,
+      .source_file = class->kind == KIND_INSTANCE ? copy_symbol(class_source_file(class), strings) : NULL,
+      .dependency = is_dependency(class),
+  };
+  return &room->class;
+}
+
+const RecordedClass *describe_type(GcTypeId type, ClassDescription *room) {
+  return describe_class(class_table[type], &room->parts, &STRING_ROOM(room->strings.text));
+}
+
+RecordedStackFrame describe_frame(const Method *method, uint32_t bci, RecordedMethod *room, ClassParts *holder_room,
+                                  StringRoom *strings) {
+  *room = (RecordedMethod){
+      .name = copy_symbol(method_name(method), strings),
+      .descriptor = copy_symbol(method_descriptor(method), strings),
+      .modifiers = method->flags,
+      .hidden = method->traits & METHOD_HIDDEN,
+  };
+  room->type = describe_class(method->holder, holder_room, strings);
+  bool native = method->flags & ACC_NATIVE;
+  return (RecordedStackFrame){room, native ? -1 : method_line_number(method, bci), (int32_t)bci,
+                              native ? "Native" : "Interpreted"};
+}
+
+const RecordedStackTrace *describe_stack(const Thread *thread, StackDescription *room) {
+  StringRoom strings = STRING_ROOM(room->strings);
+  size_t count = 0;
+  bool truncated = false;
+  for (FrameWalker walker = frame_walker_start(&thread->stack); !truncated && frame_walker_next(&walker);) {
+    if (walker.method->traits & METHOD_HIDDEN)
+      continue;
+    if (count < RECORDER_MAX_FRAMES)
+      room->frames[count] =
+          describe_frame(walker.method, walker.bci, &room->methods[count], &room->holders[count], &strings);
+    truncated = count == RECORDER_MAX_FRAMES || !room->methods[count].name || !room->methods[count].descriptor;
+    count += !truncated;
+  }
+  room->trace = (RecordedStackTrace){truncated, {room->frames, count}};
+  return count > 0 ? &room->trace : NULL;
+}
+
+// ---- Threads
+
+static GcRef reference_field(GcRef object, JdkField field) {
+  return object == GC_NULL ? GC_NULL : *(GcRef *)jdk_field_address(object, field);
+}
+
+static const char *copy_name(GcRef string, char name[RECORDER_NAME_BYTES]) {
+  if (string == GC_NULL)
+    return NULL;
+  StringView view = string_view(string);
+  if (view.length >= RECORDER_NAME_BYTES)
+    view.length = RECORDER_NAME_BYTES - 1;
+  while (string_view_utf8_size(view) >= RECORDER_NAME_BYTES)
+    view.length--;
+  string_view_to_utf8(view, name);
+  return name;
+}
+
+static void describe_java_side(GcRef object, ThreadDescription *room) {
+  const char *name = copy_name(reference_field(object, JDK_THREAD_NAME), room->name);
+  GcRef group = reference_field(object, JDK_THREAD_THREAD_GROUP);
+  room->group =
+      (RecordedThreadGroup){.name = copy_name(reference_field(group, JDK_THREAD_GROUP_NAME), room->group_name)};
+  room->thread = (RecordedThread){
+      .os_name = name,
+      .java_name = name,
+      .java_id = object == GC_NULL ? 0 : *(int64_t *)jdk_field_address(object, JDK_THREAD_TID),
+      .group = group == GC_NULL ? NULL : &room->group,
+  };
+}
+
+const RecordedThread *describe_thread(const Thread *thread, ThreadDescription *room) {
+  if (!thread)
+    return NULL;
+  describe_java_side(thread->object, room);
+  room->thread.os_id = thread->os_id;
+  if (!room->thread.os_name)
+    room->thread.os_name = thread->hidden ? thread->service_name : "main";
+  return &room->thread;
+}
+
+const RecordedThread *describe_thread_object(GcRef object, ThreadDescription *room) {
+  if (object == GC_NULL)
+    return NULL;
+  describe_java_side(object, room);
+  return &room->thread;
+}

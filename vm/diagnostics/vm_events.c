@@ -1,0 +1,153 @@
+// The VM as the recorder's host, and the events that the rest of the VM announces.
+//
+// A thread samples its own stack when asked to, at its next poll, so nothing is stopped or signalled. Only threads that
+// are running Java code are asked.
+#include "vm/diagnostics/vm_events.h"
+
+#include "vm/diagnostics/describe.h"
+#include "vm/diagnostics/type_events.h"
+#include "vm/jni/pins.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/version.h"
+
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOS_PER_MILLI = 1000000, DEFAULT_PERIOD_MILLIS = 20, PROFILE_PERIOD_MILLIS = 10 };
+enum { MAX_SAMPLES_AT_ONCE = 8 };
+
+static atomic_bool profiling;
+
+// HotSpot's two settings each use one time both between samples and as the least wait for a monitor worth telling.
+static int64_t period_nanos(void) {
+  return (int64_t)(profiling ? PROFILE_PERIOD_MILLIS : DEFAULT_PERIOD_MILLIS) * NANOS_PER_MILLI;
+}
+
+static const RecordedThread *describe_current_thread(ThreadDescription *room) {
+  return describe_thread(thread_current(), room);
+}
+
+static const RecordedStackTrace *describe_current_stack(StackDescription *room) {
+  return thread_current() ? describe_stack(thread_current(), room) : NULL;
+}
+
+// With many threads running, they take turns.
+static void request_samples(void) {
+  static uint32_t turn, turn_count = 1;
+  uint32_t running = 0;
+  turn = (turn + 1) % turn_count;
+  threads_lock();
+  for (Thread *each = threads_first(); each; each = each->next)
+    if (!each->hidden && gc_is_running(&each->mutator) && running++ % turn_count == turn)
+      thread_request_sample(each);
+  threads_unlock();
+  turn_count = running / MAX_SAMPLES_AT_ONCE + 1;
+}
+
+static void record_statistics(void) {
+  ClassCounts classes = loader_class_counts();
+  RECORD(ClassLoadingStatistics, .loaded = (int64_t)classes.loaded, .unloaded = (int64_t)classes.unloaded);
+  PinCounts pins = pins_count();
+  RECORD(PinStatistics, .taken = pins.taken, .released = pins.released);
+}
+
+// Only the -X options: the others set properties or name paths, and a recording gets passed around.
+static char *join_vm_options(void) {
+  char *joined = memory_format("%s", "");
+  for (size_t i = 0; i < options.arguments.count; i++) {
+    if (strncmp(options.arguments.items[i], "-X", 2) == 0) {
+      AUTO_FREE char *before = joined;
+      joined = memory_format("%s%s%s", before, *before ? " " : "", options.arguments.items[i]);
+    }
+  }
+  return joined;
+}
+
+static void record_configuration(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  AUTO_FREE char *vm_options = join_vm_options();
+  RECORD(JVMInformation, .name = "Tenure 64-Bit VM", .version = TENURE_VERSION, .jvm_arguments = vm_options,
+         .java_arguments = options_property("sun.java.command"),
+         .start_epoch_millis = now.tv_sec * 1000 + (now.tv_nsec - (int64_t)log_uptime_nanos()) / NANOS_PER_MILLI,
+         .pid = getpid());
+}
+
+void vm_events_configure(bool profile) {
+  static RecorderHost host = {
+      .describe_type = describe_type,
+      .describe_thread = describe_current_thread,
+      .describe_stack = describe_current_stack,
+      .record_statistics = record_statistics,
+      .record_configuration = record_configuration,
+      .request_samples = request_samples,
+  };
+  profiling = profile;
+  host.sample_interval_nanos = period_nanos();
+  recorder_set_host(&host);
+}
+
+void vm_events_thread_started(const Thread *t, const Thread *thread) {
+  if (!recorder_is_running())
+    return;
+  ThreadDescription room, parent_room;
+  StackDescription stack;
+  const RecordedThread *started = describe_thread(thread, &room);
+  RECORD(ThreadStart, .event_thread = started, .stack_trace = describe_stack(t, &stack), .thread = started,
+         .parent = t == thread ? NULL : describe_thread(t, &parent_room));
+}
+
+void vm_events_thread_ending(const Thread *t) {
+  ThreadDescription room;
+  const RecordedThread *thread = recorder_is_running() ? describe_thread(t, &room) : NULL;
+  RECORD(ThreadEnd, .event_thread = thread, .thread = thread);
+}
+
+void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nanos, GcRef previous_owner) {
+  if (!recorder_is_running() || start_nanos == 0)
+    return;
+  int64_t duration_nanos = recorder_now_nanos() - start_nanos;
+  if (duration_nanos < period_nanos())
+    return;
+  ThreadDescription thread, owner;
+  StackDescription stack;
+  ClassDescription class;
+  RECORD(JavaMonitorEnter, .start_nanos = start_nanos, .duration_nanos = duration_nanos,
+         .event_thread = describe_thread(t, &thread), .stack_trace = describe_stack(t, &stack),
+         .monitor_class = describe_type(gc_type_id(object), &class),
+         .previous_owner = describe_thread_object(previous_owner, &owner), .address = (uintptr_t)gc_address(object));
+}
+
+void vm_events_sample(const Thread *t) {
+  ThreadDescription thread;
+  StackDescription stack;
+  const RecordedStackTrace *trace = describe_stack(t, &stack);
+  if (trace)
+    RECORD(ExecutionSample, .thread = describe_thread(t, &thread), .stack_trace = trace, .state = "STATE_RUNNABLE");
+}
+
+void vm_events_class_loaded(const Class *class, int64_t start_nanos) {
+  if (!recorder_is_running())
+    return;
+  ThreadDescription thread;
+  StackDescription stack;
+  ClassDescription room;
+  const RecordedClass *loaded = describe_class(class, &room.parts, &STRING_ROOM(room.strings.text));
+  RECORD(ClassLoad, .start_nanos = start_nanos, .duration_nanos = start_nanos ? recorder_now_nanos() - start_nanos : 0,
+         .event_thread = describe_current_thread(&thread),
+         .stack_trace = profiling && !class->trusted ? describe_current_stack(&stack) : NULL, .loaded_class = loaded,
+         .defining_loader = loaded->loader, .initiating_loader = loaded->loader);
+}
+
+void vm_events_class_unloaded(const Class *class) {
+  if (!recorder_is_running())
+    return;
+  ThreadDescription thread;
+  ClassDescription room;
+  const RecordedClass *unloaded = describe_class(class, &room.parts, &STRING_ROOM(room.strings.text));
+  RECORD(ClassUnload, .event_thread = recorder_describe_thread(&thread), .unloaded_class = unloaded,
+         .defining_loader = unloaded->loader);
+  type_events_record_unloading(class);
+}
