@@ -75,6 +75,7 @@ static void *dispatch(void *unused) {
 
 void signals_start(void) {
   sem_init(&signals_posted, 0, 0);
+  attach_remove_socket();
   install(SIGPIPE, disregard);
   install(SIGXFSZ, disregard);
   if (!options.reduce_signals)

@@ -36,6 +36,7 @@ static void visit_thread(Thread *thread, GcRootVisitor *visitor) {
   handle_stack_visit(&thread->handles, visitor, &root);
   root.kind = GC_ROOT_MONITOR;
   visitor->visit(visitor, &thread->blocker, &root);
+  visitor->visit(visitor, &thread->previous_owner, &root);
   for (LockRecord *record = thread->locks.base; record != thread->locks.top; record++)
     visitor->visit(visitor, &record->object, &root);
 }

@@ -91,7 +91,8 @@ static bool spin_to_acquire(GcRef object, GcTag tag) {
 }
 
 // Takes the monitor of the thread's blocker. The thread may be queued to enter already, or have been: `was_queued`.
-static void acquire_blocker(Thread *t, bool was_queued) {
+// Returns the Thread object of the owner that woke it, if any did.
+static GcRef acquire_blocker(Thread *t, bool was_queued) {
   for (;;) {
     while (t->queued == QUEUED_TO_ENTER)
       parker_wait(t, &t->vm_parker, DEADLINE_NEVER);
@@ -104,8 +105,10 @@ static void acquire_blocker(Thread *t, bool was_queued) {
     }
     bucket_unlock(bucket);
   }
-  t->blocker = GC_NULL;
+  GcRef previous_owner = t->previous_owner;
+  t->blocker = t->previous_owner = GC_NULL;
   thread_set_status(t, THREAD_RUNNABLE);
+  return previous_owner;
 }
 
 static void release(Thread *t, GcRef object) {
@@ -115,8 +118,10 @@ static void release(Thread *t, GcRef object) {
   Bucket *bucket = bucket_lock(t, object);
   atomic_fetch_and_explicit(gc_mark_word(object), ~(GcMark)GC_MARK_TAG_MASK, memory_order_release);
   Thread *successor = queue_take(&bucket->entering, object, NULL);
-  if (successor)
+  if (successor) {
+    successor->previous_owner = t->object;
     successor->queued = QUEUED_NOWHERE;
+  }
   bucket_unlock(bucket);
   if (successor)
     parker_signal(&successor->vm_parker);
@@ -143,8 +148,8 @@ void monitor_lock(Thread *t, Handle object) {
   t->blocker = handle_get(object);
   *t->locks.top++ = (LockRecord){t->blocker, true};
   thread_set_status(t, THREAD_BLOCKED);
-  acquire_blocker(t, false);
-  vm_events_monitor_entered(t, t->locks.top[-1].object, start_nanos, GC_NULL);
+  GcRef previous_owner = acquire_blocker(t, false);
+  vm_events_monitor_entered(t, t->locks.top[-1].object, start_nanos, previous_owner);
 }
 
 void monitor_unlock(Thread *t, GcRef object) {

@@ -72,6 +72,7 @@ struct Thread {
   _Atomic uint64_t pins_taken, pins_released; // Written only by the thread itself.
 
   GcRef blocker;               // The object whose monitor it waits to enter or waits on, or GC_NULL.
+  GcRef previous_owner;        // While it has a blocker: the Thread object of whoever last woke it, or GC_NULL.
   _Atomic QueueState queued;   // Changes under the lock of the blocker's queue.
   Thread *next_in_queue;       // Guarded by the same lock.
   Parker vm_parker;            // For monitors and sleep.
