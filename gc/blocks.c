@@ -18,10 +18,13 @@ enum {
   SMALL_TABLE_BYTES = 2 * GC_MB,
   TRIM_SLACK_BLOCKS = 4 * GC_MB / GC_BLOCK_BYTES,
   QUARANTINE_BLOCKS = 256,
+  PREFAULT_BLOCKS = 64,
+  SMALLEST_PAGE_BYTES = 4 * GC_KB,
 };
 
 typedef enum __attribute__((packed)) {
   MEMORY_NONE,  // Free, and the system will supply zeros.
+  MEMORY_ZERO,  // Free, and it has supplied them.
   MEMORY_FRESH, // Taken for the first time since.
   MEMORY_USED,
 } Memory;
@@ -115,12 +118,8 @@ static void relabel(GcRun run, GcBlockState state) {
     left[before]++;
     if (state == GC_BLOCK_FREE && before != GC_BLOCK_FREE && blocks.poison)
       memset(gc_block_address(block), GC_POISON, GC_BLOCK_BYTES);
-    if (memory_of[block] != MEMORY_NONE) {
-      memory_of[block] = MEMORY_USED;
-    } else if (state != GC_BLOCK_FREE) {
-      memory_of[block] = MEMORY_FRESH;
-      blocks.resident_blocks++;
-    }
+    blocks.resident_blocks += memory_of[block] == MEMORY_NONE;
+    memory_of[block] = memory_of[block] < MEMORY_FRESH ? MEMORY_FRESH : MEMORY_USED;
     __atomic_store_n(&gc_block_states[block], state, __ATOMIC_RELAXED);
   }
   for (size_t before = 0; before <= GC_BLOCK_CONDEMNED; before++)
@@ -198,6 +197,23 @@ void gc_blocks_zero(GcRun run) {
     memset(gc_block_address(used.first), 0, run_bytes(used));
     block = used.end + 1;
   }
+}
+
+void gc_blocks_prefault(size_t count) {
+  pthread_mutex_lock(&blocks.lock);
+  count = gc_min(gc_less(count, blocks.resident_blocks), PREFAULT_BLOCKS);
+  for (GcBlock block = blocks.lowest_free; count > 0; count--) {
+    const Memory *found = memchr(&memory_of[block], MEMORY_NONE, blocks.reserved.end - block);
+    if (found == NULL)
+      break;
+    block = (GcBlock)(found - memory_of);
+    for (size_t offset = 0; offset < GC_BLOCK_BYTES; offset += SMALLEST_PAGE_BYTES)
+      gc_block_address(block)[offset] = 0;
+    memory_of[block] = MEMORY_ZERO;
+    blocks.resident_blocks++;
+    blocks.high_water = gc_max(blocks.high_water, block + 1);
+  }
+  pthread_mutex_unlock(&blocks.lock);
 }
 
 static bool is_spare(GcBlock block) {

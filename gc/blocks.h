@@ -73,5 +73,9 @@ void gc_space_close(GcSpace *space);
 // Zeroes the blocks of a large object that were just taken, without touching those that the system has zeroed.
 void gc_blocks_zero(GcRun run);
 
+// Makes the system supply memory for a few more free blocks, unless `count` blocks in all have some already. The first
+// touch of a page can take longer than filling it, and is better not left to a pause.
+void gc_blocks_prefault(size_t count);
+
 // Gives free blocks back to the system, highest first, until about `keep_blocks` blocks in all hold memory.
 void gc_blocks_trim(size_t keep_blocks);

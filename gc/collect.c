@@ -99,16 +99,25 @@ static void verify_same_graph(const GcVerdict *before, const GcCollection *colle
 }
 
 static void collect_young(GcCollection *collection, GcSurvival *survival) {
-  gc_used_bytes.survivor = gc_young_collect(gc_policy.survival, collection, survival);
+  collection->wholesale = collection->cause == GC_CAUSE_ALLOCATION && gc_policy_wants_wholesale();
+  if (collection->wholesale) {
+    gc_young_promote_wholesale();
+    collection->promoted_bytes = collection->before.eden_bytes + collection->before.survivor_bytes;
+    gc_used_bytes.survivor = 0;
+  } else {
+    gc_used_bytes.survivor = gc_young_collect(gc_policy.survival, collection, survival);
+  }
   gc_used_bytes.eden = 0;
   gc_used_bytes.old += collection->promoted_bytes;
 }
 
-static void collect_full(GcCollection *collection, GcStack *dead_types) {
+static void collect_full(GcCollection *collection, GcSurvival *survival, GcStack *dead_types) {
   bool last_resort = collection->cause == GC_CAUSE_LAST_RESORT;
   gc_young_close_spaces();
   collection->pending_references = gc_mark_heap(last_resort);
-  size_t live_bytes = gc_compact(last_resort || gc_config()->stress.poison, dead_types);
+  GC_FOR_EACH_RUN(run, GC_BLOCK_YOUNG) { survival->bytes_by_age[0] += gc_marked_words(run) * GC_ALIGNMENT_BYTES; }
+  size_t live_bytes = gc_marked_words(gc_blocks_in_use()) * GC_ALIGNMENT_BYTES;
+  gc_compact(live_bytes, last_resort ? 0 : gc_policy_dead_wood_bytes(live_bytes), dead_types);
   gc_used_bytes.eden = gc_used_bytes.survivor = 0;
   gc_used_bytes.old = live_bytes;
 }
@@ -128,7 +137,7 @@ static void resize(GcCollection *collection, const GcSurvival *survival) {
   collection->end_nanos = gc_now_nanos();
   pthread_mutex_lock(&totals.lock);
   if (collection->scope == GC_FULL)
-    gc_policy_after_full(collection);
+    gc_policy_after_full(collection, survival);
   else
     gc_policy_after_young(collection, survival);
   pthread_mutex_unlock(&totals.lock);
@@ -136,7 +145,7 @@ static void resize(GcCollection *collection, const GcSurvival *survival) {
   collection->after = gc_usage();
 }
 
-static GcCollection run(const GcMutator *self, GcScope scope, GcCause cause) {
+static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause) {
   const GcStress *stress = &gc_config()->stress;
   GcCollection collection = {.id = totals.statistics.collections[GC_YOUNG] + totals.statistics.collections[GC_FULL],
                              .scope = scope,
@@ -152,10 +161,10 @@ static GcCollection run(const GcMutator *self, GcScope scope, GcCause cause) {
   if (stress->verify_before || stress->verify_after)
     before = verify("before", &collection);
 
-  GcSurvival survival;
+  GcSurvival survival = {0};
   GcStack dead_types = {0};
   if (scope == GC_FULL)
-    collect_full(&collection, &dead_types);
+    collect_full(&collection, &survival, &dead_types);
   else
     collect_young(&collection, &survival);
   if (stress->verify_after)
@@ -176,12 +185,12 @@ static GcCollection run(const GcMutator *self, GcScope scope, GcCause cause) {
 }
 
 GcScope gc_collect_stopped(const GcMutator *self, GcScope scope, GcCause cause) {
-  GcCollection collection = run(self, scope, cause);
+  GcCollection collection = collect(self, scope, cause);
   if (scope == GC_FULL)
     return GC_FULL;
   if (collection.promotion_failure.copies.count_by_cause[GC_FAILURE_OLD_FULL] != 0)
-    return run(self, GC_FULL, GC_CAUSE_PROMOTION_FAILURE).scope;
-  return gc_eden_has_room() ? GC_YOUNG : run(self, GC_FULL, GC_CAUSE_ALLOCATION).scope;
+    return collect(self, GC_FULL, GC_CAUSE_PROMOTION_FAILURE).scope;
+  return gc_eden_has_room() ? GC_YOUNG : collect(self, GC_FULL, GC_CAUSE_ALLOCATION).scope;
 }
 
 void gc_collect(GcMutator *self, GcScope scope, GcCause cause) {

@@ -23,7 +23,7 @@ enum {
   FIXED = 1, // No destination is this low.
   REGION_BLOCKS = 16,
   PARALLEL_BYTES = GC_MB,
-  DEAD_WOOD_SHARE = 32, // The dense stretch may hold this fraction of the live size in dead objects.
+  DEAD_WOOD_SHARE = 32, // Of the live size.
 };
 
 static struct {
@@ -39,13 +39,6 @@ static inline uint64_t live_bits(size_t chunk) {
   return atomic_load_explicit(&gc_marks.bitmap[chunk], memory_order_relaxed);
 }
 
-static size_t live_words_in(GcBlock block) {
-  size_t words = 0;
-  for (size_t chunk = block * GC_BLOCK_CHUNKS; chunk < (block + 1) * GC_BLOCK_CHUNKS; chunk++)
-    words += (size_t)__builtin_popcountll(live_bits(chunk));
-  return words;
-}
-
 GC_INLINE GcRef new_place(GcRef object) {
   if (object < plan.dense_end)
     return object;
@@ -54,17 +47,23 @@ GC_INLINE GcRef new_place(GcRef object) {
   return destination == FIXED ? object : destination + (GcRef)__builtin_popcountll(before);
 }
 
-static GcBlock find_dense_end(size_t dead_words_allowed) {
-  GcBlock dense_end = plan.heap.first;
+// Returns the end of the dense stretch, having made the blocks in it that hold anything old. Empty blocks do not count
+// as gaps, since they can be freed where they lie. So where neighbours die together, nothing moves at all.
+static GcBlock keep_dense_stretch(size_t dead_words_allowed) {
   size_t dead_words = 0;
-  for (GcBlock block = plan.heap.first; block < plan.heap.end && dead_words <= dead_words_allowed; block++) {
-    size_t words = gc_block_states[block] == GC_BLOCK_FREE ? 0 : live_words_in(block);
-    if (words != 0) // An empty block is freed where it lies.
-      dead_words += GC_BLOCK_WORDS - words;
-    if (words == GC_BLOCK_WORDS && dead_words <= dead_words_allowed)
-      dense_end = block + 1;
+  GcRun kept = {plan.heap.first, plan.heap.first};
+  for (; kept.end < plan.heap.end; kept.end++) {
+    size_t words = gc_marked_words((GcRun){kept.end, kept.end + 1});
+    dead_words += words != 0 ? GC_BLOCK_WORDS - words : 0;
+    if (dead_words > dead_words_allowed || dead_words_allowed == 0)
+      break;
+    if (words == 0) {
+      gc_blocks_set(kept, GC_BLOCK_OLD);
+      kept.first = kept.end + 1;
+    }
   }
-  return dense_end;
+  gc_blocks_set(kept, GC_BLOCK_OLD);
+  return kept.end;
 }
 
 // Blocks that will hold live words are old. All the others in use stay condemned, and are freed after the move.
@@ -102,30 +101,27 @@ static void fix_pinned(GcRootVisitor *self, GcRef *slot, const GcRoot *root) { /
   fix(*slot);
 }
 
-// Returns the live bytes.
-static size_t make_plan(bool thorough) {
+// Gaps are left only if that spares every object the move. Left at the bottom, they would be stepped over again and
+// again, so a partial stretch may have only a few.
+static size_t dead_words_to_allow(size_t live_bytes, size_t dead_wood_bytes) {
+  size_t occupied_bytes = 0;
+  for (GcBlock block = plan.heap.first; block < plan.heap.end; block++)
+    occupied_bytes += gc_marked_words((GcRun){block, block + 1}) != 0 ? GC_BLOCK_BYTES : 0;
+  bool spares_all = occupied_bytes - live_bytes <= dead_wood_bytes;
+  return (spares_all ? dead_wood_bytes : gc_min(dead_wood_bytes, live_bytes / DEAD_WOOD_SHARE)) / GC_ALIGNMENT_BYTES;
+}
+
+static void make_plan(size_t live_bytes, size_t dead_wood_bytes) {
   if (plan.destinations == NULL)
     plan.destinations = gc_blocks_map_table(GC_BLOCK_CHUNKS * sizeof *plan.destinations);
   plan.heap = gc_blocks_in_use();
-  size_t live_words = 0;
-  for (GcBlock block = plan.heap.first; block < plan.heap.end; block++)
-    live_words += gc_block_states[block] == GC_BLOCK_FREE ? 0 : live_words_in(block);
-  size_t free_words = gc_less(gc_config()->max_heap_bytes / GC_ALIGNMENT_BYTES, live_words);
-  GcBlock dense_end = thorough ? plan.heap.first : find_dense_end(gc_min(live_words, free_words) / DEAD_WOOD_SHARE);
-  plan.dense_end = gc_block_ref(dense_end);
-
   GC_FOR_EACH_RUN(run, GC_BLOCK_YOUNG) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
   GC_FOR_EACH_RUN(run, GC_BLOCK_OLD) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
-  for (GcRun run = {plan.heap.first, plan.heap.first}; run.end < dense_end; run.first = ++run.end) {
-    while (run.end < dense_end && gc_block_states[run.end] != GC_BLOCK_FREE && live_words_in(run.end) != 0)
-      run.end++;
-    gc_blocks_set(run, GC_BLOCK_OLD);
-  }
+  plan.dense_end = gc_block_ref(keep_dense_stretch(dead_words_to_allow(live_bytes, dead_wood_bytes)));
   gc_pins_visit(&(GcRootVisitor){.visit = fix_pinned});
-  for (const uint64_t *huge = gc_marks.huge.base; !thorough && huge < gc_marks.huge.top; huge++)
+  for (const uint64_t *huge = gc_marks.huge.base; dead_wood_bytes != 0 && huge < gc_marks.huge.top; huge++)
     fix((GcRef)*huge);
   plan_slides();
-  return live_words * GC_ALIGNMENT_BYTES;
 }
 
 static void update_root(GcRootVisitor *self, GcRef *slot, const GcRoot *root) {
@@ -241,9 +237,7 @@ static void poison_after(GcRef end) {
   memset(gc_address(end), GC_POISON, (size_t)(-end % GC_BLOCK_WORDS) * GC_ALIGNMENT_BYTES);
 }
 
-size_t gc_compact(bool thorough, GcStack *dead_types) {
-  size_t live_bytes = make_plan(thorough);
-  update_roots(dead_types);
+static void slide(size_t live_bytes) {
   update_huge_arrays();
   plan.next_region = plan.moved_up_to = plan.heap.first;
   if (live_bytes >= PARALLEL_BYTES)
@@ -252,9 +246,15 @@ size_t gc_compact(bool thorough, GcStack *dead_types) {
     compact_regions(&gc_workers[0]);
   if (gc_config()->stress.poison)
     poison_after(plan.end);
+}
+
+void gc_compact(size_t live_bytes, size_t dead_wood_bytes, GcStack *dead_types) {
+  make_plan(live_bytes, dead_wood_bytes);
+  update_roots(dead_types);
+  if (plan.dense_end < gc_block_ref(plan.heap.end))
+    slide(live_bytes);
   GC_FOR_EACH_RUN(run, GC_BLOCK_CONDEMNED) { gc_blocks_set(run, GC_BLOCK_FREE); }
   gc_cards_clear();
   gc_blocks_clear_table(plan.destinations, GC_BLOCK_CHUNKS * sizeof *plan.destinations);
   gc_marks_clear();
-  return live_bytes;
 }

@@ -40,6 +40,14 @@ static GcSpace take_large(GcDemand demand) {
   return space;
 }
 
+// As eden fills, so does the memory that its survivors will be copied to. A program that ends early pays nothing.
+static void prepare_for_copying(void) {
+  size_t young = gc_blocks_count(GC_BLOCK_YOUNG);
+  size_t ahead = gc_less(gc_policy.expected_copy_blocks, 2 * gc_less(young_limit_blocks(), young));
+  if (ahead > 0)
+    gc_blocks_prefault(gc_min(gc_blocks_count(GC_BLOCK_OLD) + young + ahead, gc_policy.max_blocks));
+}
+
 static GcSpace cut(GcSpace *from, GcDemand demand, GcSupply supply) {
   if (gc_space_room(from) < demand.least_bytes && !gc_space_refill(from, demand.least_bytes, supply))
     return (GcSpace){0};
@@ -66,6 +74,8 @@ GcSpace gc_eden_take(GcDemand demand) {
   } else if (demand.old) {
     space = cut(&eden.old, demand, (GcSupply){GC_BLOCK_OLD, 1, old_limit_blocks(demand.after_full)});
   } else {
+    if (gc_space_room(&eden.young) < demand.least_bytes)
+      prepare_for_copying();
     size_t wanted = gc_config()->stress.poison ? 1 : REFILL_BLOCKS;
     space = cut(&eden.young, demand, (GcSupply){GC_BLOCK_YOUNG, wanted, young_limit_blocks()});
   }

@@ -43,6 +43,7 @@ typedef struct {
 
   // Young collections only.
   size_t promoted_bytes;
+  bool wholesale; // So much was expected to survive that all young blocks were made old, unexamined.
   uint32_t tenuring_threshold;
   size_t bytes_by_age[GC_MAX_AGE + 1]; // Of the survivors that stay young.
   GcPromotionFailure promotion_failure;

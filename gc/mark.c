@@ -11,7 +11,7 @@
 
 #include <pthread.h>
 
-enum { QUEUE_LENGTH = 8 };
+enum { QUEUE_LENGTH = 16 };
 
 GcMarks gc_marks;
 static bool clearing_soft;
@@ -131,6 +131,8 @@ GC_INLINE void step_with(GcWorker *worker, bool shared) {
         continue;
       }
       __builtin_prefetch(gc_address((GcRef)(item >> 32)));
+      __builtin_prefetch(gc_field((GcRef)(item >> 32), 2 * sizeof(GcMark)));
+      __builtin_prefetch((const void *)&gc_marks.bitmap[(item >> 32) / GC_CHUNK_WORDS], 1);
       queue[entered++ % QUEUE_LENGTH] = (GcRef)(item >> 32);
     }
     if (done == entered)
@@ -165,6 +167,13 @@ size_t gc_mark_heap(bool clear_soft) {
   gc_visit_roots(&(GcRootVisitor){.visit = visit_root});
   gc_workers_drain(step);
   return gc_references_process(&(GcTrace){survives, revive, step});
+}
+
+size_t gc_marked_words(GcRun run) {
+  size_t words = 0;
+  for (size_t chunk = run.first * GC_BLOCK_CHUNKS; chunk < run.end * GC_BLOCK_CHUNKS; chunk++)
+    words += (size_t)__builtin_popcountll(atomic_load_explicit(&gc_marks.bitmap[chunk], memory_order_relaxed));
+  return words;
 }
 
 void gc_marks_clear(void) {

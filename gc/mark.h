@@ -31,4 +31,6 @@ static inline bool gc_is_marked(GcRef word) {
 // Fills `gc_marks` and judges the reference objects. Returns how many of those it made pending.
 size_t gc_mark_heap(bool clear_soft);
 
+size_t gc_marked_words(GcRun run);
+
 void gc_marks_clear(void);

@@ -4,6 +4,9 @@
 // while they take very little. The old generation may grow to a multiple of what the last full collection left; the
 // multiple is larger while the live data grows or full collections are costly. The tenuring threshold follows the
 // oldest survivors: if they no longer die, copying them was in vain.
+//
+// When most of eden survives, copying it costs more than the little garbage that it would leave behind. Then the next
+// few edens are promoted wholesale, twice as many each time that a collection finds the same again.
 #include "gc/policy.h"
 
 #include "gc/blocks.h"
@@ -16,6 +19,9 @@ enum {
   PERIODIC_OLD_BLOCKS = 32 * MB_BLOCKS, // Less is not worth a collection to give back.
   EXTERNAL_HEADROOM_BYTES = 16 * GC_MB,
   FIRST_TENURING_THRESHOLD = 2,
+  MOST_WHOLESALE = 16,
+  TABLES_SHARE = 10,
+  DIRECT_PROMOTIONS = 16,
   PERIODIC_PAUSES = 50, // A periodic collection waits for this many times its own length,
   MOST_PERIODIC_PAUSES = 400,
   PERIODIC_NANOS = 1000000000, // and for at least this long.
@@ -23,7 +29,7 @@ enum {
 
 // Shares of the elapsed time.
 static const double CHEAP = 0.01, COSTLY = 0.04, VERY_COSTLY = 0.15;
-static const double LASTING_SHARE = 0.8; // Of a cohort, that survives once more.
+static const double LASTING_SHARE = 0.7; // Of a cohort, that survives once more.
 
 GcPolicy gc_policy;
 
@@ -33,6 +39,7 @@ static struct {
   size_t live_blocks; // After the last full collection.
   size_t expected_promotion_blocks;
   double young_share;
+  size_t wholesale_streak, wholesale_left;
   size_t survivor_bytes_by_age[GC_MAX_AGE + 1];
   uint64_t last_end_nanos, last_full_end_nanos;
   double full_nanos_per_block;
@@ -72,6 +79,7 @@ void gc_policy_start(void) {
   history.periodic_pauses = PERIODIC_PAUSES;
   history.external_limit_bytes = (ptrdiff_t)2 * EXTERNAL_HEADROOM_BYTES;
   divide(gc_policy.max_blocks);
+  gc_policy.expected_copy_blocks = gc_min(gc_less(initial_blocks(), gc_policy.young_blocks), gc_policy.young_blocks);
 }
 
 static double share_of_time(const GcCollection *collection, uint64_t since_nanos) {
@@ -95,10 +103,12 @@ static void resize_young(const GcCollection *collection) {
 
 static void choose_tenuring_threshold(const GcCollection *collection, const GcSurvival *survival) {
   uint32_t *threshold = &gc_policy.survival.tenuring_threshold;
-  size_t before = history.survivor_bytes_by_age[*threshold];
-  if (before != 0) {
+  size_t before = collection->wholesale ? 0 : history.survivor_bytes_by_age[*threshold];
+  if (*threshold == 0) {
+    *threshold = collection->id % DIRECT_PROMOTIONS == 0; // Only survivors can show whether it is still right.
+  } else if (before != 0) {
     bool lasting = (double)survival->bytes_by_age[*threshold] > LASTING_SHARE * (double)before;
-    *threshold = (uint32_t)gc_clamp(lasting ? *threshold - 1 : *threshold + 1, 1, gc_config()->max_tenuring_threshold);
+    *threshold = (uint32_t)gc_min(lasting ? *threshold - 1 : *threshold + 1, gc_config()->max_tenuring_threshold);
   }
   // The older cohorts must not crowd out the next one.
   size_t room_bytes = gc_policy.young_blocks / 6 * GC_BLOCK_BYTES;
@@ -113,17 +123,49 @@ static void choose_tenuring_threshold(const GcCollection *collection, const GcSu
     history.survivor_bytes_by_age[age] = collection->bytes_by_age[age];
 }
 
+// Garbage that is promoted brings the next full collection nearer, and that costs about as much for each live byte as
+// copying does.
+static void consider_wholesale(size_t survived_bytes, size_t examined_bytes) {
+  const GcStress *stress = &gc_config()->stress;
+  double surviving = (double)survived_bytes / (double)(examined_bytes + 1);
+  size_t live = history.live_blocks != 0 ? history.live_blocks : gc_policy.old_limit_blocks / 3;
+  double headroom = (double)gc_less(gc_policy.old_limit_blocks + gc_policy.young_blocks, live);
+  bool pays = 3 * surviving > 1 && surviving * headroom > 2 * (1 - surviving) * (double)live;
+  bool wants_copies = stress->poison || stress->promotion_failure.enabled || stress->evacuation_failure.enabled;
+  history.wholesale_streak = pays && !wants_copies ? gc_clamp(2 * history.wholesale_streak, 1, MOST_WHOLESALE) : 0;
+  history.wholesale_left = history.wholesale_streak;
+}
+
+bool gc_policy_wants_wholesale(void) {
+  return history.wholesale_left > 0 &&
+         gc_blocks_count(GC_BLOCK_OLD) + gc_blocks_count(GC_BLOCK_YOUNG) <= gc_policy.survival.old_blocks;
+}
+
+size_t gc_policy_dead_wood_bytes(size_t live_bytes) {
+  const GcConfig *config = gc_config();
+  size_t wanted_bytes = gc_max(live_bytes / 8, gc_less(config->initial_heap_bytes, live_bytes) / 5);
+  return config->stress.poison ? 0 : gc_min(wanted_bytes, gc_less(config->max_heap_bytes, live_bytes) / 5);
+}
+
 void gc_policy_after_young(const GcCollection *collection, const GcSurvival *survival) {
+  if (collection->wholesale)
+    history.wholesale_left--;
+  else if (collection->cause == GC_CAUSE_ALLOCATION)
+    consider_wholesale(survival->bytes_by_age[0], collection->before.eden_bytes);
   history.expected_promotion_blocks =
       (history.expected_promotion_blocks + gc_blocks_for(collection->promoted_bytes)) / 2;
-  if (gc_config()->young_bytes == 0 && collection->cause == GC_CAUSE_ALLOCATION && uses_clock())
+  if (gc_config()->young_bytes == 0 && collection->cause == GC_CAUSE_ALLOCATION && !collection->wholesale &&
+      uses_clock())
     resize_young(collection);
   choose_tenuring_threshold(collection, survival);
   history.last_end_nanos = collection->end_nanos;
-  divide(gc_blocks_for(collection->after.survivor_bytes + collection->promoted_bytes) + gc_config()->workers);
+  size_t demand_blocks = gc_blocks_for(collection->after.survivor_bytes + collection->promoted_bytes);
+  bool needs_survivors = gc_policy.survival.tenuring_threshold > 0 && history.wholesale_left == 0;
+  gc_policy.expected_copy_blocks = history.wholesale_left == 0 ? demand_blocks + demand_blocks / 4 : 0;
+  divide(needs_survivors ? demand_blocks + gc_config()->workers : 0);
 }
 
-void gc_policy_after_full(const GcCollection *collection) {
+void gc_policy_after_full(const GcCollection *collection, const GcSurvival *survival) {
   size_t live = gc_blocks_count(GC_BLOCK_OLD);
   bool freed_little = collection->after.used_bytes > collection->before.old_bytes / 4 * 3;
   bool costly = uses_clock() && share_of_time(collection, history.last_full_end_nanos) > COSTLY;
@@ -139,6 +181,8 @@ void gc_policy_after_full(const GcCollection *collection) {
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
     history.survivor_bytes_by_age[age] = 0;
   divide(gc_policy.survival.survivor_blocks / 2);
+  if (collection->cause == GC_CAUSE_ALLOCATION && collection->before.eden_bytes != 0)
+    consider_wholesale(survival->bytes_by_age[0], collection->before.eden_bytes + collection->before.survivor_bytes);
 }
 
 // A program whose peak is over may never fill the old generation again.
@@ -148,10 +192,17 @@ static bool periodic_is_due(size_t old_blocks) {
          gc_now_nanos() - history.last_full_end_nanos > PERIODIC_NANOS + (uint64_t)wait_nanos;
 }
 
+// While the live data allows, the collector's own tables come out of the heap's maximum too.
+static size_t comfortable_old_blocks(void) {
+  size_t budget = gc_policy.survival.old_blocks;
+  return gc_clamp(history.live_blocks + gc_policy.young_blocks, gc_less(budget, gc_policy.max_blocks / TABLES_SHARE),
+                  budget);
+}
+
 bool gc_policy_wants_full(GcCause *cause) {
   size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
-  if (old_blocks > gc_policy.old_limit_blocks ||
-      old_blocks + history.expected_promotion_blocks > gc_policy.survival.old_blocks)
+  size_t expected = history.wholesale_left > 0 ? gc_blocks_count(GC_BLOCK_YOUNG) : history.expected_promotion_blocks;
+  if (old_blocks > gc_policy.old_limit_blocks || old_blocks + expected > comfortable_old_blocks())
     *cause = GC_CAUSE_ALLOCATION;
   else if (gc_policy_external_is_due())
     *cause = GC_CAUSE_EXTERNAL_MEMORY;

@@ -6,19 +6,26 @@
 
 typedef struct {
   size_t max_blocks;
-  size_t young_blocks;     // Eden, the survivors, and the reserve for the next survivors.
-  size_t old_limit_blocks; // Passing it calls for a full collection. It is at most `survival.old_blocks`.
-  GcYoungLimits survival;  // Its `old_blocks` is the old generation's budget: `max_blocks` less `young_blocks`.
+  size_t young_blocks;         // Eden, the survivors, and the reserve for the next survivors.
+  size_t old_limit_blocks;     // Passing it calls for a full collection. It is at most `survival.old_blocks`.
+  size_t expected_copy_blocks; // What the next young collection will probably fill.
+  GcYoungLimits survival;      // Its `old_blocks` is the old generation's budget: `max_blocks` less `young_blocks`.
 } GcPolicy;
 
 extern GcPolicy gc_policy;
 
 void gc_policy_start(void);
 void gc_policy_after_young(const GcCollection *collection, const GcSurvival *survival);
-void gc_policy_after_full(const GcCollection *collection);
+void gc_policy_after_full(const GcCollection *collection, const GcSurvival *survival);
 
 // Whether to collect in full now that eden is spent, and why.
 bool gc_policy_wants_full(GcCause *cause);
+
+// Whether the young collection that is due should promote everything unexamined.
+bool gc_policy_wants_wholesale(void);
+
+// How much room a full collection may waste to save moving objects.
+size_t gc_policy_dead_wood_bytes(size_t live_bytes);
 
 // Whether memory outside the heap has grown enough to call for a full collection.
 bool gc_policy_external_is_due(void);

@@ -24,6 +24,7 @@ enum {
   CARDS_ITEM = 2, // The low bits of an item that is a block's address. Otherwise it is slices, or a slot's address.
   REFILL_BLOCKS = 8,
   SHORT_COPY_BYTES = 64,
+  LOOKAHEAD_ITEMS = 16,
 };
 
 typedef struct {
@@ -55,10 +56,8 @@ static inline GcMark aged(GcMark mark) {
 }
 
 GC_INLINE void push_slot(GcStack *work, GcRef *slot) {
-  if (is_condemned(*slot)) {
-    __builtin_prefetch(gc_address(*slot), 1);
+  if (is_condemned(*slot))
     gc_stack_push(work, (uintptr_t)slot);
-  }
 }
 
 // Pushes the last first, so that they are copied in order.
@@ -81,8 +80,10 @@ GC_NOINLINE void scan_array_or_referent(GcWorker *worker, GcRef object, GcKind k
 }
 
 GC_INLINE void scan(GcWorker *worker, GcRef object, const GcLayout *layout) {
-  for (GcFields fields = gc_fields(object, layout); gc_fields_next(&fields);)
+  for (GcFields fields = gc_fields(object, layout); gc_fields_next(&fields);) {
+    __builtin_prefetch(gc_address(*fields.slot), 1);
     push_slot(&worker->work, fields.slot);
+  }
   if (UNLIKELY(layout->kind >= GC_KIND_REFERENCE_ARRAY))
     scan_array_or_referent(worker, object, layout->kind);
 }
@@ -199,10 +200,20 @@ GC_NOINLINE void scan_cards(GcStack *work, GcRef *block) {
   }
 }
 
+// Arrays and cards push more slots at once than the processor can fetch objects for, so theirs are fetched later.
+GC_INLINE void look_ahead(const GcStack *work) {
+  if (gc_stack_count(work) < LOOKAHEAD_ITEMS || work->top[-LOOKAHEAD_ITEMS] % sizeof(GcRef) != 0)
+    return;
+  const uint8_t *object = gc_address(__atomic_load_n((GcRef *)work->top[-LOOKAHEAD_ITEMS], __ATOMIC_RELAXED));
+  __builtin_prefetch(object, 1);
+  __builtin_prefetch(object + GC_CACHE_LINE_BYTES / 2, 1);
+}
+
 GC_INLINE void step_with(GcWorker *worker, bool shared) {
   Copier *copier = &copiers[worker->index];
   for (size_t left = GC_STEP_ITEMS; left > 0 && !gc_stack_is_empty(&worker->work); left--) {
     uint64_t item = gc_stack_pop(&worker->work);
+    look_ahead(&worker->work);
     if (LIKELY(item % sizeof(GcRef) == 0)) {
       GcRef *slot = (GcRef *)item;
       gc_store(slot, evacuate(copier, *slot, shared));
@@ -329,7 +340,6 @@ size_t gc_young_collect(GcYoungLimits given, GcCollection *collection, GcSurviva
   collection->pending_references = gc_references_process(&(GcTrace){survives, revive, step});
   gc_roots_visit_weak(&(GcRootVisitor){visit_weak_root, true});
 
-  *survival = (GcSurvival){0};
   settle_failures(GC_EVACUATION, &collection->evacuation_failure, survival);
   settle_failures(GC_PROMOTION, &collection->promotion_failure.copies, survival);
   size_t young_bytes = collection->evacuation_failure.total_bytes + collection->promotion_failure.copies.total_bytes;
@@ -337,6 +347,11 @@ size_t gc_young_collect(GcYoungLimits given, GcCollection *collection, GcSurviva
     young_bytes += settle_copier(&copiers[i], collection, survival);
   GC_FOR_EACH_RUN(run, GC_BLOCK_CONDEMNED) { gc_blocks_set(run, GC_BLOCK_FREE); }
   return young_bytes;
+}
+
+void gc_young_promote_wholesale(void) {
+  GC_FOR_EACH_RUN(run, GC_BLOCK_YOUNG) { gc_blocks_set(run, GC_BLOCK_OLD); }
+  gc_cards_clear();
 }
 
 void gc_young_close_spaces(void) {

@@ -9,7 +9,8 @@ typedef struct {
   uint32_t tenuring_threshold;
 } GcYoungLimits;
 
-// The bytes that were found alive, by their age before the collection, wherever they went.
+// The bytes that were found alive, by their age before the collection, wherever they went. A full collection
+// counts all that were young under age 0.
 typedef struct {
   size_t bytes_by_age[GC_MAX_AGE + 1];
 } GcSurvival;
@@ -17,6 +18,9 @@ typedef struct {
 // The world is stopped and eden is closed. Fills in what `collection` has for young collections, and returns the
 // bytes that stay young.
 size_t gc_young_collect(GcYoungLimits limits, GcCollection *collection, GcSurvival *survival);
+
+// Promotes all young objects, dead or alive, where they lie.
+void gc_young_promote_wholesale(void);
 
 // Lets go of the room that is kept for promotion from one collection to the next.
 void gc_young_close_spaces(void);

@@ -1,0 +1,94 @@
+// Allocation, its samples and its stress modes; starting the heap; walking it; stopping its threads.
+#include "tests/gc/test_heap.h"
+
+#include <criterion/criterion.h>
+#include <pthread.h>
+#include <string.h>
+
+static uint64_t samples_of_nodes, samples_of_bytes, sampled_weight;
+
+static void count_sample(GcHooks *self, GcMutator *sampled, GcRef object, uint64_t weight_bytes) {
+  (void)self, (void)sampled;
+  samples_of_nodes += gc_type_id(object) == node_type;
+  samples_of_bytes += gc_type_id(object) == bytes_type && gc_array_length(object) == 56;
+  sampled_weight += weight_bytes;
+}
+
+Test(allocate, samples_types_in_proportion_to_their_bytes) {
+  enum { ROUNDS = 400000, ROUND_BYTES = 96, INTERVAL_BYTES = 100 * ROUND_BYTES };
+  test_start((GcConfig){0}, false);
+  gc_add_hooks(&(GcHooks){.sampled = count_sample, .sample_interval_bytes = INTERVAL_BYTES});
+  for (size_t i = 0; i < ROUNDS; i++) {
+    new_node(0);
+    new_bytes(56);
+  }
+  cr_assert_eq(gc_mutator_allocated_bytes(&mutator), (uint64_t)ROUNDS * ROUND_BYTES);
+  cr_assert_leq(gc_mutator_allocated_bytes(&mutator) - sampled_weight, 2 * INTERVAL_BYTES);
+  cr_assert(samples_of_nodes > 900 && samples_of_nodes < 1100 && samples_of_bytes > 2800 && samples_of_bytes < 3200);
+}
+
+Test(allocate, under_stress_collects_every_time_and_poisons_what_was_left) {
+  test_start((GcConfig){.stress = {.young_interval = 1, .full_interval = 10, .poison = true}}, true);
+  grow_list(&roots[0], 100);
+  cr_assert(gc_statistics().collections[GC_YOUNG] == 90 && gc_statistics().collections[GC_FULL] == 10);
+  cr_assert_eq(checked_length(roots[0]), 100);
+  GcRef stale = new_node(1);
+  new_node(2);
+  cr_assert_null(gc_type(gc_type_id(stale)));
+}
+
+Test(config, refuses_what_cannot_work_and_says_why) {
+  cr_assert(strstr(gc_start(&(GcConfig){.max_heap_bytes = KB}), "Too small"));
+  cr_assert(strstr(gc_start(&(GcConfig){.max_heap_bytes = (size_t)40 << 30}), "32 GB"));
+  cr_assert(strstr(gc_start(&(GcConfig){.max_heap_bytes = MB, .initial_heap_bytes = (size_t)2 * MB}), "Initial"));
+  cr_assert_null(gc_start(&(GcConfig){0}));
+  cr_assert(gc_config()->max_heap_bytes > 0 && gc_config()->max_heap_bytes <= gc_machine_memory_bytes() / 4);
+  cr_assert(strstr(gc_start(&(GcConfig){0}), "already"));
+}
+
+static size_t walked;
+
+static void count_object(GcObjectVisitor *self, GcRef object) {
+  (void)self;
+  walked += node(object)->value;
+}
+
+Test(inspect, walks_each_reachable_object_once) {
+  test_start((GcConfig){0}, false);
+  grow_list(&roots[0], 100);
+  gc_store(&node(roots[0])->other, roots[0]);
+  new_node(7);
+  gc_pin(new_node(1000));
+  gc_walk_heap(&(GcObjectVisitor){count_object});
+  cr_assert_eq(walked, 5050 + 1000);
+}
+
+static GcMutator poller;
+static _Atomic uint64_t polls;
+
+static void *poll_until_asked(void *unused) {
+  gc_attach(&poller, 1);
+  do
+    polls++;
+  while (!gc_poll_requested(&poller) || gc_poll(&poller) != GC_REQUEST_EMBEDDER);
+  gc_detach(&poller);
+  return unused;
+}
+
+Test(safepoint, holds_a_polling_thread_still_and_delivers_its_requests) {
+  test_start((GcConfig){0}, false);
+  pthread_t thread;
+  cr_assert_eq(pthread_create(&thread, NULL, poll_until_asked, NULL), 0);
+  for (uint64_t seen = 0, stops = 0; stops < 20; stops++) {
+    while (polls == seen)
+      sched_yield();
+    gc_stop_world(&mutator);
+    seen = polls;
+    collect_full();
+    sched_yield();
+    cr_assert(polls == seen && !gc_is_running(&poller));
+    gc_resume_world();
+  }
+  gc_request_poll(&poller, GC_REQUEST_EMBEDDER);
+  cr_assert_eq(pthread_join(thread, NULL), 0);
+}
