@@ -40,8 +40,8 @@ static bool parse(Thread *t, const Definition *d, Class *draft) {
     return throw_new(t, refusal.exception, "%s", message);
   }
   if (d->name.bytes && !d->hidden && !symbol_equals(d->name, draft->name))
-    return throw_new(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "%.*s (wrong name: %.*s)", SYMBOL_ARGS(draft->name),
-                     SYMBOL_ARGS(d->name));
+    return throw_new(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "%.*s (wrong name: %.*s)", SYMBOL_ARGS(d->name),
+                     SYMBOL_ARGS(draft->name));
   if (draft->super_index == 0 && jdk_loaded_class(JDK_OBJECT) && (d->hidden || d->loader == &boot_loader))
     return throw_new(t, JDK_CLASS_FORMAT_ERROR, "Invalid superclass index 0 in class file %.*s",
                      SYMBOL_ARGS(draft->name));
@@ -61,8 +61,9 @@ static bool give_names(Thread *t, const Definition *d, Class *draft) {
     binary_name[base.length] = '/';
   draft->binary_name = binary_name;
   if (symbol_starts_with(base, "java/") && d->loader != &boot_loader && !d->loader->is_platform)
-    return throw_new(t, JDK_SECURITY_EXCEPTION, "Prohibited package name: %.*s",
-                     (int)(strrchr(binary_name, '.') - binary_name), binary_name);
+    return throw_new(t, JDK_SECURITY_EXCEPTION,
+                     "Class loader (instance of): %s tried to load prohibited package name: %.*s",
+                     d->loader->description, (int)(strrchr(binary_name, '.') - binary_name), binary_name);
   return true;
 }
 
