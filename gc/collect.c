@@ -141,7 +141,7 @@ static void resize(GcCollection *collection, const GcSurvival *survival) {
   else
     gc_policy_after_young(collection, survival);
   pthread_mutex_unlock(&totals.lock);
-  gc_blocks_trim(gc_policy.young_blocks + gc_max(gc_policy.old_limit_blocks, gc_blocks_count(GC_BLOCK_OLD)));
+  gc_blocks_trim(gc_policy_resident_blocks(collection));
   collection->after = gc_usage();
 }
 

@@ -31,9 +31,12 @@ static struct {
   GcRun heap;
   GcRef dense_end; // Nothing below it moves.
   GcRef end;       // Of the last object, afterwards.
+} plan;
+
+static struct {
   _Alignas(GC_CACHE_LINE_BYTES) _Atomic GcBlock next_region;
   _Atomic GcBlock moved_up_to;
-} plan;
+} progress;
 
 static inline uint64_t live_bits(size_t chunk) {
   return atomic_load_explicit(&gc_marks.bitmap[chunk], memory_order_relaxed);
@@ -221,14 +224,14 @@ static void move(GcStack *moves) {
 }
 
 static void compact_regions(GcWorker *worker) {
-  for (GcBlock first; (first = atomic_fetch_add(&plan.next_region, REGION_BLOCKS)) < plan.heap.end;) {
+  for (GcBlock first; (first = atomic_fetch_add(&progress.next_region, REGION_BLOCKS)) < plan.heap.end;) {
     for (GcBlock block = first; block < gc_min(first + REGION_BLOCKS, plan.heap.end); block++)
       if (gc_block_states[block] != GC_BLOCK_FREE)
         update_block(block, &worker->work);
-    for (uint32_t tries = 0; plan.moved_up_to != first; tries++)
+    for (uint32_t tries = 0; progress.moved_up_to != first; tries++)
       gc_back_off(tries);
     move(&worker->work);
-    plan.moved_up_to = first + REGION_BLOCKS;
+    progress.moved_up_to = first + REGION_BLOCKS;
   }
 }
 
@@ -239,7 +242,7 @@ static void poison_after(GcRef end) {
 
 static void slide(size_t live_bytes) {
   update_huge_arrays();
-  plan.next_region = plan.moved_up_to = plan.heap.first;
+  progress.next_region = progress.moved_up_to = plan.heap.first;
   if (live_bytes >= PARALLEL_BYTES)
     gc_workers_run(compact_regions);
   else

@@ -44,7 +44,7 @@ typedef struct {
 } GcConfig;
 
 // Reserves the heap, touching none of it. Returns NULL, or a sentence that says why it could not.
-const char *gc_start(const GcConfig *config) __attribute__((warn_unused_result));
+const char *gc_start(const GcConfig *wanted) __attribute__((warn_unused_result));
 
 // The configuration in force, with the defaults filled in. `young_bytes` stays 0 if it is not fixed.
 const GcConfig *gc_config(void);

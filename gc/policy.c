@@ -213,6 +213,12 @@ bool gc_policy_wants_full(GcCause *cause) {
   return true;
 }
 
+size_t gc_policy_resident_blocks(const GcCollection *collection) {
+  bool unhurried = collection->scope == GC_FULL && collection->cause != GC_CAUSE_ALLOCATION;
+  size_t old_blocks = gc_max(gc_blocks_count(GC_BLOCK_OLD), unhurried ? 0 : gc_policy.old_limit_blocks);
+  return gc_max(old_blocks + gc_policy.young_blocks, initial_blocks());
+}
+
 void gc_note_external_bytes(ptrdiff_t change_bytes) { history.external_bytes += change_bytes; }
 
 bool gc_policy_external_is_due(void) { return history.external_bytes > history.external_limit_bytes; }

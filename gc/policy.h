@@ -27,5 +27,8 @@ bool gc_policy_wants_wholesale(void);
 // How much room a full collection may waste to save moving objects.
 size_t gc_policy_dead_wood_bytes(size_t live_bytes);
 
+// How many blocks should keep their memory after this collection.
+size_t gc_policy_resident_blocks(const GcCollection *collection);
+
 // Whether memory outside the heap has grown enough to call for a full collection.
 bool gc_policy_external_is_due(void);

@@ -30,6 +30,7 @@ enum {
 typedef struct {
   _Alignas(GC_CACHE_LINE_BYTES) GcSpace spaces[GC_COPY_KINDS];
   uint32_t tenuring_threshold; // Falls to 0 when the survivor blocks run out.
+  bool shared;                 // For the slow paths; the fast one is compiled both ways.
   GcWorker *worker;
   size_t bytes_by_age[GC_COPY_KINDS][GC_MAX_AGE + 1]; // Of what succeeded, by its age before.
   GcStack large, failed[GC_COPY_KINDS];               // The kept objects.
@@ -88,10 +89,10 @@ GC_INLINE void scan(GcWorker *worker, GcRef object, const GcLayout *layout) {
     scan_array_or_referent(worker, object, layout->kind);
 }
 
-// If another worker has claimed the object, returns false with its claim in `*mark`.
-GC_INLINE bool claim(GcRef object, GcMark *mark, GcMark claimed, bool shared) {
+// Replaces the mark word, unless another worker has claimed the object since it was read.
+GC_INLINE bool claim(GcRef object, GcMark mark, GcMark claimed, bool shared) {
   if (shared)
-    return atomic_compare_exchange_strong(gc_mark_word(object), mark, claimed);
+    return atomic_compare_exchange_strong(gc_mark_word(object), &mark, claimed);
   gc_set_mark(object, claimed);
   return true;
 }
@@ -99,9 +100,8 @@ GC_INLINE bool claim(GcRef object, GcMark *mark, GcMark claimed, bool shared) {
 GC_INLINE GcRef copy_to(Copier *copier, GcCopyKind kind, GcRef object, GcMark mark, size_t size_bytes, bool shared) {
   uint64_t *to = (uint64_t *)copier->spaces[kind].top;
   const uint64_t *from = gc_address(object);
-  GcMark seen = mark;
-  if (!claim(object, &seen, gc_mark_with_payload(mark, gc_ref(to)), shared))
-    return forwardee(object, seen);
+  if (!claim(object, mark, gc_mark_with_payload(mark, gc_ref(to)), shared))
+    return forwardee(object, gc_mark(object));
   copier->spaces[kind].top += size_bytes;
   copier->bytes_by_age[kind][gc_mark_age(mark)] += size_bytes;
   to[0] = kind == GC_EVACUATION ? aged(mark) : mark;
@@ -114,9 +114,9 @@ GC_INLINE GcRef copy_to(Copier *copier, GcCopyKind kind, GcRef object, GcMark ma
   return gc_ref(to);
 }
 
-static GcRef fail(Copier *copier, GcCopyKind kind, GcRef object, GcMark mark, GcFailureCause cause) {
-  if (!claim(object, &mark, mark | GC_MARK_KEPT, true))
-    return forwardee(object, mark);
+GC_INLINE GcRef fail(Copier *copier, GcCopyKind kind, GcRef object, GcMark mark, GcFailureCause cause) {
+  if (!claim(object, mark, mark | GC_MARK_KEPT, copier->shared))
+    return forwardee(object, gc_mark(object));
   gc_copy_failure_register(&copier->failures[kind], gc_layout_size_bytes(gc_layout(mark), object), cause);
   gc_stack_push(&copier->failed[kind], object);
   scan(copier->worker, object, gc_layout(mark));
@@ -131,7 +131,7 @@ static size_t blocks_left(GcCopyKind kind) {
   return gc_less(limit_blocks(kind), gc_blocks_count(destination_state[kind]));
 }
 
-static bool make_room(Copier *copier, GcCopyKind kind, size_t size_bytes) {
+GC_INLINE bool make_room(Copier *copier, GcCopyKind kind, size_t size_bytes) {
   if (size_bytes >= GC_LARGE_BYTES)
     return gc_blocks_for(size_bytes) <= blocks_left(kind);
   if (size_bytes <= gc_space_room(&copier->spaces[kind]))
@@ -143,7 +143,7 @@ static bool make_room(Copier *copier, GcCopyKind kind, size_t size_bytes) {
 }
 
 static GcRef relabel_large(Copier *copier, GcCopyKind kind, GcRef object, GcMark mark, size_t size_bytes) {
-  if (!claim(object, &mark, aged(mark) | GC_MARK_KEPT, true))
+  if (!claim(object, mark, aged(mark) | GC_MARK_KEPT, true))
     return object;
   if (kind == GC_PROMOTION)
     gc_blocks_set(gc_run_under(object, size_bytes), GC_BLOCK_OLD);
@@ -227,6 +227,7 @@ GC_INLINE void step_with(GcWorker *worker, bool shared) {
 }
 
 static void step(GcWorker *worker, bool shared) {
+  copiers[worker->index].shared = shared;
   if (shared)
     step_with(worker, true);
   else
@@ -280,6 +281,8 @@ static void settle_failures(GcCopyKind kind, GcCopyFailure *record, GcSurvival *
   for (uint32_t i = 0; i < gc_config()->workers; i++) {
     GcStack *failed = &copiers[i].failed[kind];
     while (!gc_stack_is_empty(failed)) {
+      if (gc_stack_count(failed) > LOOKAHEAD_ITEMS)
+        __builtin_prefetch(gc_address((GcRef)failed->top[-LOOKAHEAD_ITEMS]), 1);
       GcRef object = (GcRef)gc_stack_pop(failed);
       GcMark mark = gc_mark(object) & ~(GcMark)GC_MARK_KEPT;
       gc_set_mark(object, mark);

@@ -17,7 +17,7 @@ typedef struct {
 
 // The world is stopped and eden is closed. Fills in what `collection` has for young collections, and returns the
 // bytes that stay young.
-size_t gc_young_collect(GcYoungLimits limits, GcCollection *collection, GcSurvival *survival);
+size_t gc_young_collect(GcYoungLimits given, GcCollection *collection, GcSurvival *survival);
 
 // Promotes all young objects, dead or alive, where they lie.
 void gc_young_promote_wholesale(void);
