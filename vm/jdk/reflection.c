@@ -4,6 +4,7 @@
 // index in that class, which leads back to the VM's own structure. Annotations go to Java as the raw attribute.
 #include "vm/jdk/reflection.h"
 
+#include "vm/classfile/attributes.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jni/entry.h"
@@ -197,11 +198,11 @@ static bool component_new(Thread *t, Class *record, const uint8_t *row, Handle o
   return field_set_bytes(t, out, JDK_COMPONENT_TYPE_ANNOTATIONS, attribute_find(record, attributes, TYPE_ANNOTATIONS));
 }
 
-static const uint8_t *next_component(const uint8_t *row) {
-  const uint8_t *attribute = row + 6;
-  for (uint32_t left = read_u2(row + 4); left > 0; left--)
-    attribute += 6 + read_u4(attribute + 2);
-  return attribute;
+static const uint8_t *next_component(const Class *record, const uint8_t *row) {
+  AttributeWalker attributes = attribute_walker_start(record, row + 4);
+  while (attribute_walker_next(&attributes))
+    continue;
+  return attributes.next;
 }
 
 JVM_EXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass class) {
@@ -212,7 +213,7 @@ JVM_EXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass class) {
   if (!list || !jdk_array_new(t, JDK_COMPONENT, read_u2(list), components))
     return NULL;
   const uint8_t *row = list + 2;
-  for (int32_t i = 0; i < read_u2(list); i++, row = next_component(row)) {
+  for (int32_t i = 0; i < read_u2(list); i++, row = next_component(record, row)) {
     if (!component_new(t, record, row, component))
       return NULL;
     array_set_reference(components, i, component);

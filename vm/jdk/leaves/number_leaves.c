@@ -83,6 +83,7 @@ PURE_LEAF(cosine, d, cos(arguments[0].d))
 PURE_LEAF(tangent, d, tan(arguments[0].d))
 PURE_LEAF(exponential, d, exp(arguments[0].d))
 PURE_LEAF(logarithm, d, log(arguments[0].d))
+PURE_LEAF(decimal_logarithm, d, (double)log10l(arguments[0].d)) // Plain log10 is less exact than the others.
 
 // C makes 1 of pow(1, NaN) and pow(1, infinity), where Java wants NaN.
 LEAF(power) {
@@ -95,5 +96,5 @@ LEAF(power) {
 LEAVES(math, "java/lang/Math", {"sqrt", NULL, square_root}, {"floor", NULL, round_down}, {"ceil", NULL, round_up},
        {"rint", NULL, round_to_even}, {"fma", "(DDD)D", fused_double}, {"fma", "(FFF)F", fused_float},
        {"multiplyHigh", NULL, multiply_high}, {"sin", NULL, sine}, {"cos", NULL, cosine}, {"tan", NULL, tangent},
-       {"exp", NULL, exponential}, {"log", NULL, logarithm}, {"pow", NULL, power});
+       {"exp", NULL, exponential}, {"log", NULL, logarithm}, {"log10", NULL, decimal_logarithm}, {"pow", NULL, power});
 LEAVES(strict_math, "java/lang/StrictMath", {"sqrt", NULL, square_root});

@@ -5,8 +5,8 @@
 #include "vm/interpreter/code_cache.h"
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_objects.h"
+#include "vm/runtime/loader.h"
 #include "vm/runtime/log.h"
-#include "vm/runtime/throw.h"
 
 enum { UNDEFINED = -1, NANOS_PER_MILLI = 1000 * 1000 };
 
@@ -130,11 +130,9 @@ static bool bean_new(Thread *t, Bean bean, Handle out) {
   Value arguments[] = {{.l = out}, {.l = name}, {.i = HEAP_POOLS >> bean & 1}, {.j = UNDEFINED}, {.j = UNDEFINED}};
   if (bean != YOUNG_COLLECTOR && bean != FULL_COLLECTOR)
     return jdk_construct(t, bean < POOL_COUNT ? JDK_POOL_NEW : JDK_MANAGER_NEW, arguments);
-  if (jdk_construct(t, JDK_EXTENDED_COLLECTOR_NEW, arguments))
-    return true;
-  TRY(exception_is(t, JDK_NO_CLASS_DEF_FOUND_ERROR)); // The module jdk.management may be absent.
-  exception_clear(t);
-  return jdk_construct(t, JDK_COLLECTOR_NEW, arguments);
+  Class *from_optional_module;
+  TRY(loader_try_load(t, &boot_loader, symbol_of("com/sun/management/GarbageCollectorMXBean"), &from_optional_module));
+  return jdk_construct(t, from_optional_module ? JDK_EXTENDED_COLLECTOR_NEW : JDK_COLLECTOR_NEW, arguments);
 }
 
 static bool return_beans(Thread *t, BeanSet set, Slot *result) {

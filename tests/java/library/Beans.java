@@ -1,0 +1,49 @@
+// The beans find locks and deadlocks, and count time, allocation and collections.
+import java.lang.management.*;
+import java.util.*;
+import java.util.concurrent.*;
+import java.util.concurrent.locks.*;
+
+public class Beans {
+    static final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    static Object held;
+
+    static void show(Object value) { System.out.println(value); }
+
+    static Thread start(String name, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    public static void main(String[] args) throws Exception {
+        Object monitor = new Object();
+        Lock lock = new ReentrantLock();
+        Phaser bothHold = new Phaser(2);
+        show(threads.findDeadlockedThreads()); // prints: null
+        Thread first = start("first", () -> { synchronized (monitor) { bothHold.arriveAndAwaitAdvance(); lock.lock(); } });
+        Thread second = start("second", () -> { lock.lock(); bothHold.arriveAndAwaitAdvance(); synchronized (monitor) {} });
+        while (threads.findDeadlockedThreads() == null) Thread.sleep(1);
+        show(threads.findDeadlockedThreads().length + " " + threads.findMonitorDeadlockedThreads()); // prints: 2 null
+        ThreadInfo[] infos = threads.getThreadInfo(new long[] {first.getId(), second.getId(), 1 << 30}, true, true);
+        show(infos[0].getThreadState() + " for " + infos[0].getLockOwnerName() + ", " + infos[0].getLockedMonitors().length); // prints: WAITING for second, 1
+        show(infos[1].getThreadState() + " for " + infos[1].getLockOwnerName() + ", " + infos[1].getLockedSynchronizers().length); // prints: BLOCKED for first, 1
+        show(infos[1].getLockInfo().getIdentityHashCode() == monitor.hashCode()); // prints: true
+        show(infos[2] + " " + threads.getThreadInfo(first.getId(), 2).getStackTrace().length); // prints: null 2
+        show(threads.dumpAllThreads(false, false).length == threads.getThreadCount()); // prints: true
+        show(threads.getCurrentThreadCpuTime() > threads.getThreadCpuTime(first.getId())); // prints: true
+
+        var extended = (com.sun.management.ThreadMXBean) threads;
+        long before = extended.getCurrentThreadAllocatedBytes();
+        held = new byte[1_000_000];
+        show((extended.getCurrentThreadAllocatedBytes() - before) / 100_000); // prints: 10
+
+        System.gc();
+        show(ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class).stream()
+                .anyMatch(c -> c.getLastGcInfo() != null && c.getLastGcInfo().getId() == c.getCollectionCount())); // prints: true
+        show(ManagementFactory.getMemoryPoolMXBeans().stream()
+                .allMatch(p -> p.getUsage().getUsed() <= p.getPeakUsage().getUsed())); // prints: true
+        show(ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xmx64m")); // prints: true
+    }
+}

@@ -1,0 +1,104 @@
+// The way in to java.lang.management, and the natives of the runtime and class loading beans.
+//
+// The JDK's library passes most of its natives on to a table of functions that it gets from the VM. The layout of that
+// table differs between builds of JDK 17, so Tenure serves those natives as builtins instead. Any native that is left
+// reaches the table, where every entry throws an exception that names it.
+#include "vm/diagnostics/heap_dump.h"
+#include "vm/jdk/builtins.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/java_string.h"
+#include "vm/runtime/loader.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/park.h"
+#include "vm/runtime/throw.h"
+
+#include <unistd.h>
+
+enum { INTERFACE_VERSION = 0x20030000, GET_VERSION_ENTRY = 2, ENTRY_COUNT = 48, NANOS_PER_MILLI = 1000 * 1000 };
+
+typedef jlong Entry(JNIEnv *env);
+
+static jlong get_version(JNIEnv *env) {
+  (void)env;
+  return INTERFACE_VERSION;
+}
+
+static jlong refuse(JNIEnv *env) {
+  JNI_ENTER(env);
+  FrameWalker top = frame_walker_start(&t->stack);
+  frame_walker_next(&top);
+  throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support %s.%.*s", top.method->holder->binary_name,
+            SYMBOL_ARGS(method_name(top.method)));
+  return 0;
+}
+
+JVM_EXPORT void *JVM_GetManagement(jint version) {
+  static Entry *const table[ENTRY_COUNT] = {[0 ... GET_VERSION_ENTRY - 1] = refuse,
+                                            [GET_VERSION_ENTRY] = get_version,
+                                            [GET_VERSION_ENTRY + 1 ... ENTRY_COUNT - 1] = refuse};
+  return version <= INTERFACE_VERSION ? (void *)table : NULL;
+}
+
+BUILTIN(declare_support) {
+  static const JdkField supported[] = {JDK_SUPPORTS_OWN_CPU_TIME, JDK_SUPPORTS_OTHERS_CPU_TIME,
+                                       JDK_SUPPORTS_MONITOR_USAGE, JDK_SUPPORTS_SYNCHRONIZER_USAGE,
+                                       JDK_SUPPORTS_ALLOCATED_MEMORY};
+  GcRef statics = class_mirror(jdk_loaded_class(JDK_VM_MANAGEMENT));
+  for (size_t i = 0; i < sizeof supported / sizeof *supported; i++)
+    field_set_boolean((Handle){&statics}, supported[i], true);
+  return true;
+}
+
+#define FIGURE(name, member, value) \
+  BUILTIN(name) { \
+    result->member = value; \
+    return true; \
+  }
+
+FIGURE(always_measured, i, true)
+FIGURE(never_measured, i, false)
+FIGURE(loaded_classes, j, (int64_t)loader_class_counts().loaded)
+FIGURE(unloaded_classes, j, (int64_t)loader_class_counts().unloaded)
+FIGURE(logs_classes, i, log_is_enabled(LOG_CLASS_LOAD))
+FIGURE(logs_collections, i, log_is_enabled(LOG_GC))
+FIGURE(process_id, i, getpid())
+FIGURE(start_millis, j, (clock_epoch_nanos() - log_uptime_nanos()) / NANOS_PER_MILLI)
+FIGURE(uptime_millis, j, log_uptime_nanos() / NANOS_PER_MILLI)
+FIGURE(started_threads, j, (int64_t)threads_count().started)
+FIGURE(live_threads, i, (int32_t)threads_count().live)
+FIGURE(peak_threads, i, (int32_t)threads_count().peak)
+FIGURE(daemon_threads, i, (int32_t)threads_count().daemons)
+
+BUILTINS(vm, "sun/management/VMManagementImpl", {"initOptionalSupportFields", NULL, declare_support},
+         {"isThreadCpuTimeEnabled", NULL, always_measured}, {"isThreadAllocatedMemoryEnabled", NULL, always_measured},
+         {"isThreadContentionMonitoringEnabled", NULL, never_measured}, {"getTotalClassCount", NULL, loaded_classes},
+         {"getUnloadedClassCount", NULL, unloaded_classes}, {"getVerboseClass", NULL, logs_classes},
+         {"getVerboseGC", NULL, logs_collections}, {"getProcessId", NULL, process_id},
+         {"getStartupTime", NULL, start_millis}, {"getUptime0", NULL, uptime_millis},
+         {"getTotalThreadCount", NULL, started_threads}, {"getLiveThreadCount", NULL, live_threads},
+         {"getPeakThreadCount", NULL, peak_threads}, {"getDaemonThreadCount", NULL, daemon_threads});
+
+BUILTIN(set_verbose_class) {
+  log_set_enabled(LOG_CLASS_LOAD, arguments[0].i);
+  log_set_enabled(LOG_CLASS_UNLOAD, arguments[0].i);
+  return true;
+}
+
+BUILTIN(set_verbose_gc) {
+  log_set_enabled(LOG_GC, arguments[1].i);
+  return true;
+}
+
+// dumpHeap0(String path, boolean live). A dump never holds unreachable objects.
+BUILTIN(dump_heap) {
+  if (arguments[1].ref == GC_NULL)
+    return throw_null_pointer(t);
+  AUTO_FREE char *path = string_to_utf8(arguments[1].ref);
+  int error = heap_dump_write(t, path, &(uint64_t){0});
+  return error == 0 || throw_new(t, JDK_IO_EXCEPTION, "%s", strerror(error));
+}
+
+BUILTINS(class_loading, "sun/management/ClassLoadingImpl", {"setVerboseClass", NULL, set_verbose_class});
+BUILTINS(memory, "sun/management/MemoryImpl", {"setVerboseGC", NULL, set_verbose_gc});
+BUILTINS(diagnostic, "com/sun/management/internal/HotSpotDiagnostic", {"dumpHeap0", NULL, dump_heap});
