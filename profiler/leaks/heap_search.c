@@ -25,7 +25,7 @@ enum {
 
 bool heap_search_open(HeapSearch *search, RootNamer *name_root) {
   GcRange range = gc_heap_range();
-  size_t most = (size_t)range.end - range.first + PREFETCH_DISTANCE, words = most / 64 + 1;
+  size_t most = (size_t)range.end - range.first + 1, words = most / 64 + 1;
   *search = (HeapSearch){.name_root = name_root, .first = range.first};
   if (!scratch_open(&search->colour_table, gc_align(most)) ||
       !scratch_open(&search->tables, 2 * gc_align(most * sizeof(GcRef)) + 3 * words * sizeof(uint64_t)))
@@ -189,10 +189,23 @@ static inline void enqueue_child(void *state, GcRef target, const GcRef *slot) {
     bit_set(search->history, search->history_bits++);
 }
 
+// The time of a search goes into cache misses: first on an object, then on the colours of what it refers to. The queue
+// tells both in advance.
+static inline __attribute__((always_inline)) void prefetch(HeapSearch *search, size_t next) {
+  if (next + 2 * PREFETCH_DISTANCE >= search->queued)
+    return;
+  __builtin_prefetch(gc_address(search->queue[next + 2 * PREFETCH_DISTANCE]));
+  GcRef soon = search->queue[next + PREFETCH_DISTANCE];
+  const GcType *type = gc_type(gc_type_id(soon));
+  for (uint32_t i = 0; i < type->reference_count; i++)
+    if (*gc_field(soon, type->reference_offsets[i]) != GC_NULL)
+      __builtin_prefetch(heap_search_colour(search, *gc_field(soon, type->reference_offsets[i])));
+}
+
 static void drain(HeapSearch *search, size_t next, Amount *reached) {
   for (; next < search->queued; next++) {
     GcRef object = search->queue[next];
-    __builtin_prefetch(gc_address(search->queue[next + PREFETCH_DISTANCE]));
+    prefetch(search, next);
     if (sample_marker_is_sample(gc_mark(object)))
       bit_set(search->on_path, next);
     reached->bytes += gc_object_size_bytes(object);
@@ -341,7 +354,7 @@ void heap_search_paint(HeapSearch *search, GcRef object, Colour colour) {
   search->queued = 1;
   for (size_t next = 0; next < search->queued; next++) {
     GcRef each = search->queue[next];
-    __builtin_prefetch(gc_address(search->queue[next + PREFETCH_DISTANCE]));
+    prefetch(search, next);
     Colour now = *heap_search_colour(search, each) & ~COLOUR_ROOTS;
     size_t size_bytes = gc_object_size_bytes(each);
     Amount *to = &search->by_colour[now], *from = &search->by_colour[now & ~colour]; // Nothing reads that of colour 0.
