@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 typedef struct ArenaChunk {
   struct ArenaChunk *next;
@@ -44,6 +45,17 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
   uint8_t *memory = shares_chunk ? bump(arena, size_bytes) : add_chunk(arena, size_bytes);
   pthread_mutex_unlock(&lock);
   return memory;
+}
+
+void arena_start_with_huge_page(Arena *arena) {
+  enum { HUGE_PAGE_BYTES = 2 << 20 };
+  uint8_t *room = mmap(NULL, 2 * HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED)
+    return;
+  arena->top = room + (-(uintptr_t)room & (HUGE_PAGE_BYTES - 1));
+  arena->end = arena->top + HUGE_PAGE_BYTES;
+  madvise(arena->top, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+  total_bytes += HUGE_PAGE_BYTES;
 }
 
 Symbol arena_copy_symbol(Arena *arena, Symbol symbol) {

@@ -21,6 +21,10 @@ void *arena_allocate(Arena *arena, size_t size_bytes);
 // Returns a copy of `symbol` that is followed by a zero byte.
 Symbol arena_copy_symbol(Arena *arena, Symbol symbol);
 
+// Gives an empty arena that is never freed a first chunk of 2 MB, which costs one page fault where the system has
+// transparent huge pages.
+void arena_start_with_huge_page(Arena *arena);
+
 // Frees everything and leaves the arena empty.
 void arena_free(Arena *arena);
 

@@ -24,6 +24,7 @@ Loader boot_loader = {.serial = 1,
 
 void loader_start(Thread *t, const char *java_home, const char *append_path) {
   boot_path_open(java_home, append_path);
+  arena_start_with_huge_page(&boot_loader.arena); // The classes of the JDK's own start-up nearly fill it.
   registry.loaders = &boot_loader;
   module_start_loader(&boot_loader);
   unloading_start();
