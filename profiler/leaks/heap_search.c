@@ -367,7 +367,7 @@ void heap_search_paint(HeapSearch *search, GcRef object, Colour colour) {
 
 static Amount sum(const HeapSearch *search, Colour some, Colour others, Colour excluded) {
   Amount total = {0};
-  for (Colour colour = 1; colour < COLOUR_ROOTS; colour++) {
+  for (int colour = 1; colour < COLOUR_ROOTS; colour++) {
     if ((colour & some) && (colour & others) && !(colour & excluded)) {
       total.bytes += search->by_colour[colour].bytes;
       total.objects += search->by_colour[colour].objects;

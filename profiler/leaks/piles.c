@@ -48,7 +48,7 @@ static uint64_t tally(const Piles *piles) {
 // Whether an object is one of a collection's insides, given its holder: `HashMap` holds `HashMap$Node[]`.
 static bool is_inside(const Shape *shape) {
   const Shape *holder = shape->parent;
-  if (!holder || shape->kind != STEP_FIELD || !chain_name_is_library(shape->name) || chain_name_is_mirror(holder->type))
+  if (shape->kind != STEP_FIELD || !chain_name_is_library(shape->name) || chain_name_is_mirror(holder->type))
     return false;
   size_t outer_length = strcspn(shape->type, "$");
   return chain_name_is_array(shape->type) || (shape->type[outer_length] && outer_length == strcspn(holder->type, "$") &&
@@ -62,7 +62,7 @@ typedef struct {
 } Holder;
 
 static Holder collection_of(Link *link) {
-  while (is_inside(link->shape))
+  while (link->parent && is_inside(link->shape))
     link = link->parent;
   return (Holder){link, link->object, false};
 }
@@ -70,13 +70,13 @@ static Holder collection_of(Link *link) {
 // The holder of `link`, if that is one of many.
 static Holder holder_of(Link *link) {
   const Shape *shape = link->shape;
-  if (shape->kind == STEP_ELEMENT)
+  if (link->parent && shape->kind == STEP_ELEMENT)
     return collection_of(link->parent);
   if (!link->parent && shape->tallies.links > 1 && !chain_name_is_mirror(shape->type))
     return (Holder){link, link->run_head, true};
   if (shape->longest_run < SHORTEST_RUN)
     return (Holder){0};
-  if (shape->kind == STEP_FIELD && strstr(shape->name, "java.util.") == shape->name)
+  if (link->parent && shape->kind == STEP_FIELD && strstr(shape->name, "java.util.") == shape->name)
     return collection_of(link->parent);
   return (Holder){link, link->run_head, false};
 }

@@ -21,10 +21,18 @@ const char *verdict_name(VerdictKind kind) {
   return names[kind];
 }
 
-#define FOR_EACH_SAMPLE(sample, evidence) \
-  for (const Sample *sample = (evidence).samples->items; \
-       sample < (evidence).samples->items + (evidence).samples->count; (sample)++) \
-    if ((evidence).chosen[(sample) - (evidence).samples->items])
+// The first chosen sample from `sample` on, or NULL.
+static const Sample *next_chosen(Evidence evidence, const Sample *sample) {
+  for (size_t i = sample - evidence.samples->items; i < evidence.samples->count; i++)
+    if (evidence.chosen[i])
+      return &evidence.samples->items[i];
+  return NULL;
+}
+
+// Runs the statement after it with `sample` set to each of the chosen.
+#define FOR_EACH_SAMPLE(evidence) \
+  for (const Sample *sample = next_chosen(evidence, (evidence).samples->items); sample; \
+       sample = next_chosen(evidence, sample + 1))
 
 static bool same_site(const Sample *a, const Sample *b) {
   if (a->stack == b->stack)
@@ -40,7 +48,7 @@ static const Sample *commonest_since(Evidence evidence, uint64_t since_at) {
     uint64_t weight_bytes;
   } sites[SITE_CANDIDATES] = {0};
   size_t count = 0, best = 0;
-  FOR_EACH_SAMPLE(sample, evidence) {
+  FOR_EACH_SAMPLE(evidence) {
     if (sample->born_at < since_at)
       continue;
     size_t i = 0;
@@ -69,7 +77,7 @@ static const Sample *growing_buffer(Evidence evidence) {
   const Samples *run = evidence.samples;
   const Sample *largest = NULL;
   uint64_t total_bytes = 0;
-  FOR_EACH_SAMPLE(sample, evidence) {
+  FOR_EACH_SAMPLE(evidence) {
     total_bytes += sample->weight_bytes;
     if (!largest || sample->size_bytes > largest->size_bytes)
       largest = sample;
@@ -90,7 +98,7 @@ Verdict verdict_reach(Evidence evidence) {
     return (Verdict){VERDICT_GROWING, "one array was replaced by ever larger ones"};
 
   uint64_t start_at = run->start_at, newest_at = 0;
-  FOR_EACH_SAMPLE(sample, evidence) { newest_at = sample->born_at > newest_at ? sample->born_at : newest_at; }
+  FOR_EACH_SAMPLE(evidence) { newest_at = sample->born_at > newest_at ? sample->born_at : newest_at; }
   if (sample_part(newest_at, start_at, run->end_at, 3) == 0)
     return (Verdict){VERDICT_STEADY, "built early in the run"};
   if (typical->site_born_at > start_at)
@@ -100,7 +108,7 @@ Verdict verdict_reach(Evidence evidence) {
 
   double quarters[4] = {0};
   size_t count = 0;
-  FOR_EACH_SAMPLE(sample, evidence) {
+  FOR_EACH_SAMPLE(evidence) {
     // A collection's own array is as new as its last resizing, and would outweigh all its items.
     uint64_t weight_bytes = sample->weight_bytes < run->interval_bytes ? sample->weight_bytes : run->interval_bytes;
     quarters[sample_part(sample->born_at, start_at, run->end_at, 4)] += (double)weight_bytes;
@@ -131,7 +139,7 @@ void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, Reco
   holder->samples = 0;
 
   double born[HISTORY_POINTS] = {0}, total = 0, so_far = 0;
-  FOR_EACH_SAMPLE(sample, evidence) {
+  FOR_EACH_SAMPLE(evidence) {
     uint32_t part = sample_part(sample->born_nanos, run->start_nanos, run->end_nanos, HISTORY_POINTS);
     born[part] += (double)sample->weight_bytes;
     total += (double)sample->weight_bytes;
