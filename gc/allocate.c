@@ -114,8 +114,7 @@ static GcSpace take_after_collecting(GcMutator *mutator, GcDemand demand) {
 
 // Returns zeroed room, or an empty space. The collecting thread takes its share before the others wake.
 static GcSpace take_room(GcMutator *mutator, GcDemand demand) {
-  if (gc_blocks_for(demand.least_bytes) > gc_policy.max_blocks)
-    return (GcSpace){0};
+
   GcSpace space = {0};
   while (gc_policy_external_is_due() || (space = gc_eden_take(demand)).top == NULL) {
     demand.spent = NULL;

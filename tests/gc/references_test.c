@@ -39,6 +39,14 @@ Test(references, a_soft_one_is_cleared_only_to_avoid_running_out) {
   cr_assert(reference(roots[1])->referent == GC_NULL && take_only_pending(roots[1]));
 }
 
+Test(references, a_soft_one_is_cleared_even_for_a_request_that_could_never_fit) {
+  roots[0] = new_node(1);
+  refer(&roots[1], GC_KIND_SOFT, &roots[0]);
+  roots[0] = GC_NULL;
+  cr_assert_eq(gc_allocate_array(&mutator, array_type, INT32_MAX), GC_NULL);
+  cr_assert_eq(reference(roots[1])->referent, GC_NULL);
+}
+
 Test(references, a_final_one_revives_its_referent_after_weak_ones_and_before_phantoms) {
   for (GcScope scope = GC_YOUNG; scope <= GC_FULL; scope++) {
     grow_list(&roots[0], 3);
