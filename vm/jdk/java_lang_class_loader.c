@@ -105,7 +105,7 @@ JVM_EXPORT jclass JVM_FindLoadedClass(JNIEnv *env, jobject loader, jstring name)
 
 JVM_EXPORT jclass JVM_FindPrimitiveClass(JNIEnv *env, const char *name) {
   JNI_ENTER(env);
-  for (BasicType type = TYPE_BOOLEAN; type <= TYPE_VOID; type++)
+  for (int type = TYPE_BOOLEAN; type <= TYPE_VOID; type++)
     if (strcmp(type_keyword(type), name) == 0)
       return return_class(&scope, class_of_primitive(type));
   return NULL;

@@ -99,7 +99,7 @@ static bool make_primitive(Thread *t, BasicType type) {
 
 bool array_class_start(Thread *t) {
   TRY(jdk_class(t, JDK_CLONEABLE, &array_interfaces[0]) && jdk_class(t, JDK_SERIALIZABLE, &array_interfaces[1]));
-  for (BasicType type = TYPE_BOOLEAN; type <= TYPE_LONG; type++)
+  for (int type = TYPE_BOOLEAN; type <= TYPE_LONG; type++)
     TRY(make_primitive(t, type) && class_array_of(t, primitives[type], &(Class *){NULL}));
   return make_primitive(t, TYPE_VOID);
 }

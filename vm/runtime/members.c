@@ -162,7 +162,8 @@ static Method *find_signature_polymorphic(const Class *class, Symbol name) {
 
 Method *class_find_method(const Class *class, Symbol name, Symbol descriptor) {
   Signature wanted = signature_of(name, descriptor);
-  for (const Class *each = class; each; each = each->super) {
+  const Class *each = class;
+  do {
     Method *method = declared_method(each, wanted);
     if (!method)
       method = find_signature_polymorphic(each, name);
@@ -170,7 +171,7 @@ Method *class_find_method(const Class *class, Symbol name, Symbol descriptor) {
     if (method &&
         (each == class || !class_is_interface(class) || (method->flags & (ACC_PUBLIC | ACC_STATIC)) == ACC_PUBLIC))
       return method;
-  }
+  } while ((each = each->super));
   SpecificMethods inherited = members_maximally_specific(class, name, descriptor);
   return inherited.concrete ? inherited.concrete : inherited.any;
 }

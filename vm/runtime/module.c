@@ -180,7 +180,7 @@ static char *add_module(Loader *loader, Handle object, Handle packages, JdkClass
     module = module->next;
   if (module && module->object)
     return memory_format("Module %s is already defined", name);
-  module = *out = module ? module : new_module(loader);
+  module = module ? module : new_module(loader);
   module->name = name;
   for (int32_t i = 0; !handle_is_null(packages) && i < gc_array_length(handle_get(packages)); i++) {
     AUTO_FREE char *package_name = package_name_at(packages, i);
@@ -197,6 +197,7 @@ static char *add_module(Loader *loader, Handle object, Handle packages, JdkClass
     gc_store(jdk_field_address(handle_get(object), JDK_MODULE_NEXT), *newest);
     gc_store(newest, handle_get(object));
   }
+  *out = module;
   return NULL;
 }
 
@@ -206,7 +207,7 @@ bool module_define(Thread *t, Handle object, bool open, Handle version, Handle l
   JdkClass exception = JDK_ILLEGAL_STATE_EXCEPTION;
   Module *module = NULL;
   AUTO_FREE char *fault = add_module(loader, object, packages, &exception, &module);
-  if (fault)
+  if (!module)
     return throw_new(t, exception, "%s", fault);
   module->open = open;
   module->version = copy_string(loader, handle_get(version));
