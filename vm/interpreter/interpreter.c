@@ -1,0 +1,243 @@
+// The handlers. Each is a C function that runs one step, or a fused sequence of steps, and then calls the next handler
+// as its last act. The compiler turns that call into a jump, and the arguments stay in machine registers throughout.
+// In builds where it would not (TENURE_NO_TAIL_CALLS), a handler returns to a loop that makes the call.
+#include "vm/interpreter/interpreter.h"
+
+#include "vm/interpreter/semantics.h"
+#include "vm/interpreter/slow_path.h"
+#include "vm/runtime/memory.h"
+
+#ifdef TENURE_NO_TAIL_CALLS
+static _Thread_local Machine suspended;
+#define CONTINUE(m) (suspended = (m))
+#else
+#define CONTINUE(m) (m).next((m).ip, (m).registers, (m).t, (m).accumulator, (m).double_accumulator)
+#endif
+
+// Defines a handler from statements that use RUN.
+#define HANDLER(name, steps) \
+  static void name(const Instruction *ip, Slot *registers, Thread *t, uint64_t accumulator, \
+                   double double_accumulator) { \
+    Machine m = {ip, registers, t, accumulator, double_accumulator, FORM_R, NULL}; \
+    steps; \
+    dispatch(&m, m.ip); \
+    CONTINUE(m); \
+  }
+
+#define RUN(step) \
+  if (step(&m) == LEAVE) { \
+    CONTINUE(m); \
+    return; \
+  }
+
+static void run(Machine m) {
+  CONTINUE(m);
+#ifdef TENURE_NO_TAIL_CALLS
+  while (suspended.next)
+    suspended.next(suspended.ip, suspended.registers, suspended.t, suspended.accumulator, suspended.double_accumulator);
+#endif
+}
+
+// ---- One handler for each form of each operation. `ADD_AI` is the step of ADD in form AI.
+
+#define DEFINE_FORM(name, form_name) \
+  INLINE Flow name##_##form_name(Machine *m) { \
+    m->form = FORM_##form_name; \
+    return step_##name(m); \
+  } \
+  enum { KEY_##name##_##form_name = DO_##name * FORM_COUNT + FORM_##form_name }; \
+  HANDLER(handle_##name##_##form_name, RUN(name##_##form_name))
+#define OPERATION(name, forms, traits) FORMS_##forms(DEFINE_FORM, name)
+#include "vm/interpreter/operations.def"
+#undef OPERATION
+
+enum { KEY_COUNT = OPERATION_COUNT * FORM_COUNT };
+
+static uint16_t key_of(const Instruction *instruction) {
+  return instruction->operation * FORM_COUNT + instruction->form;
+}
+
+#define LIST_FORM(name, form_name) [KEY_##name##_##form_name] = handle_##name##_##form_name,
+static Handler *const handlers[KEY_COUNT] = {
+#define OPERATION(name, forms, traits) FORMS_##forms(LIST_FORM, name)
+#include "vm/interpreter/operations.def"
+#undef OPERATION
+};
+
+// ---- The handlers that steps defer to.
+
+// Goes on wherever the runtime has left the top frame. A collection may have moved what was in the accumulator, so it
+// is loaded again from the register that has the same value.
+INLINE Flow resume(Machine *m) {
+  const Frame *frame = m->t->stack.top;
+  m->registers = frame->registers;
+  ptrdiff_t before = frame->code ? frame->ip - frame->code->instructions : 0;
+  for (ptrdiff_t back = 1; back <= before && back <= ACCUMULATOR_REACH; back++)
+    if (frame->ip[-back].result != RESULT_NONE) {
+      m->accumulator = m->registers[frame->ip[-back].d].bits;
+      m->double_accumulator = (Slot){.bits = m->accumulator}.d;
+      break;
+    }
+  return dispatch(m, frame->ip);
+}
+
+INLINE Flow call_runtime(Machine *m, void (*function)(Thread *t)) {
+  m->t->stack.top->ip = m->ip;
+  function(m->t);
+  return resume(m);
+}
+
+INLINE Flow go_slowly(Machine *m) { return call_runtime(m, slow_path_run); }
+INLINE Flow go_poll(Machine *m) { return call_runtime(m, thread_poll); }
+INLINE Flow go_unwind(Machine *m) { return call_runtime(m, slow_path_unwind); }
+INLINE Flow go_cross(Machine *m) { return call_runtime(m, slow_path_cross); }
+
+// The instruction may have to stay unlinked, while its class is being initialized, and yet run this once.
+INLINE Flow go_link(Machine *m) {
+  m->t->stack.top->ip = m->ip;
+  if (!slow_path_link(m->t))
+    return defer(m, handle_exception);
+  resume(m);
+  return defer(m, handlers[key_of(m->ip)]);
+}
+
+INLINE Flow check_type(Machine *m) {
+  bool passes = class_is_subtype(class_of(operand_a(m).ref), class_table[m->ip->y]);
+  if (m->ip->operation == DO_INSTANCE_OF)
+    return give(m, passes);
+  return passes ? go_on(m) : defer(m, handle_slowly);
+}
+
+INLINE Flow check_and_store(Machine *m) {
+  if (!class_is_subtype(class_of(operand_d(m).ref), class_of(operand_a(m).ref)->component))
+    return defer(m, handle_slowly);
+  return store_element(m, TYPE_REFERENCE, operand_d(m));
+}
+
+INLINE Flow count_receiver(Machine *m) {
+  if (m->ip->operation == DO_PROFILE)
+    receiver_rows_count(m->ip->rows, operand_a(m).ref);
+  else
+    receiver_rows_count_exactly(m->ip->rows, m->t, operand_a(m).ref);
+  return go_on(m);
+}
+
+// Kept out of line, so that the handlers that defer to them need no C frame.
+static __attribute__((noinline)) Handler handle_slowly, handle_poll, handle_exception, handle_type_check, // NOLINT
+    handle_array_store, handle_receiver;                                                                  // NOLINT
+
+// clang-format off
+HANDLER(handle_slowly, RUN(go_slowly))
+HANDLER(handle_poll, RUN(go_poll))
+HANDLER(handle_exception, RUN(go_unwind))
+HANDLER(handle_crossing, RUN(go_cross))
+HANDLER(handle_unlinked, RUN(go_link))
+HANDLER(handle_type_check, RUN(check_type))
+HANDLER(handle_array_store, RUN(check_and_store))
+HANDLER(handle_receiver, RUN(count_receiver))
+
+static void handle_exit(const Instruction *ip, Slot *registers, Thread *t, uint64_t accumulator, // NOLINT: a Handler.
+                        double double_accumulator) {
+  // clang-format on
+  (void)ip, (void)registers, (void)t, (void)accumulator, (void)double_accumulator;
+#ifdef TENURE_NO_TAIL_CALLS
+  suspended.next = NULL;
+#endif
+}
+
+// ---- Fused handlers. The instructions stay as they are, so anything may still jump or defer into their midst.
+
+typedef struct {
+  Handler *handler;
+  uint16_t keys[MAX_FUSED];
+  uint16_t length;
+} Fusion;
+
+#define FUSE2(a, b) HANDLER(handle_##a##__##b, RUN(a) RUN(b))
+#define FUSE3(a, b, c) HANDLER(handle_##a##__##b##__##c, RUN(a) RUN(b) RUN(c))
+#define FUSE4(a, b, c, d) HANDLER(handle_##a##__##b##__##c##__##d, RUN(a) RUN(b) RUN(c) RUN(d))
+#include "vm/interpreter/fusions.def"
+#undef FUSE2
+#undef FUSE3
+#undef FUSE4
+
+static const Fusion fusions[] = {
+#define FUSE2(a, b) {handle_##a##__##b, {KEY_##a, KEY_##b}, 2},
+#define FUSE3(a, b, c) {handle_##a##__##b##__##c, {KEY_##a, KEY_##b, KEY_##c}, 3},
+#define FUSE4(a, b, c, d) {handle_##a##__##b##__##c##__##d, {KEY_##a, KEY_##b, KEY_##c, KEY_##d}, 4},
+#include "vm/interpreter/fusions.def"
+};
+
+enum { FUSION_COUNT = sizeof fusions / sizeof *fusions, FUSION_BUCKETS = 1024 };
+
+// The fusions, chained by their first two keys. A link is an index plus one.
+static uint16_t first_fusion[FUSION_BUCKETS], next_fusion[FUSION_COUNT];
+
+static uint16_t *fusion_bucket(uint32_t first, uint32_t second) {
+  return &first_fusion[(first * 61 + second) % FUSION_BUCKETS];
+}
+
+static void index_fusions(void) {
+  for (uint32_t i = 0; i < FUSION_COUNT; i++) {
+    uint16_t *bucket = fusion_bucket(fusions[i].keys[0], fusions[i].keys[1]);
+    next_fusion[i] = *bucket;
+    *bucket = (uint16_t)(i + 1);
+  }
+}
+
+static bool fusion_matches(const Fusion *fusion, const Instruction *first, uint32_t available) {
+  if (fusion->length > available)
+    return false;
+  for (uint32_t i = 0; i < fusion->length; i++)
+    if (first[i].unlinked || key_of(&first[i]) != fusion->keys[i])
+      return false;
+  return true;
+}
+
+void interpreter_fuse(Instruction *instructions, uint32_t count) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, index_fusions);
+  AUTO_FREE uint32_t *dispatches = memory_allocate(count + 1, sizeof *dispatches); // From each instruction to the end.
+  for (uint32_t i = count; i-- > 0;) {
+    Instruction *first = &instructions[i];
+    dispatches[i] = 1 + dispatches[i + 1];
+    uint16_t link = i + 1 < count ? *fusion_bucket(key_of(first), key_of(first + 1)) : 0;
+    for (uint32_t longest = 1; link; link = next_fusion[link - 1]) {
+      const Fusion *fusion = &fusions[link - 1];
+      if (!fusion_matches(fusion, first, count - i))
+        continue;
+      uint32_t cost = 1 + dispatches[i + fusion->length];
+      if (cost < dispatches[i] || (cost == dispatches[i] && fusion->length > longest)) {
+        first->handler = fusion->handler;
+        dispatches[i] = cost;
+        longest = fusion->length;
+      }
+    }
+  }
+}
+
+// ---- Entry points
+
+const Instruction interpreter_return_to_c[2] = {{.d = 0}, {.handler = handle_EXIT_R, .operation = DO_EXIT}};
+
+Handler *interpreter_handler(const Instruction *instruction) {
+  return instruction->unlinked ? handle_unlinked : handlers[key_of(instruction)];
+}
+
+Handler *interpreter_crossing_handler(void) { return handle_crossing; }
+
+void interpreter_run(Thread *t) {
+  Machine m = {.registers = t->stack.top->registers, .t = t};
+  jump(&m, t->stack.top->ip);
+  run(m);
+}
+
+uint64_t interpreter_evaluate(Operation operation, uint64_t a, uint64_t b) {
+  static Thread never_polled;
+  Slot registers[] = {{true}, {a}, {b}};
+  Instruction program[] = {{.operation = operation, .a = 1, .b = 2, .y = 2 * sizeof(Instruction)},
+                           {.handler = operation_is(operation, BRANCHES) ? handle_CONSTANT_R : handle_EXIT_R},
+                           {.handler = handle_EXIT_R}};
+  run((Machine){.ip = program, .registers = registers, .t = &never_polled, .next = interpreter_handler(program)});
+  return registers[0].bits;
+}

@@ -1,0 +1,235 @@
+// The uncommon cases of the instructions. A handler does not say why it gave up: the operands are all still in their
+// registers, so the reason is found again here.
+#include "vm/interpreter/slow_path.h"
+
+#include "vm/diagnostics/leaks.h"
+#include "vm/interpreter/code_cache.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/linking.h"
+#include "vm/interpreter/reference_map.h"
+#include "vm/jdk/member_name.h"
+#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/object.h"
+#include "vm/runtime/throw.h"
+
+// ---- Calls
+
+// The method that an invokevirtual or invokeinterface runs for `receiver`.
+static bool select_callee(Thread *t, const Frame *frame, const Class *receiver, Method **out) {
+  Method *caller = code_method_at(frame->code, frame->ip), *resolved;
+  const uint8_t *bytecode = caller->bytecode + code_position(frame->code, frame->ip).bci;
+  uint32_t index = read_u2(bytecode + 1);
+  Class *named;
+  TRY(constant_pool_resolve_class(t, caller->holder, read_u2(constant_pool_body(caller->holder, index)), &named));
+  TRY(constant_pool_resolve_method(t, caller, *bytecode, index, &resolved));
+  return class_select_method_or_throw(t, receiver, named, resolved, out);
+}
+
+static bool find_callee(Thread *t, const Frame *frame, Method **out) {
+  const Slot *arguments = frame->registers + frame->ip->a;
+  Operation operation = frame->ip->operation;
+  bool is_direct = operation >= DO_CALL_STATIC && operation <= DO_CALL_LEAF;
+  if (is_direct) {
+    *out = frame->ip->method;
+    return (*out)->flags & ACC_STATIC || arguments->ref != GC_NULL || throw_null_pointer(t);
+  }
+  // A method handle may lead to another of the operations that follow method handles.
+  for (uint32_t count = frame->ip->b;;) {
+    if (operation != DO_LINK_TO_STATIC && arguments->ref == GC_NULL)
+      return throw_null_pointer(t);
+    if (operation < DO_INVOKE_BASIC)
+      return select_callee(t, frame, class_of(arguments->ref), out);
+    *out =
+        operation == DO_INVOKE_BASIC ? method_handle_entry(arguments->ref) : member_name_method(arguments[--count].ref);
+    if (operation == DO_LINK_TO_VIRTUAL)
+      TRY(class_select_method_or_throw(t, class_of(arguments->ref), (*out)->holder, *out, out));
+    if (!linking_handle_operation((*out)->traits & METHOD_SIGNATURE_POLYMORPHIC ? method_name(*out) : (Symbol){0},
+                                  &operation))
+      return true;
+  }
+}
+
+static bool enter_callee(Thread *t, const Frame *frame) {
+  Method *callee;
+  const Code *code;
+  TRY(find_callee(t, frame, &callee));
+  TRY(code_cache_get(t, callee, &code));
+  Slot *registers = frame->registers + frame->ip->a;
+  if (registers > t->stack.limit)
+    return throw_stack_overflow(t);
+  java_stack_push(&t->stack, code, registers);
+  t->stack.top->ip = code->instructions;
+  return true;
+}
+
+// ---- Other instructions
+
+static bool allocate(Thread *t, const Instruction *ip, Slot *registers) {
+  HANDLE_SCOPE(scope, t);
+  Handle object = handle_new(&scope);
+  Class *class = class_table[ip->x];
+  if (ip->operation == DO_NEW) {
+    TRY(object_new(t, class, object));
+  } else if (ip->operation == DO_NEW_ARRAY) {
+    TRY(array_new(t, class, registers[ip->a].i, object));
+  } else {
+    int32_t lengths[UINT8_MAX];
+    for (uint32_t i = 0; i < ip->b; i++)
+      lengths[i] = registers[ip->a + i].i;
+    TRY(array_new_multi(t, class, ip->b, lengths, object));
+  }
+  registers[ip->d].bits = handle_get(object);
+  return true;
+}
+
+static bool throw_for_element(Thread *t, const Instruction *ip, const Slot *registers) {
+  int32_t index = form_has_immediate(ip->form) ? ip->x : registers[ip->b].i;
+  int32_t length = gc_array_length(registers[ip->a].ref);
+  if (index < 0 || index >= length)
+    return throw_array_index(t, index, length);
+  return throw_new(t, JDK_ARRAY_STORE_EXCEPTION, "%s", class_of(registers[ip->d].ref)->binary_name);
+}
+
+static void access_unaligned(const Instruction *ip, Slot *registers) {
+  uint8_t *address = (uint8_t *)((uintptr_t)gc_address(registers[ip->a].ref) + registers[ip->b].bits);
+  size_t size_bytes = (size_t)1 << type_size_shift((BasicType)ip->y);
+  Slot value = {0};
+  if (ip->operation == DO_UNSAFE_PUT) {
+    memcpy(address, &registers[ip->d], size_bytes);
+  } else {
+    memcpy(&value, address, size_bytes);
+    registers[ip->d].bits = ip->y == TYPE_SHORT ? (uint64_t)(int16_t)value.bits : value.bits;
+  }
+}
+
+// Completes an instruction that is not a call.
+static bool complete(Thread *t, const Instruction *ip, Slot *registers) {
+  Handle a = {&registers[ip->a].ref};
+  switch (ip->operation) {
+  case DO_INT_DIVIDE:
+  case DO_INT_REMAINDER:
+  case DO_LONG_DIVIDE:
+  case DO_LONG_REMAINDER: return throw_new(t, JDK_ARITHMETIC_EXCEPTION, "/ by zero");
+  case DO_NEW:
+  case DO_NEW_ARRAY:
+  case DO_NEW_MULTI_ARRAY: return allocate(t, ip, registers);
+  case DO_CAST:
+  case DO_CAST_BY_DISPLAY: return throw_class_cast(t, class_of(handle_get(a)), class_table[ip->y]);
+  case DO_MONITOR_ENTER: return monitor_enter(t, a);
+  case DO_MONITOR_EXIT: return monitor_exit(t, a);
+  case DO_UNSAFE_GET:
+  case DO_UNSAFE_PUT: access_unaligned(ip, registers); return true;
+  case DO_MAIN_RETURNING: leaks_main_returning(t); return true;
+  default: break;
+  }
+  if (handle_is_null(a))
+    return throw_null_pointer(t);
+  return ip->operation == DO_THROW ? throw_object(t, a) : throw_for_element(t, ip, registers);
+}
+
+void slow_path_run(Thread *t) {
+  Frame *frame = t->stack.top;
+  const Instruction *ip = frame->ip;
+  if (ip->operation == DO_COUNT_DOWN) {
+    // The instruction runs again, and if it is at a Crossing the frame goes over to the new code.
+    __atomic_store_n((int32_t *)&ip->x, INT32_MAX, __ATOMIC_RELAXED);
+    code_cache_optimize((Code *)frame->code);
+  } else if (operation_is(ip->operation, NEW_FRAME)) {
+    if (!enter_callee(t, frame))
+      slow_path_unwind(t);
+  } else if (complete(t, ip, frame->registers)) {
+    frame->ip++;
+  } else {
+    slow_path_unwind(t);
+  }
+}
+
+bool slow_path_link(Thread *t) {
+  const Frame *frame = t->stack.top;
+  Instruction *ip = (Instruction *)frame->ip;
+  Method *method = code_method_at(frame->code, ip);
+  uint32_t bci = code_position(frame->code, ip).bci;
+  Linked linked = linking_fill(ip, method, bci);
+  if (linked.state != LINK_COMPLETE) {
+    TRY(linking_resolve(t, method, bci));
+    linked = linking_fill(ip, method, bci);
+    CHECK(linked.state != LINK_UNRESOLVED, "a symbol stayed unresolved");
+  }
+  if (linked.state == LINK_COMPLETE) {
+    ip->unlinked = false;
+    __atomic_store_n(&ip->handler, interpreter_handler(ip), __ATOMIC_RELEASE);
+  }
+  return true;
+}
+
+// ---- Exceptions
+
+// The handler in `frame` for the pending exception, or NULL. If a handler's class cannot be resolved, that error
+// takes the exception's place.
+static const Catch *find_catch(Thread *t, const Frame *frame) {
+  const Catch *catches = frame->code->catches;
+  for (uint32_t i = code_position(frame->code, frame->ip).first_catch; i != NO_CATCH; i = catches[i].next) {
+    const Catch *catch = &catches[i];
+    if (catch->catch_type == 0)
+      return catch;
+    Class *class = constant_pool_peek_class(catch->holder, catch->catch_type);
+    if (!class) {
+      HANDLE_SCOPE(scope, t);
+      Handle exception = handle_new(&scope);
+      exception_take(t, exception);
+      if (!constant_pool_resolve_class(t, catch->holder, catch->catch_type, &class))
+        continue;
+      t->exception = handle_get(exception);
+    }
+    if (class_is_subtype(class_of(t->exception), class))
+      return catch;
+  }
+  return NULL;
+}
+
+void slow_path_unwind(Thread *t) {
+  if (gc_poll_requested(&t->mutator))
+    thread_poll(t);
+  Frame *frame = t->stack.top;
+  for (; frame->code; frame--) {
+    const Catch *catch = find_catch(t, frame);
+    if (catch) {
+      frame->ip = &frame->code->instructions[catch->target];
+      t->stack.top = frame;
+      return;
+    }
+    if (linking_is_main(frame->code->method))
+      leaks_main_returning(t);
+    // The dead frame stays, empty, while its caller is searched: it tells a collection which registers it overwrote.
+    frame->code = NULL;
+    t->stack.top = frame;
+  }
+  frame->ip = &interpreter_return_to_c[1];
+  t->stack.top = frame;
+}
+
+// ---- Crossing to a newer translation
+
+static const Crossing *find_crossing(const Code *old, const Instruction *ip, const Code *new) {
+  for (const Crossing *from = old->crossings; from < old->crossings + old->crossing_count; from++)
+    if (&old->instructions[from->index] == ip)
+      for (const Crossing *to = new->crossings; to < new->crossings + new->crossing_count; to++)
+        if (to->bci == from->bci && !to->exit_only)
+          return to;
+  return NULL;
+}
+
+void slow_path_cross(Thread *t) {
+  Frame *frame = t->stack.top;
+  const Code *old = frame->code, *new = atomic_load_explicit(&old->method->code, memory_order_acquire);
+  const Crossing *to = new &&new != old ? find_crossing(old, frame->ip, new) : NULL;
+  if (!to) {
+    __atomic_store_n(&((Instruction *)frame->ip)->handler, interpreter_handler(frame->ip), __ATOMIC_RELEASE);
+    return;
+  }
+  Frame arrived = {new, &new->instructions[to->index], frame->registers};
+  if (to->bci != METHOD_ENTRY_BCI)
+    reference_map_reconcile(frame, &arrived);
+  *frame = arrived;
+}

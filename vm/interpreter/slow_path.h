@@ -1,0 +1,17 @@
+// What the handlers leave to ordinary C. Each function works on the instruction at the top frame's `ip`, and leaves
+// the stack as the interpreter should go on: at the next instruction, in a callee, or in an exception handler.
+#pragma once
+
+#include "vm/runtime/types.h"
+
+// Does all that the instruction's handler would not, or throws.
+void slow_path_run(Thread *t);
+
+// Resolves the instruction's symbol and initializes its class. The caller then runs it.
+MUST_CHECK bool slow_path_link(Thread *t);
+
+// Finds the handler of the pending exception, popping frames as far as the latest call from C.
+void slow_path_unwind(Thread *t);
+
+// Moves the frame to the newest translation of its method.
+void slow_path_cross(Thread *t);

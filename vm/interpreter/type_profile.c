@@ -1,0 +1,137 @@
+#include "vm/interpreter/type_profile.h"
+
+#include "vm/runtime/class.h"
+#include "vm/runtime/memory.h"
+#include "vm/runtime/options.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <pthread.h>
+
+enum { MAX_WIDTH = 64 };
+
+static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
+static MethodProfile *profiles;
+
+static uint32_t width(void) { return options.type_profile_width < MAX_WIDTH ? options.type_profile_width : MAX_WIDTH; }
+
+static ReceiverRows *site_at(MethodProfile *profile, size_t index) {
+  return (ReceiverRows *)(profile->sites + index * profile->site_bytes);
+}
+
+// Counts the sites, and labels their rows if there is a profile. The optimiser has no use for those of aastore.
+static uint32_t list_sites(const Method *method, bool exact, MethodProfile *profile) {
+  uint32_t count = 0;
+  for (uint32_t bci = 0; bci < method->bytecode_length; bci += bytecode_length(method->bytecode, bci)) {
+    Opcode opcode = method->bytecode[bci];
+    if (!type_profile_is_site(opcode) || (!exact && (opcode == OP_AASTORE || !options.optimize)))
+      continue;
+    if (profile) {
+      site_at(profile, count)->bci = (uint16_t)bci;
+      site_at(profile, count)->width = (uint16_t)width();
+    }
+    count++;
+  }
+  return count;
+}
+
+static MethodProfile *make_profile(Method *method) {
+  bool is_users = !method->holder->trusted && !(method->traits & METHOD_HIDDEN);
+  bool exact = options.print_method_data || (options.exact_type_profiles && is_users);
+  uint32_t site_count = list_sites(method, exact, NULL), site_bytes = (uint32_t)receiver_rows_size_bytes(width());
+  MethodProfile *profile = memory_allocate(1, sizeof *profile + (size_t)site_count * site_bytes);
+  *profile =
+      (MethodProfile){method, profiles, &profiles, .exact = exact, .site_count = site_count, .site_bytes = site_bytes};
+  if (site_count)
+    list_sites(method, exact, profile);
+  if (profiles)
+    profiles->link = &profile->next;
+  return profiles = profile;
+}
+
+MethodProfile *type_profile_of(Method *method) {
+  if (!__atomic_load_n(&method->profile, __ATOMIC_ACQUIRE)) {
+    pthread_mutex_lock(&list_lock);
+    if (!method->profile)
+      __atomic_store_n(&method->profile, make_profile(method), __ATOMIC_RELEASE);
+    pthread_mutex_unlock(&list_lock);
+  }
+  return method->profile;
+}
+
+static int compare_bci(const void *bci, const void *rows) {
+  return *(const int *)bci - ((const ReceiverRows *)rows)->bci;
+}
+
+ReceiverRows *type_profile_rows(MethodProfile *profile, uint32_t bci) {
+  return bsearch(&(int){(int)bci}, profile->sites, profile->site_count, profile->site_bytes, compare_bci);
+}
+
+MethodProfile *type_profile_first(void) { return profiles; }
+
+void type_profile_purge(MethodProfile *profile) {
+  for (uint32_t i = 0; i < profile->site_count; i++)
+    receiver_rows_purge(site_at(profile, i));
+}
+
+void type_profile_free(MethodProfile *profile) {
+  for (uint32_t i = 0; i < profile->site_count; i++)
+    receiver_rows_release(site_at(profile, i));
+  *profile->link = profile->next;
+  if (profile->next)
+    profile->next->link = profile->link;
+  profile->method->profile = NULL;
+  free(profile);
+}
+
+void type_profile_visit_method(const Method *method, TypeSiteVisitor *visitor) {
+  MethodProfile *profile = method->profile;
+  for (uint32_t i = 0; profile && profile->exact && i < profile->site_count; i++) {
+    const ReceiverRows *rows = site_at(profile, i);
+    TypeSite site = {method, rows->bci, method->bytecode[rows->bci], receiver_rows_summarize(rows)};
+    if (site.summary.count)
+      visitor->visit(visitor, &site);
+    free(site.summary.receivers);
+  }
+}
+
+void type_profile_visit_all(TypeSiteVisitor *visitor) {
+  for (const MethodProfile *profile = profiles; profile; profile = profile->next)
+    type_profile_visit_method(profile->method, visitor);
+}
+
+typedef struct {
+  TypeSiteVisitor visitor;
+  FILE *out;
+} Printer;
+
+// Names come from the program, and must not steer a terminal.
+static void print_name(Symbol name, FILE *out) {
+  for (uint32_t i = 0; i < name.length; i++) {
+    uint8_t byte = (uint8_t)name.bytes[i];
+    bool is_c1 = i > 0 && (uint8_t)name.bytes[i - 1] == 0xc2 && byte < 0xa0;
+    fputc(iscntrl(byte) || is_c1 ? '?' : byte, out);
+  }
+}
+
+static void print_site(TypeSiteVisitor *visitor, const TypeSite *site) {
+  FILE *out = ((Printer *)visitor)->out;
+  uint32_t entries = site->summary.receiver_count < width() ? site->summary.receiver_count : width();
+  print_name(symbol_of(site->method->holder->binary_name), out);
+  fputc('.', out);
+  print_name(method_name(site->method), out);
+  fprintf(out, " bci %u ", site->bci);
+  for (const char *letter = opcode_table[site->opcode].name; *letter; letter++)
+    fputc(tolower(*letter), out);
+  fprintf(out, "\n  ReceiverTypeData count(%" PRIu64 ") entries(%u)\n", site->summary.count, entries);
+  for (const ReceiverCount *row = site->summary.receivers; entries--; row++) {
+    fputs("    ", out);
+    print_name(symbol_of(row->class->binary_name), out);
+    fprintf(out, "(%" PRIu64 ")\n", row->count);
+  }
+}
+
+void type_profile_print_all(FILE *out) {
+  type_profile_visit_all(&(Printer){{print_site}, out}.visitor);
+  fflush(out);
+}

@@ -1,0 +1,99 @@
+// Turns the list of nodes into a Code: one allocation with the instructions and their tables.
+#include "vm/interpreter/interpreter.h"
+#include "vm/runtime/class.h"
+#include "vm/translator/node.h"
+
+// Picks the form that takes register `reg` from the accumulator, if the instruction has one.
+static void use_accumulator(Node *node, uint16_t reg) {
+  Instruction *code = &node->code;
+  bool reads_b = node_reads_b(node) && code->b == reg;
+  if (reads_b && code->a != reg && node_is(node, COMMUTES)) {
+    code->b = code->a;
+    code->a = reg;
+  }
+  Form form = code->form;
+  if (node_reads_a(node) && code->a == reg)
+    form = form == FORM_I ? FORM_AI : form == FORM_R ? FORM_A : form;
+  else if (reads_b)
+    form = form == FORM_S ? FORM_SB : form == FORM_R ? FORM_B : form;
+  else if (node_reads_d(node) && code->d == reg)
+    form = FORM_D;
+  if (operation_has_form(code->operation, form))
+    code->form = form;
+}
+
+// An unlinked instruction may yet become another operation, so nothing is assumed of it but that it gives its result.
+static void choose_forms(Program *program) {
+  const Node *producer = NULL;
+  uint32_t distance = 0;
+  FOR_EACH_NODE(node, program) {
+    if (node->kind != NODE_INSTRUCTION) {
+      producer = node->exit_only ? producer : NULL;
+      continue;
+    }
+    bool has_double = producer && node_is(producer, GIVES_DOUBLE) && !producer->code.unlinked;
+    if (producer && ++distance <= ACCUMULATOR_REACH && !node->code.unlinked &&
+        (has_double || !node_is(node, TAKES_DOUBLES)))
+      use_accumulator(node, producer->code.d);
+    if (node->code.result != RESULT_NONE || node_is(node, NEW_FRAME | ENDS)) {
+      producer = node->code.result != RESULT_NONE ? node : NULL;
+      distance = 0;
+    }
+  }
+}
+
+static Code *allocate(Program *program) {
+  uint32_t count = 0, crossing_count = 0;
+  FOR_EACH_NODE(node, program) {
+    node->index = count;
+    count += node->kind == NODE_INSTRUCTION;
+    crossing_count += node->kind == NODE_CROSSING;
+  }
+  size_t positions = sizeof(Code) + count * sizeof(Instruction), scopes = positions + count * sizeof(Position);
+  size_t catches = scopes + program->scope_count * sizeof(Scope);
+  size_t crossings = catches + (program->catch_count - 1) * sizeof(Catch);
+  size_t size_bytes = crossings + crossing_count * sizeof(Crossing);
+  uint8_t *memory = memory_resize(NULL, size_bytes, 1);
+  Code *code = (Code *)memory;
+  *code = (Code){.method = program->method,
+                 .positions = (Position *)(memory + positions),
+                 .scopes = memcpy(memory + scopes, program->scopes, catches - scopes),
+                 .catches = (Catch *)(memory + catches) - 1, // Entry NO_CATCH takes no room.
+                 .crossings = (Crossing *)(memory + crossings),
+                 .instruction_count = count,
+                 .register_count = program->register_count,
+                 .size_bytes = (uint32_t)size_bytes};
+  return code;
+}
+
+static void place(Code *code, const Node *node) {
+  if (node->kind == NODE_CROSSING)
+    ((Crossing *)code->crossings)[code->crossing_count++] = (Crossing){node->code.x, node->index, node->exit_only};
+  if (node->kind != NODE_INSTRUCTION)
+    return;
+  Instruction *instruction = &code->instructions[node->index];
+  *instruction = node->code;
+  instruction->handler = interpreter_handler(instruction);
+  if (node_is(node, BRANCHES))
+    instruction->y = ((int32_t)node->target->index - (int32_t)node->index) * (int32_t)sizeof(Instruction);
+  Position *position = (Position *)&code->positions[node->index];
+  *position = node->position;
+  position->first_catch = (uint16_t)node_first_catch(node);
+}
+
+Code *assemble(Program *program, uint32_t generation) {
+  if (generation > 0)
+    choose_forms(program);
+  Code *code = allocate(program);
+  code->generation = (uint8_t)generation;
+  FOR_EACH_NODE(node, program) { place(code, node); }
+  for (uint32_t i = NO_CATCH + 1; i < program->catch_count; i++) {
+    program->catches[i].catch.target = program->catches[i].label->index;
+    ((Catch *)code->catches)[i] = program->catches[i].catch;
+  }
+  for (uint32_t i = 0; i < program->scope_count; i++)
+    code->has_unloadable_scope |= !program->scopes[i].method->holder->permanent;
+  if (generation > 0)
+    interpreter_fuse(code->instructions, code->instruction_count);
+  return code;
+}

@@ -1,0 +1,297 @@
+// Calls, and the decision to inline them.
+//
+// The optimiser first tries to learn the callee from facts: the receiver's exact class, or a constant method handle.
+// Failing that it guesses from the site's receiver rows, and puts each guess behind a guard. When every guard fails,
+// an ordinary call is made, so a guess that stops being true costs time and nothing else.
+#include "vm/classfile/descriptor.h"
+#include "vm/jdk/member_name.h"
+#include "vm/runtime/options.h"
+#include "vm/translator/translator.h"
+
+enum {
+  TRIVIAL_BYTES = 10,     // No longer than the call that it replaces.
+  SMALL_BYTES = 35,       // Inlined if it has ever run; a larger method must be warm.
+  WARM_FRACTION = 8,      // Of the calls that make a method hot.
+  MAX_INLINED_SIZE = 100, // Instructions in the callee's own optimised code.
+  MAX_DEPTH = 8,
+  MAX_FORCED_DEPTH = 40,
+  NODE_BUDGET = 1000,
+  FORCED_NODE_BUDGET = 6000,
+  MAX_GUARDS = 2,
+};
+
+typedef struct {
+  Instruction code; // The ordinary call.
+  Linked linked;
+  uint32_t first; // The register of the first argument.
+  BasicType result;
+  bool has_receiver;
+} Call;
+
+// ---- What to inline
+
+static bool is_recursive(const Translator *x, const Method *callee) {
+  uint32_t count = 0;
+  for (const Activation *a = x->activation; a; a = a->caller)
+    count += a->method == callee;
+  return count > 1;
+}
+
+// A call through a method handle names only the basic kind of the result, and may drop it.
+static bool same_result(const Call *call, const Method *callee) {
+  return type_slot_count(call->result) == type_slot_count(callee->result_type) &&
+         (call->result == TYPE_REFERENCE) == (callee->result_type == TYPE_REFERENCE);
+}
+
+static bool can_inline(const Call *call, const Method *callee) {
+  bool fits = call->first + callee->max_locals + 1 + callee->max_stack + SPARE_REGISTERS <= MAX_OPTIMIZED_REGISTERS;
+  // The VM reads the arguments of the last two in their frames.
+  return callee->bytecode && !callee->leaf && !(callee->traits & METHOD_DONT_INLINE) && fits &&
+         (call->result == TYPE_VOID || same_result(call, callee)) &&
+         !symbol_is(method_name(callee), "executePrivileged") && !linking_is_main(callee);
+}
+
+typedef enum { INLINE_NO, INLINE_NOT_YET, INLINE_YES } Verdict;
+
+static Verdict judge_warmth(const Method *callee) {
+  const Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
+  if (!code)
+    return INLINE_NOT_YET;
+  if (code->generation > 0)
+    return code->instruction_count <= MAX_INLINED_SIZE ? INLINE_YES : INLINE_NO;
+  int32_t calls_left = __atomic_load_n(&code->instructions[0].x, __ATOMIC_RELAXED);
+  bool is_warm = calls_left <= (int64_t)(options.compile_threshold - options.compile_threshold / WARM_FRACTION);
+  return is_warm || callee->bytecode_length <= SMALL_BYTES ? INLINE_YES : INLINE_NOT_YET;
+}
+
+static Verdict judge(const Translator *x, const Call *call, const Method *callee) {
+  if (!can_inline(call, callee))
+    return INLINE_NO;
+  uint32_t depth = 0;
+  for (const Activation *a = x->activation; a; a = a->caller)
+    depth += !(a->method->traits & (METHOD_FORCE_INLINE | METHOD_HIDDEN | METHOD_LAMBDA_FORM));
+  bool is_forced = callee->traits & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM);
+  if (!x->cold && (is_forced || (callee->bytecode_length <= TRIVIAL_BYTES && !is_recursive(x, callee))))
+    return x->activation->depth < MAX_FORCED_DEPTH && x->program.node_count < FORCED_NODE_BUDGET ? INLINE_YES
+                                                                                                 : INLINE_NO;
+  if (x->cold || callee->bytecode_length > options.max_inline_size || depth > MAX_DEPTH ||
+      x->activation->depth >= MAX_FORCED_DEPTH || x->program.node_count > NODE_BUDGET || is_recursive(x, callee))
+    return INLINE_NO;
+  return judge_warmth(callee);
+}
+
+// ---- Emitting calls
+
+static void emit_call(Translator *x, const Call *call) {
+  settle_from(x, call->first);
+  Node *node = emit(x, call->code.operation);
+  node->code = call->code;
+  node->argument_count = (uint16_t)(x->top - call->first);
+  Operand receiver = x->operands[call->first];
+  x->top = call->first;
+  if (call->has_receiver)
+    learn_non_null(x, &receiver);
+  if (call->result == TYPE_VOID)
+    node->code.d = (uint16_t)call->first;
+  else
+    push_result(x, node, call->result);
+}
+
+static Call direct_call(Call call, Method *callee) {
+  linking_fill_direct_call(&call.code, callee);
+  call.linked.method = callee;
+  call.has_receiver = !(callee->flags & ACC_STATIC);
+  return call;
+}
+
+// Inlines or calls a known callee, and goes on at `join`.
+static void call_directly(Translator *x, const Call *call, Block *join) {
+  Method *callee = call->linked.method;
+  Verdict verdict = judge(x, call, callee);
+  if (verdict == INLINE_YES) {
+    if (call->has_receiver)
+      check_not_null(x, &x->operands[call->first]);
+    translate_activation(x, callee, call->first, join, call->result);
+    return;
+  }
+  if (verdict == INLINE_NOT_YET)
+    count_ignorance(x);
+  emit_call(x, call);
+  jump_from(x, call->first, join);
+}
+
+// ---- Callees that facts reveal
+
+// The method that `resolved` selects in `class`, or NULL if the call would throw.
+static Method *select_in(const Class *class, Method *resolved, const Class *named) {
+  if (!class_is_subtype(class, resolved->holder) || (named && !class_is_subtype(class, named)))
+    return NULL;
+  Method *selected = class_select_method(class, resolved);
+  return selected && !(selected->flags & ACC_ABSTRACT) ? selected : NULL;
+}
+
+static Method *select_by_facts(const Operand *receiver, Method *resolved, const Class *named) {
+  if (resolved->vtable_index == NO_VTABLE_INDEX && !class_is_interface(resolved->holder))
+    return resolved;
+  Method *selected = receiver->class ? select_in(receiver->class, resolved, named) : NULL;
+  return selected && (receiver->exact || selected->flags & ACC_FINAL) ? selected : NULL;
+}
+
+static bool is_constant_of(const Operand *operand, const char *class_name) {
+  const Class *class = operand->constant ? operand->class : NULL;
+  while (class && !symbol_is(class->name, class_name))
+    class = class->super;
+  return class;
+}
+
+static Method *find_callee(Translator *x, const Call *call) {
+  const Operand *receiver = &x->operands[call->first], *last = &x->operands[x->top - 1];
+  Operation operation = call->code.operation;
+  if (operation <= DO_CALL_LEAF)
+    return call->linked.method;
+  if (operation <= DO_CALL_SELECTED)
+    return select_by_facts(receiver, call->linked.method, call->linked.class);
+  if (operation == DO_INVOKE_BASIC)
+    return is_constant_of(receiver, "java/lang/invoke/MethodHandle") ? method_handle_entry((GcRef)receiver->bits)
+                                                                     : NULL;
+  Method *callee = is_constant_of(last, "java/lang/invoke/MemberName") ? member_name_method((GcRef)last->bits) : NULL;
+  if (callee && operation == DO_LINK_TO_VIRTUAL)
+    callee = select_by_facts(receiver, callee, NULL);
+  return callee && !(callee->traits & METHOD_SIGNATURE_POLYMORPHIC) ? callee : NULL;
+}
+
+// ---- Callees that the profile suggests
+
+typedef struct {
+  Class *class;
+  Method *callee;
+  bool by_method; // The guard passes every class that inherits the callee.
+} Guess;
+
+// Fills in the guesses that are worth a guard, likeliest first, and returns how many there are.
+static uint32_t make_guesses(const Translator *x, const Call *call, const ReceiverSummary *seen,
+                             Guess guesses[MAX_GUARDS]) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < seen->receiver_count && i < MAX_GUARDS; i++) {
+    Class *class = seen->receivers[i].class;
+    Method *callee = select_in(class, call->linked.method, call->linked.class);
+    bool is_virtual = call->code.operation == DO_CALL_VIRTUAL && call->code.x <= UINT16_MAX;
+    if (!callee || (class == jdk_loaded_class(JDK_CLASS) && !is_virtual))
+      continue;
+    if (count > 0 && guesses[0].callee == callee && is_virtual) {
+      guesses[0].by_method = true;
+      continue;
+    }
+    // Where many classes come, a guard must catch a good share of them or it only adds to the cost of the rest.
+    bool by_method = is_virtual && (seen->other_count > 0 || class == jdk_loaded_class(JDK_CLASS));
+    bool is_shared = by_method && seen->receiver_count > 1 &&
+                     select_in(seen->receivers[1].class, call->linked.method, NULL) == callee;
+    if (!is_shared && seen->receivers[i].count * 2 < seen->other_count)
+      continue;
+    Call direct = direct_call(*call, callee);
+    bool saves_lookup = call->code.operation != DO_CALL_VIRTUAL && seen->other_count == 0;
+    if (saves_lookup || callee->leaf || judge(x, &direct, callee) != INLINE_NO)
+      guesses[count++] = (Guess){class, callee, by_method};
+  }
+  return count;
+}
+
+// Emits the guard and the guessed call, and goes on where the guard fails.
+static void try_guess(Translator *x, const Call *call, const Guess *guess, Block *join, bool failure_is_cold) {
+  Operand *receiver = &x->operands[call->first];
+  Block failure = {0};
+  uint16_t reg = use(x, receiver);
+  Node *guard = emit(x, guess->by_method ? DO_GUARD_METHOD : DO_GUARD_CLASS);
+  guard->code.a = reg;
+  guard->code.b = (uint16_t)call->code.x;
+  guard->code.x = (int32_t)(guess->by_method ? guess->callee->holder : guess->class)->id;
+  guard->target = arrive(x, &failure);
+  learn_non_null(x, receiver);
+  learn_class(x, receiver, guess->by_method ? guess->callee->holder : guess->class, !guess->by_method);
+  Call direct = direct_call(*call, guess->callee);
+  call_directly(x, &direct, join);
+  x->cold |= failure_is_cold;
+  continue_at(x, &failure);
+}
+
+static void call_by_profile(Translator *x, const Call *call, Block *join) {
+  const ReceiverRows *rows = type_profile_rows(x->activation->profile, x->activation->bci);
+  ReceiverSummary seen = receiver_rows_summarize(rows);
+  for (uint32_t i = MAX_GUARDS; i < seen.receiver_count; i++)
+    seen.other_count += seen.receivers[i].count;
+  Guess guesses[MAX_GUARDS];
+  uint32_t count = x->cold ? 0 : make_guesses(x, call, &seen, guesses);
+  free(seen.receivers);
+  bool was_cold = x->cold, misses_are_rare = seen.other_count * 8 < seen.count;
+  for (uint32_t i = 0; i < count && !x->failed; i++)
+    try_guess(x, call, &guesses[i], join, i + 1 == count && misses_are_rare);
+  // While there is a free row, the calls that come this way may yet be worth a guard.
+  bool may_learn = rows && !was_cold && count == seen.receiver_count && count < MAX_GUARDS && count < rows->width;
+  if (may_learn && x->generation < LAST_GENERATION) {
+    count_ignorance(x);
+    if (!x->activation->profile->exact)
+      emit_profile(x, &x->operands[call->first], true);
+  }
+  emit_call(x, call);
+  jump_from(x, call->first, join);
+  x->cold = was_cold;
+}
+
+static void optimize_call(Translator *x, const Call *call) {
+  Block join = {0};
+  Method *callee = find_callee(x, call);
+  if (callee) {
+    Call direct = direct_call(*call, callee);
+    x->top = call->first + callee->argument_slots; // Without a MemberName, or an appendix that is not there.
+    if (callee->holder->trusted && same_result(call, callee) && translate_intrinsic(x, callee))
+      return;
+    call_directly(x, &direct, &join);
+  } else if (call->code.operation <= DO_CALL_SELECTED) {
+    call_by_profile(x, call, &join);
+  } else {
+    emit_call(x, call);
+    return;
+  }
+  continue_at(x, &join);
+}
+
+// ---- The bytecodes
+
+static void push_appendix(Translator *x) {
+  Node *node = emit(x, DO_CLASS_CONSTANT);
+  Linked linked = link_node(x, node);
+  Operand *appendix = push_result(x, node, TYPE_REFERENCE);
+  if (optimizing(x) && linked.state == LINK_COMPLETE)
+    know_object(appendix, linked.constant);
+}
+
+void translate_invoke(Translator *x, Opcode opcode) {
+  const Method *method = x->activation->method;
+  uint32_t bci = x->activation->bci;
+  MethodShape shape =
+      descriptor_shape(constant_pool_member(method->holder, read_u2(method->bytecode + bci + 1)).descriptor);
+  bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
+  Call call = {.first = x->top - shape.slot_count - has_receiver, .result = shape.result_type};
+  call.code =
+      (Instruction){.operation = DO_CALL_STATIC, .a = (uint16_t)call.first, .b = (uint16_t)(x->top - call.first)};
+  call.linked = linking_fill(&call.code, method, bci);
+  call.code.unlinked = call.linked.state != LINK_COMPLETE;
+  call.has_receiver = has_receiver;
+
+  bool is_dispatched = call.code.operation >= DO_CALL_VIRTUAL && call.code.operation <= DO_CALL_SELECTED;
+  if (type_profile_is_site(opcode))
+    emit_profile(x, &x->operands[call.first],
+                 call.code.unlinked ? x->generation < LAST_GENERATION : is_dispatched && !optimizing(x));
+  if (linking_is_call_site(method, bci)) {
+    if (has_receiver)
+      check_not_null(x, &x->operands[call.first]);
+    if (call.code.unlinked || call.code.operation == DO_CALL_STATIC)
+      push_appendix(x);
+  }
+  if (optimizing(x) && !call.code.unlinked) {
+    optimize_call(x, &call);
+    return;
+  }
+  count_ignorance(x);
+  emit_call(x, &call);
+}

@@ -1,0 +1,364 @@
+// Blocks, the order in which they are translated, and what is known where paths join.
+//
+// The waiting block with the lowest bci goes next, so in code from a compiler every path into a block has been seen by
+// then, except the jumps back to a loop's start and the throws to a handler. Those two kinds of block assume only what
+// holds throughout the method. If another block is reached too late, the method is marked irregular and the
+// translation starts again, treating all its blocks so.
+#include "vm/runtime/options.h"
+#include "vm/translator/translator.h"
+
+enum {
+  STARTS_BLOCK = 1,
+  STARTS_LOOP = 2,
+  STARTS_HANDLER = 4,
+  STARTS_COLD = 8,
+  LOOP_ROUNDS_PER_CALL = 4, // How much more often than a method a loop must run to be hot.
+};
+
+// ---- Scanning
+
+static void mark_target(uint16_t *marks, uint32_t bci, int32_t offset) {
+  marks[bci + (uint32_t)offset] |= offset <= 0 ? STARTS_BLOCK | STARTS_LOOP : STARTS_BLOCK;
+}
+
+// The local that the instruction stores to, or -1.
+static int32_t stored_local(const uint8_t *code) {
+  Opcode opcode = code[*code == OP_WIDE];
+  if (opcode >= OP_ISTORE_0 && opcode <= OP_ASTORE_3)
+    return (int32_t)(opcode - OP_ISTORE_0) % 4;
+  if ((opcode < OP_ISTORE || opcode > OP_ASTORE) && opcode != OP_IINC)
+    return -1;
+  return *code == OP_WIDE ? read_u2(code + 2) : code[1];
+}
+
+// Marks the starts of blocks in `block_at`, and returns how many locals are in use.
+static uint32_t scan_instructions(const Translator *x, Activation *a) {
+  const uint8_t *code = a->method->bytecode;
+  uint16_t *marks = a->block_at;
+  uint32_t local_count = a->method->argument_slots, run_start = 0;
+  for (uint32_t bci = 0, next; bci < a->method->bytecode_length; bci = next) {
+    Opcode opcode = code[bci];
+    OperandFormat format = opcode_table[opcode].format;
+    next = bci + bytecode_length(code, bci);
+    run_start = marks[bci] ? bci : run_start;
+    int32_t local = stored_local(code + bci);
+    if (local >= 0) {
+      a->stored_locals |= local < 64 ? (uint64_t)1 << local : 0;
+      local_count = (uint32_t)local < local_count ? local_count : (uint32_t)local + 1;
+    } else if (format == FORMAT_BRANCH || format == FORMAT_WIDE_BRANCH) {
+      mark_target(marks, bci, format == FORMAT_BRANCH ? read_s2(code + bci + 1) : read_s4(code + bci + 1));
+      run_start = next;
+      if (opcode == OP_JSR || opcode == OP_JSR_W) {
+        a->has_subroutines = true;
+        marks[bci] |= STARTS_BLOCK;
+        marks[next] |= STARTS_BLOCK;
+      }
+    } else if (opcode == OP_TABLESWITCH || opcode == OP_LOOKUPSWITCH) {
+      Switch cases = bytecode_switch(code, bci);
+      mark_target(marks, bci, cases.default_offset);
+      for (uint32_t i = 0; i < cases.case_count; i++)
+        mark_target(marks, bci, switch_offset(&cases, i));
+    } else if (opcode == OP_ATHROW && optimizing(x)) {
+      marks[run_start] |= STARTS_BLOCK | STARTS_COLD;
+    }
+  }
+  return local_count;
+}
+
+void scan_method(Translator *x, Activation *a) {
+  const Method *method = a->method;
+  uint32_t length = method->bytecode_length, handler_count = method_handler_count(method);
+  uint16_t *marks = a->block_at = scratch_zeroed(&x->program, (length + 1) * sizeof *marks);
+  if (handler_count) {
+    a->catches_change = scratch_zeroed(&x->program, length + 1);
+    a->last_catches = scratch_zeroed(&x->program, handler_count * sizeof *a->last_catches);
+  }
+  for (uint32_t i = 0; i < handler_count; i++) {
+    ExceptionHandler handler = method_handler(method, i);
+    marks[handler.handler_bci] |= STARTS_BLOCK | STARTS_HANDLER;
+    a->catches_change[handler.start_bci] = a->catches_change[handler.end_bci] = true;
+  }
+  a->lock = a->locals + scan_instructions(x, a);
+  a->stack = a->lock + 1;
+
+  for (uint32_t bci = 0; bci < length; bci++)
+    if (marks[bci]) {
+      Block block = {.bci = (uint16_t)bci,
+                     .is_loop = marks[bci] & STARTS_LOOP,
+                     .is_handler = marks[bci] & STARTS_HANDLER,
+                     .is_cold = marks[bci] & STARTS_COLD};
+      obstack_grow(&x->program.scratch, &block, sizeof block);
+      marks[bci] = (uint16_t)++a->block_count;
+    }
+  a->fresh_blocks = obstack_finish(&x->program.scratch);
+}
+
+Block *block_at(const Translator *x, uint32_t bci) {
+  return &x->activation->region->blocks[x->activation->block_at[bci] - 1];
+}
+
+// ---- Joining paths
+
+static bool assumes_nothing(const Translator *x, const Block *block) {
+  const Activation *a = x->activation;
+  return !optimizing(x) || block->is_loop || block->is_handler || a->has_subroutines || a->profile->irregular;
+}
+
+static bool is_null(const Operand *operand) {
+  return operand->constant && operand->type == TYPE_REFERENCE && !operand->bits;
+}
+
+static void merge(Operand *known, const Operand *other, uint32_t home) {
+  if (known->type != other->type && !(is_int(known->type) && is_int(other->type))) {
+    *known = (Operand){.source = (uint16_t)home, .type = TYPE_VOID};
+    return;
+  }
+  if (is_null(known)) {
+    known->class = other->class;
+    known->exact = other->exact;
+  } else if (!is_null(other)) {
+    known->exact = known->exact && other->exact && known->class == other->class;
+    known->class = known->class == other->class ? known->class : NULL;
+  }
+  known->type = known->type == other->type ? known->type : TYPE_INT;
+  known->source = known->source == other->source ? known->source : (uint16_t)home;
+  known->constant = known->constant && other->constant && known->bits == other->bits;
+  known->stable = known->stable && other->stable && known->constant;
+  known->non_null &= other->non_null;
+}
+
+static uint32_t first_saved(const Translator *x) { return optimizing(x) ? 0 : x->activation->stack; }
+
+static Node *label_of(Translator *x, Block *block) {
+  return block->label ? block->label : (block->label = label_new(&x->program));
+}
+
+Node *arrive(Translator *x, Block *block) {
+  uint32_t first = first_saved(x);
+  if (block->done && !assumes_nothing(x, block)) {
+    x->activation->profile->irregular = x->failed = x->retry = true;
+  } else if (!block->state) {
+    block->top = x->top;
+    block->state = obstack_copy(&x->program.scratch, x->operands + first, (x->top - first) * sizeof(Operand));
+  } else if (!block->done) {
+    for (uint32_t i = first; i < block->top; i++)
+      merge(&block->state[i - first], &x->operands[i], i);
+  }
+  Region *region = x->activation->region;
+  if (region && block >= region->blocks && block < region->blocks + region->cursor && !block->done)
+    region->cursor = (uint32_t)(block - region->blocks);
+  return label_of(x, block);
+}
+
+static void emit_goto(Translator *x, Node *label) {
+  Node *node = emit(x, DO_GOTO);
+  node->target = label;
+  node->position.top = (uint16_t)x->top;
+  x->reachable = false;
+}
+
+void jump_from(Translator *x, uint32_t first, Block *block) {
+  settle_from(x, first);
+  emit_goto(x, arrive(x, block));
+}
+
+void jump(Translator *x, Block *block) { jump_from(x, x->activation->stack, block); }
+
+void continue_at(Translator *x, Block *block) {
+  block->done = true;
+  x->reachable = block->state;
+  x->counted = false;
+  if (!block->state)
+    return;
+  x->top = block->top;
+  memcpy(x->operands + first_saved(x), block->state, (x->top - first_saved(x)) * sizeof(Operand));
+  Node *last = x->program.head.previous;
+  if (node_does(last, DO_GOTO) && last->target == block->label && last->cold == x->cold)
+    node_remove(last);
+  block->label->cold = x->cold;
+  node_insert_before(&x->program.head, block->label);
+}
+
+// Keeps only what was known, on entry to the method, about the registers that it never changes.
+static void forget_facts(Translator *x) {
+  const Activation *a = x->activation;
+  for (uint32_t i = first_saved(x); i < x->top; i++) {
+    uint32_t local = i - a->locals;
+    bool is_fixed = i < a->locals || i == a->lock || (i < a->lock && local < 64 && !(a->stored_locals >> local & 1));
+    BasicType type = i < a->stack ? TYPE_VOID : is_int(x->operands[i].type) ? TYPE_INT : x->operands[i].type;
+    x->operands[i] = is_fixed ? a->entry_state[i] : (Operand){.source = (uint16_t)i, .type = type};
+  }
+}
+
+// ---- Exception handlers
+
+uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *label, uint16_t next) {
+  Program *program = &x->program;
+  if (program->catch_count > UINT16_MAX) {
+    x->failed = true;
+    return next;
+  }
+  if ((program->catch_count & (program->catch_count - 1)) == 0)
+    program->catches = memory_resize(program->catches, 2 * (size_t)program->catch_count, sizeof(PendingCatch));
+  program->catches[program->catch_count] = (PendingCatch){{holder, catch_type, next, 0}, label};
+  return (uint16_t)program->catch_count++;
+}
+
+// A throw does not go to the handler's block directly, since a jump may go there too, but to a CATCH that puts the
+// exception on the stack first. That is kept with the cold code, or in a quick translation at the very end.
+static Node *catch_label(Translator *x, Block *block) {
+  uint32_t top = x->top, stack = x->activation->stack;
+  Operand covered = x->operands[stack];
+  Node *label = label_new(&x->program), *last = x->program.head.previous;
+  node_insert_before(&x->program.head, label);
+  x->top = stack;
+  push_result(x, emit(x, DO_CATCH), TYPE_REFERENCE);
+  jump(x, block);
+  for (Node *node = last->next; node != &x->program.head; node = node->next)
+    node->cold = true;
+  x->operands[stack] = covered;
+  x->top = top;
+  x->reachable = true;
+  return label;
+}
+
+static bool leads_to(const Node *catch_label, const Block *block) {
+  return catch_label->next->next->target == block->label;
+}
+
+// Lists the handlers for the current bytecode. Consecutive lists share their tails, so nesting costs linear space.
+static void find_catches(Translator *x) {
+  Activation *a = x->activation;
+  uint16_t list = a->outer_catch;
+  for (uint32_t i = method_handler_count(a->method); i-- > 0;) {
+    ExceptionHandler handler = method_handler(a->method, i);
+    if (a->bci < handler.start_bci || a->bci >= handler.end_bci || x->failed)
+      continue;
+    Block *block = block_at(x, handler.handler_bci);
+    const PendingCatch *last = a->last_catches[i] == NO_CATCH ? NULL : &x->program.catches[a->last_catches[i]];
+    Node *label = last && leads_to(last->label, block) ? last->label : catch_label(x, block);
+    if (!last || last->label != label || last->catch.next != list)
+      a->last_catches[i] = add_catch(x, a->method->holder, handler.catch_type, label, list);
+    list = a->last_catches[i];
+  }
+  x->first_catch = list;
+}
+
+// ---- The walk
+
+void emit_count_down(Translator *x, uint64_t count) {
+  count <<= x->generation;
+  emit(x, DO_COUNT_DOWN)->code.x = count < INT32_MAX ? (int32_t)count : INT32_MAX;
+  x->counted = true;
+}
+
+void emit_crossing(Translator *x, int32_t bci) {
+  Node crossing = {.kind = NODE_CROSSING, .code.x = bci, .cold = x->cold};
+  node_insert_before(&x->program.head, node_new(&x->program, crossing));
+}
+
+void count_ignorance(Translator *x) {
+  if (optimizing(x) && x->generation < LAST_GENERATION && !x->counted)
+    emit_count_down(x, (uint64_t)options.compile_threshold + 1);
+}
+
+static void start_block(Translator *x, Block *block, bool caller_is_cold) {
+  Activation *a = x->activation;
+  x->cold = caller_is_cold || (block->is_cold && !block->is_loop);
+  a->bci = block->bci;
+  continue_at(x, block);
+  if (assumes_nothing(x, block))
+    forget_facts(x);
+  find_catches(x);
+  if (!block->is_loop || a->caller || !options.optimize)
+    return;
+  if (x->top == a->stack && !a->region->outer)
+    emit_crossing(x, block->bci);
+  if (!optimizing(x))
+    emit_count_down(x, (uint64_t)options.compile_threshold * LOOP_ROUNDS_PER_CALL);
+}
+
+// Goes on until control leaves the straight path or comes to the start of a block.
+static void translate_run(Translator *x) {
+  Activation *a = x->activation;
+  while (x->reachable && !x->failed) {
+    translate_bytecode(x);
+    x->failed |= x->program.register_count > MAX_REGISTERS;
+    if (!x->reachable)
+      return;
+    trim_last(x);
+    a->bci += bytecode_length(a->method->bytecode, a->bci);
+    if (a->block_at[a->bci])
+      jump(x, block_at(x, a->bci));
+    else if (a->catches_change && a->catches_change[a->bci])
+      find_catches(x);
+  }
+}
+
+static void translate_region(Translator *x, Region *region, uint32_t entry_bci) {
+  Activation *a = x->activation;
+  bool caller_is_cold = x->cold;
+  region->blocks = obstack_copy(&x->program.scratch, a->fresh_blocks, a->block_count * sizeof(Block));
+  region->outer = a->region;
+  a->region = region;
+  a->bci = entry_bci;
+  if (a->block_at[entry_bci]) {
+    jump(x, block_at(x, entry_bci));
+  } else {
+    find_catches(x);
+    translate_run(x);
+  }
+  while (region->cursor < a->block_count && !x->failed) {
+    Block *block = &region->blocks[region->cursor++];
+    if (block->state && !block->done) {
+      start_block(x, block, caller_is_cold);
+      translate_run(x);
+    }
+  }
+  a->region = region->outer;
+  x->cold = caller_is_cold;
+}
+
+void translate_body(Translator *x) {
+  if (optimizing(x))
+    x->activation->entry_state = obstack_copy(&x->program.scratch, x->operands, x->top * sizeof(Operand));
+  translate_region(x, &(Region){.entry_bci = UINT32_MAX}, 0);
+}
+
+// ---- Subroutines. Each jsr gets its own copy, so a return address need not exist when the code runs.
+
+static void jump_in_region(Translator *x, Region *region, uint32_t bci) {
+  Region *current = x->activation->region;
+  x->activation->region = region;
+  jump(x, block_at(x, bci));
+  x->activation->region = current;
+}
+
+void call_subroutine(Translator *x, uint32_t entry_bci, uint32_t return_bci) {
+  enum { MAX_NESTING = 64 };
+  Activation *a = x->activation;
+  uint32_t nesting = 0;
+  // Subroutines do not recurse. To come to a jsr of one that seems active, control must have left it by a jump.
+  for (Region *region = a->region; region->outer; region = region->outer, nesting++)
+    if (region->entry_bci == entry_bci) {
+      jump_in_region(x, region->outer, a->bci);
+      return;
+    }
+  x->failed |= nesting == MAX_NESTING || x->subroutine_budget < a->block_count + x->program.node_count;
+  if (x->failed)
+    return;
+  x->subroutine_budget -= a->block_count;
+  push_constant(x, TYPE_INT, 0);
+  translate_region(x, &(Region){.entry_bci = entry_bci, .return_bci = return_bci}, entry_bci);
+}
+
+// A ret may leave several subroutines at once. It returns from the one that began by storing its address in `local`.
+void return_from_subroutine(Translator *x, uint32_t local) {
+  Region *innermost = x->activation->region, *region = innermost;
+  while (region->outer && stored_local(x->activation->method->bytecode + region->entry_bci) != (int32_t)local)
+    region = region->outer;
+  region = region->outer ? region : innermost;
+  x->failed |= !region->outer;
+  if (!x->failed)
+    jump_in_region(x, region->outer, region->return_bci);
+}

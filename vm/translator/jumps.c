@@ -1,0 +1,179 @@
+// Straightens the control flow that inlining leaves behind. A jump costs as much as any other instruction here, and
+// also ends a fused sequence.
+#include "vm/interpreter/interpreter.h"
+#include "vm/translator/node.h"
+
+enum { MAX_THREADED = 8, MAX_LOOP_TEST = 12 };
+
+static Node *skip_labels(const Program *program, Node *node) {
+  while (node->kind == NODE_LABEL && node != &program->head)
+    node = node->next;
+  return node;
+}
+
+static bool falls_into(const Program *program, const Node *node, const Node *label) {
+  for (node = node->next; node->kind == NODE_LABEL && node != &program->head; node = node->next)
+    if (node == label)
+      return true;
+  return false;
+}
+
+static Node *label_after(Program *program, Node *node) {
+  bool has_one = node->next->kind == NODE_LABEL && node->next != &program->head;
+  return has_one ? node->next : node_insert_before(node->next, label_new(program));
+}
+
+static Node *insert_copy(Program *program, Node *place, const Node *original) {
+  Node *copy = node_insert_before(place, node_new(program, *original));
+  copy->exit_only = true;
+  return copy;
+}
+
+static bool is_condition(const Node *node) { return node_is(node, BRANCHES) && node_is(node, FOLDS); }
+static Operation opposite(Operation condition) { return (Operation)(DO_IF_EQUAL + ((condition - DO_IF_EQUAL) ^ 1)); }
+
+// ---- Threading
+
+// Follows the path from `from`, an instruction that goes on to `start`, through moves and jumps. If it comes to a
+// return, or to a test of the constant that `constant` defined, the path is cut short. This is what an inlined method
+// that returns a boolean needs.
+static void thread(Program *program, Node *from, Node *start, const Node *constant) {
+  const Node *moves[MAX_THREADED];
+  uint32_t move_count = 0, holder = constant ? constant->code.d : MAX_REGISTERS;
+  Node *node = skip_labels(program, start);
+  for (uint32_t steps = 0; steps < MAX_THREADED && (node_does(node, DO_GOTO) || node_does(node, DO_MOVE)); steps++) {
+    if (node_does(node, DO_MOVE)) {
+      moves[move_count++] = node;
+      holder = node->code.a == holder ? node->code.d : node->code.d == holder ? MAX_REGISTERS : holder;
+    }
+    node = skip_labels(program, node_does(node, DO_GOTO) ? node->target : node->next);
+  }
+  bool is_decided = constant && is_condition(node) && !node_is(node, TAKES_DOUBLES) && node->code.form == FORM_I &&
+                    node->code.a == holder;
+  bool returns = node_does(from, DO_GOTO) && (node_does(node, DO_RETURN) || node_does(node, DO_RETURN_VOID));
+  if (!is_decided && !returns)
+    return;
+  Node *place = from->next;
+  for (uint32_t i = 0; i < move_count; i++)
+    insert_copy(program, place, moves[i]);
+  Node *last = insert_copy(program, place, node);
+  if (is_decided) {
+    bool taken =
+        interpreter_evaluate(node->code.operation, (uint64_t)constant->code.wide, (uint64_t)(int64_t)node->code.x);
+    last->code = (Instruction){.operation = DO_GOTO};
+    last->target = taken ? node->target : label_after(program, node);
+  }
+  if (node_does(from, DO_GOTO))
+    node_remove(from);
+}
+
+static void thread_jumps(Program *program) {
+  FOR_EACH_NODE(node, program) {
+    for (uint32_t steps = 0; node->target && steps < MAX_THREADED; steps++) {
+      const Node *next = skip_labels(program, node->target);
+      if (!node_does(next, DO_GOTO))
+        break;
+      node->target = next->target;
+    }
+    const Node *before = node->previous;
+    while (before->kind == NODE_LABEL && before != &program->head && !before->targeted)
+      before = before->previous;
+    if (node_does(node, DO_GOTO))
+      thread(program, node, node->target, node_does(before, DO_CONSTANT) && !before->code.unlinked ? before : NULL);
+    else if (node_does(node, DO_CONSTANT) && node->next->kind == NODE_LABEL)
+      thread(program, node, node->next, node);
+  }
+}
+
+// ---- Tidying
+
+// Marks what can be reached. The labels still to visit are linked through their `target`.
+static void mark_reachable(Program *program) {
+  FOR_EACH_NODE(node, program) { node->reached = node->targeted = false; }
+  Node *waiting = NULL;
+  for (Node *node = program->head.next; node;) {
+    bool goes_on = node != &program->head && !node->reached;
+    if (goes_on) {
+      node->reached = true;
+      uint32_t catch = node_first_catch(node);
+      for (Node *label = node_is(node, BRANCHES) ? node->target : NULL; label || catch != NO_CATCH; label = NULL) {
+        if (!label) {
+          label = program->catches[catch].label;
+          catch = program->catches[catch].catch.next;
+        }
+        if (!label->targeted) {
+          label->targeted = true;
+          label->target = waiting;
+          waiting = label;
+        }
+      }
+    }
+    if (goes_on && !node_is(node, ENDS)) {
+      node = node->next;
+    } else if ((node = waiting)) {
+      waiting = node->target;
+      node->target = NULL;
+    }
+  }
+}
+
+static void remove_unreachable(Program *program) {
+  mark_reachable(program);
+  FOR_EACH_NODE(node, program) {
+    if (!node->reached || (node->kind == NODE_LABEL && !node->targeted))
+      node_remove(node);
+  }
+}
+
+static void remove_needless_jumps(Program *program) {
+  FOR_EACH_NODE(node, program) {
+    Node *next = node->next;
+    if (is_condition(node) && node_does(next, DO_GOTO) && falls_into(program, next, node->target)) {
+      node->code.operation = opposite(node->code.operation);
+      node->target = next->target;
+      node_remove(next);
+    }
+    if ((is_condition(node) || node_does(node, DO_GOTO)) && falls_into(program, node, node->target))
+      node_remove(node);
+  }
+}
+
+static void tidy(Program *program) {
+  remove_unreachable(program);
+  remove_needless_jumps(program);
+  remove_unreachable(program);
+}
+
+void jumps_simplify(Program *program) {
+  mark_reachable(program);
+  thread_jumps(program);
+  tidy(program);
+}
+
+// ---- Loops
+
+// The branch, soon after the target of `jump`, that leaves the loop for the code just after `jump`.
+static Node *find_loop_test(const Program *program, const Node *jump) {
+  uint32_t length = 0;
+  for (Node *node = jump->target; node != &program->head && length < MAX_LOOP_TEST; node = node->next) {
+    if (node_is(node, ENDS | LEAVES) && !node_is(node, NEW_FRAME))
+      return NULL;
+    if (is_condition(node) && falls_into(program, jump, node->target))
+      return node;
+    length += node->kind == NODE_INSTRUCTION;
+  }
+  return NULL;
+}
+
+void jumps_invert_loops(Program *program) {
+  FOR_EACH_NODE(jump, program) {
+    Node *test = node_does(jump, DO_GOTO) ? find_loop_test(program, jump) : NULL;
+    if (!test)
+      continue;
+    for (const Node *node = jump->target; node != test->next; node = node->next)
+      if (node->kind != NODE_LABEL)
+        insert_copy(program, jump, node);
+    jump->target = label_after(program, test);
+  }
+  tidy(program);
+}

@@ -1,0 +1,90 @@
+// Dead code elimination. A backward sweep keeps the set of registers that something will still read, and is repeated
+// until the sets at the labels stop growing. A removable instruction whose result is dead reads nothing, so a whole
+// chain of them goes at once.
+#include "vm/translator/node.h"
+
+enum { WORD_BITS = 64, WORD_COUNT = MAX_OPTIMIZED_REGISTERS / WORD_BITS };
+
+typedef struct RegisterSet {
+  uint64_t words[WORD_COUNT];
+} RegisterSet;
+
+static bool contains(const RegisterSet *set, uint32_t reg) {
+  return set->words[reg / WORD_BITS] >> reg % WORD_BITS & 1;
+}
+static void add(RegisterSet *set, uint32_t reg) { set->words[reg / WORD_BITS] |= (uint64_t)1 << reg % WORD_BITS; }
+static void take(RegisterSet *set, uint32_t reg) { set->words[reg / WORD_BITS] &= ~((uint64_t)1 << reg % WORD_BITS); }
+
+static void add_live_at(RegisterSet *set, const Node *label) {
+  for (uint32_t i = 0; i < WORD_COUNT; i++)
+    set->words[i] |= label->live->words[i];
+}
+
+static void add_operands(RegisterSet *live, const Node *node) {
+  if (node_reads_a(node))
+    add(live, node->code.a);
+  if (node_reads_b(node))
+    add(live, node->code.b);
+  if (node_reads_d(node))
+    add(live, node->code.d);
+  for (uint32_t i = 0; node_is(node, USES_PAIR) && i < 2; i++)
+    add(live, node->code.pair[i]);
+  for (uint32_t i = 0; i < node->argument_count; i++)
+    add(live, node->code.a + i);
+}
+
+static bool is_needed(const Program *program, const RegisterSet *live, uint32_t reg) {
+  return reg < program->pinned_registers || contains(live, reg);
+}
+
+// `a = ...; d = a` becomes `d = ...` if nothing else reads a. Returns whether the move is left with nothing to do.
+static bool absorb_move(const Program *program, const RegisterSet *live, const Node *move) {
+  Node *producer = move->previous;
+  if (move->code.a == move->code.d)
+    return true;
+  if (!node_defines(producer, move->code.a) || is_needed(program, live, move->code.a))
+    return false;
+  producer->code.d = move->code.d;
+  producer->position.top = move->position.top;
+  return true;
+}
+
+// Returns whether the set at any label has grown.
+static bool sweep(Program *program, bool remove) {
+  bool grown = false;
+  RegisterSet live = {0};
+  for (Node *node = program->head.previous; node != &program->head; node = node->previous) {
+    if (node->kind == NODE_LABEL) {
+      grown |= memcmp(node->live, &live, sizeof live) != 0;
+      *node->live = live;
+    }
+    if (node->kind != NODE_INSTRUCTION)
+      continue;
+    if (node_is(node, ENDS))
+      live = (RegisterSet){0};
+    if (node_is(node, BRANCHES))
+      add_live_at(&live, node->target);
+    bool is_dead = node_is_removable(node) && !is_needed(program, &live, node->code.d);
+    if (is_dead || (remove && node_does(node, DO_MOVE) && absorb_move(program, &live, node))) {
+      if (remove)
+        node_remove(node);
+      continue;
+    }
+    if (node->code.result != RESULT_NONE)
+      take(&live, node->code.d);
+    add_operands(&live, node);
+    for (uint32_t i = node_first_catch(node); i != NO_CATCH; i = program->catches[i].catch.next)
+      add_live_at(&live, program->catches[i].label);
+  }
+  return grown;
+}
+
+void liveness_remove_dead_code(Program *program) {
+  FOR_EACH_NODE(node, program) {
+    if (node->kind == NODE_LABEL)
+      node->live = scratch_zeroed(program, sizeof(RegisterSet));
+  }
+  while (sweep(program, false))
+    continue;
+  sweep(program, true);
+}

@@ -1,0 +1,119 @@
+// Register code in the making: a list of nodes, which the optimiser can rearrange before it is assembled.
+#pragma once
+
+#include "vm/interpreter/code.h"
+#include "vm/runtime/memory.h"
+
+#include <obstack.h>
+#include <string.h>
+
+// The most registers in optimised code, so that a set of them is small.
+enum { MAX_OPTIMIZED_REGISTERS = 256 };
+
+typedef enum __attribute__((packed)) { NODE_INSTRUCTION, NODE_LABEL, NODE_CROSSING } NodeKind;
+
+typedef struct Node {
+  Instruction code; // In a crossing, x is the bci.
+  Position position;
+  struct Node *next, *previous;
+  struct Node *target;      // The label that it branches to.
+  struct RegisterSet *live; // At a label.
+  uint32_t index;           // Once assembled, of this or the next instruction.
+  uint16_t argument_count;
+  NodeKind kind;
+  bool cold : 1;
+  bool pure : 1;      // Here it cannot throw, though its operation can.
+  bool exit_only : 1; // A copy of a crossing.
+  bool reached : 1;
+  bool targeted : 1;
+} Node;
+
+typedef struct {
+  Catch catch;
+  Node *label;
+} PendingCatch;
+
+typedef struct {
+  Method *method;
+  struct obstack scratch; // Holds the nodes, and all else that ends with the translation.
+  Node head;              // Of the circular list; no part of the code.
+  uint32_t node_count, register_count;
+  uint32_t pinned_registers; // The root's locals and lock, which keep their values even if nothing reads them.
+  Scope *scopes;
+  PendingCatch *catches; // Entry NO_CATCH is unused.
+  uint32_t scope_count, catch_count;
+} Program;
+
+// Memory that is not cleared.
+static inline void *scratch_allocate(Program *program, size_t size_bytes) {
+  return obstack_alloc(&program->scratch, size_bytes);
+}
+
+static inline void *scratch_zeroed(Program *program, size_t size_bytes) {
+  return memset(scratch_allocate(program, size_bytes), 0, size_bytes);
+}
+
+// A node that is in no list yet.
+static inline Node *node_new(Program *program, Node contents) {
+  Node *node = scratch_allocate(program, sizeof *node);
+  *node = contents;
+  program->node_count++;
+  return node;
+}
+
+static inline Node *label_new(Program *program) { return node_new(program, (Node){.kind = NODE_LABEL}); }
+
+static inline Node *node_insert_before(Node *place, Node *node) {
+  node->next = place;
+  node->previous = place->previous;
+  return place->previous = place->previous->next = node;
+}
+
+// The node keeps its own links, so a loop may go on from it.
+static inline void node_remove(Node *node) {
+  node->previous->next = node->next;
+  node->next->previous = node->previous;
+}
+
+static inline bool node_is(const Node *node, OperationTrait any) {
+  return node->kind == NODE_INSTRUCTION && operation_is(node->code.operation, any);
+}
+
+static inline bool node_does(const Node *node, Operation operation) {
+  return node->kind == NODE_INSTRUCTION && node->code.operation == operation;
+}
+
+static inline bool node_defines(const Node *node, uint32_t reg) {
+  return node->code.result != RESULT_NONE && node->code.d == reg;
+}
+
+static inline bool node_is_removable(const Node *node) {
+  return node->pure || (node_is(node, PURE) && !node->code.unlinked);
+}
+
+// The handlers that it can reach by throwing.
+static inline uint32_t node_first_catch(const Node *node) {
+  bool can_throw = node->kind == NODE_INSTRUCTION && !node_is_removable(node) && !node_is(node, BRANCHES);
+  return can_throw ? node->position.first_catch : NO_CATCH;
+}
+
+static inline bool node_reads_a(const Node *node) { return node_is(node, USES_A) && !form_is_static(node->code.form); }
+static inline bool node_reads_b(const Node *node) {
+  return node_is(node, USES_B) && !form_has_immediate(node->code.form);
+}
+static inline bool node_reads_d(const Node *node) { return node_is(node, USES_D) && node->code.form != FORM_K; }
+
+#define FOR_EACH_NODE(node, program) \
+  for (Node * (node) = (program)->head.next; (node) != &(program)->head; (node) = (node)->next)
+
+// jumps.c: moves cold code out of the way, shortens paths and removes what cannot be reached.
+void jumps_simplify(Program *program);
+
+// jumps.c: moves the test of each loop to its end, which saves a jump in every round.
+void jumps_invert_loops(Program *program);
+
+// liveness.c: removes the instructions whose results nothing reads, and the moves that a result can skip.
+void liveness_remove_dead_code(Program *program);
+
+// assemble.c
+Code *assemble(Program *program, uint32_t generation);

@@ -1,0 +1,275 @@
+// Fields, arrays, allocation, loadable constants and type tests.
+//
+// When the optimiser knows the object that a load gives, it still emits the load, marked pure, and notes the object as
+// a fact. Whatever can be decided from the fact is decided now, and the loads that nothing needs in the end are removed
+// as dead code. So the code never holds an object, and keeps none alive.
+#include "vm/translator/translator.h"
+
+static uint32_t pool_index(const Translator *x) {
+  return read_u2(x->activation->method->bytecode + x->activation->bci + 1);
+}
+
+void check_not_null(Translator *x, Operand *operand) {
+  if (operand->non_null)
+    return;
+  uint16_t reg = use(x, operand);
+  emit(x, DO_NULL_CHECK)->code.a = reg;
+  learn_non_null(x, operand);
+}
+
+// ---- Constant fields and elements
+
+static uint64_t read_value(GcRef object, size_t offset_bytes, BasicType type) {
+  uint64_t bits = 0;
+  memcpy(&bits, gc_field(object, offset_bytes), (size_t)1 << type_size_shift(type));
+  atomic_thread_fence(memory_order_acquire);
+  return type == TYPE_BYTE ? (uint64_t)(int8_t)bits : type == TYPE_SHORT ? (uint64_t)(int16_t)bits : bits;
+}
+
+// Whether a field that holds `bits` now always will. Reflection can change most final instance fields; not those of
+// records and hidden classes, and the JDK counts on the same for java.lang.invoke. A zero may just be early.
+static bool is_settled(const Field *field, uint64_t bits) {
+  const Class *holder = field->holder;
+  if (field->stable && bits != 0)
+    return true;
+  if (!(field->flags & ACC_FINAL) || field->stable)
+    return false;
+  if (field->flags & ACC_STATIC) // Older class files may write a final field in any method; System has setOut.
+    return class_is_initialized(holder) && !symbol_is(holder->name, "java/lang/System");
+  if (holder->trusted && symbol_starts_with(holder->name, "java/lang/invoke/"))
+    return !symbol_is(holder->name, "java/lang/invoke/CallSite");
+  return bits != 0 && (holder->hidden || (holder->super && symbol_is(holder->super->name, "java/lang/Record")));
+}
+
+// Pushes the result of a load whose value is known.
+static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits, bool stable) {
+  if (type != TYPE_REFERENCE || bits == GC_NULL) {
+    node_remove(load);
+    push_constant(x, type, bits);
+    return;
+  }
+  Operand *result = push_result(x, load, type);
+  know_object(result, (GcRef)bits);
+  result->stable = stable;
+  load->pure = true;
+}
+
+// ---- Fields
+
+static void get_field(Translator *x, BasicType type, bool is_static) {
+  Operand *object = is_static ? &(Operand){.non_null = true} : pop(x);
+  uint16_t reg = is_static ? 0 : use(x, object);
+  Node *node = emit(x, linking_field_operation(type, false));
+  node->code.form = is_static ? FORM_S : FORM_R;
+  node->code.a = reg;
+  const Field *field = link_node(x, node).field;
+  bool is_linked = optimizing(x) && !node->code.unlinked;
+  GcRef known = !is_linked         ? GC_NULL
+                : is_static        ? class_mirror(field->holder)
+                : object->constant ? (GcRef)object->bits
+                                   : GC_NULL;
+  // On a path that cannot be taken, a constant may be of any class.
+  if (known != GC_NULL && (is_static || class_is_subtype(object->class, field->holder))) {
+    uint64_t bits = read_value(known, field->offset_bytes, type);
+    if (is_settled(field, bits)) {
+      push_known(x, node, type, bits, field->stable);
+      return;
+    }
+  }
+  node->pure = is_linked && object->non_null && !(field->flags & ACC_VOLATILE);
+  learn_non_null(x, object);
+  push_result(x, node, type);
+}
+
+static void put_field(Translator *x, BasicType type, bool is_static) {
+  if (type == TYPE_BOOLEAN)
+    narrow(x, type);
+  Operand *value = pop(x), *object = is_static ? NULL : pop(x);
+  Instruction code = {.operation = linking_field_operation(type, true), .form = is_static ? FORM_S : FORM_R};
+  if (object && fits_immediate(value)) {
+    code.form = FORM_I;
+    code.x = (int32_t)value->bits;
+  } else {
+    code.b = use(x, value);
+  }
+  code.a = object ? use(x, object) : 0;
+  Node *node = emit(x, code.operation);
+  node->code = code;
+  link_node(x, node);
+  if (object)
+    learn_non_null(x, object);
+}
+
+void translate_field(Translator *x, Opcode opcode) {
+  BasicType type =
+      type_of_descriptor(constant_pool_member(x->activation->method->holder, pool_index(x)).descriptor.bytes[0]);
+  if (opcode == OP_GETFIELD || opcode == OP_GETSTATIC)
+    get_field(x, type, opcode == OP_GETSTATIC);
+  else
+    put_field(x, type, opcode == OP_PUTSTATIC);
+}
+
+// ---- Arrays
+
+void translate_array_load(Translator *x, BasicType type) {
+  Operand *index = pop(x), *array = pop(x);
+  Operation operation = (Operation)(DO_LOAD_BYTE + linking_field_operation(type, false) - DO_GET_BYTE);
+  Instruction code = {.operation = operation, .form = index->constant ? FORM_I : FORM_R, .a = use(x, array)};
+  code.x = index->constant ? (int32_t)index->bits : 0;
+  code.b = index->source;
+  Node *node = emit(x, operation);
+  node->code = code;
+  if (array->stable && index->constant && class_is_array(array->class) && array->class->element_type == type &&
+      index->bits < (uint64_t)gc_array_length((GcRef)array->bits)) {
+    uint64_t bits =
+        read_value((GcRef)array->bits, GC_ARRAY_ELEMENTS_OFFSET + (index->bits << type_size_shift(type)), type);
+    if (bits != 0) {
+      push_known(x, node, type, bits, true);
+      return;
+    }
+  }
+  learn_non_null(x, array);
+  push_result(x, node, type);
+}
+
+void translate_array_store(Translator *x, BasicType type) {
+  Operand *value = pop(x), *index = pop(x), *array = pop(x);
+  Instruction code = {.operation = (Operation)(DO_STORE_8 + linking_field_operation(type, true) - DO_PUT_8)};
+  if (type == TYPE_REFERENCE)
+    emit_profile(x, value, false);
+  if (fits_immediate(value) && (type != TYPE_BYTE || value->bits <= 1)) {
+    code.form = FORM_K;
+    code.y = (int32_t)value->bits;
+  } else {
+    code.d = use(x, value);
+  }
+  code.a = use(x, array);
+  code.b = use(x, index);
+  const Class *special =
+      type == TYPE_BYTE ? class_of_primitive_array(TYPE_BOOLEAN) : jdk_loaded_class(JDK_OBJECT)->array_class;
+  code.x = special ? (int32_t)special->id : 0;
+  emit(x, code.operation)->code = code;
+  learn_non_null(x, array);
+}
+
+// ---- Allocation
+
+void translate_allocation(Translator *x, Opcode opcode) {
+  const uint8_t *bytecode = x->activation->method->bytecode + x->activation->bci;
+  Instruction code = {.operation = DO_NEW};
+  if (opcode == OP_MULTIANEWARRAY) {
+    uint32_t first = x->top - bytecode[3];
+    settle_from(x, first);
+    x->top = first;
+    code = (Instruction){.operation = DO_NEW_MULTI_ARRAY, .a = (uint16_t)first, .b = bytecode[3]};
+  } else if (opcode != OP_NEW) {
+    code = (Instruction){.operation = DO_NEW_ARRAY, .a = use(x, pop(x))};
+    code.y = (int32_t)type_size_shift(opcode == OP_NEWARRAY ? (BasicType)bytecode[1] : TYPE_REFERENCE);
+  }
+  Node *node = emit(x, code.operation);
+  node->code = code;
+  node->argument_count = code.b;
+  Class *class = opcode == OP_NEWARRAY ? class_of_primitive_array((BasicType)bytecode[1]) : link_node(x, node).class;
+  if (opcode == OP_NEWARRAY)
+    node->code.x = (int32_t) class->id;
+  Operand *object = push_result(x, node, TYPE_REFERENCE);
+  object->non_null = true;
+  object->class = class;
+  object->exact = class;
+}
+
+// ---- Loadable constants
+
+void push_mirror(Translator *x, Class *class) {
+  Node *node = emit(x, DO_MIRROR);
+  node->code.x = (int32_t) class->id;
+  know_object(push_result(x, node, TYPE_REFERENCE), class_mirror(class));
+}
+
+void translate_ldc(Translator *x, uint32_t index) {
+  const Class *holder = x->activation->method->holder;
+  ConstantTag tag = constant_pool_tag(holder, index);
+  if (tag <= CONSTANT_DOUBLE) {
+    static const BasicType types[] = {[CONSTANT_INTEGER] = TYPE_INT, TYPE_FLOAT, TYPE_LONG, TYPE_DOUBLE};
+    push_constant(x, types[tag], constant_pool_number(holder, index).bits);
+    return;
+  }
+  Node *node = emit(x, tag == CONSTANT_CLASS ? DO_MIRROR : DO_CLASS_CONSTANT);
+  Linked linked = link_node(x, node);
+  Operand *object = push_result(x, node, TYPE_REFERENCE);
+  object->non_null = tag != CONSTANT_DYNAMIC;
+  if (optimizing(x) && linked.state == LINK_COMPLETE)
+    know_object(object, linked.constant);
+  BasicType type = tag == CONSTANT_DYNAMIC ? type_of_descriptor(constant_pool_member(holder, index).descriptor.bytes[0])
+                                           : TYPE_REFERENCE;
+  if (type != TYPE_REFERENCE) {
+    Node *unbox = emit(x, linking_field_operation(type, false));
+    unbox->code.a = pop(x)->source;
+    link_node(x, unbox);
+    push_result(x, unbox, type);
+  }
+}
+
+// ---- Type tests
+
+// Whether the object, unless it is null, is an instance of `class`: 1, 0, or -1 for unknown.
+static int32_t decide_subtype(const Operand *object, const Class *class) {
+  if (!class->super && !class_is_primitive(class))
+    return 1;
+  if (object->class && class_is_subtype(object->class, class))
+    return 1;
+  return object->exact || class_is_primitive(class) ? 0 : -1;
+}
+
+// If the profile has seen just one class here, and it passes, comparing ids is nearly the whole test.
+static void use_profile(Translator *x, Instruction *test) {
+  const ReceiverRows *rows = type_profile_rows(x->activation->profile, x->activation->bci);
+  GcTypeId seen = rows ? rows->rows[0].class_id : 0;
+  bool is_general = test->operation == DO_CAST || test->operation == DO_INSTANCE_OF;
+  bool is_alone =
+      seen && !rows->rows[1].class_id && !rows->other_count && class_table[seen] != jdk_loaded_class(JDK_CLASS);
+  if (seen && class_is_subtype(class_table[seen], class_table[test->y]) &&
+      (is_general || (is_alone && test->operation == DO_CAST_BY_DISPLAY))) {
+    test->operation = is_general ? test->operation : DO_CAST;
+    test->x = (int32_t)seen;
+  }
+}
+
+void translate_instance_of(Translator *x, Class *class) {
+  Operand *object = pop(x);
+  int32_t passes = object->constant && object->bits == GC_NULL ? 0 : decide_subtype(object, class);
+  if (passes == 0 || (passes == 1 && object->non_null)) {
+    push_constant(x, TYPE_BOOLEAN, (uint64_t)passes);
+    return;
+  }
+  Node *node = emit(x, DO_INSTANCE_OF);
+  node->code.a = object->source;
+  push_result(x, node, TYPE_BOOLEAN);
+  linking_fill_type_test(&node->code, class);
+  if (optimizing(x))
+    use_profile(x, &node->code);
+}
+
+void translate_type_test(Translator *x, Opcode opcode) {
+  Operand *object = &x->operands[x->top - 1];
+  Class *class = constant_pool_peek_class(x->activation->method->holder, pool_index(x));
+  emit_profile(x, object, !optimizing(x) && !(class && linking_is_leaf_class(class)));
+  if (class && opcode == OP_INSTANCEOF) {
+    translate_instance_of(x, class);
+    return;
+  }
+  if (class && ((object->constant && object->bits == GC_NULL) || decide_subtype(object, class) == 1))
+    return;
+  uint16_t reg = use(x, object);
+  Node *node = emit(x, opcode == OP_CHECKCAST ? DO_CAST : DO_INSTANCE_OF);
+  node->code.a = reg;
+  if (opcode == OP_INSTANCEOF) {
+    pop(x);
+    push_result(x, node, TYPE_BOOLEAN);
+  }
+  link_node(x, node);
+  if (class && optimizing(x)) {
+    use_profile(x, &node->code);
+    learn_class(x, object, class, false);
+  }
+}

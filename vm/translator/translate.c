@@ -1,0 +1,203 @@
+// The course of a translation, and the way into and out of each method in it. translator.h explains the whole.
+#include "vm/translator/translate.h"
+
+#include "vm/classfile/descriptor.h"
+#include "vm/runtime/options.h"
+#include "vm/translator/translator.h"
+
+enum {
+  SCRATCH_CHUNK_BYTES = 32000,
+  SUBROUTINE_BUDGET = 1 << 20, // Nodes and blocks, in all the copies of a method's subroutines.
+};
+
+static uint16_t add_scope(Translator *x, Method *method) {
+  Program *program = &x->program;
+  if ((program->scope_count & (program->scope_count - 1)) == 0)
+    program->scopes = memory_resize(program->scopes, 2 * (size_t)program->scope_count + 1, sizeof(Scope));
+  const Activation *caller = x->activation;
+  program->scopes[program->scope_count] =
+      (Scope){method, caller ? caller->scope : NO_SCOPE, caller ? (uint16_t)caller->bci : 0};
+  x->failed |= program->scope_count == UINT16_MAX;
+  return (uint16_t)program->scope_count++;
+}
+
+// An argument that the method never changes can stay wherever the caller had it.
+static void receive_arguments(Translator *x, const Activation *a) {
+  for (uint32_t i = 0; i < a->method->argument_slots; i++)
+    if (i >= 64 || a->stored_locals >> i & 1) {
+      settle(x, &x->operands[a->locals + i]);
+      release_register(x, a->locals + i);
+    }
+  for (uint32_t i = x->top; optimizing(x) && i < a->stack; i++)
+    x->operands[i] = (Operand){.source = (uint16_t)i, .type = TYPE_VOID};
+  x->top = a->stack;
+  if (x->top + SPARE_REGISTERS > x->program.register_count)
+    x->program.register_count = x->top + SPARE_REGISTERS;
+}
+
+static void describe_root_arguments(Translator *x, Method *method) {
+  if (!(method->flags & ACC_STATIC)) {
+    bool is_final = method->holder->flags & ACC_FINAL;
+    push(x, (Operand){.class = method->holder, .type = TYPE_REFERENCE, .non_null = true, .exact = is_final});
+  }
+  for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);)
+    push(x, (Operand){.source = (uint16_t)x->top, .type = is_int(p.type) ? TYPE_INT : p.type});
+}
+
+static void emit_root_entry(Translator *x, Method *method) {
+  if (method->leaf)
+    emit(x, DO_RUN_LEAF)->code.method = method;
+  if (!method->bytecode || !options.optimize)
+    return;
+  emit_crossing(x, METHOD_ENTRY_BCI);
+  if (!optimizing(x))
+    emit_count_down(x, options.compile_threshold);
+}
+
+// Takes the lock of a synchronized method, and adds an outermost handler that gives it back.
+static void enter_monitor(Translator *x, Activation *a) {
+  if (a->method->flags & ACC_STATIC)
+    push_mirror(x, a->method->holder);
+  else
+    load_local(x, 0, TYPE_REFERENCE);
+  store_local(x, a->lock - a->locals);
+  x->operands[a->lock] = (Operand){.source = (uint16_t)a->lock, .type = TYPE_REFERENCE};
+  emit(x, DO_MONITOR_ENTER)->code.a = (uint16_t)a->lock;
+
+  Node *label = node_insert_before(&x->program.head, label_new(&x->program));
+  push_result(x, emit(x, DO_CATCH), TYPE_REFERENCE);
+  emit(x, DO_MONITOR_EXIT)->code.a = (uint16_t)a->lock;
+  emit(x, DO_THROW)->code.a = pop(x)->source;
+  for (Node *node = label; node != &x->program.head; node = node->next)
+    node->cold = true;
+  x->first_catch = a->outer_catch = add_catch(x, NULL, 0, label, a->outer_catch);
+}
+
+static void return_from_root(Translator *x, Operand *value) {
+  if (linking_is_main(x->activation->method))
+    emit(x, DO_MAIN_RETURNING);
+  Instruction code = {.operation = value ? DO_RETURN : DO_RETURN_VOID};
+  if (value && value->constant && (value->type != TYPE_REFERENCE || value->bits == GC_NULL)) {
+    code.form = FORM_I;
+    code.wide = (int64_t)value->bits;
+  } else if (value) {
+    code.b = value->source;
+  }
+  emit(x, code.operation)->code = code;
+  x->reachable = false;
+}
+
+// The result takes the place of the first argument.
+static void return_from_inlined(Translator *x, const Operand *value) {
+  const Activation *a = x->activation;
+  x->top = a->locals;
+  if (a->exit_type != TYPE_VOID) {
+    Operand result = *value;
+    result.pending = true;
+    Operand *pushed = push(x, result);
+    settle(x, pushed);
+    if (pushed->source > a->locals)
+      pushed->source = (uint16_t)a->locals;
+  }
+  jump_from(x, a->locals, a->exit);
+}
+
+void translate_return(Translator *x) {
+  const Activation *a = x->activation;
+  BasicType type = a->method->result_type;
+  if (is_int(type) && !a->method->holder->trusted)
+    narrow(x, type);
+  if (a->method->flags & ACC_SYNCHRONIZED) {
+    Node *exit = emit(x, DO_MONITOR_EXIT);
+    exit->code.a = (uint16_t)a->lock;
+    exit->position.first_catch = x->program.catches[a->outer_catch].catch.next;
+  }
+  Operand *value = type == TYPE_VOID ? NULL : pop(x);
+  if (a->caller)
+    return_from_inlined(x, value);
+  else
+    return_from_root(x, value);
+}
+
+static void translate_native(Translator *x, Method *method) {
+  Node *node = emit(x, DO_RUN_NATIVE);
+  node->code.method = method;
+  node->code.d = (uint16_t)x->top;
+  if (method->result_type != TYPE_VOID)
+    push_result(x, node, method->result_type);
+  translate_return(x);
+}
+
+void translate_activation(Translator *x, Method *method, uint32_t locals, Block *exit, BasicType exit_type) {
+  Activation a = {.method = method,
+                  .profile = type_profile_of(method),
+                  .caller = x->activation,
+                  .locals = locals,
+                  .exit = exit,
+                  .exit_type = exit_type};
+  a.depth = a.caller ? a.caller->depth + 1 : 0;
+  a.scope = add_scope(x, method);
+  uint16_t callers_catch = a.outer_catch = x->first_catch;
+  scan_method(x, &a);
+  x->activation = &a;
+  receive_arguments(x, &a);
+  if (!a.caller) {
+    x->program.pinned_registers = a.stack;
+    emit_root_entry(x, method);
+  }
+  if (method->flags & ACC_SYNCHRONIZED)
+    enter_monitor(x, &a);
+  if (method->bytecode)
+    translate_body(x);
+  else
+    translate_native(x, method);
+  x->activation = a.caller;
+  x->first_catch = callers_catch;
+}
+
+// Handlers are emitted in the midst of the code that they cover, and cold code wherever it is met. Each stretch of
+// either ends in a jump or a throw.
+static void move_cold_code_to_end(Program *program) {
+  Node *last = program->head.previous;
+  for (Node *node = program->head.next, *next; node; node = next) {
+    next = node == last ? NULL : node->next;
+    if (node->cold) {
+      node_remove(node);
+      node_insert_before(&program->head, node);
+    }
+  }
+}
+
+static void *scratch_chunk(long size_bytes) { return memory_resize(NULL, (size_t)size_bytes, 1); }
+
+Code *translate(Method *method, uint32_t generation) {
+  uint32_t declared = method->max_locals + method->argument_slots + 1U + method->max_stack + SPARE_REGISTERS;
+  if (generation > 0 && declared > MAX_OPTIMIZED_REGISTERS)
+    return NULL;
+  Translator x = {.program = {.method = method, .catch_count = NO_CATCH + 1},
+                  .generation = generation,
+                  .reachable = true,
+                  .subroutine_budget = SUBROUTINE_BUDGET};
+  Program *program = &x.program;
+  program->head = (Node){.kind = NODE_LABEL, .next = &program->head, .previous = &program->head};
+  obstack_specify_allocation(&program->scratch, SCRATCH_CHUNK_BYTES, 0, scratch_chunk, free);
+  x.operands = scratch_allocate(program, (generation > 0 ? MAX_OPTIMIZED_REGISTERS : declared) * sizeof(Operand));
+  describe_root_arguments(&x, method);
+  translate_activation(&x, method, 0, NULL, TYPE_VOID);
+
+  Code *code = NULL;
+  if (!x.failed) {
+    move_cold_code_to_end(program);
+    if (generation > 0) {
+      jumps_simplify(program);
+      liveness_remove_dead_code(program);
+      jumps_simplify(program);
+      jumps_invert_loops(program);
+    }
+    code = assemble(program, generation);
+  }
+  obstack_free(&program->scratch, NULL);
+  free(program->scopes);
+  free(program->catches);
+  return x.retry ? translate(method, generation) : code;
+}
