@@ -3,18 +3,18 @@
 #include "vm/translator/translator.h"
 
 void translate_unary(Translator *x, Operation operation, BasicType result) {
-  Operand *a = pop(x);
+  Operand *a = operand_pop(x);
   if (a->constant) {
     push_constant(x, result, interpreter_evaluate(operation, a->bits, 0));
     return;
   }
-  Node *node = emit(x, operation);
+  Node *node = emit_node(x, operation);
   node->code.a = a->source;
   push_result(x, node, result);
 }
 
 void translate_binary(Translator *x, Operation operation, BasicType result) {
-  Operand *b = pop(x), *a = pop(x);
+  Operand *b = operand_pop(x), *a = operand_pop(x);
   if (a->constant && b->constant && operation_is(operation, FOLDS)) {
     push_constant(x, result, interpreter_evaluate(operation, a->bits, b->bits));
     return;
@@ -24,27 +24,27 @@ void translate_binary(Translator *x, Operation operation, BasicType result) {
     b = a;
     a = first;
   }
-  Instruction code = {.operation = operation, .a = use(x, a)};
+  Instruction code = {.operation = operation, .a = operand_use(x, a)};
   if (b->constant && operation_has_form(operation, FORM_I)) {
     code.form = FORM_I;
     code.operation = operation == DO_SUBTRACT ? DO_ADD : operation;
     code.wide = (int64_t)(operation == DO_SUBTRACT ? -b->bits : b->bits);
   } else {
-    code.b = use(x, b);
+    code.b = operand_use(x, b);
   }
-  Node *node = emit(x, operation);
+  Node *node = emit_node(x, operation);
   node->code = code;
   node->pure = b->constant && b->bits != 0; // Even if it divides.
   push_result(x, node, result);
 }
 
-void reinterpret(Translator *x, BasicType type) {
-  Operand value = *pop(x);
+void operand_reinterpret(Translator *x, BasicType type) {
+  Operand value = *operand_pop(x);
   value.type = type;
   if (value.constant)
     push_constant(x, type, value.bits);
   else
-    push(x, value);
+    operand_push(x, value);
 }
 
 static void mask(Translator *x, uint32_t bits, BasicType result) {
@@ -52,7 +52,7 @@ static void mask(Translator *x, uint32_t bits, BasicType result) {
   translate_binary(x, DO_AND, result);
 }
 
-void narrow(Translator *x, BasicType type) {
+void operand_narrow(Translator *x, BasicType type) {
   BasicType known = x->operands[x->top - 1].type;
   if (known == type || known == TYPE_BOOLEAN)
     return;
@@ -102,10 +102,10 @@ static void learn_nonzero(Translator *x, const Operand *operand, const Node *pro
 // Pops two operands, and branches as the instruction at `bci` says.
 static void branch_on(Translator *x, Operation operation, uint32_t bci) {
   Block *target = block_at(x, bci + (uint32_t)read_s2(x->activation->method->bytecode + bci + 1));
-  Operand *b = pop(x), *a = pop(x);
+  Operand *b = operand_pop(x), *a = operand_pop(x);
   int32_t taken = decide(operation, a, b);
   if (taken == 1)
-    jump(x, target);
+    block_jump(x, target);
   if (taken >= 0)
     return;
 
@@ -113,12 +113,12 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
   bool after_type_test = node_defines(last, a->source) && !last->code.unlinked &&
                          last->code.operation >= DO_INSTANCE_OF && last->code.operation <= DO_INSTANCE_OF_BY_DISPLAY;
   bool against_zero = optimizing(x) && b->constant && b->bits == 0;
-  Instruction code = {.operation = operation, .a = use(x, a)};
+  Instruction code = {.operation = operation, .a = operand_use(x, a)};
   if (!set_immediate(&code, b))
-    code.b = use(x, b);
+    code.b = operand_use(x, b);
   settle_from(x, x->activation->stack);
   after_type_test = after_type_test && last == x->program.head.previous;
-  Node *node = emit(x, operation);
+  Node *node = emit_node(x, operation);
   node->code = code;
   node->position.top = (uint16_t)x->top;
   x->counted = false;
@@ -126,10 +126,10 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
   if (against_zero && operation == DO_IF_NOT_EQUAL) {
     const Operand *before = obstack_copy(&x->program.scratch, x->operands, x->top * sizeof(Operand));
     learn_nonzero(x, a, after_type_test ? last : NULL);
-    node->target = arrive(x, target);
+    node->target = block_arrive(x, target);
     memcpy(x->operands, before, x->top * sizeof(Operand));
   } else {
-    node->target = arrive(x, target);
+    node->target = block_arrive(x, target);
   }
   if (against_zero && operation == DO_IF_EQUAL)
     learn_nonzero(x, a, after_type_test ? last : NULL);
@@ -195,10 +195,10 @@ void translate_arithmetic(Translator *x, Opcode opcode) {
   if (opcode >= OP_LCMP && fuse_comparison(x, opcode))
     return;
   switch (opcode) {
-  case OP_L2I: reinterpret(x, TYPE_INT); return;
-  case OP_I2B: narrow(x, TYPE_BYTE); return;
-  case OP_I2C: narrow(x, TYPE_CHAR); return;
-  case OP_I2S: narrow(x, TYPE_SHORT); return;
+  case OP_L2I: operand_reinterpret(x, TYPE_INT); return;
+  case OP_I2B: operand_narrow(x, TYPE_BYTE); return;
+  case OP_I2C: operand_narrow(x, TYPE_CHAR); return;
+  case OP_I2S: operand_narrow(x, TYPE_SHORT); return;
   case OP_F2I:
   case OP_F2L: translate_unary(x, DO_FLOAT_TO_DOUBLE, TYPE_DOUBLE); break;
   case OP_FNEG:

@@ -17,8 +17,8 @@ void emit_profile(Translator *x, Operand *receiver, bool wanted) {
   ReceiverRows *rows = wanted || profile->exact ? type_profile_rows(profile, x->activation->bci) : NULL;
   if (!rows)
     return;
-  uint16_t reg = use(x, receiver);
-  Node *node = emit(x, profile->exact ? DO_PROFILE_EXACTLY : DO_PROFILE);
+  uint16_t reg = operand_use(x, receiver);
+  Node *node = emit_node(x, profile->exact ? DO_PROFILE_EXACTLY : DO_PROFILE);
   node->code.a = reg;
   node->code.rows = rows;
 }
@@ -64,25 +64,25 @@ static void translate_local(Translator *x, const uint8_t *code) {
 }
 
 static void emit_case(Translator *x, Operation operation, int32_t key, int32_t offset) {
-  Node *node = emit(x, operation);
+  Node *node = emit_node(x, operation);
   node->code.x = key;
   node->position.top = (uint16_t)x->top;
-  node->target = arrive(x, block_at(x, x->activation->bci + (uint32_t)offset));
+  node->target = block_arrive(x, block_at(x, x->activation->bci + (uint32_t)offset));
 }
 
 static void translate_switch(Translator *x) {
   const Activation *a = x->activation;
   Switch cases = bytecode_switch(a->method->bytecode, a->bci);
-  Operand *key = pop(x);
+  Operand *key = operand_pop(x);
   if (key->constant || cases.case_count == 0) {
     int32_t offset = cases.default_offset;
     for (uint32_t i = 0; i < cases.case_count; i++)
       offset = switch_key(&cases, i) == (int32_t)key->bits ? switch_offset(&cases, i) : offset;
-    jump(x, block_at(x, a->bci + (uint32_t)offset));
+    block_jump(x, block_at(x, a->bci + (uint32_t)offset));
     return;
   }
   settle_from(x, a->stack);
-  Node *node = emit(x, cases.is_table ? DO_TABLE_SWITCH : DO_LOOKUP_SWITCH);
+  Node *node = emit_node(x, cases.is_table ? DO_TABLE_SWITCH : DO_LOOKUP_SWITCH);
   node->code.a = key->source;
   node->code.y = (int32_t)cases.case_count;
   for (uint32_t i = 0; i < cases.case_count; i++)
@@ -93,9 +93,9 @@ static void translate_switch(Translator *x) {
 
 // Pops an object, and emits an instruction that throws if it is null.
 static Node *consume_object(Translator *x, Operation operation) {
-  Operand *object = pop(x);
-  uint16_t reg = use(x, object);
-  Node *node = emit(x, operation);
+  Operand *object = operand_pop(x);
+  uint16_t reg = operand_use(x, object);
+  Node *node = emit_node(x, operation);
   node->code.a = reg;
   node->pure = operation == DO_ARRAY_LENGTH && object->non_null;
   learn_non_null(x, object);
@@ -105,7 +105,7 @@ static Node *consume_object(Translator *x, Operation operation) {
 static void translate_array_length(Translator *x) {
   const Operand *array = &x->operands[x->top - 1];
   if (array->constant && array->non_null && class_is_array(array->class))
-    push_constant(x, TYPE_INT, (uint64_t)gc_array_length((GcRef)pop(x)->bits));
+    push_constant(x, TYPE_INT, (uint64_t)gc_array_length((GcRef)operand_pop(x)->bits));
   else
     push_result(x, consume_object(x, DO_ARRAY_LENGTH), TYPE_INT);
 }
@@ -130,17 +130,17 @@ void translate_bytecode(Translator *x) {
   case OP_IALOAD ... OP_SALOAD: translate_array_load(x, elements[opcode - OP_IALOAD]); break;
   case OP_IASTORE ... OP_SASTORE: translate_array_store(x, elements[opcode - OP_IASTORE]); break;
   case OP_POP ... OP_POP2: x->top -= 1 + opcode - OP_POP; break;
-  case OP_DUP ... OP_DUP2_X2: duplicate(x, 1 + (opcode - OP_DUP) / 3, (opcode - OP_DUP) % 3); break;
+  case OP_DUP ... OP_DUP2_X2: operand_duplicate(x, 1 + (opcode - OP_DUP) / 3, (opcode - OP_DUP) % 3); break;
   case OP_SWAP:
-    duplicate(x, 1, 1);
+    operand_duplicate(x, 1, 1);
     x->top--;
     break;
   case OP_IADD ... OP_LXOR:
   case OP_I2L ... OP_DCMPG: translate_arithmetic(x, opcode); break;
   case OP_IFEQ ... OP_IF_ACMPNE:
   case OP_IFNULL ... OP_IFNONNULL: translate_condition(x, opcode); break;
-  case OP_GOTO: jump(x, block_at(x, bci + (uint32_t)read_s2(code + 1))); break;
-  case OP_GOTO_W: jump(x, block_at(x, bci + (uint32_t)read_s4(code + 1))); break;
+  case OP_GOTO: block_jump(x, block_at(x, bci + (uint32_t)read_s2(code + 1))); break;
+  case OP_GOTO_W: block_jump(x, block_at(x, bci + (uint32_t)read_s4(code + 1))); break;
   case OP_JSR: call_subroutine(x, bci + (uint32_t)read_s2(code + 1), bci + 3); break;
   case OP_JSR_W: call_subroutine(x, bci + (uint32_t)read_s4(code + 1), bci + 5); break;
   case OP_TABLESWITCH ... OP_LOOKUPSWITCH: translate_switch(x); break;

@@ -84,7 +84,7 @@ static Verdict judge(const Translator *x, const Call *call, const Method *callee
 
 static void emit_call(Translator *x, const Call *call) {
   settle_from(x, call->first);
-  Node *node = emit(x, call->code.operation);
+  Node *node = emit_node(x, call->code.operation);
   node->code = call->code;
   node->argument_count = (uint16_t)(x->top - call->first);
   Operand receiver = x->operands[call->first];
@@ -117,7 +117,7 @@ static void call_directly(Translator *x, const Call *call, Block *join) {
   if (verdict == INLINE_NOT_YET)
     count_ignorance(x);
   emit_call(x, call);
-  jump_from(x, call->first, join);
+  block_jump_from(x, call->first, join);
 }
 
 // ---- Callees that facts reveal
@@ -200,18 +200,18 @@ static uint32_t make_guesses(const Translator *x, const Call *call, const Receiv
 static void try_guess(Translator *x, const Call *call, const Guess *guess, Block *join, bool failure_is_cold) {
   Operand *receiver = &x->operands[call->first];
   Block failure = {0};
-  uint16_t reg = use(x, receiver);
-  Node *guard = emit(x, guess->by_method ? DO_GUARD_METHOD : DO_GUARD_CLASS);
+  uint16_t reg = operand_use(x, receiver);
+  Node *guard = emit_node(x, guess->by_method ? DO_GUARD_METHOD : DO_GUARD_CLASS);
   guard->code.a = reg;
   guard->code.b = (uint16_t)call->code.x;
   guard->code.x = (int32_t)(guess->by_method ? guess->callee->holder : guess->class)->id;
-  guard->target = arrive(x, &failure);
+  guard->target = block_arrive(x, &failure);
   learn_non_null(x, receiver);
   learn_class(x, receiver, guess->by_method ? guess->callee->holder : guess->class, !guess->by_method);
   Call direct = direct_call(*call, guess->callee);
   call_directly(x, &direct, join);
   x->cold |= failure_is_cold;
-  continue_at(x, &failure);
+  block_continue_at(x, &failure);
 }
 
 static void call_by_profile(Translator *x, const Call *call, Block *join) {
@@ -233,7 +233,7 @@ static void call_by_profile(Translator *x, const Call *call, Block *join) {
       emit_profile(x, &x->operands[call->first], true);
   }
   emit_call(x, call);
-  jump_from(x, call->first, join);
+  block_jump_from(x, call->first, join);
   x->cold = was_cold;
 }
 
@@ -252,13 +252,13 @@ static void optimize_call(Translator *x, const Call *call) {
     emit_call(x, call);
     return;
   }
-  continue_at(x, &join);
+  block_continue_at(x, &join);
 }
 
 // ---- The bytecodes
 
 static void push_appendix(Translator *x) {
-  Node *node = emit(x, DO_CLASS_CONSTANT);
+  Node *node = emit_node(x, DO_CLASS_CONSTANT);
   Linked linked = link_node(x, node);
   Operand *appendix = push_result(x, node, TYPE_REFERENCE);
   if (optimizing(x) && linked.state == LINK_COMPLETE)

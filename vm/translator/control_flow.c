@@ -133,7 +133,7 @@ static Node *label_of(Translator *x, Block *block) {
   return block->label ? block->label : (block->label = label_new(&x->program));
 }
 
-Node *arrive(Translator *x, Block *block) {
+Node *block_arrive(Translator *x, Block *block) {
   uint32_t first = first_saved(x);
   if (block->done && !assumes_nothing(x, block)) {
     x->activation->profile->irregular = x->failed = x->retry = true;
@@ -151,20 +151,20 @@ Node *arrive(Translator *x, Block *block) {
 }
 
 static void emit_goto(Translator *x, Node *label) {
-  Node *node = emit(x, DO_GOTO);
+  Node *node = emit_node(x, DO_GOTO);
   node->target = label;
   node->position.top = (uint16_t)x->top;
   x->reachable = false;
 }
 
-void jump_from(Translator *x, uint32_t first, Block *block) {
+void block_jump_from(Translator *x, uint32_t first, Block *block) {
   settle_from(x, first);
-  emit_goto(x, arrive(x, block));
+  emit_goto(x, block_arrive(x, block));
 }
 
-void jump(Translator *x, Block *block) { jump_from(x, x->activation->stack, block); }
+void block_jump(Translator *x, Block *block) { block_jump_from(x, x->activation->stack, block); }
 
-void continue_at(Translator *x, Block *block) {
+void block_continue_at(Translator *x, Block *block) {
   block->done = true;
   x->reachable = block->state;
   x->counted = false;
@@ -212,8 +212,8 @@ static Node *catch_label(Translator *x, Block *block) {
   Node *label = label_new(&x->program), *last = x->program.head.previous;
   node_insert_before(&x->program.head, label);
   x->top = stack;
-  push_result(x, emit(x, DO_CATCH), TYPE_REFERENCE);
-  jump(x, block);
+  push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
+  block_jump(x, block);
   for (Node *node = last->next; node != &x->program.head; node = node->next)
     node->cold = true;
   x->operands[stack] = covered;
@@ -248,7 +248,7 @@ static void find_catches(Translator *x) {
 
 void emit_count_down(Translator *x, uint64_t count) {
   count <<= x->generation;
-  emit(x, DO_COUNT_DOWN)->code.x = count < INT32_MAX ? (int32_t)count : INT32_MAX;
+  emit_node(x, DO_COUNT_DOWN)->code.x = count < INT32_MAX ? (int32_t)count : INT32_MAX;
   x->counted = true;
 }
 
@@ -266,7 +266,7 @@ static void start_block(Translator *x, Block *block, bool caller_is_cold) {
   Activation *a = x->activation;
   x->cold = caller_is_cold || (block->is_cold && !block->is_loop);
   a->bci = block->bci;
-  continue_at(x, block);
+  block_continue_at(x, block);
   if (assumes_nothing(x, block))
     forget_facts(x);
   find_catches(x);
@@ -289,7 +289,7 @@ static void translate_run(Translator *x) {
     trim_last(x);
     a->bci += bytecode_length(a->method->bytecode, a->bci);
     if (a->block_at[a->bci])
-      jump(x, block_at(x, a->bci));
+      block_jump(x, block_at(x, a->bci));
     else if (a->catches_change && a->catches_change[a->bci])
       find_catches(x);
   }
@@ -303,7 +303,7 @@ static void translate_region(Translator *x, Region *region, uint32_t entry_bci) 
   a->region = region;
   a->bci = entry_bci;
   if (a->block_at[entry_bci]) {
-    jump(x, block_at(x, entry_bci));
+    block_jump(x, block_at(x, entry_bci));
   } else {
     find_catches(x);
     translate_run(x);
@@ -330,7 +330,7 @@ void translate_body(Translator *x) {
 static void jump_in_region(Translator *x, Region *region, uint32_t bci) {
   Region *current = x->activation->region;
   x->activation->region = region;
-  jump(x, block_at(x, bci));
+  block_jump(x, block_at(x, bci));
   x->activation->region = current;
 }
 

@@ -22,7 +22,7 @@ static bool binary(Translator *x, const Intrinsic *intrinsic) {
 }
 
 static bool same_bits(Translator *x, const Intrinsic *intrinsic) {
-  reinterpret(x, intrinsic->type);
+  operand_reinterpret(x, intrinsic->type);
   return true;
 }
 
@@ -32,25 +32,25 @@ static bool clear_sign(Translator *x, const Intrinsic *intrinsic) {
 }
 
 static bool current_thread(Translator *x, const Intrinsic *intrinsic) {
-  push_result(x, emit(x, intrinsic->operation), TYPE_REFERENCE);
+  push_result(x, emit_node(x, intrinsic->operation), TYPE_REFERENCE);
   return true;
 }
 
 static bool keep_alive(Translator *x, const Intrinsic *intrinsic) {
-  uint16_t reg = use(x, pop(x));
-  emit(x, intrinsic->operation)->code.a = reg;
+  uint16_t reg = operand_use(x, operand_pop(x));
+  emit_node(x, intrinsic->operation)->code.a = reg;
   return true;
 }
 
 static bool get_class(Translator *x, const Intrinsic *intrinsic) {
-  Operand *object = pop(x);
+  Operand *object = operand_pop(x);
   // A dead class's mirror could be asked for once the object is gone, so only lasting classes are folded.
   if (object->exact && object->non_null && (object->constant || object->class->permanent)) {
     push_mirror(x, object->class);
     return true;
   }
-  uint16_t reg = use(x, object);
-  Node *node = emit(x, intrinsic->operation);
+  uint16_t reg = operand_use(x, object);
+  Node *node = emit_node(x, intrinsic->operation);
   node->code.a = reg;
   node->pure = object->non_null;
   learn_non_null(x, object);
@@ -68,7 +68,7 @@ static bool is_instance(Translator *x, const Intrinsic *intrinsic) {
   if (!mirror->constant || mirror->class != jdk_loaded_class(JDK_CLASS))
     return false;
   Class *class = class_from_mirror((GcRef)mirror->bits);
-  duplicate(x, 1, 1);
+  operand_duplicate(x, 1, 1);
   x->top -= 2;
   translate_instance_of(x, class);
   return true;
@@ -81,13 +81,13 @@ static bool unsafe_access(Translator *x, const Intrinsic *intrinsic) {
   uint32_t value_slots = type_slot_count(intrinsic->type) * (is_put + 2U * is_exchange);
   check_not_null(x, &x->operands[x->top - value_slots - 4]);
   if (is_put)
-    code.d = use(x, pop(x));
+    code.d = operand_use(x, operand_pop(x));
   for (uint32_t i = 2; is_exchange && i-- > 0;)
-    code.pair[i] = use(x, pop(x));
-  code.b = use(x, pop(x));
-  code.a = use(x, pop(x));
-  pop(x);
-  Node *node = emit(x, code.operation);
+    code.pair[i] = operand_use(x, operand_pop(x));
+  code.b = operand_use(x, operand_pop(x));
+  code.a = operand_use(x, operand_pop(x));
+  operand_pop(x);
+  Node *node = emit_node(x, code.operation);
   node->code = code;
   if (!is_put)
     push_result(x, node, is_exchange ? TYPE_BOOLEAN : intrinsic->type);

@@ -12,8 +12,8 @@ static uint32_t pool_index(const Translator *x) {
 void check_not_null(Translator *x, Operand *operand) {
   if (operand->non_null)
     return;
-  uint16_t reg = use(x, operand);
-  emit(x, DO_NULL_CHECK)->code.a = reg;
+  uint16_t reg = operand_use(x, operand);
+  emit_node(x, DO_NULL_CHECK)->code.a = reg;
   learn_non_null(x, operand);
 }
 
@@ -57,9 +57,9 @@ static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits,
 // ---- Fields
 
 static void get_field(Translator *x, BasicType type, bool is_static) {
-  Operand *object = is_static ? &(Operand){.non_null = true} : pop(x);
-  uint16_t reg = is_static ? 0 : use(x, object);
-  Node *node = emit(x, linking_field_operation(type, false));
+  Operand *object = is_static ? &(Operand){.non_null = true} : operand_pop(x);
+  uint16_t reg = is_static ? 0 : operand_use(x, object);
+  Node *node = emit_node(x, linking_field_operation(type, false));
   node->code.form = is_static ? FORM_S : FORM_R;
   node->code.a = reg;
   const Field *field = link_node(x, node).field;
@@ -83,17 +83,17 @@ static void get_field(Translator *x, BasicType type, bool is_static) {
 
 static void put_field(Translator *x, BasicType type, bool is_static) {
   if (type == TYPE_BOOLEAN)
-    narrow(x, type);
-  Operand *value = pop(x), *object = is_static ? NULL : pop(x);
+    operand_narrow(x, type);
+  Operand *value = operand_pop(x), *object = is_static ? NULL : operand_pop(x);
   Instruction code = {.operation = linking_field_operation(type, true), .form = is_static ? FORM_S : FORM_R};
   if (object && fits_immediate(value)) {
     code.form = FORM_I;
     code.x = (int32_t)value->bits;
   } else {
-    code.b = use(x, value);
+    code.b = operand_use(x, value);
   }
-  code.a = object ? use(x, object) : 0;
-  Node *node = emit(x, code.operation);
+  code.a = object ? operand_use(x, object) : 0;
+  Node *node = emit_node(x, code.operation);
   node->code = code;
   link_node(x, node);
   if (object)
@@ -112,12 +112,12 @@ void translate_field(Translator *x, Opcode opcode) {
 // ---- Arrays
 
 void translate_array_load(Translator *x, BasicType type) {
-  Operand *index = pop(x), *array = pop(x);
+  Operand *index = operand_pop(x), *array = operand_pop(x);
   Operation operation = (Operation)(DO_LOAD_BYTE + linking_field_operation(type, false) - DO_GET_BYTE);
-  Instruction code = {.operation = operation, .form = index->constant ? FORM_I : FORM_R, .a = use(x, array)};
+  Instruction code = {.operation = operation, .form = index->constant ? FORM_I : FORM_R, .a = operand_use(x, array)};
   code.x = index->constant ? (int32_t)index->bits : 0;
   code.b = index->source;
-  Node *node = emit(x, operation);
+  Node *node = emit_node(x, operation);
   node->code = code;
   if (array->stable && index->constant && class_is_array(array->class) && array->class->element_type == type &&
       index->bits < (uint64_t)gc_array_length((GcRef)array->bits)) {
@@ -133,7 +133,7 @@ void translate_array_load(Translator *x, BasicType type) {
 }
 
 void translate_array_store(Translator *x, BasicType type) {
-  Operand *value = pop(x), *index = pop(x), *array = pop(x);
+  Operand *value = operand_pop(x), *index = operand_pop(x), *array = operand_pop(x);
   Instruction code = {.operation = (Operation)(DO_STORE_8 + linking_field_operation(type, true) - DO_PUT_8)};
   if (type == TYPE_REFERENCE)
     emit_profile(x, value, false);
@@ -141,14 +141,14 @@ void translate_array_store(Translator *x, BasicType type) {
     code.form = FORM_K;
     code.y = (int32_t)value->bits;
   } else {
-    code.d = use(x, value);
+    code.d = operand_use(x, value);
   }
-  code.a = use(x, array);
-  code.b = use(x, index);
+  code.a = operand_use(x, array);
+  code.b = operand_use(x, index);
   const Class *special =
       type == TYPE_BYTE ? class_of_primitive_array(TYPE_BOOLEAN) : jdk_loaded_class(JDK_OBJECT)->array_class;
   code.x = special ? (int32_t)special->id : 0;
-  emit(x, code.operation)->code = code;
+  emit_node(x, code.operation)->code = code;
   learn_non_null(x, array);
 }
 
@@ -163,10 +163,10 @@ void translate_allocation(Translator *x, Opcode opcode) {
     x->top = first;
     code = (Instruction){.operation = DO_NEW_MULTI_ARRAY, .a = (uint16_t)first, .b = bytecode[3]};
   } else if (opcode != OP_NEW) {
-    code = (Instruction){.operation = DO_NEW_ARRAY, .a = use(x, pop(x))};
+    code = (Instruction){.operation = DO_NEW_ARRAY, .a = operand_use(x, operand_pop(x))};
     code.y = (int32_t)type_size_shift(opcode == OP_NEWARRAY ? (BasicType)bytecode[1] : TYPE_REFERENCE);
   }
-  Node *node = emit(x, code.operation);
+  Node *node = emit_node(x, code.operation);
   node->code = code;
   node->argument_count = code.b;
   Class *class = opcode == OP_NEWARRAY ? class_of_primitive_array((BasicType)bytecode[1]) : link_node(x, node).class;
@@ -181,7 +181,7 @@ void translate_allocation(Translator *x, Opcode opcode) {
 // ---- Loadable constants
 
 void push_mirror(Translator *x, Class *class) {
-  Node *node = emit(x, DO_MIRROR);
+  Node *node = emit_node(x, DO_MIRROR);
   node->code.x = (int32_t) class->id;
   know_object(push_result(x, node, TYPE_REFERENCE), class_mirror(class));
 }
@@ -194,7 +194,7 @@ void translate_ldc(Translator *x, uint32_t index) {
     push_constant(x, types[tag], constant_pool_number(holder, index).bits);
     return;
   }
-  Node *node = emit(x, tag == CONSTANT_CLASS ? DO_MIRROR : DO_CLASS_CONSTANT);
+  Node *node = emit_node(x, tag == CONSTANT_CLASS ? DO_MIRROR : DO_CLASS_CONSTANT);
   Linked linked = link_node(x, node);
   Operand *object = push_result(x, node, TYPE_REFERENCE);
   object->non_null = tag != CONSTANT_DYNAMIC;
@@ -203,8 +203,8 @@ void translate_ldc(Translator *x, uint32_t index) {
   BasicType type = tag == CONSTANT_DYNAMIC ? type_of_descriptor(constant_pool_member(holder, index).descriptor.bytes[0])
                                            : TYPE_REFERENCE;
   if (type != TYPE_REFERENCE) {
-    Node *unbox = emit(x, linking_field_operation(type, false));
-    unbox->code.a = pop(x)->source;
+    Node *unbox = emit_node(x, linking_field_operation(type, false));
+    unbox->code.a = operand_pop(x)->source;
     link_node(x, unbox);
     push_result(x, unbox, type);
   }
@@ -236,13 +236,13 @@ static void use_profile(Translator *x, Instruction *test) {
 }
 
 void translate_instance_of(Translator *x, Class *class) {
-  Operand *object = pop(x);
+  Operand *object = operand_pop(x);
   int32_t passes = object->constant && object->bits == GC_NULL ? 0 : decide_subtype(object, class);
   if (passes == 0 || (passes == 1 && object->non_null)) {
     push_constant(x, TYPE_BOOLEAN, (uint64_t)passes);
     return;
   }
-  Node *node = emit(x, DO_INSTANCE_OF);
+  Node *node = emit_node(x, DO_INSTANCE_OF);
   node->code.a = object->source;
   push_result(x, node, TYPE_BOOLEAN);
   linking_fill_type_test(&node->code, class);
@@ -260,11 +260,11 @@ void translate_type_test(Translator *x, Opcode opcode) {
   }
   if (class && ((object->constant && object->bits == GC_NULL) || decide_subtype(object, class) == 1))
     return;
-  uint16_t reg = use(x, object);
-  Node *node = emit(x, opcode == OP_CHECKCAST ? DO_CAST : DO_INSTANCE_OF);
+  uint16_t reg = operand_use(x, object);
+  Node *node = emit_node(x, opcode == OP_CHECKCAST ? DO_CAST : DO_INSTANCE_OF);
   node->code.a = reg;
   if (opcode == OP_INSTANCEOF) {
-    pop(x);
+    operand_pop(x);
     push_result(x, node, TYPE_BOOLEAN);
   }
   link_node(x, node);

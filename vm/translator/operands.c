@@ -14,7 +14,7 @@ static uint32_t first_tracked(const Translator *x) {
   return optimizing(x) ? x->activation->locals : x->activation->stack;
 }
 
-Node *emit(Translator *x, Operation operation) {
+Node *emit_node(Translator *x, Operation operation) {
   Position position = {(uint16_t)x->activation->bci, x->activation->scope, x->first_catch, MAX_REGISTERS};
   Node *node = node_new(&x->program, (Node){.code.operation = operation, .position = position, .cold = x->cold});
   return node_insert_before(&x->program.head, node);
@@ -26,12 +26,12 @@ void trim_last(Translator *x) {
     last->position.top = (uint16_t)x->top;
 }
 
-Operand *pop(Translator *x) {
+Operand *operand_pop(Translator *x) {
   x->top -= x->operands[x->top - 1].type == TYPE_VOID ? 2 : 1;
   return &x->operands[x->top];
 }
 
-Operand *push(Translator *x, Operand value) {
+Operand *operand_push(Translator *x, Operand value) {
   Operand *pushed = &x->operands[x->top];
   *pushed = value;
   if (value.pending && is_literal(&value))
@@ -49,13 +49,13 @@ void push_constant(Translator *x, BasicType type, uint64_t bits) {
   if (type_slot_count(type) == 1)
     bits = (uint64_t)(int32_t)bits;
   type = is_int(type) && bits <= 1 ? TYPE_BOOLEAN : type;
-  push(x, (Operand){.bits = bits, .type = type, .pending = true, .constant = true});
+  operand_push(x, (Operand){.bits = bits, .type = type, .pending = true, .constant = true});
 }
 
 Operand *push_result(Translator *x, Node *node, BasicType type) {
   node->code.d = (uint16_t)x->top;
   node->code.result = result_of(type);
-  return push(x, (Operand){.source = (uint16_t)x->top, .type = type});
+  return operand_push(x, (Operand){.source = (uint16_t)x->top, .type = type});
 }
 
 bool fits_immediate(const Operand *operand) {
@@ -64,7 +64,7 @@ bool fits_immediate(const Operand *operand) {
 
 // Writes `value` to register `home`, and returns what is then known about that register.
 static Operand write_to(Translator *x, uint32_t home, Operand value) {
-  Node *node = emit(x, is_literal(&value) ? DO_CONSTANT : DO_MOVE);
+  Node *node = emit_node(x, is_literal(&value) ? DO_CONSTANT : DO_MOVE);
   node->code.d = (uint16_t)home;
   node->code.result = result_of(value.type);
   node->code.a = value.source;
@@ -76,26 +76,26 @@ static Operand write_to(Translator *x, uint32_t home, Operand value) {
   return value;
 }
 
-void settle(Translator *x, Operand *operand) {
+void operand_settle(Translator *x, Operand *operand) {
   if (operand->pending)
     *operand = write_to(x, home_of(x, operand), *operand);
 }
 
 void settle_from(Translator *x, uint32_t first) {
   for (uint32_t i = first; i < x->top; i++)
-    settle(x, &x->operands[i]);
+    operand_settle(x, &x->operands[i]);
 }
 
-uint16_t use(Translator *x, Operand *operand) {
+uint16_t operand_use(Translator *x, Operand *operand) {
   if (is_literal(operand))
-    settle(x, operand);
+    operand_settle(x, operand);
   return operand->source;
 }
 
 void release_register(Translator *x, uint32_t reg) {
   for (uint32_t i = first_tracked(x); i < x->top; i++)
     if (x->operands[i].source == reg && i != reg) {
-      settle(x, &x->operands[i]);
+      operand_settle(x, &x->operands[i]);
       x->operands[i].source = (uint16_t)i;
     }
 }
@@ -106,12 +106,12 @@ void load_local(Translator *x, uint32_t index, BasicType type) {
   if (value.type == TYPE_VOID)
     value = (Operand){.source = (uint16_t)reg, .type = type};
   value.pending = true;
-  push(x, value);
+  operand_push(x, value);
 }
 
 void store_local(Translator *x, uint32_t index) {
   uint32_t reg = x->activation->locals + index;
-  Operand *popped = pop(x), value = *popped;
+  Operand *popped = operand_pop(x), value = *popped;
   release_register(x, reg);
   Node *last = x->program.head.previous;
   if (!value.pending && value.source == home_of(x, popped) && node_defines(last, value.source))
@@ -141,7 +141,7 @@ static void copy_slot(Translator *x, uint32_t to, Operand value, uint32_t first_
 }
 
 // [skipped, copied] becomes [copied, skipped, copied], where the upper copy just refers to the lower.
-void duplicate(Translator *x, uint32_t count, uint32_t depth) {
+void operand_duplicate(Translator *x, uint32_t count, uint32_t depth) {
   uint32_t bottom = x->top - count - depth, from = bottom + depth;
   Operand copied[2] = {x->operands[from], x->operands[from + count - 1]};
   bool skipped_move = false;

@@ -25,7 +25,7 @@ static uint16_t add_scope(Translator *x, Method *method) {
 static void receive_arguments(Translator *x, const Activation *a) {
   for (uint32_t i = 0; i < a->method->argument_slots; i++)
     if (i >= 64 || a->stored_locals >> i & 1) {
-      settle(x, &x->operands[a->locals + i]);
+      operand_settle(x, &x->operands[a->locals + i]);
       release_register(x, a->locals + i);
     }
   for (uint32_t i = x->top; optimizing(x) && i < a->stack; i++)
@@ -38,15 +38,15 @@ static void receive_arguments(Translator *x, const Activation *a) {
 static void describe_root_arguments(Translator *x, Method *method) {
   if (!(method->flags & ACC_STATIC)) {
     bool is_final = method->holder->flags & ACC_FINAL;
-    push(x, (Operand){.class = method->holder, .type = TYPE_REFERENCE, .non_null = true, .exact = is_final});
+    operand_push(x, (Operand){.class = method->holder, .type = TYPE_REFERENCE, .non_null = true, .exact = is_final});
   }
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);)
-    push(x, (Operand){.source = (uint16_t)x->top, .type = is_int(p.type) ? TYPE_INT : p.type});
+    operand_push(x, (Operand){.source = (uint16_t)x->top, .type = is_int(p.type) ? TYPE_INT : p.type});
 }
 
 static void emit_root_entry(Translator *x, Method *method) {
   if (method->leaf)
-    emit(x, DO_RUN_LEAF)->code.method = method;
+    emit_node(x, DO_RUN_LEAF)->code.method = method;
   if (!method->bytecode || !options.optimize)
     return;
   emit_crossing(x, METHOD_ENTRY_BCI);
@@ -62,12 +62,12 @@ static void enter_monitor(Translator *x, Activation *a) {
     load_local(x, 0, TYPE_REFERENCE);
   store_local(x, a->lock - a->locals);
   x->operands[a->lock] = (Operand){.source = (uint16_t)a->lock, .type = TYPE_REFERENCE};
-  emit(x, DO_MONITOR_ENTER)->code.a = (uint16_t)a->lock;
+  emit_node(x, DO_MONITOR_ENTER)->code.a = (uint16_t)a->lock;
 
   Node *label = node_insert_before(&x->program.head, label_new(&x->program));
-  push_result(x, emit(x, DO_CATCH), TYPE_REFERENCE);
-  emit(x, DO_MONITOR_EXIT)->code.a = (uint16_t)a->lock;
-  emit(x, DO_THROW)->code.a = pop(x)->source;
+  push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
+  emit_node(x, DO_MONITOR_EXIT)->code.a = (uint16_t)a->lock;
+  emit_node(x, DO_THROW)->code.a = operand_pop(x)->source;
   for (Node *node = label; node != &x->program.head; node = node->next)
     node->cold = true;
   x->first_catch = a->outer_catch = add_catch(x, NULL, 0, label, a->outer_catch);
@@ -75,7 +75,7 @@ static void enter_monitor(Translator *x, Activation *a) {
 
 static void return_from_root(Translator *x, Operand *value) {
   if (linking_is_main(x->activation->method))
-    emit(x, DO_MAIN_RETURNING);
+    emit_node(x, DO_MAIN_RETURNING);
   Instruction code = {.operation = value ? DO_RETURN : DO_RETURN_VOID};
   if (value && value->constant && (value->type != TYPE_REFERENCE || value->bits == GC_NULL)) {
     code.form = FORM_I;
@@ -83,7 +83,7 @@ static void return_from_root(Translator *x, Operand *value) {
   } else if (value) {
     code.b = value->source;
   }
-  emit(x, code.operation)->code = code;
+  emit_node(x, code.operation)->code = code;
   x->reachable = false;
 }
 
@@ -94,25 +94,25 @@ static void return_from_inlined(Translator *x, const Operand *value) {
   if (a->exit_type != TYPE_VOID) {
     Operand result = *value;
     result.pending = true;
-    Operand *pushed = push(x, result);
-    settle(x, pushed);
+    Operand *pushed = operand_push(x, result);
+    operand_settle(x, pushed);
     if (pushed->source > a->locals)
       pushed->source = (uint16_t)a->locals;
   }
-  jump_from(x, a->locals, a->exit);
+  block_jump_from(x, a->locals, a->exit);
 }
 
 void translate_return(Translator *x) {
   const Activation *a = x->activation;
   BasicType type = a->method->result_type;
   if (is_int(type) && !a->method->holder->trusted)
-    narrow(x, type);
+    operand_narrow(x, type);
   if (a->method->flags & ACC_SYNCHRONIZED) {
-    Node *exit = emit(x, DO_MONITOR_EXIT);
+    Node *exit = emit_node(x, DO_MONITOR_EXIT);
     exit->code.a = (uint16_t)a->lock;
     exit->position.first_catch = x->program.catches[a->outer_catch].catch.next;
   }
-  Operand *value = type == TYPE_VOID ? NULL : pop(x);
+  Operand *value = type == TYPE_VOID ? NULL : operand_pop(x);
   if (a->caller)
     return_from_inlined(x, value);
   else
@@ -120,7 +120,7 @@ void translate_return(Translator *x) {
 }
 
 static void translate_native(Translator *x, Method *method) {
-  Node *node = emit(x, DO_RUN_NATIVE);
+  Node *node = emit_node(x, DO_RUN_NATIVE);
   node->code.method = method;
   node->code.d = (uint16_t)x->top;
   if (method->result_type != TYPE_VOID)

@@ -100,24 +100,24 @@ static inline bool is_int(BasicType type) {
 // ---- operands.c
 
 // Appends an instruction at the current bytecode.
-Node *emit(Translator *x, Operation operation);
+Node *emit_node(Translator *x, Operation operation);
 
-// The result of `pop` stays valid until the next push.
-Operand *pop(Translator *x);
-Operand *push(Translator *x, Operand value);
+// The result of `operand_pop` stays valid until the next push.
+Operand *operand_pop(Translator *x);
+Operand *operand_push(Translator *x, Operand value);
 void push_constant(Translator *x, BasicType type, uint64_t bits);
 
 // Makes the next stack entry the result of `node`.
 Operand *push_result(Translator *x, Node *node, BasicType type);
 
 // A register from which the operand can be read.
-uint16_t use(Translator *x, Operand *operand);
+uint16_t operand_use(Translator *x, Operand *operand);
 
 // Whether the operand is a constant that 32 bits of an immediate can hold.
 bool fits_immediate(const Operand *operand);
 
 // Writes the operand to its home if that is pending; or all from `first` to the top.
-void settle(Translator *x, Operand *operand);
+void operand_settle(Translator *x, Operand *operand);
 void settle_from(Translator *x, uint32_t first);
 
 // Stops other operands from reading register `reg`, which is about to change.
@@ -127,7 +127,7 @@ void load_local(Translator *x, uint32_t index, BasicType type);
 void store_local(Translator *x, uint32_t index);
 
 // Copies the top `count` slots to `depth` slots further down: the dup instructions.
-void duplicate(Translator *x, uint32_t count, uint32_t depth);
+void operand_duplicate(Translator *x, uint32_t count, uint32_t depth);
 
 // Record a fact about a value, in all the operands that hold it.
 void learn_non_null(Translator *x, const Operand *operand);
@@ -148,14 +148,14 @@ void translate_body(Translator *x);
 Block *block_at(const Translator *x, uint32_t bci);
 
 // Adds the current state to the block's, and returns its label. The operands must be settled.
-Node *arrive(Translator *x, Block *block);
-void jump(Translator *x, Block *block);
+Node *block_arrive(Translator *x, Block *block);
+void block_jump(Translator *x, Block *block);
 
 // The same where the operands below `first` are alike on all paths, and so may stay pending.
-void jump_from(Translator *x, uint32_t first, Block *block);
+void block_jump_from(Translator *x, uint32_t first, Block *block);
 
 // Goes on from a block that is not in the bytecode, if anything has arrived there.
-void continue_at(Translator *x, Block *block);
+void block_continue_at(Translator *x, Block *block);
 
 void call_subroutine(Translator *x, uint32_t entry_bci, uint32_t return_bci);
 void return_from_subroutine(Translator *x, uint32_t local);
@@ -185,10 +185,10 @@ void translate_unary(Translator *x, Operation operation, BasicType result);
 void translate_binary(Translator *x, Operation operation, BasicType result);
 
 // Keeps the bits of the top operand and changes its type.
-void reinterpret(Translator *x, BasicType type);
+void operand_reinterpret(Translator *x, BasicType type);
 
 // Cuts the top operand down to the range of `type`, unless it is known to lie within it.
-void narrow(Translator *x, BasicType type);
+void operand_narrow(Translator *x, BasicType type);
 
 // Handles the bytecodes from iadd to dcmpg, other than iinc, and the conditional branches.
 void translate_arithmetic(Translator *x, Opcode opcode);
