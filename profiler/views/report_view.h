@@ -1,5 +1,5 @@
 // The overview of a run: collections, copy failures, pins, unloading, allocation sites and hot methods.
-// docs/recording.md lists the JSON keys.
+// docs/events.md lists the JSON keys.
 #pragma once
 
 #include "profiler/views/model.h"

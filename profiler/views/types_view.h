@@ -1,4 +1,4 @@
-// Receiver type profiles, busiest site first. docs/types.md lists the JSON keys.
+// Receiver type profiles, busiest site first. docs/events.md lists the JSON keys.
 #pragma once
 
 #include "profiler/views/model.h"

@@ -1,0 +1,128 @@
+// The report and the type profiles, from recordings made event by event.
+#include "profiler/views/json_fields.h"
+#include "profiler/views/report_view.h"
+#include "profiler/views/types_view.h"
+
+#include "jfr/writer.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static char path[] = "/tmp/tenure-test-XXXXXX.jfr";
+static JfrWriter *writer;
+static json_t *root;
+static char *text;
+
+static void set_up(void) {
+  close(mkstemps(path, sizeof ".jfr" - 1));
+  writer = jfr_writer_open(path, events_schema(), 0);
+}
+
+static void tear_down(void) {
+  jfr_writer_close(writer);
+  unlink(path);
+}
+
+TestSuite(view, .init = set_up, .fini = tear_down);
+
+#define ADD(Name, ...) jfr_writer_add(writer, &events_schema()->types[ROW_##Name], &(Name##Event){__VA_ARGS__})
+
+// Sets `root` and `text`, and returns the sites.
+static json_t *show(const char *filter) {
+  cr_assert(jfr_writer_flush(writer));
+  Model *model = model_load(path);
+  json_decref(root);
+  root = json_object();
+  report_view_add_json(model, root);
+  types_view_add_json(model, filter, root);
+  model_free(model);
+  free(text);
+  size_t size_bytes;
+  FILE *out = open_memstream(&text, &size_bytes);
+  report_view_print(root, out);
+  types_view_print(root, out, false);
+  fclose(out);
+  return json_object_get(root, "sites");
+}
+
+// The site sees B three times as often as A, and null as often as those together.
+static void add_site(int64_t snapshot, const char *class, uint64_t scale, bool unloaded) {
+  RecordedReceiverRow rows[] = {{&(RecordedClass){.name = "A"}, scale}, {&(RecordedClass){.name = "B"}, 3 * scale}};
+  ADD(TypeProfile, .start_nanos = snapshot, .opcode = "checkcast", .count = 8 * scale, .rows = {rows, 2},
+      .site = {&(RecordedMethod){.type = &(RecordedClass){.name = class}, .name = "run"}, .line = 9},
+      .unloaded = unloaded);
+}
+
+Test(view, lists_the_latest_snapshot_and_the_unloaded_sites_busiest_first) {
+  add_site(1, "Shop", 1, false);
+  add_site(2, "Plugin", 5, true);
+  add_site(3, "Shop", 1000, false);
+  add_site(3, "java/util/HashMap", 9999, false);
+
+  json_t *sites = show(NULL);
+
+  cr_assert_eq(json_array_size(sites), 2);
+  cr_assert_eq(get_number(json_array_get(sites, 1), "count"), 40);
+  cr_assert(strstr(text, "Shop.run (Shop.java:9): checkcast\n"
+                         "          8,000  bimorphic\n"
+                         "          3,000   37.5%  B\n"
+                         "          1,000   12.5%  A\n"
+                         "          4,000   50.0%  (null)\n"),
+            "%s", text);
+}
+
+Test(view, filters_sites_by_whole_names) {
+  const char *classes[] = {"com/shop/Cart", "com/shop/Cart$Line", "com/shop/Cartel", "com/shopping/List"};
+  for (size_t i = 0; i < 4; i++)
+    add_site(1, classes[i], 1, false);
+
+  cr_assert_eq(json_array_size(show("com")), 4);
+  cr_assert_eq(json_array_size(show("com.shop.*")), 3);
+  cr_assert_eq(json_array_size(show("Cart")), 2);
+  cr_assert_eq(json_array_size(show("com.shop.Cart$Line")), 1);
+  cr_assert_eq(json_array_size(show("org")), 0);
+}
+
+Test(view, merges_the_failures_of_a_collection_s_workers) {
+  ADD(PromotionFailed, .gc_id = 9, .failed = {2, 64, 16, 80});
+  ADD(PromotionFailed, .gc_id = 4, .failed = {1, 32, 32, 32});
+  ADD(PromotionFailed, .gc_id = 4, .failed = {1, 24, 24, 24});
+
+  show(NULL);
+
+  cr_assert(strstr(text, "failed in 2 of the collections, for 4 objects, 136 B (first 32 B, smallest 16 B)"), "%s",
+            text);
+}
+
+Test(view, keeps_totals_exact_when_it_thins_the_list_of_collections) {
+  enum { COUNT = 70000 };
+  for (uint32_t id = 0; id < COUNT; id++)
+    ADD(GarbageCollection, .start_nanos = id, .gc_id = id, .pause_sum_nanos = 2);
+
+  show(NULL);
+
+  json_t *list = json_object_get(root, "collections");
+  cr_assert_eq(get_number(json_object_get(root, "gc"), "pause_nanos"), 2UL * COUNT);
+  cr_assert_lt(json_array_size(list), COUNT);
+  cr_assert_eq(get_number(json_array_get(list, json_array_size(list) - 1), "gc_id"), COUNT - 1);
+}
+
+Test(view, lets_no_name_reach_the_terminal_with_a_control_character) {
+  const char *name = "evil\x1b[2J";
+  RecordedClass class = {.name = name, .source_file = name};
+  RecordedStackFrame frame = {.method = &(RecordedMethod){.type = &class, .name = name}};
+  RecordedStackTrace trace = {.frames = {&frame, 1}};
+  ADD(JVMInformation, .name = name);
+  ADD(ExecutionSample, .stack_trace = &trace);
+  ADD(ObjectAllocationSample, .stack_trace = &trace);
+  ADD(EvacuationFailed, .gc_id = 0);
+  ADD(CopyFailureCause, .cause = name);
+  ADD(CopyFailureClass, .object_class = &class);
+  ADD(PinImbalance, .problem = name, .site = name);
+  ADD(TypeProfile, .site = frame, .opcode = name, .target = name, .rows = {&(RecordedReceiverRow){&class, 1}, 1});
+
+  show(NULL);
+
+  cr_assert(strstr(text, "evil\\u001b[2J") && !strchr(text, '\x1b'));
+}
