@@ -5,8 +5,8 @@
 // multiple is larger while the live data grows or full collections are costly. The tenuring threshold follows the
 // oldest survivors: if they no longer die, copying them was in vain.
 //
-// When most of eden survives, copying it costs more than the little garbage that it would leave behind. Then the next
-// few edens are promoted wholesale, twice as many each time that a collection finds the same again.
+// When most of eden survives, copying it costs more than the little garbage that it would leave behind. If that
+// happens twice running, the next few edens are promoted wholesale, and more when a collection finds the same again.
 #include "gc/policy.h"
 
 #include "gc/blocks.h"
@@ -132,8 +132,8 @@ static void consider_wholesale(size_t survived_bytes, size_t examined_bytes) {
   double headroom = (double)gc_less(gc_policy.old_limit_blocks + gc_policy.young_blocks, live);
   bool pays = 3 * surviving > 1 && surviving * headroom > 2 * (1 - surviving) * (double)live;
   bool wants_copies = stress->poison || stress->promotion_failure.enabled || stress->evacuation_failure.enabled;
-  history.wholesale_streak = pays && !wants_copies ? gc_clamp(2 * history.wholesale_streak, 1, MOST_WHOLESALE) : 0;
-  history.wholesale_left = history.wholesale_streak;
+  history.wholesale_streak = pays && !wants_copies ? gc_clamp(4 * history.wholesale_streak, 1, MOST_WHOLESALE) : 0;
+  history.wholesale_left = history.wholesale_streak > 1 ? history.wholesale_streak : 0; // Once may be a mere burst.
 }
 
 bool gc_policy_wants_wholesale(void) {

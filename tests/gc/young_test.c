@@ -3,7 +3,11 @@
 
 #include <criterion/criterion.h>
 
-static void start(void) { test_start((GcConfig){.young_bytes = (size_t)8 * MB, .max_tenuring_threshold = 2}, true); }
+static void start(void) {
+  test_start(
+      (GcConfig){.initial_heap_bytes = (size_t)64 * MB, .young_bytes = (size_t)8 * MB, .max_tenuring_threshold = 2},
+      true);
+}
 
 TestSuite(young, .init = start);
 
@@ -81,10 +85,10 @@ Test(young, lets_arrays_larger_than_eden_die_young) {
 
 Test(young, stops_copying_while_everything_survives_and_starts_again) {
   size_t length = 0;
-  for (; gc_statistics().collections[GC_YOUNG] < 2; length++)
+  for (; gc_statistics().collections[GC_YOUNG] < 3; length++)
     grow_list(&roots[0], 1);
   cr_assert(last_young.wholesale);
-  for (size_t i = 0; i < (size_t)60 * MB / sizeof(Node); i++)
+  for (size_t i = 0; i < (size_t)80 * MB / sizeof(Node); i++)
     new_node(0);
   cr_assert_not(last_young.wholesale);
   cr_assert_eq(checked_length(roots[0]), length);
