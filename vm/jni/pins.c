@@ -12,11 +12,19 @@
 // The strays that one thread left at one Java stack, on arrays of one type.
 typedef struct Site {
   char *description, *method;
-  PinStack pins;
+  GcTypeId type;
+  uint32_t count;
   struct Site *next;
 } Site;
 
+typedef struct {
+  GcRef array;
+  Site *site;
+} Stray;
+
 static Site *sites;
+static Stray *strays; // Oldest first.
+static size_t stray_count, stray_capacity;
 static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
 
 static PinCounts ended_threads; // Guarded by the list of threads.
@@ -25,10 +33,10 @@ static void count_one(_Atomic uint64_t *counter) {
   atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1, memory_order_relaxed);
 }
 
-static void record_imbalance(const char *problem, const char *method, GcRef array, uint32_t count) {
+static void record_imbalance(const char *problem, const char *method, GcTypeId type, uint32_t count) {
   ClassDescription room;
   RECORD(PinImbalance, .problem = problem, .site = method, .count = count,
-         .object_class = recorder_describe_type(gc_type_id(array), &room));
+         .object_class = recorder_describe_type(type, &room));
 }
 
 static void push(PinStack *stack, GcRef array) {
@@ -60,19 +68,24 @@ static char *current_native_method(const Thread *t) {
   return frame_walker_next(&walker) ? method_to_text(walker.method) : memory_format("an attached thread's C code");
 }
 
+// Pins nest, so a release belongs to the newest pin on its array.
 static bool release_stray(GcRef array) {
   pthread_mutex_lock(&sites_lock);
-  Site *site = sites;
-  while (site && !take_out(&site->pins, array))
-    site = site->next;
+  size_t end = stray_count;
+  while (end > 0 && strays[end - 1].array != array)
+    end--;
+  if (end > 0) {
+    strays[end - 1].site->count--;
+    memmove(&strays[end - 1], &strays[end], (stray_count-- - end) * sizeof *strays);
+  }
   pthread_mutex_unlock(&sites_lock);
-  return site != NULL;
+  return end > 0;
 }
 
 void pins_release(Thread *t, GcRef array, const char *function) {
   if (!take_out(&t->pins, array) && !release_stray(array)) {
     const char *method = current_native_method(t);
-    record_imbalance("released without a pin", method, array, 1);
+    record_imbalance("released without a pin", method, gc_type_id(array), 1);
     fatal("unbalanced %s in %s: it holds no pin on this %s", function, method, class_of(array)->binary_name);
   }
   gc_unpin(array);
@@ -111,7 +124,14 @@ void pins_outlive_call(Thread *t, uint32_t outer_count) {
   pthread_mutex_lock(&sites_lock);
   while (t->pins.count > outer_count) {
     GcRef array = t->pins.objects[--t->pins.count];
-    push(&site_for(t, describe_site(t, array))->pins, array);
+    Site *site = site_for(t, describe_site(t, array));
+    site->type = gc_type_id(array);
+    site->count++;
+    if (stray_count == stray_capacity) {
+      stray_capacity = 2 * stray_capacity + 4;
+      strays = memory_resize(strays, stray_capacity, sizeof *strays);
+    }
+    strays[stray_count++] = (Stray){array, site};
   }
   pthread_mutex_unlock(&sites_lock);
 }
@@ -140,12 +160,12 @@ PinCounts pins_count(void) {
 void pins_report_unbalanced(void) {
   pthread_mutex_lock(&sites_lock);
   for (const Site *site = sites; site; site = site->next) {
-    uint32_t count = site->pins.count;
+    uint32_t count = site->count;
     if (count == 0)
       continue;
     fprintf(stderr, "Warning: %u unbalanced %s never released, %s", count, count == 1 ? "pin was" : "pins were",
             site->description);
-    record_imbalance("never released", site->method, site->pins.objects[0], count);
+    record_imbalance("never released", site->method, site->type, count);
   }
   pthread_mutex_unlock(&sites_lock);
 }

@@ -1,0 +1,57 @@
+# Options take effect, HotSpot's tuning flags are accepted, and the rest are refused with a reason.
+compile "$ROOT/tests/java/process/Subject.java"
+
+refused() {
+  expect_status 1 "$TENURE" "$1" Subject collect
+  expect_match err "$2"
+}
+refused -Xmx12q '^Invalid maximum heap size: -Xmx12q$'
+refused -Xmx99999999999999t '^Invalid maximum heap size'
+refused -XX:ParallelGCThreads=-1 "^Improperly specified VM option 'ParallelGCThreads=-1'$"
+refused -XX:+VerifyAftrGC "^Did you mean '-XX:\+VerifyAfterGC'"
+refused -XX:+UseG1Gc "^Did you mean 'UseG1GC'"
+refused -Xnonsense '^Unrecognized option: -Xnonsense$'
+refused -javaagent:agent.jar '^Tenure has no Java agents'
+refused -agentlib:jdwp=transport=dt_socket 'JDWP'
+refused -Xlog:gc=loud "^Invalid level 'loud'"
+
+expect_status 0 "$TENURE" -server -Xshare:auto -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g \
+  -XX:MaxHeapSize=48m -XX:ActiveProcessorCount=7 Subject limits
+expect_match out '^48 7$'
+expect_status 0 "$TENURE" -XX:+NoSuchThing -XX:+IgnoreUnrecognizedVMOptions Subject collect
+
+JAVA_TOOL_OPTIONS="-Da='one two' -Db=1" expect_status 0 "$TENURE" Subject property a
+expect_match out '^one two$'
+expect_match err '^Picked up JAVA_TOOL_OPTIONS: '
+JAVA_TOOL_OPTIONS=-Da=1 expect_status 0 "$TENURE" -Da=2 Subject property a
+expect_match out '^2$'
+LC_ALL=C.UTF-8 expect_status 0 "$TENURE" -Da=é€ Subject property a
+expect_match out '^é€$'
+
+expect_status 1 "$TENURE" Subject open
+expect_status 0 "$TENURE" --add-opens java.base/java.lang=ALL-UNNAMED Subject open
+
+pause='^\[[0-9.]+s\]\[info\]\[gc\] GC\(0\) Pause Full \(System.gc\(\)\) [0-9]+M->[0-9]+M\([0-9]+M\) [0-9.]+ms$'
+expect_status 0 "$TENURE" -Xmn32m -verbose:gc Subject collect
+expect_match out "$pause"
+expect_status 0 "$TENURE" -Xmn32m '-Xlog:gc*:file=gc.log:time' Subject collect
+expect_match gc.log "$pause"
+expect_status 0 "$TENURE" -Xlog:gc -XX:+DisableExplicitGC Subject collect
+expect_no_match out System.gc
+
+expect_status 3 "$TENURE" -Xmx16m -XX:+ExitOnOutOfMemoryError Subject fill
+
+# A seed replays the same collections and failures, and every seed gives the same hashes.
+stress() {
+  expect_status 0 "$TENURE" -Xlog:gc -XX:StressSeed="$1" -XX:+ScavengeALot -XX:+{Promotion,Evacuation}FailureALot \
+    -XX:{Promotion,Evacuation}FailureALot{Count=20,Interval=2} -XX:+VerifyAfterGC Subject hashes
+  sed -E 's/^\[[0-9.]+s\]//; s/[0-9.]+ms$//' out > "$2"
+}
+stress 1 first
+stress 1 again
+stress 2 other
+expect_match first 'Promotion failed'
+expect_match first 'Evacuation failed'
+diff first again
+if cmp -s first other; then fail "two seeds gave the same schedule"; fi
+diff <(grep -v GC first) <(grep -v GC other)
