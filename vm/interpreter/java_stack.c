@@ -55,7 +55,7 @@ static void visit_running_classes(const Frame *frame, StackRootVisitor *visitor)
 }
 
 void java_stack_visit_roots(JavaStack *stack, StackRootVisitor *visitor) {
-  for (const Frame *frame = stack->top; frame != stack->base; frame--) {
+  for (const Frame *frame = stack->base + 1; frame <= stack->top; frame++) {
     if (!frame->code)
       continue;
     size_t own = frame == stack->top ? MAX_REGISTERS : (size_t)(frame[1].registers - frame->registers);

@@ -58,5 +58,5 @@ typedef struct StackRootVisitor {
   void (*visit)(struct StackRootVisitor *self, GcRef *slot, const Method *method);
 } StackRootVisitor;
 
-// Visits every reference in the frames of a stopped thread, each once. One thread at a time may call it.
+// Visits every reference in the frames of a stopped thread, each once, from the outermost frame inward.
 void java_stack_visit_roots(JavaStack *stack, StackRootVisitor *visitor);

@@ -133,7 +133,8 @@ static Method *select_in(const Class *class, Method *resolved, const Class *name
 static Method *select_by_facts(const Operand *receiver, Method *resolved, const Class *named) {
   if (resolved->vtable_index == NO_VTABLE_INDEX && !class_is_interface(resolved->holder))
     return resolved;
-  Method *selected = receiver->class ? select_in(receiver->class, resolved, named) : NULL;
+  bool has_vtable = receiver->class && !class_is_interface(receiver->class);
+  Method *selected = has_vtable ? select_in(receiver->class, resolved, named) : NULL;
   return selected && (receiver->exact || selected->flags & ACC_FINAL) ? selected : NULL;
 }
 
