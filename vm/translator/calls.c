@@ -133,8 +133,10 @@ static Method *select_in(const Class *class, Method *resolved, const Class *name
 static Method *select_by_facts(const Operand *receiver, Method *resolved, const Class *named) {
   if (resolved->vtable_index == NO_VTABLE_INDEX && !class_is_interface(resolved->holder))
     return resolved;
-  bool has_vtable = receiver->class && !class_is_interface(receiver->class);
-  Method *selected = has_vtable ? select_in(receiver->class, resolved, named) : NULL;
+  // Interfaces have no vtables, and abstract classes no itables.
+  bool has_table = receiver->class && (receiver->exact || !class_is_interface(resolved->holder)) &&
+                   !class_is_interface(receiver->class);
+  Method *selected = has_table ? select_in(receiver->class, resolved, named) : NULL;
   return selected && (receiver->exact || selected->flags & ACC_FINAL) ? selected : NULL;
 }
 
