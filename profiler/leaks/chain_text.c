@@ -118,8 +118,9 @@ void chain_text_fold(const RecordedChain *chain, ChainLines *folded) {
                         .type = text_format("%s", short_name(steps[i + length - 1].type)),
                         .repeats = inner ? 0 : steps[i].repeats,
                         .suspect = i < end && is_users_field(&steps[i])};
-    for (size_t last = i + length; i < last; i++)
-      line->piles_up |= steps[i].piles_up;
+    // A pile inside a collection belongs to the line that leads to the collection.
+    for (size_t last = i + length - 1; i <= last; i++)
+      (i < last && line > folded->lines ? line - 1 : line)->piles_up |= steps[i].piles_up;
   }
 }
 

@@ -4,7 +4,8 @@
 // among the flagged objects alone, which finds each by the same parent as before, and only now asks for names.
 //
 // Roots come in tiers, and each tier is searched to its end before the next begins, so that an object held both by a
-// static and by a local variable is blamed on the static.
+// static and by a local variable is blamed on the static. On stacks each root is a tier of its own, so that a variable
+// in an outer frame, whose chain names the fields that matter, wins over a library's temporaries.
 #include "profiler/leaks/heap_search.h"
 
 #include "profiler/leaks/sample_marker.h"
@@ -15,7 +16,7 @@
 
 const char SOFT_ROOT_NAME[] = "soft reference";
 
-typedef enum { TIER_STATIC, TIER_LASTING, TIER_STACK, TIER_SOFT, TIER_COUNT } Tier;
+typedef enum { TIER_STATIC, TIER_LASTING, TIER_STACK, TIER_SOFT } Tier;
 
 enum {
   COLOUR_UNLINKED = 1, // Between the second pass and the third: on a path, and not yet in the tree.
@@ -232,6 +233,13 @@ static void flag_ancestors(HeapSearch *search, size_t first_bit) {
   }
 }
 
+// The first two passes, from the roots that fill the queue from `first` on.
+static void find_paths(HeapSearch *search, size_t first, Amount *reached) {
+  size_t first_bit = search->history_bits;
+  drain(search, first, reached);
+  flag_ancestors(search, first_bit);
+}
+
 // The third pass.
 
 typedef struct {
@@ -244,6 +252,7 @@ typedef struct {
 typedef struct {
   HeapSearch *search;
   ChainTree *tree;
+  Link **links;
   Link *head, *tail; // The queue. `head` is being scanned.
   CachedStep cache[STEP_CACHE_SIZE];
 } Linker;
@@ -297,18 +306,37 @@ static inline void link_child(void *state, GcRef target, const GcRef *slot) {
     link->index = slot - (const GcRef *)gc_array_elements(from->object);
 }
 
-static void link_tier(Linker *linker, Tier tier, Link **links) {
-  visit_tier(linker->search, (TierVisitor){.tier = tier, .visit = link_root, .state = linker});
+// Links what the roots in the queue lead to.
+static void link_paths(Linker *linker) {
   while (linker->head) {
     Link *link = linker->head;
     scan(link->object, link_child, linker);
     linker->head = link->next;
     GcMark mark = gc_mark(link->object);
     if (sample_marker_is_sample(mark))
-      links[sample_marker_index(mark)] = link;
+      linker->links[sample_marker_index(mark)] = link;
     else
       chain_tree_release(linker->tree, link);
   }
+}
+
+static void search_from_root(void *state, GcRef object, const GcRoot *root) {
+  Linker *linker = state;
+  HeapSearch *search = linker->search;
+  if (!enqueue(search, object))
+    return;
+  find_paths(search, search->queued - 1, &search->strong);
+  link_root(linker, object, root);
+  link_paths(linker);
+}
+
+static void search_from_tier(Linker *linker, Tier tier) {
+  HeapSearch *search = linker->search;
+  size_t first = search->queued;
+  visit_tier(search, (TierVisitor){.tier = tier, .visit = enqueue_root, .state = search});
+  find_paths(search, first, tier == TIER_SOFT ? &search->soft : &search->strong);
+  visit_tier(search, (TierVisitor){.tier = tier, .visit = link_root, .state = linker});
+  link_paths(linker);
 }
 
 bool heap_search_run(HeapSearch *search, bool softly, ChainTree *tree, Link **links) {
@@ -316,14 +344,12 @@ bool heap_search_run(HeapSearch *search, bool softly, ChainTree *tree, Link **li
   memset(search->on_path, 0, (search->history_bits / 64 + 1) * sizeof(uint64_t));
   search->queued = search->soft_count = search->history_bits = 0;
   search->strong = search->soft = (Amount){0};
-  Linker linker = {.search = search, .tree = tree};
-  for (Tier tier = TIER_STATIC; tier < (softly ? TIER_COUNT : TIER_SOFT); tier++) {
-    size_t first = search->queued, first_bit = search->history_bits;
-    visit_tier(search, (TierVisitor){.tier = tier, .visit = enqueue_root, .state = search});
-    drain(search, first, tier == TIER_SOFT ? &search->soft : &search->strong);
-    flag_ancestors(search, first_bit);
-    link_tier(&linker, tier, links);
-  }
+  Linker linker = {.search = search, .tree = tree, .links = links};
+  search_from_tier(&linker, TIER_STATIC);
+  search_from_tier(&linker, TIER_LASTING);
+  visit_tier(search, (TierVisitor){.tier = TIER_STACK, .visit = search_from_root, .state = &linker});
+  if (softly)
+    search_from_tier(&linker, TIER_SOFT);
   search->objects_scanned += search->queued;
   return !scratch_is_low(tree->scratch);
 }

@@ -51,20 +51,23 @@ static bool is_inside(const Shape *shape) {
   if (shape->kind != STEP_FIELD || !chain_name_is_library(shape->name) || chain_name_is_mirror(holder->type))
     return false;
   size_t outer_length = strcspn(shape->type, "$");
-  return chain_name_is_array(shape->type) || (shape->type[outer_length] && outer_length == strcspn(holder->type, "$") &&
-                                              strncmp(shape->type, holder->type, outer_length) == 0);
+  if (chain_name_is_array(shape->type))
+    return !strchr(holder->type, '$'); // Else it may be the item in a node.
+  return (shape->type[outer_length] && outer_length == strcspn(holder->type, "$") &&
+          strncmp(shape->type, holder->type, outer_length) == 0);
 }
 
 typedef struct {
   Link *link; // NULL if there is no holder here.
   uint64_t object;
   bool of_roots;
+  bool of_run; // It is the head of a run, and `link` is any of the run's items.
 } Holder;
 
 static Holder collection_of(Link *link) {
   while (link->parent && is_inside(link->shape))
     link = link->parent;
-  return (Holder){link, link->object, false};
+  return (Holder){.link = link, .object = link->object};
 }
 
 // The holder of `link`, if that is one of many.
@@ -73,12 +76,12 @@ static Holder holder_of(Link *link) {
   if (link->parent && shape->kind == STEP_ELEMENT)
     return collection_of(link->parent);
   if (!link->parent && shape->tallies.links > 1 && !chain_name_is_mirror(shape->type))
-    return (Holder){link, link->run_head, true};
+    return (Holder){.link = link, .object = link->run_head, .of_roots = true};
   if (shape->longest_run < SHORTEST_RUN)
     return (Holder){0};
   if (link->parent && shape->kind == STEP_FIELD && strstr(shape->name, "java.util.") == shape->name)
     return collection_of(link->parent);
-  return (Holder){link, link->run_head, false};
+  return (Holder){.link = link, .object = link->run_head, .of_run = true};
 }
 
 // A class loader's list of its classes is only the way to their statics.
@@ -92,16 +95,13 @@ static bool is_class_list(const Link *holder, const Link *item) {
 static Pile **pile_place(Holder holder, bool outermost, uint64_t significant_bytes) {
   Tallies *own = &holder.link->tallies, *alike = &holder.link->shape->tallies;
   bool all_gaining = alike->accumulating_bytes >= alike->weight_bytes - alike->weight_bytes / 10;
-  bool run = holder.link->shape->longest_run >= SHORTEST_RUN;
-  if (holder.of_roots || (outermost && (run || alike->links == 1)))
+  bool significant = alike->weight_bytes >= significant_bytes;
+  if (holder.of_roots || (outermost && (holder.of_run || alike->links == 1)) || (all_gaining && significant))
     return &alike->pile;
-  if (all_gaining && alike->weight_bytes >= significant_bytes)
-    return &alike->pile;
-  if (run) // Its links are the items. It stands out if it is the only run, which the holder of its head tells.
-    return alike->weight_bytes >= significant_bytes && holder.link->parent &&
-                   holder.link->parent->shape->tallies.links <= FEW_LINKS
-               ? &alike->pile
-               : NULL;
+  if (holder.of_run) { // It stands out if there are few such runs, which their holders tell.
+    const Shape *above = holder.link->shape->parent;
+    return significant && above && above->tallies.links <= FEW_LINKS ? &alike->pile : NULL;
+  }
   if (own->weight_bytes >= significant_bytes &&
       (alike->links <= FEW_LINKS || own->weight_bytes > alike->weight_bytes / FEW_LINKS))
     return &own->pile;
@@ -225,16 +225,15 @@ static void add_step(Steps *steps, const Shape *shape, uint32_t repeats, bool pi
   for (size_t length = 1; length <= MAX_LOOP_STEPS && 2 * length <= steps->count; length++) {
     RecordedChainStep *again = &steps->items[steps->count - length], *first = again - length;
     bool has_own_field = false;
-    uint32_t most = 1, most_again = 1;
-    for (size_t i = 0; i < length; i++) {
+    uint32_t most = 1;
+    for (size_t i = 0; i < 2 * length; i++) {
       has_own_field |= first[i].name[0] && !chain_name_is_library(first[i].name);
       most = first[i].repeats > most ? first[i].repeats : most;
-      most_again = again[i].repeats > most_again ? again[i].repeats : most_again;
     }
     if (!has_own_field || !same_steps(first, again, length))
       continue;
     for (size_t i = 0; i < length; i++) {
-      first[i].repeats = most + most_again;
+      first[i].repeats = most + 1;
       first[i].piles_up |= again[i].piles_up;
     }
     steps->count -= length;
@@ -250,15 +249,19 @@ static size_t list_shapes(const Shape *above, const Shape *shape, const Shape **
   return length;
 }
 
+static bool is_listed_thread(const Shape *shape) {
+  return shape->parent && strcmp(shape->parent->name, "java.lang.ThreadGroup.threads") == 0;
+}
+
 RecordedChain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
   size_t count;
   const Shape *path[CHAIN_MAX_DEPTH + 1], *loop[CHAIN_MAX_DEPTH + 1];
   size_t length = list_shapes(NULL, chain_end(piles, pile, &count), path);
 
-  // The last static above the pile is root enough: how its class stays loaded is not the question.
+  // The last static or thread above the pile is root enough: how that stays alive is not the question.
   size_t first = 0;
   for (size_t i = 1; i < length && i <= (pile ? pile->shape->depth : 1); i++)
-    if (path[i]->kind == STEP_STATIC)
+    if (path[i]->kind == STEP_STATIC || is_listed_thread(path[i]))
       first = i;
 
   Steps steps = {SCRATCH_NEW(scratch, RecordedChainStep, MAX_STEPS), 0};
@@ -267,6 +270,10 @@ RecordedChain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile
     size_t loop_length = path[i]->loop ? list_shapes(path[i], path[i]->loop, loop) : 0;
     for (size_t j = 0; j < loop_length; j++)
       add_step(&steps, loop[j], path[i]->longest_run, false);
+  }
+  if (is_listed_thread(path[first])) {
+    steps.items->kind = step_kind_name(STEP_ROOT);
+    steps.items->name = "running thread";
   }
   return (RecordedChain){{steps.items, steps.count}, count};
 }

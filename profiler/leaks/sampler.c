@@ -26,7 +26,7 @@ enum {
 
 // Sites whose hashes collide share a history, which errs toward calling nothing a leak.
 typedef struct {
-  uint64_t born_at;
+  uint64_t born_at; // 0 until it is sampled.
   uint64_t largest_bytes, larger_at, smaller_at;
   uint32_t enlargements;
 } Site;
@@ -35,7 +35,8 @@ typedef struct {
 typedef struct {
   const RecordedStackTrace *stack;
   const RecordedThread *thread;
-  Site *site;
+  Site *line;   // Tells when it came into use.
+  Site *method; // Tells how its objects grew: any line that adds to a buffer may be the one to enlarge it.
   bool in_user_code;
 } Origin;
 
@@ -65,12 +66,7 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
   return hash;
 }
 
-static Site *site_of(const RecordedStackFrame *frame, const RecordedClass *type) {
-  uint64_t hash = hash_text(0xcbf29ce484222325, type ? type->name : NULL);
-  if (frame)
-    hash = hash_text(hash, text_method(frame->method).chars);
-  return &sampler->sites[(hash ^ hash >> 32) % SITE_COUNT];
-}
+static Site *site_of(uint64_t hash) { return &sampler->sites[(hash ^ hash >> 32) % SITE_COUNT]; }
 
 static const Origin *describe_origin(GcTypeId type) {
   StackDescription stack;
@@ -80,7 +76,10 @@ static const Origin *describe_origin(GcTypeId type) {
   origin->stack = EVENTS_KEEP(&sampler->pool, StackTrace, recorder_describe_stack(&stack));
   origin->thread = EVENTS_KEEP(&sampler->pool, Thread, recorder_describe_thread(&thread));
   const RecordedStackFrame *frame = text_site_frame(origin->stack);
-  origin->site = site_of(frame, recorder_describe_type(type, &class));
+  uint64_t hash = hash_text(0xcbf29ce484222325, recorder_describe_type(type, &class)->name);
+  hash = hash_text(hash, frame ? text_method(frame->method).chars : NULL);
+  origin->method = site_of(hash);
+  origin->line = site_of(hash + (frame ? frame->line : 0));
   origin->in_user_code = frame && frame->method && !text_is_library_class(frame->method->type);
   return origin;
 }
@@ -146,9 +145,7 @@ static void make_room(void) {
     shrink_pool();
 }
 
-static void note_at_site(Site *site, uint64_t size_bytes, uint64_t now_at) {
-  if (site->enlargements == 0)
-    site->born_at = now_at;
+static void note_size(Site *site, uint64_t size_bytes, uint64_t now_at) {
   if (size_bytes > site->largest_bytes + site->largest_bytes / 3) {
     site->largest_bytes = size_bytes;
     site->smaller_at = site->larger_at;
@@ -173,15 +170,17 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
     samples->start_at = now_at - allocated_bytes;
     samples->start_nanos = now_nanos;
   }
-  note_at_site(origin->site, size_bytes, now_at);
+  if (origin->line->born_at == 0)
+    origin->line->born_at = now_at;
+  note_size(origin->method, size_bytes, now_at);
   sampler->items[samples->count++] = (Sample){
       .object = object,
-      .enlargements = origin->site->enlargements,
+      .enlargements = origin->method->enlargements,
       .size_bytes = size_bytes,
       .weight_bytes = weight_bytes,
       .born_at = now_at,
-      .site_born_at = origin->site->born_at,
-      .site_smaller_at = origin->site->smaller_at,
+      .site_born_at = origin->line->born_at,
+      .site_smaller_at = origin->method->smaller_at,
       .born_nanos = now_nanos,
       .heap_used_bytes = sampler->heap_used_bytes,
       .stack = origin->stack,

@@ -15,12 +15,12 @@ static bool is_growing(const RecordedHolder *holder) {
   return holder->verdict && strcmp(holder->verdict, verdict_name(VERDICT_GROWING)) == 0;
 }
 
-// Over the second half of the history, which leaves out start-up.
+// Over all but the first quarter of the history, which leaves out start-up.
 static double growth_bytes_per_second(const RecordedHolder *holder) {
   if (holder->history.count < 2)
     return 0;
   const RecordedGrowth *last = &holder->history.items[holder->history.count - 1];
-  const RecordedGrowth *from = &holder->history.items[(holder->history.count - 1) / 2];
+  const RecordedGrowth *from = &holder->history.items[(holder->history.count - 1) / 4];
   if (from->bytes >= last->bytes) // The program has been idle since.
     from = holder->history.items;
   double seconds = ((double)last->nanos - (double)from->nanos) / 1e9;
