@@ -173,7 +173,7 @@ void block_continue_at(Translator *x, Block *block) {
   x->top = block->top;
   memcpy(x->operands + first_saved(x), block->state, (x->top - first_saved(x)) * sizeof(Operand));
   Node *last = x->program.head.previous;
-  if (node_does(last, DO_GOTO) && last->target == block->label && last->cold == x->cold)
+  if (node_does(last, DO_GOTO) && last->target == block->label && last->cold == x->cold && !last->catches)
     node_remove(last);
   block->label->cold = x->cold;
   node_insert_before(&x->program.head, block->label);
@@ -205,7 +205,7 @@ uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *labe
 }
 
 // A throw does not go to the handler's block directly, since a jump may go there too, but to a CATCH that puts the
-// exception on the stack first. That is kept with the cold code, or in a quick translation at the very end.
+// exception on the stack first.
 static Node *catch_label(Translator *x, Block *block) {
   uint32_t top = x->top, stack = x->activation->stack;
   Operand covered = x->operands[stack];
@@ -215,7 +215,7 @@ static Node *catch_label(Translator *x, Block *block) {
   push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
   block_jump(x, block);
   for (Node *node = last->next; node != &x->program.head; node = node->next)
-    node->cold = true;
+    node->catches = true;
   x->operands[stack] = covered;
   x->top = top;
   x->reachable = true;

@@ -22,6 +22,7 @@ typedef struct Node {
   uint16_t argument_count;
   NodeKind kind;
   bool cold : 1;
+  bool catches : 1;   // It belongs to the start of a handler, which only a throw may reach.
   bool pure : 1;      // Here it cannot throw, though its operation can.
   bool exit_only : 1; // A copy of a crossing.
   bool reached : 1;

@@ -69,7 +69,7 @@ static void enter_monitor(Translator *x, Activation *a) {
   emit_node(x, DO_MONITOR_EXIT)->code.a = (uint16_t)a->lock;
   emit_node(x, DO_THROW)->code.a = operand_pop(x)->source;
   for (Node *node = label; node != &x->program.head; node = node->next)
-    node->cold = true;
+    node->catches = true;
   x->first_catch = a->outer_catch = add_catch(x, NULL, 0, label, a->outer_catch);
 }
 
@@ -157,11 +157,11 @@ void translate_activation(Translator *x, Method *method, uint32_t locals, Block 
 
 // Handlers are emitted in the midst of the code that they cover, and cold code wherever it is met. Each stretch of
 // either ends in a jump or a throw.
-static void move_cold_code_to_end(Program *program) {
+static void move_to_end(Program *program, bool catches) {
   Node *last = program->head.previous;
   for (Node *node = program->head.next, *next; node; node = next) {
     next = node == last ? NULL : node->next;
-    if (node->cold) {
+    if (catches ? node->catches : node->cold) {
       node_remove(node);
       node_insert_before(&program->head, node);
     }
@@ -187,7 +187,10 @@ Code *translate(Method *method, uint32_t generation) {
 
   Code *code = NULL;
   if (!x.failed) {
-    move_cold_code_to_end(program);
+    if (generation > 0)
+      move_to_end(program, false);
+    if (program->catch_count > NO_CATCH + 1)
+      move_to_end(program, true);
     if (generation > 0) {
       jumps_simplify(program);
       liveness_remove_dead_code(program);
