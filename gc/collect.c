@@ -155,8 +155,8 @@ static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause)
   gc_eden_close(scope == GC_FULL);
   collection.before = gc_usage();
   collection.allocated_bytes = gc_allocated_bytes();
-  collection.pinned_objects = gc_pins_sweep();
   GC_FOR_EACH_HOOK(hooks, before_collection) { hooks->before_collection(hooks, &collection); }
+  collection.pinned_objects = gc_pins_sweep(); // A hook may have pinned more.
   GcVerdict before;
   if (stress->verify_before || stress->verify_after)
     before = verify("before", &collection);

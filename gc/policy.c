@@ -29,7 +29,6 @@ enum {
 
 // Shares of the elapsed time.
 static const double CHEAP = 0.01, COSTLY = 0.04, VERY_COSTLY = 0.15;
-static const double LASTING_SHARE = 0.7; // Of a cohort, that survives once more.
 
 GcPolicy gc_policy;
 
@@ -101,13 +100,22 @@ static void resize_young(const GcCollection *collection) {
   history.wanted_young_blocks = gc_clamp(wanted, least_young_blocks(), gc_policy.max_blocks / 3);
 }
 
+// Whether objects of which this share survives are better promoted at once than examined first. The garbage among them
+// brings the next full collection nearer, and that costs about twice as much for each live byte as copying does.
+static bool promotion_pays(size_t survived_bytes, size_t examined_bytes) {
+  double surviving = (double)survived_bytes / (double)(examined_bytes + 1);
+  size_t live = history.live_blocks != 0 ? history.live_blocks : gc_policy.old_limit_blocks / 3;
+  double headroom = (double)gc_less(gc_policy.old_limit_blocks + gc_policy.young_blocks, live);
+  return 3 * surviving > 1 && surviving * headroom > 2 * (1 - surviving) * (double)live;
+}
+
 static void choose_tenuring_threshold(const GcCollection *collection, const GcSurvival *survival) {
   uint32_t *threshold = &gc_policy.survival.tenuring_threshold;
   size_t before = collection->wholesale ? 0 : history.survivor_bytes_by_age[*threshold];
   if (*threshold == 0) {
     *threshold = collection->id % DIRECT_PROMOTIONS == 0; // Only survivors can show whether it is still right.
   } else if (before != 0) {
-    bool lasting = (double)survival->bytes_by_age[*threshold] > LASTING_SHARE * (double)before;
+    bool lasting = promotion_pays(survival->bytes_by_age[*threshold], before);
     *threshold = (uint32_t)gc_min(lasting ? *threshold - 1 : *threshold + 1, gc_config()->max_tenuring_threshold);
   }
   // The older cohorts must not crowd out the next one.
@@ -123,17 +131,12 @@ static void choose_tenuring_threshold(const GcCollection *collection, const GcSu
     history.survivor_bytes_by_age[age] = collection->bytes_by_age[age];
 }
 
-// Garbage that is promoted brings the next full collection nearer, and that costs about as much for each live byte as
-// copying does.
 static void consider_wholesale(size_t survived_bytes, size_t examined_bytes) {
   const GcStress *stress = &gc_config()->stress;
-  double surviving = (double)survived_bytes / (double)(examined_bytes + 1);
-  size_t live = history.live_blocks != 0 ? history.live_blocks : gc_policy.old_limit_blocks / 3;
-  double headroom = (double)gc_less(gc_policy.old_limit_blocks + gc_policy.young_blocks, live);
-  bool pays = 3 * surviving > 1 && surviving * headroom > 2 * (1 - surviving) * (double)live;
   bool wants_copies = stress->poison || stress->promotion_failure.enabled || stress->evacuation_failure.enabled;
-  history.wholesale_streak = pays && !wants_copies ? gc_clamp(4 * history.wholesale_streak, 1, MOST_WHOLESALE) : 0;
-  history.wholesale_left = history.wholesale_streak > 1 ? history.wholesale_streak : 0; // Once may be a mere burst.
+  bool pays = !wants_copies && promotion_pays(survived_bytes, examined_bytes);
+  history.wholesale_streak = pays ? gc_clamp(2 * history.wholesale_streak, 1, 2 * MOST_WHOLESALE) : 0;
+  history.wholesale_left = history.wholesale_streak / 2; // None the first time, which may be a mere burst.
 }
 
 bool gc_policy_wants_wholesale(void) {

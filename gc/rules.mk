@@ -1,6 +1,9 @@
 # The collector as a C library. `make library` lays out $(BUILD)/library as it is installed: the archive, which also
 # holds the recorder and the leak finder, its headers, and a pkg-config file that finds both from its own place.
 
+# Workers fetch a line for writing before they claim an object in it. Processors that lack the instruction ignore it.
+$(BUILD)/obj/gc/%.o: CODE += $(if $(filter x86_64,$(shell uname -m)),-mprfchw)
+
 LIBRARY := $(BUILD)/library
 LIBRARY_HEADERS := $(patsubst %,gc/%.h,barrier check copy_failure figures gc hooks inspect machine mark_word mutator pin type) \
   $(filter-out profiler/views/%,$(call find,jfr profiler,*.h) $(call find,jfr profiler,*.def))

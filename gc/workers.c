@@ -22,9 +22,11 @@ static struct {
   pthread_cond_t opened;
   void (*task)(GcWorker *worker); // NULL once it is closed.
   uint64_t task_number;
+  pthread_t threads[GC_MAX_WORKERS];
   uint32_t helpers, joined, peak;
+  int avoided_processor;
   _Atomic uint32_t at_work;
-} team = {.lock = PTHREAD_MUTEX_INITIALIZER, .opened = PTHREAD_COND_INITIALIZER};
+} team = {.lock = PTHREAD_MUTEX_INITIALIZER, .opened = PTHREAD_COND_INITIALIZER, .avoided_processor = -1};
 
 static struct {
   _Alignas(GC_CACHE_LINE_BYTES) _Atomic bool wanted; // Somebody waits, and the pool is empty.
@@ -69,25 +71,38 @@ static void start_helpers(void) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  for (pthread_t thread; team.helpers + 1 < gc_config()->workers; team.helpers++) {
+  for (; team.helpers + 1 < gc_config()->workers; team.helpers++) {
     GcWorker *worker = &gc_workers[team.helpers + 1];
     worker->index = team.helpers + 1;
-    if (pthread_create(&thread, &attributes, help, worker) != 0)
+    if (pthread_create(&team.threads[team.helpers], &attributes, help, worker) != 0)
       break;
   }
   pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
 }
 
+// The scheduler likes to wake a thread on the processor of its waker, where a helper would wait out the collection.
+static void keep_helpers_off_this_processor(void) {
+  int processor = sched_getcpu();
+  cpu_set_t others;
+  if (processor < 0 || processor == team.avoided_processor || sched_getaffinity(0, sizeof others, &others) != 0)
+    return;
+  team.avoided_processor = processor;
+  CPU_CLR(processor, &others);
+  for (uint32_t i = 0; i < team.helpers && CPU_COUNT(&others) > 0; i++)
+    pthread_setaffinity_np(team.threads[i], sizeof others, &others);
+}
+
 void gc_workers_run(void (*task)(GcWorker *worker)) {
+  if (team.helpers + 1 < gc_config()->workers)
+    start_helpers();
+  keep_helpers_off_this_processor();
   pthread_mutex_lock(&team.lock);
   team.task = task;
   team.task_number++;
   team.joined = 0;
   pthread_mutex_unlock(&team.lock);
   pthread_cond_broadcast(&team.opened);
-  if (team.helpers + 1 < gc_config()->workers)
-    start_helpers();
 
   task(&gc_workers[0]);
 

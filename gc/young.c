@@ -25,6 +25,7 @@ enum {
   REFILL_BLOCKS = 8,
   SHORT_COPY_BYTES = 64,
   LOOKAHEAD_ITEMS = 16,
+  NEIGHBOUR_WORDS = 32,
 };
 
 typedef struct {
@@ -100,6 +101,10 @@ GC_INLINE bool claim(GcRef object, GcMark mark, GcMark claimed, bool shared) {
 GC_INLINE GcRef copy_to(Copier *copier, GcCopyKind kind, GcRef object, GcMark mark, size_t size_bytes, bool shared) {
   uint64_t *to = (uint64_t *)copier->spaces[kind].top;
   const uint64_t *from = gc_address(object);
+  // Objects made together are near each other, on one side or the other, and tend to survive together.
+  __builtin_prefetch(from + NEIGHBOUR_WORDS, 1);
+  __builtin_prefetch(from - NEIGHBOUR_WORDS, 1);
+  __builtin_prefetch(to + 2 * NEIGHBOUR_WORDS, 1);
   if (!claim(object, mark, gc_mark_with_payload(mark, gc_ref(to)), shared))
     return forwardee(object, gc_mark(object));
   copier->spaces[kind].top += size_bytes;
