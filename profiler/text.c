@@ -120,6 +120,10 @@ Text text_count(uint64_t count) {
   return text_format("%s,%03" PRIu64, text_count(count / 1000).chars, count % 1000);
 }
 
+Text text_counted(uint64_t count, const char *noun) {
+  return text_format("%s %s%s", text_count(count).chars, noun, count == 1 ? "" : "s");
+}
+
 static bool is_in_jdk_package(const char *name) {
   static const char *const packages[] = {"java", "javax", "jdk", "sun", "com.sun", "com/sun"};
   for (size_t i = 0; name && i < sizeof packages / sizeof *packages; i++) {

@@ -21,9 +21,10 @@ Text text_class(const RecordedClass *class);
 Text text_method(const RecordedMethod *method);      // Outer$Inner.run
 Text text_location(const RecordedStackFrame *frame); // Outer.java:12
 
-Text text_bytes(uint64_t size_bytes); // 512 B, 1.5 MB
-Text text_duration(int64_t nanos);    // 0.42 ms, 3.10 s
-Text text_count(uint64_t count);      // 1,234,567
+Text text_bytes(uint64_t size_bytes);                // 512 B, 1.5 MB
+Text text_duration(int64_t nanos);                   // 0.42 ms, 3.10 s
+Text text_count(uint64_t count);                     // 1,234,567
+Text text_counted(uint64_t count, const char *noun); // 1 site, 2 sites
 
 // Whether the class is the JDK's rather than the user's.
 bool text_is_library_class(const RecordedClass *class);

@@ -66,8 +66,9 @@ static void print_failures(const char *heading, const json_t *failures, FILE *ou
     print_line(out, heading, "no failures");
     return;
   }
-  print_line(out, heading, "failed in %s of the collections, for %s objects, %s (first %s, smallest %s)",
-             get_count(failures, "collections").chars, get_count(failures, "objects").chars,
+  print_line(out, heading, "%s in %s, %s (first %s, smallest %s)",
+             text_counted(get_number(failures, "objects"), "failure").chars,
+             text_counted(get_number(failures, "collections"), "collection").chars,
              get_bytes(failures, "total_bytes").chars, get_bytes(failures, "first_bytes").chars,
              get_bytes(failures, "smallest_bytes").chars);
   print_shares(out, json_object_get(failures, "causes"), "cause");
@@ -101,7 +102,7 @@ static void print_samples(const json_t *root, FILE *out) {
     print_line(out, "", "%5.1f%% %9s  %s (%s)", share(row), get_bytes(row, "bytes").chars,
                get_text(row, "method").chars, get_text(row, "location").chars);
   }
-  print_line(out, "Hot methods", "%s samples", get_count(root, "execution_samples").chars);
+  print_line(out, "Hot methods", "%s", text_counted(get_number(root, "execution_samples"), "sample").chars);
   for (size_t i = 0; i < json_array_size(methods) && i < TOP_ROWS; i++) {
     const json_t *row = json_array_get(methods, i);
     print_line(out, "", "%5.1f%% %9s  %s", share(row), get_count(row, "samples").chars, get_text(row, "method").chars);

@@ -40,32 +40,39 @@ static int compare_sites(const void *a, const void *b) {
   return compare_falling(right->site.bci, left->site.bci);
 }
 
-static int compare_rows(const void *a, const void *b) {
-  const RecordedReceiverRow *left = a, *right = b;
-  return left->count != right->count ? compare_falling(left->count, right->count)
-                                     : strcmp(text_class(left->type).chars, text_class(right->type).chars);
+// The receiver rows of a recording. Those of a site are together.
+typedef struct {
+  const ReceiverRowEvent *const *all;
+  size_t count;
+  JfrTable first_by_site;
+} Rows;
+
+static Rows index_rows(const Model *model) {
+  Rows rows = {0};
+  rows.all = MODEL_EVENTS(model, ReceiverRow, &rows.count);
+  for (size_t i = 0; i < rows.count; i++)
+    if (i == 0 || rows.all[i]->profile_id != rows.all[i - 1]->profile_id)
+      jfr_table_put(&rows.first_by_site, rows.all[i]->profile_id, (void *)&rows.all[i]);
+  return rows;
 }
 
-static const char *morphism(const TypeProfileEvent *site) {
+static json_t *rows_of(const TypeProfileEvent *site, const Rows *rows) {
+  json_t *list = json_array();
+  const ReceiverRowEvent *const *row = jfr_table_get(&rows->first_by_site, site->id);
+  for (; row && row < rows->all + rows->count && (*row)->profile_id == site->id; row++) {
+    json_t *object = append_object(list);
+    put_string(object, "class", text_class((*row)->type).chars);
+    put_number(object, "count", (*row)->count);
+  }
+  return list;
+}
+
+static const char *morphism(size_t class_count) {
   static const char *const words[] = {"only null", "monomorphic", "bimorphic", "megamorphic"};
-  size_t class_count = site->rows.count + (site->other > 0);
   return words[class_count < 3 ? class_count : 3];
 }
 
-static void add_rows(const TypeProfileEvent *site, json_t *list) {
-  RecordedReceiverRow *rows = jfr_allocate(site->rows.count, sizeof *rows);
-  for (size_t i = 0; i < site->rows.count; i++)
-    rows[i] = site->rows.items[i];
-  qsort(rows, site->rows.count, sizeof *rows, compare_rows);
-  for (size_t i = 0; i < site->rows.count; i++) {
-    json_t *row = append_object(list);
-    put_string(row, "class", text_class(rows[i].type).chars);
-    put_number(row, "count", rows[i].count);
-  }
-  free(rows);
-}
-
-static void add_site(const TypeProfileEvent *site, json_t *object) {
+static void add_site(const TypeProfileEvent *site, json_t *rows, json_t *object) {
   put_string(object, "method", text_method(site->site.method).chars);
   put_string(object, "descriptor", site->site.method->descriptor);
   put_number(object, "line", site->site.line);
@@ -74,8 +81,8 @@ static void add_site(const TypeProfileEvent *site, json_t *object) {
   put_string(object, "opcode", site->opcode);
   put_string(object, "target", site->target);
   put_number(object, "count", site->count);
-  put_string(object, "morphism", morphism(site));
-  add_rows(site, put_new(object, "rows", json_array()));
+  put_string(object, "morphism", morphism(json_array_size(rows) + (site->other > 0)));
+  put_new(object, "rows", rows);
   put_number(object, "other", site->other);
 }
 
@@ -93,8 +100,10 @@ void types_view_add_json(const Model *model, const char *filter, json_t *root) {
   qsort(sites, count, sizeof *sites, compare_sites);
   put_boolean(root, "has_type_profiles", event_count > 0);
   json_t *list = put_new(root, "sites", json_array());
+  Rows rows = index_rows(model);
   for (size_t i = 0; i < count; i++)
-    add_site(sites[i], append_object(list));
+    add_site(sites[i], rows_of(sites[i], &rows), append_object(list));
+  jfr_table_clear(&rows.first_by_site);
   free(sites);
 }
 
@@ -125,7 +134,7 @@ static void print_site(const json_t *site, FILE *out) {
 }
 
 static void print_brief(const json_t *sites, FILE *out) {
-  fprintf(out, "Types        %s sites outside the JDK\n", text_count(json_array_size(sites)).chars);
+  fprintf(out, "Types        %s outside the JDK\n", text_counted(json_array_size(sites), "site").chars);
   for (size_t i = 0, shown = 0; i < json_array_size(sites) && shown < BRIEF_SITES; i++) {
     const json_t *site = json_array_get(sites, i);
     if (json_array_size(json_object_get(site, "rows")) < 2)
@@ -142,7 +151,7 @@ static void print_all(const json_t *sites, FILE *out) {
     fputs("No virtual call, cast or array store was reached in the selected classes.\n", out);
     return;
   }
-  fprintf(out, "Type profiles of %s site%s, busiest first\n", text_count(count).chars, count == 1 ? "" : "s");
+  fprintf(out, "Type profiles of %s, busiest first\n", text_counted(count, "site").chars);
   for (size_t i = 0; i < count && i < MAX_SITES_SHOWN; i++)
     print_site(json_array_get(sites, i), out);
   if (count > MAX_SITES_SHOWN)

@@ -41,18 +41,19 @@ static Text mnemonic_of(Opcode opcode) {
 static void record_site(TypeSiteVisitor *self, const TypeSite *site) {
   const Snapshot *snapshot = (const Snapshot *)self;
   const ReceiverSummary *summary = &site->summary;
-  AUTO_FREE RecordedReceiverRow *rows = memory_allocate(summary->receiver_count, sizeof *rows);
-  AUTO_FREE ClassDescription *classes = memory_allocate(summary->receiver_count, sizeof *classes);
+  static uint64_t id; // The world is stopped.
+  id++;
+  ClassDescription class;
   for (uint32_t i = 0; i < summary->receiver_count; i++)
-    rows[i] =
-        (RecordedReceiverRow){describe_type(summary->receivers[i].class->id, &classes[i]), summary->receivers[i].count};
+    RECORD(ReceiverRow, .start_nanos = snapshot->start_nanos, .profile_id = id,
+           .type = describe_type(summary->receivers[i].class->id, &class), .count = summary->receivers[i].count);
   RecordedMethod method;
   ClassParts holder;
   char strings[4096];
   RECORD(TypeProfile, .start_nanos = snapshot->start_nanos,
          .site = describe_frame(site->method, site->bci, &method, &holder, &STRING_ROOM(strings)),
-         .opcode = mnemonic_of(site->opcode).chars, .target = target_of(site).chars, .count = summary->count,
-         .rows = {rows, summary->receiver_count}, .other = summary->other_count, .unloaded = snapshot->unloaded);
+         .opcode = mnemonic_of(site->opcode).chars, .target = target_of(site).chars, .count = summary->count, .id = id,
+         .other = summary->other_count, .unloaded = snapshot->unloaded);
 }
 
 static bool is_wanted(void) { return options.exact_type_profiles && recorder_is_running(); }

@@ -10,9 +10,9 @@
 #include "vm/runtime/loader.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/park.h"
 #include "vm/runtime/version.h"
 
-#include <time.h>
 #include <unistd.h>
 
 enum { NANOS_PER_MILLI = 1000000, DEFAULT_PERIOD_MILLIS = 20, PROFILE_PERIOD_MILLIS = 10 };
@@ -66,13 +66,10 @@ static char *join_vm_options(void) {
 }
 
 static void record_configuration(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
   AUTO_FREE char *vm_options = join_vm_options();
   RECORD(JVMInformation, .name = "Tenure 64-Bit VM", .version = TENURE_VERSION, .jvm_arguments = vm_options,
          .java_arguments = options_property("sun.java.command"),
-         .start_epoch_millis = now.tv_sec * 1000 + (now.tv_nsec - (int64_t)log_uptime_nanos()) / NANOS_PER_MILLI,
-         .pid = getpid());
+         .start_epoch_millis = (clock_epoch_nanos() - (int64_t)log_uptime_nanos()) / NANOS_PER_MILLI, .pid = getpid());
 }
 
 void vm_events_configure(bool profile) {
@@ -97,6 +94,37 @@ void vm_events_thread_started(const Thread *t, const Thread *thread) {
   const RecordedThread *started = describe_thread(thread, &room);
   RECORD(ThreadStart, .event_thread = started, .stack_trace = describe_stack(t, &stack), .thread = started,
          .parent = t == thread ? NULL : describe_thread(t, &parent_room));
+}
+
+struct ThreadBirth {
+  JfrPool pool;
+  const RecordedThread *parent;
+  const RecordedStackTrace *stack_trace;
+};
+
+ThreadBirth *vm_events_thread_starting(const Thread *t) {
+  if (!recorder_is_running())
+    return NULL;
+  ThreadDescription thread;
+  StackDescription stack;
+  ThreadBirth *birth = memory_allocate(1, sizeof *birth);
+  birth->parent = EVENTS_KEEP(&birth->pool, Thread, describe_thread(t, &thread));
+  birth->stack_trace = EVENTS_KEEP(&birth->pool, StackTrace, describe_stack(t, &stack));
+  return birth;
+}
+
+void vm_events_thread_not_started(ThreadBirth *birth) {
+  if (birth)
+    jfr_pool_clear(&birth->pool);
+  free(birth);
+}
+
+void vm_events_thread_began(const Thread *t, ThreadBirth *birth) {
+  ThreadDescription room;
+  const RecordedThread *thread = recorder_is_running() ? describe_thread(t, &room) : NULL;
+  RECORD(ThreadStart, .event_thread = thread, .stack_trace = birth ? birth->stack_trace : NULL, .thread = thread,
+         .parent = birth ? birth->parent : NULL);
+  vm_events_thread_not_started(birth);
 }
 
 void vm_events_thread_ending(const Thread *t) {

@@ -12,6 +12,16 @@ void vm_events_configure(bool profile);
 // `thread` has its Thread object. `t` has started it, or is it if it attached itself.
 void vm_events_thread_started(const Thread *t, const Thread *thread);
 
+// Who started a thread, and from where. The thread has no id from the system until it runs, so the event waits.
+typedef struct ThreadBirth ThreadBirth;
+
+// `t` is about to start a thread. The result, which may be NULL, goes to one of the next two functions.
+ThreadBirth *vm_events_thread_starting(const Thread *t);
+void vm_events_thread_not_started(ThreadBirth *birth);
+
+// `t` is the new thread, and has its Thread object. `birth` is NULL if it attached itself.
+void vm_events_thread_began(const Thread *t, ThreadBirth *birth);
+
 // `t` is about to leave the list of threads, and still has its Thread object.
 void vm_events_thread_ending(const Thread *t);
 

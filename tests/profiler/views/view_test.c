@@ -48,8 +48,10 @@ static json_t *show(const char *filter) {
 
 // The site sees B three times as often as A, and null as often as those together.
 static void add_site(int64_t snapshot, const char *class, uint64_t scale, bool unloaded) {
-  RecordedReceiverRow rows[] = {{&(RecordedClass){.name = "A"}, scale}, {&(RecordedClass){.name = "B"}, 3 * scale}};
-  ADD(TypeProfile, .start_nanos = snapshot, .opcode = "checkcast", .count = 8 * scale, .rows = {rows, 2},
+  static uint64_t id;
+  ADD(ReceiverRow, .profile_id = ++id, .type = &(RecordedClass){.name = "B"}, .count = 3 * scale);
+  ADD(ReceiverRow, .profile_id = id, .type = &(RecordedClass){.name = "A"}, .count = scale);
+  ADD(TypeProfile, .start_nanos = snapshot, .opcode = "checkcast", .count = 8 * scale, .id = id,
       .site = {&(RecordedMethod){.type = &(RecordedClass){.name = class}, .name = "run"}, .line = 9},
       .unloaded = unloaded);
 }
@@ -91,8 +93,7 @@ Test(view, merges_the_failures_of_a_collection_s_workers) {
 
   show(NULL);
 
-  cr_assert(strstr(text, "failed in 2 of the collections, for 4 objects, 136 B (first 32 B, smallest 16 B)"), "%s",
-            text);
+  cr_assert(strstr(text, "4 failures in 2 collections, 136 B (first 32 B, smallest 16 B)"), "%s", text);
 }
 
 Test(view, keeps_totals_exact_when_it_thins_the_list_of_collections) {
@@ -120,7 +121,8 @@ Test(view, lets_no_name_reach_the_terminal_with_a_control_character) {
   ADD(CopyFailureCause, .cause = name);
   ADD(CopyFailureClass, .object_class = &class);
   ADD(PinImbalance, .problem = name, .site = name);
-  ADD(TypeProfile, .site = frame, .opcode = name, .target = name, .rows = {&(RecordedReceiverRow){&class, 1}, 1});
+  ADD(TypeProfile, .site = frame, .opcode = name, .target = name);
+  ADD(ReceiverRow, .type = &class, .count = 1);
 
   show(NULL);
 

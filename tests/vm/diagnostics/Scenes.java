@@ -58,9 +58,11 @@ public class Scenes {
                 dropLoaders(7);
                 System.gc();
                 contend();
-                for (int i = 0; i < 25; i++) new Adler32().update(new byte[100], 0, 100);
                 churn(50_000);
                 spin(300);
+            }
+            case "pins" -> {
+                for (int i = Integer.parseInt(args[1]); i > 0; i--) new Adler32().update(new byte[100], 0, 100);
             }
             case "own-event" -> new Ping().commit();
             case "churn" -> churn(Integer.parseInt(args[1]));
@@ -72,10 +74,11 @@ public class Scenes {
                 System.exit(3);
             }
             case "crash" -> {
-                var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                var unsafe = Class.forName("sun.misc.Unsafe");
+                var field = unsafe.getDeclaredField("theUnsafe");
                 field.setAccessible(true);
                 System.gc();
-                ((sun.misc.Unsafe) field.get(null)).putInt(0, 0);
+                unsafe.getMethod("putInt", long.class, int.class).invoke(field.get(null), 0L, 0);
             }
             case "wait" -> {
                 System.gc();
