@@ -161,7 +161,7 @@ static void move_to_end(Program *program, bool catches) {
   Node *last = program->head.previous;
   for (Node *node = program->head.next, *next; node; node = next) {
     next = node == last ? NULL : node->next;
-    if (catches ? node->catches : node->cold) {
+    if (node->catches ? catches : node->cold && !catches) {
       node_remove(node);
       node_insert_before(&program->head, node);
     }
