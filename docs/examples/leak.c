@@ -62,9 +62,11 @@ int main(int argc, char **argv) {
 
   bool served = serve(&self);
 
+  Findings findings;
   gc_stop_world(&self);
-  leak_finder_search(&(LeakQuestion){.trigger = "at the end"}, NULL);
+  leak_finder_search(&(LeakQuestion){.trigger = "at the end"}, &findings);
   gc_resume_world();
+  findings_free(&findings);
   recorder_stop();
   gc_detach(&self);
   return served ? 0 : 1;

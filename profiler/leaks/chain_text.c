@@ -11,11 +11,11 @@ enum { MAX_COLUMN = 56 };
 static const char *or_empty(const char *text) { return text ? text : ""; }
 static bool starts_with(const char *text, const char *prefix) { return strstr(or_empty(text), prefix) == text && text; }
 
-static bool is_kind(const RecordedChainStep *step, StepKind kind) {
+static bool is_kind(const ChainStep *step, StepKind kind) {
   return strcmp(or_empty(step->kind), step_kind_name(kind)) == 0;
 }
 
-static bool is_users_field(const RecordedChainStep *step) {
+static bool is_users_field(const ChainStep *step) {
   return (is_kind(step, STEP_STATIC) || is_kind(step, STEP_FIELD)) && !chain_name_is_library(or_empty(step->name));
 }
 
@@ -24,11 +24,11 @@ static bool is_collections(const char *name) {
 }
 
 // A step from a collection or its insides that is, or may lead on to, one of many.
-static bool is_inner_step(const RecordedChainStep *step) {
+static bool is_inner_step(const ChainStep *step) {
   return is_kind(step, STEP_ELEMENT) || (is_kind(step, STEP_FIELD) && is_collections(step->name));
 }
 
-static bool leads_inside(const RecordedChainStep *step) {
+static bool leads_inside(const ChainStep *step) {
   const char *type = or_empty(step->type);
   bool wrapped = is_kind(step, STEP_FIELD) && is_collections(type) &&
                  (strstr(or_empty(step->name), "Set.") || starts_with(step->name, "java.util.Collections$"));
@@ -36,8 +36,8 @@ static bool leads_inside(const RecordedChainStep *step) {
 }
 
 // How many steps from `first` on are a collection's insides, or 0.
-static size_t inner_length(const RecordedChain *chain, size_t first) {
-  const RecordedChainStep *steps = chain->steps.items;
+static size_t inner_length(const Chain *chain, size_t first) {
+  const ChainStep *steps = chain->steps.items;
   size_t end = first;
   bool many = false;
   while (end < chain->steps.count && is_inner_step(&steps[end])) {
@@ -48,7 +48,7 @@ static size_t inner_length(const RecordedChain *chain, size_t first) {
   return many ? end - first : 0;
 }
 
-static const char *inner_label(const RecordedChainStep *steps, size_t length) {
+static const char *inner_label(const ChainStep *steps, size_t length) {
   bool set = false;
   for (size_t i = 0; i < length; i++) {
     const char *field = or_empty(strrchr(or_empty(steps[i].name), '.'));
@@ -71,7 +71,7 @@ static const char *short_name(const char *name) {
   return name;
 }
 
-static Text step_label(const RecordedChainStep *step) {
+static Text step_label(const ChainStep *step) {
   if (is_kind(step, STEP_CLASS))
     return text_format("its class");
   if (is_kind(step, STEP_ROOT))
@@ -81,11 +81,11 @@ static Text step_label(const RecordedChainStep *step) {
 
 // The user's fields are suspects as far as the last place where there are many of something, since the fields beyond
 // only say what is in each. But past an object's class, all is the class loader's rightful property.
-static size_t suspects_end(const RecordedChain *chain) {
+static size_t suspects_end(const Chain *chain) {
   size_t end = 0;
   bool piled = false;
   for (size_t i = 0; i < chain->steps.count; i++) {
-    const RecordedChainStep *step = &chain->steps.items[i];
+    const ChainStep *step = &chain->steps.items[i];
     if (piled && chain_name_is_mirror(or_empty(step->type)))
       break;
     piled |= step->piles_up;
@@ -105,8 +105,8 @@ static void drop_line(ChainLines *folded, size_t *dropped) {
   memmove(&lines[gap + 1], &lines[gap + 2], (--folded->count - gap - 1) * sizeof *lines);
 }
 
-void chain_text_fold(const RecordedChain *chain, ChainLines *folded) {
-  const RecordedChainStep *steps = chain->steps.items;
+void chain_text_fold(const Chain *chain, ChainLines *folded) {
+  const ChainStep *steps = chain->steps.items;
   size_t end = suspects_end(chain), dropped = 0;
   folded->count = 0;
   for (size_t i = 0; i < chain->steps.count;) {
@@ -129,7 +129,7 @@ static int widen(int width, const char *text) {
   return length <= MAX_COLUMN && (int)length > width ? (int)length : width;
 }
 
-void chain_text_print(const RecordedChain *chain, FILE *out) {
+void chain_text_print(const Chain *chain, FILE *out) {
   ChainLines folded;
   chain_text_fold(chain, &folded);
   int label_width = 0, type_width = 0;
@@ -153,12 +153,12 @@ void chain_text_print(const RecordedChain *chain, FILE *out) {
   }
 }
 
-Text chain_text_name(const RecordedChain *chain) {
+Text chain_text_name(const Chain *chain) {
   if (chain->steps.count == 0)
     return text_format("an unknown holder");
-  const RecordedChainStep *best = chain->steps.items;
+  const ChainStep *best = chain->steps.items;
   for (size_t i = 0; i < chain->steps.count; i++) {
-    const RecordedChainStep *step = &chain->steps.items[i];
+    const ChainStep *step = &chain->steps.items[i];
     best = is_users_field(step) ? step : best;
     if (step->piles_up)
       break;

@@ -1,6 +1,7 @@
 // A chain as people read it. Chains may come from anyone's file, so any string in them may be NULL.
 #pragma once
 
+#include "profiler/leaks/findings.h"
 #include "profiler/text.h"
 
 #include <stdio.h>
@@ -21,10 +22,10 @@ typedef struct {
 } ChainLines;
 
 // Folds each collection's insides into one line, and leaves out the middle of what is still too long.
-void chain_text_fold(const RecordedChain *chain, ChainLines *folded);
+void chain_text_fold(const Chain *chain, ChainLines *folded);
 
 // Prints the folded chain, indented, in a form fit for a terminal.
-void chain_text_print(const RecordedChain *chain, FILE *out);
+void chain_text_print(const Chain *chain, FILE *out);
 
 // The one field or root that best names a chain: the last of the user's on the way to the pile.
-Text chain_text_name(const RecordedChain *chain);
+Text chain_text_name(const Chain *chain);

@@ -10,6 +10,7 @@
 
 enum {
   SCRATCH_BYTES = 256 << 20,
+  SCRATCH_BYTES_PER_LOADER = 16 << 10,
   CENSUS_SAMPLES = 1024,
   LARGE_HEAP_OBJECTS = 5 * 1000 * 1000,
 };
@@ -40,7 +41,9 @@ static Samples take_census(Scratch *scratch) {
   return census.samples;
 }
 
-static bool find_holders(HeapSearch *search, Scratch *scratch, LeakSearchEvent *event) {
+static bool find_holders(HeapSearch *search, Findings *findings) {
+  Scratch *scratch = &findings->scratch;
+  LeakSearchEvent *event = &findings->search;
   Samples samples = sampler_is_running() ? sampler_samples() : take_census(scratch);
   SAMPLE_MARKER(marker, &samples, SCRATCH_NEW(scratch, GcMark, samples.count));
   ChainTree tree = {.scratch = scratch};
@@ -55,42 +58,26 @@ static bool find_holders(HeapSearch *search, Scratch *scratch, LeakSearchEvent *
     old_objects_record(&samples, links, event->start_nanos);
 
   Piles piles = piles_find(scratch, &samples, links);
-  Holders holders;
-  if (!holders_measure(search, scratch, &piles, &holders))
-    return false;
-  event->holders.items = holders.items;
-  event->holders.count = holders.count;
-  return true;
+  return holders_measure(search, &piles, findings);
 }
 
-static bool find_loaders(HeapSearch *search, Scratch *scratch, Samples loaders, LeakSearchEvent *event) {
+static bool find_loaders(HeapSearch *search, const Samples *loaders, Findings *findings) {
   // A lone loader is seldom news, and not worth several more passes over a large heap.
-  if (loaders.count < (event->live_objects > LARGE_HEAP_OBJECTS ? 2 : 1))
+  if (loaders->count < (findings->search.live_objects > LARGE_HEAP_OBJECTS ? 2 : 1))
     return true;
-
-  SAMPLE_MARKER(marker, &loaders, SCRATCH_NEW(scratch, GcMark, loaders.count));
-  Holders holders;
-  if (!holders_measure_loaders(search, scratch, &loaders, &holders))
-    return false;
-  event->loaders.items = holders.items;
-  event->loaders.count = holders.count;
-  return true;
+  SAMPLE_MARKER(marker, loaders, SCRATCH_NEW(&findings->scratch, GcMark, loaders->count));
+  return holders_measure_loaders(search, loaders, findings);
 }
 
-const LeakSearchEvent *leak_finder_search(const LeakQuestion *question, JfrPool *pool) {
-  LeakSearchEvent event = {.start_nanos = recorder_now_nanos(), .trigger = question->trigger};
+void leak_finder_search(const LeakQuestion *question, Findings *findings) {
+  *findings = (Findings){.search = {.start_nanos = recorder_now_nanos(), .trigger = question->trigger}};
   HeapSearch search;
-  Scratch scratch = {0};
-  if (!heap_search_open(&search, question->name_root) || !scratch_open(&scratch, SCRATCH_BYTES))
-    event.problem = "the system has no memory to spare for it";
-  else if (!find_holders(&search, &scratch, &event) || !find_loaders(&search, &scratch, question->loaders, &event))
-    event.problem = "the chains to the samples are too many and too varied";
+  size_t scratch_bytes = SCRATCH_BYTES + question->loaders.count * SCRATCH_BYTES_PER_LOADER;
+  if (!heap_search_open(&search, question->name_root) || !scratch_open(&findings->scratch, scratch_bytes))
+    findings->search.problem = "the system has no memory to spare for it";
+  else if (!find_holders(&search, findings) || !find_loaders(&search, &question->loaders, findings))
+    findings->search.problem = "the chains to the samples are too many and too varied";
   heap_search_close(&search);
-
-  event.duration_nanos = recorder_now_nanos() - event.start_nanos;
-  if (recorder_is_running())
-    recorder_write(ROW_LeakSearch, &event.start_nanos);
-  const LeakSearchEvent *kept = pool ? jfr_pool_keep(pool, &events_schema()->types[ROW_LeakSearch], &event) : NULL;
-  scratch_close(&scratch);
-  return kept;
+  findings->search.duration_nanos = recorder_now_nanos() - findings->search.start_nanos;
+  findings_record(findings);
 }

@@ -1,6 +1,7 @@
 // Finds what holds the heap's memory, how much, and whether it is growing.
 #pragma once
 
+#include "profiler/leaks/findings.h"
 #include "profiler/leaks/heap_search.h"
 #include "profiler/leaks/sample.h"
 
@@ -13,8 +14,8 @@ typedef struct {
 } LeakQuestion;
 
 // Searches the heap, and adds the findings and a jdk.OldObjectSample for some of the samples to the recording, if one
-// is running. Returns them too, kept in `pool`, unless that is NULL. Holders come in falling order of size.
+// is running. Free the findings with `findings_free`; their sites last only until the world resumes.
 //
 // Without the sampler, it samples the heap as it is: sizes and chains are as good, but there are no sites or verdicts.
 // The caller has stopped the world. If the search fails, `problem` says why. The heap is left as it was either way.
-const LeakSearchEvent *leak_finder_search(const LeakQuestion *question, JfrPool *pool);
+void leak_finder_search(const LeakQuestion *question, Findings *findings);

@@ -14,11 +14,14 @@
 enum {
   MAX_HOLDERS = 3 * HOLDER_COLOURS,
   MAX_CANDIDATES = 256,
-  MAX_CHAINS = 8,
+
   MAX_ROUNDS = 6,
   SCAN_BUDGET_OBJECTS = 50 * 1000 * 1000, // After this no more second holders are looked for.
   SMALLEST_LEAK_BYTES = 256 << 10,
 };
+
+_Static_assert(MAX_HOLDERS + 1 + HOLDER_COLOURS <= FINDINGS_MAX_HOLDERS,
+               "the soft holder and the loaders must fit too");
 
 typedef struct Cut {
   struct Cut *next;
@@ -30,7 +33,7 @@ typedef struct {
   bool *chosen; // Its samples.
   Verdict verdict;
   uint64_t weight_bytes;
-  RecordedChain *chains;
+  Chain *chains;
   size_t chain_count;
   Cut *cuts, *root_cuts;
   Colour colours; // Its own and those of the groups merged into it; 0 once it is merged into another.
@@ -47,7 +50,7 @@ typedef struct {
 
 static Group new_group(Scratch *scratch, const Samples *samples) {
   return (Group){.chosen = SCRATCH_NEW(scratch, bool, samples->count),
-                 .chains = SCRATCH_NEW(scratch, RecordedChain, MAX_CHAINS)};
+                 .chains = SCRATCH_NEW(scratch, Chain, HOLDER_MAX_CHAINS)};
 }
 
 static void add_cut(Scratch *scratch, Cut **list, GcRef object) {
@@ -80,7 +83,7 @@ static GcRef first_object(const Link *link) {
 
 // Adds a pile's chain to the group, and cuts its holders. The pile is as for `piles_chain`.
 static void add_pile(const Batch *batch, Group *group, const Piles *piles, const Pile *pile) {
-  if (group->chain_count < MAX_CHAINS)
+  if (group->chain_count < HOLDER_MAX_CHAINS)
     group->chains[group->chain_count++] = piles_chain(batch->scratch, piles, pile);
   for (size_t i = 0; i < batch->samples->count; i++)
     if (piles->links[i] && piles->placements[i].pile == pile)
@@ -112,12 +115,12 @@ static bool add_other_holders(const Batch *batch, Group *group, Link *const *rea
     return false;
   Piles piles = piles_find(batch->scratch, samples, links);
   size_t added = 0;
-  for (const Pile *pile = piles.heaviest; pile && added < MAX_CHAINS; pile = pile->next) {
+  for (const Pile *pile = piles.heaviest; pile && added < HOLDER_MAX_CHAINS; pile = pile->next) {
     reached_bytes -= pile->weight_bytes;
     if (batch->every_chain || pile->weight_bytes > group->weight_bytes / 4)
       add_pile(batch, group, &piles, pile), added++;
   }
-  if (batch->every_chain && reached_bytes > 0 && added < MAX_CHAINS)
+  if (batch->every_chain && reached_bytes > 0 && added < HOLDER_MAX_CHAINS)
     add_pile(batch, group, &piles, NULL), added++;
   return added > 0;
 }
@@ -164,22 +167,22 @@ static void merge_if_shared(const Batch *batch, Group *group, Group *other) {
   if (shared_bytes <= heap_search_shared(batch->search, group->colours, group->colours).bytes / 2 ||
       shared_bytes <= heap_search_shared(batch->search, other->colours, other->colours).bytes / 2)
     return;
-  for (size_t i = 0; i < other->chain_count && group->chain_count < MAX_CHAINS; i++)
+  for (size_t i = 0; i < other->chain_count && group->chain_count < HOLDER_MAX_CHAINS; i++)
     group->chains[group->chain_count++] = other->chains[i];
   group->colours |= other->colours;
   other->colours = 0;
   judge(batch, group);
 }
 
-static RecordedHolder describe(const Batch *batch, const Group *group, Amount retained) {
-  RecordedHolder holder = {
+static Holder describe(const Batch *batch, const Group *group, Amount retained) {
+  Holder holder = {
       .retained_bytes = retained.bytes, .objects = retained.objects, .chains = {group->chains, group->chain_count}};
   verdict_describe(batch->scratch, (Evidence){batch->samples, group->chosen}, group->verdict, &holder);
   return holder;
 }
 
 static int compare_holders(const void *left, const void *right) {
-  const RecordedHolder *a = left, *b = right;
+  const Holder *a = left, *b = right;
   return a->retained_bytes > b->retained_bytes ? -1 : a->retained_bytes < b->retained_bytes;
 }
 
@@ -209,7 +212,7 @@ static size_t select_piles(Scratch *scratch, const Piles *piles, const Pile **se
 }
 
 // All that only soft references hold counts as one holder.
-static size_t describe_soft(const Batch *batch, const Piles *piles, RecordedHolder *holder) {
+static size_t describe_soft(const Batch *batch, const Piles *piles, Holder *holder) {
   const Pile *pile = piles->heaviest;
   while (pile && !is_soft(pile->shape))
     pile = pile->next;
@@ -223,7 +226,7 @@ static size_t describe_soft(const Batch *batch, const Piles *piles, RecordedHold
   return 1;
 }
 
-static size_t describe_batch(const Batch *batch, RecordedHolder *holders) {
+static size_t describe_batch(const Batch *batch, Holder *holders) {
   size_t count = 0;
   for (size_t i = 0; i < batch->count; i++)
     judge(batch, &batch->groups[i]);
@@ -240,11 +243,12 @@ static size_t describe_batch(const Batch *batch, RecordedHolder *holders) {
   return count;
 }
 
-bool holders_measure(HeapSearch *search, Scratch *scratch, const Piles *piles, Holders *holders) {
+bool holders_measure(HeapSearch *search, const Piles *piles, Findings *findings) {
+  Scratch *scratch = &findings->scratch;
   const Pile *selected[MAX_HOLDERS];
   Group groups[HOLDER_COLOURS];
   Batch batch = {.search = search, .scratch = scratch, .samples = piles->samples, .groups = groups};
-  RecordedHolder *found = SCRATCH_NEW(scratch, RecordedHolder, MAX_HOLDERS + 1);
+  Holder *found = findings->holders;
   size_t count = describe_soft(&batch, piles, found), selected_count = select_piles(scratch, piles, selected);
   for (size_t next = 0; next < selected_count;) {
     for (batch.count = 0; batch.count < HOLDER_COLOURS && next < selected_count; next++) {
@@ -260,7 +264,7 @@ bool holders_measure(HeapSearch *search, Scratch *scratch, const Piles *piles, H
     count += describe_batch(&batch, found + count);
   }
   qsort(found, count, sizeof *found, compare_holders);
-  *holders = (Holders){found, count};
+  findings->count = count;
   return true;
 }
 
@@ -288,7 +292,8 @@ static size_t take_commonest_type(const Samples *loaders, Link **links, Group *g
   return most;
 }
 
-bool holders_measure_loaders(HeapSearch *search, Scratch *scratch, const Samples *loaders, Holders *holders) {
+bool holders_measure_loaders(HeapSearch *search, const Samples *loaders, Findings *findings) {
+  Scratch *scratch = &findings->scratch;
   ChainTree tree = {.scratch = scratch};
   Link **links = SCRATCH_NEW(scratch, Link *, loaders->count);
   heap_search_reset(search);
@@ -317,13 +322,13 @@ bool holders_measure_loaders(HeapSearch *search, Scratch *scratch, const Samples
         add_cut(scratch, &groups[i].cuts, loaders->items[j].object);
   }
   paint(&batch);
-  RecordedHolder *found = SCRATCH_NEW(scratch, RecordedHolder, batch.count);
+  Holder *found = findings->holders + findings->count;
   for (size_t i = 0; i < batch.count; i++) {
     groups[i].verdict = verdict_reach((Evidence){loaders, groups[i].chosen});
     found[i] = describe(&batch, &groups[i], heap_search_retained(search, groups[i].colours));
     found[i].loaders = sizes[i];
   }
   qsort(found, batch.count, sizeof *found, compare_holders);
-  *holders = (Holders){found, batch.count};
+  findings->count += batch.count;
   return true;
 }

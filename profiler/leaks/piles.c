@@ -62,26 +62,26 @@ typedef struct {
   uint64_t object;
   bool of_roots;
   bool of_run; // It is the head of a run, and `link` is any of the run's items.
-} Holder;
+} Candidate;
 
-static Holder collection_of(Link *link) {
+static Candidate collection_of(Link *link) {
   while (link->parent && is_inside(link->shape))
     link = link->parent;
-  return (Holder){.link = link, .object = link->object};
+  return (Candidate){.link = link, .object = link->object};
 }
 
 // The holder of `link`, if that is one of many.
-static Holder holder_of(Link *link) {
+static Candidate holder_of(Link *link) {
   const Shape *shape = link->shape;
   if (link->parent && shape->kind == STEP_ELEMENT)
     return collection_of(link->parent);
   if (!link->parent && shape->tallies.links > 1 && !chain_name_is_mirror(shape->type))
-    return (Holder){.link = link, .object = link->run_head, .of_roots = true};
+    return (Candidate){.link = link, .object = link->run_head, .of_roots = true};
   if (shape->longest_run < SHORTEST_RUN)
-    return (Holder){0};
+    return (Candidate){0};
   if (link->parent && shape->kind == STEP_FIELD && strstr(shape->name, "java.util.") == shape->name)
     return collection_of(link->parent);
-  return (Holder){.link = link, .object = link->run_head, .of_run = true};
+  return (Candidate){.link = link, .object = link->run_head, .of_run = true};
 }
 
 // A class loader's list of its classes is only the way to their statics.
@@ -92,7 +92,7 @@ static bool is_class_list(const Link *holder, const Link *item) {
 
 // Where the pile of a holder is kept: in its link if the holder stands alone, in its shape if it shares the pile with
 // its like, and nowhere if it is only an item of an outer pile.
-static Pile **pile_place(Holder holder, bool outermost, uint64_t significant_bytes) {
+static Pile **pile_place(Candidate holder, bool outermost, uint64_t significant_bytes) {
   Tallies *own = &holder.link->tallies, *alike = &holder.link->shape->tallies;
   bool all_gaining = alike->accumulating_bytes >= alike->weight_bytes - alike->weight_bytes / 10;
   bool significant = alike->weight_bytes >= significant_bytes;
@@ -114,13 +114,13 @@ static void place(Scratch *scratch, Piles *piles, size_t index, uint64_t signifi
   for (Link *link = piles->links[index]; link; link = link->parent)
     path[length++] = link;
 
-  Holder chosen = {0};
+  Candidate chosen = {0};
   Pile **chosen_place = NULL;
   for (size_t i = length + 1; i-- > 0 && length > 0;) {
     // Last of all, a sampled array is its own holder.
-    Holder holder = i > 0                                       ? holder_of(path[i - 1])
-                    : chain_name_is_array(path[0]->shape->type) ? collection_of(path[0])
-                                                                : (Holder){0};
+    Candidate holder = i > 0                                       ? holder_of(path[i - 1])
+                       : chain_name_is_array(path[0]->shape->type) ? collection_of(path[0])
+                                                                   : (Candidate){0};
     if (!holder.link || (i > 0 && is_class_list(holder.link, path[i - 1])))
       continue;
     if (holder.link == chosen.link && !chosen.of_roots)
@@ -205,11 +205,11 @@ static const Shape *chain_end(const Piles *piles, const Pile *pile, size_t *coun
 }
 
 typedef struct {
-  RecordedChainStep *items;
+  ChainStep *items;
   size_t count;
 } Steps;
 
-static bool same_steps(const RecordedChainStep *a, const RecordedChainStep *b, size_t count) {
+static bool same_steps(const ChainStep *a, const ChainStep *b, size_t count) {
   for (size_t i = 0; i < count; i++)
     if (strcmp(a[i].name, b[i].name) != 0 || strcmp(a[i].type, b[i].type) != 0)
       return false;
@@ -220,10 +220,9 @@ static bool same_steps(const RecordedChainStep *a, const RecordedChainStep *b, s
 static void add_step(Steps *steps, const Shape *shape, uint32_t repeats, bool piles_up) {
   if (steps->count == MAX_STEPS)
     return;
-  steps->items[steps->count++] =
-      (RecordedChainStep){step_kind_name(shape->kind), shape->name, shape->type, repeats, piles_up};
+  steps->items[steps->count++] = (ChainStep){step_kind_name(shape->kind), shape->name, shape->type, repeats, piles_up};
   for (size_t length = 1; length <= MAX_LOOP_STEPS && 2 * length <= steps->count; length++) {
-    RecordedChainStep *again = &steps->items[steps->count - length], *first = again - length;
+    ChainStep *again = &steps->items[steps->count - length], *first = again - length;
     bool has_own_field = false;
     uint32_t most = 1;
     for (size_t i = 0; i < 2 * length; i++) {
@@ -253,7 +252,7 @@ static bool is_listed_thread(const Shape *shape) {
   return shape->parent && strcmp(shape->parent->name, "java.lang.ThreadGroup.threads") == 0;
 }
 
-RecordedChain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
+Chain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
   size_t count;
   const Shape *path[CHAIN_MAX_DEPTH + 1], *loop[CHAIN_MAX_DEPTH + 1];
   size_t length = list_shapes(NULL, chain_end(piles, pile, &count), path);
@@ -264,7 +263,7 @@ RecordedChain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile
     if (path[i]->kind == STEP_STATIC || is_listed_thread(path[i]))
       first = i;
 
-  Steps steps = {SCRATCH_NEW(scratch, RecordedChainStep, MAX_STEPS), 0};
+  Steps steps = {SCRATCH_NEW(scratch, ChainStep, MAX_STEPS), 0};
   for (size_t i = first; i < length; i++) {
     add_step(&steps, path[i], 0, pile && path[i] == pile->shape);
     size_t loop_length = path[i]->loop ? list_shapes(path[i], path[i]->loop, loop) : 0;
@@ -275,5 +274,5 @@ RecordedChain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile
     steps.items->kind = step_kind_name(STEP_ROOT);
     steps.items->name = "running thread";
   }
-  return (RecordedChain){{steps.items, steps.count}, count};
+  return (Chain){{steps.items, steps.count}, count};
 }

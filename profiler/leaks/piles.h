@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profiler/leaks/chain_tree.h"
+#include "profiler/leaks/findings.h"
 #include "profiler/leaks/sample.h"
 
 typedef struct Pile {
@@ -33,4 +34,4 @@ void piles_choose(const Piles *piles, const Pile *pile, bool *chosen);
 
 // The chain from the root through a pile to where most of its bytes are. A NULL pile stands for the samples that are in
 // none, of which there must be some.
-RecordedChain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile);
+Chain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile);

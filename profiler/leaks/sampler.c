@@ -17,9 +17,9 @@
 #include <string.h>
 
 enum {
-  FIRST_INTERVAL_BYTES = 16 << 10,
+  FIRST_INTERVAL_BYTES = 8 << 10,
   USUAL_INTERVAL_BYTES = 256 << 10, // Only a full set raises the interval above this.
-  SAMPLES_PER_DOUBLING = 512,
+  SAMPLES_PER_DOUBLING = 2048,
   SITE_COUNT = 4096,
   POOL_SLACK_BYTES = 4 << 20,
 };

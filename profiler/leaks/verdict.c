@@ -11,7 +11,7 @@
 enum {
   LEAST_SAMPLES = 8,
   LEAST_ENLARGEMENTS = 4,
-  SURE_SAMPLES = 64, // Among so many, an eighth of the run without a birth is no accident.
+  SURE_SAMPLES = 16, // If a quarter of the run has so many, an eighth without any is no accident.
   HISTORY_POINTS = 24,
   SITE_CANDIDATES = 64,
 };
@@ -106,19 +106,20 @@ Verdict verdict_reach(Evidence evidence) {
   if (sample_part(start_at, run->start_at, run->end_at, 4) == 3)
     return (Verdict){VERDICT_UNDECIDED, "began too late in the run to tell"};
 
-  double quarters[4] = {0};
+  double quarters[4] = {0}; // In samples of the present weight.
   size_t count = 0;
   FOR_EACH_SAMPLE(evidence) {
     // A collection's own array is as new as its last resizing, and would outweigh all its items.
     uint64_t weight_bytes = sample->weight_bytes < run->interval_bytes ? sample->weight_bytes : run->interval_bytes;
-    quarters[sample_part(sample->born_at, start_at, run->end_at, 4)] += (double)weight_bytes;
+    quarters[sample_part(sample->born_at, start_at, run->end_at, 4)] +=
+        (double)weight_bytes / (double)run->interval_bytes;
     count++;
   }
   if (count < LEAST_SAMPLES)
     return (Verdict){VERDICT_UNDECIDED, "too few samples to tell"};
 
   double early = quarters[1], late = quarters[3];
-  bool stopped = count >= SURE_SAMPLES && sample_part(newest_at, start_at, run->end_at, 8) < 7;
+  bool stopped = quarters[2] >= SURE_SAMPLES && sample_part(newest_at, start_at, run->end_at, 8) < 7;
   if (quarters[0] > 0 && early > 0 && quarters[2] > 0 && late >= 0.4 * early && early >= 0.33 * late && !stopped)
     return (Verdict){VERDICT_GROWING, "its objects were made all through the run"};
   if (count < 2 * LEAST_SAMPLES)
@@ -130,7 +131,7 @@ Verdict verdict_reach(Evidence evidence) {
   return (Verdict){VERDICT_UNDECIDED, "grew during only part of the run"};
 }
 
-void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, RecordedHolder *holder) {
+void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, Holder *holder) {
   const Samples *run = evidence.samples;
   const Sample *typical = commonest(evidence, verdict.kind == VERDICT_GROWING), *buffer = growing_buffer(evidence);
   holder->verdict = verdict_name(verdict.kind);
@@ -147,12 +148,12 @@ void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, Reco
   }
   if (total == 0 || run->end_nanos <= run->start_nanos)
     return;
-  RecordedGrowth *history = SCRATCH_NEW(scratch, RecordedGrowth, HISTORY_POINTS + 1);
+  Growth *history = SCRATCH_NEW(scratch, Growth, HISTORY_POINTS + 1);
   for (size_t i = 0; i <= HISTORY_POINTS; i++) {
     double elapsed = (double)i / HISTORY_POINTS;
     // A buffer's contents are older than its array, and nothing tells how much older.
-    history[i] = (RecordedGrowth){run->start_nanos + (int64_t)(elapsed * (double)(run->end_nanos - run->start_nanos)),
-                                  (uint64_t)((buffer ? elapsed : so_far / total) * (double)holder->retained_bytes)};
+    history[i] = (Growth){run->start_nanos + (int64_t)(elapsed * (double)(run->end_nanos - run->start_nanos)),
+                          (uint64_t)((buffer ? elapsed : so_far / total) * (double)holder->retained_bytes)};
     so_far += i < HISTORY_POINTS ? born[i] : 0;
   }
   holder->history.items = history;

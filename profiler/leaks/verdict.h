@@ -1,8 +1,8 @@
 // Tells a holder that grows from one that is merely large, by when its surviving samples were born.
 #pragma once
 
+#include "profiler/leaks/findings.h"
 #include "profiler/leaks/sample.h"
-#include "profiler/leaks/scratch.h"
 
 typedef enum { VERDICT_GROWING, VERDICT_UNDECIDED, VERDICT_STEADY } VerdictKind;
 
@@ -23,4 +23,4 @@ Verdict verdict_reach(Evidence evidence);
 
 // Fills in all that the samples tell of a holder whose `retained_bytes` are set: how many they are, their commonest
 // allocation, and how much of what it holds now existed at each time.
-void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, RecordedHolder *holder);
+void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, Holder *holder);

@@ -5,29 +5,30 @@
 #include "profiler/leaks/verdict.h"
 #include "profiler/views/json_fields.h"
 #include "profiler/views/old_object_groups.h"
+#include "profiler/views/recorded_findings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { OTHER_CHAINS_SHOWN = 2, HOLDERS_SHOWN = 5, SMALLEST_SHOWN_BYTES = 64 << 10 };
 
-static bool is_growing(const RecordedHolder *holder) {
+static bool is_growing(const Holder *holder) {
   return holder->verdict && strcmp(holder->verdict, verdict_name(VERDICT_GROWING)) == 0;
 }
 
 // Over all but the first quarter of the history, which leaves out start-up.
-static double growth_bytes_per_second(const RecordedHolder *holder) {
+static double growth_bytes_per_second(const Holder *holder) {
   if (holder->history.count < 2)
     return 0;
-  const RecordedGrowth *last = &holder->history.items[holder->history.count - 1];
-  const RecordedGrowth *from = &holder->history.items[(holder->history.count - 1) / 4];
+  const Growth *last = &holder->history.items[holder->history.count - 1];
+  const Growth *from = &holder->history.items[(holder->history.count - 1) / 4];
   if (from->bytes >= last->bytes) // The program has been idle since.
     from = holder->history.items;
   double seconds = ((double)last->nanos - (double)from->nanos) / 1e9;
   return seconds > 0 && last->bytes > from->bytes ? (double)(last->bytes - from->bytes) / seconds : 0;
 }
 
-static Text growth_text(const RecordedHolder *holder) {
+static Text growth_text(const Holder *holder) {
   double rate = growth_bytes_per_second(holder);
   if (rate <= 0 || rate > 1e15)
     return text_format("growing");
@@ -42,13 +43,13 @@ static Text counted(uint64_t count, const char *noun) {
   return text_format("%s %s%s", text_count(count).chars, noun, count == 1 ? "" : "s");
 }
 
-static const char *loader_type(const RecordedHolder *holder) {
-  const RecordedChain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
+static const char *loader_type(const Holder *holder) {
+  const Chain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
   const char *type = chain && chain->steps.count > 0 ? chain->steps.items[chain->steps.count - 1].type : NULL;
   return type ? type : "an unknown class";
 }
 
-static Text summary(const RecordedHolder *holder) {
+static Text summary(const Holder *holder) {
   Text size = holder->objects == 0 ? counted(holder->samples, "sample")
                                    : text_format("%s in %s", text_bytes(holder->retained_bytes).chars,
                                                  counted(holder->objects, "object").chars);
@@ -77,14 +78,14 @@ static json_t *site_lines(const RecordedStackTrace *trace) {
   return lines;
 }
 
-static json_t *paragraph(const RecordedHolder *holder, const json_t *sites) {
+static json_t *paragraph(const Holder *holder, const json_t *sites) {
   char *text = NULL;
   size_t size = 0;
   FILE *out = open_memstream(&text, &size);
   if (!out)
     return json_null();
   for (size_t i = 0; i < holder->chains.count; i++) {
-    const RecordedChain *chain = &holder->chains.items[i];
+    const Chain *chain = &holder->chains.items[i];
     if (holder->loaders > 0)
       fprintf(out, "  %s %sheld by\n", text_count(chain->samples).chars, i > 0 ? "also " : "");
     else if (i > OTHER_CHAINS_SHOWN)
@@ -102,7 +103,7 @@ static json_t *paragraph(const RecordedHolder *holder, const json_t *sites) {
   return result;
 }
 
-static json_t *field_names(const RecordedChain *chain) {
+static json_t *field_names(const Chain *chain) {
   json_t *names = json_array();
   for (size_t i = 0; chain && i < chain->steps.count; i++)
     if (chain->steps.items[i].name && chain->steps.items[i].name[0])
@@ -110,7 +111,7 @@ static json_t *field_names(const RecordedChain *chain) {
   return names;
 }
 
-static json_t *chain_json(const RecordedChain *chain) {
+static json_t *chain_json(const Chain *chain) {
   ChainLines folded;
   chain_text_fold(chain, &folded);
   json_t *lines = json_array();
@@ -121,8 +122,8 @@ static json_t *chain_json(const RecordedChain *chain) {
   return json_pack("{so so sI}", "chain", field_names(chain), "lines", lines, "samples", (json_int_t)chain->samples);
 }
 
-static json_t *holder_json(const RecordedHolder *holder) {
-  const RecordedChain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
+static json_t *holder_json(const Holder *holder) {
+  const Chain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
   const RecordedStackFrame *site = text_site_frame(holder->site);
   bool measured = holder->objects > 0;
   json_t *json = json_object(), *chains = json_array(), *history = json_array(), *sites = site_lines(holder->site);
@@ -153,7 +154,7 @@ static json_t *holder_json(const RecordedHolder *holder) {
   return json;
 }
 
-static bool same_pile(const RecordedChain *a, const RecordedChain *b) {
+static bool same_pile(const Chain *a, const Chain *b) {
   for (size_t i = 0; i < a->steps.count && i < b->steps.count; i++) {
     if (a->steps.items[i].name != b->steps.items[i].name) // The model keeps each string once.
       return false;
@@ -164,9 +165,10 @@ static bool same_pile(const RecordedChain *a, const RecordedChain *b) {
 }
 
 // Whether a leak already tells of the pile that these class loaders are in.
-static bool is_named_by_a_leak(const LeakSearchEvent *search, const RecordedHolder *loaders) {
-  for (const RecordedHolder *leak = search->holders.items; leak < search->holders.items + search->holders.count; leak++)
-    for (size_t i = 0; is_growing(leak) && leak->chains.count > 0 && i < loaders->chains.count; i++)
+static bool is_named_by_a_leak(const Findings *findings, const Holder *loaders) {
+  for (const Holder *leak = findings->holders; leak < findings->holders + findings->count; leak++)
+    for (size_t i = 0; is_growing(leak) && leak->loaders == 0 && leak->chains.count > 0 && i < loaders->chains.count;
+         i++)
       if (same_pile(leak->chains.items, &loaders->chains.items[i]))
         return true;
   return false;
@@ -185,54 +187,45 @@ static void insert_by_size(json_t *array, json_t *holder) {
 }
 
 static Text headline(const LeakSearchEvent *search, size_t leak_count) {
+  if (search->problem)
+    return text_format("The search for leaks failed: %s.", search->problem);
   Text found = leak_count == 0 ? text_format("No leak found") : counted(leak_count, "leak");
-  if (search->live_objects == 0)
+  if (search->live_objects > 0)
+    return text_format("%s in the %s that were alive %s.", found.chars, text_bytes(search->live_bytes).chars,
+                       search->trigger ? search->trigger : "");
+  if (search->samples > 0)
     return text_format("%s among %s.", found.chars, counted(search->samples, "sample").chars);
-  return text_format("%s in the %s that were alive %s.", found.chars, text_bytes(search->live_bytes).chars,
-                     search->trigger ? search->trigger : "");
+  return text_format("The recording cannot tell whether there is a leak.");
 }
 
-static void add_search(const LeakSearchEvent *search, const char *note, json_t *root) {
-  json_t *leaks = json_array(), *holders = json_array(), *loaders = json_array();
-  for (size_t i = 0; search && i < search->holders.count; i++)
-    json_array_append_new(is_growing(&search->holders.items[i]) ? leaks : holders,
-                          holder_json(&search->holders.items[i]));
-  for (size_t i = 0; search && i < search->loaders.count; i++) {
-    const RecordedHolder *group = &search->loaders.items[i];
-    json_array_append_new(loaders, holder_json(group));
-    if (is_growing(group) && !is_named_by_a_leak(search, group))
-      insert_by_size(leaks, holder_json(group));
-  }
-  Text title = !search           ? text_format("The recording cannot tell whether there is a leak.")
-               : search->problem ? text_format("The search for leaks failed: %s.", search->problem)
-                                 : headline(search, json_array_size(leaks));
-  json_t *about = json_pack("{ss ss?}", "summary", title.chars, "note", note);
-  if (search)
-    json_object_update_new(about, json_pack("{ss? sI sI sI sI sI}", "trigger", search->trigger, "start_nanos",
-                                            (json_int_t)search->start_nanos, "duration_nanos",
-                                            (json_int_t)search->duration_nanos, "live_bytes",
-                                            (json_int_t)search->live_bytes, "live_objects",
-                                            (json_int_t)search->live_objects, "samples", (json_int_t)search->samples));
-  json_object_update_new(root, json_pack("{so so so so}", "leaks", leaks, "holders", holders, "class_loaders", loaders,
-                                         "leak_search", about));
+static void add_search(const LeakSearchEvent *search, size_t leak_count, const char *note, json_t *about) {
+  put_string(about, "summary", headline(search, leak_count).chars);
+  put_string(about, "note", note);
+  put_string(about, "trigger", search->trigger);
+  put_number(about, "start_nanos", search->start_nanos);
+  put_number(about, "duration_nanos", search->duration_nanos);
+  put_number(about, "live_bytes", search->live_bytes);
+  put_number(about, "live_objects", search->live_objects);
+  put_number(about, "samples", search->samples);
 }
 
 void leaks_view_add_json(const Model *model, json_t *root) {
-  size_t count;
-  const LeakSearchEvent *const *searches = MODEL_EVENTS(model, LeakSearch, &count);
-  const LeakSearchEvent *last = NULL;
-  for (size_t i = 0; i < count; i++)
-    if (!last || searches[i]->start_nanos >= last->start_nanos)
-      last = searches[i];
-  if (last || model->from_tenure) {
-    add_search(last,
-               last ? NULL : "Record with -XX:StartFlightRecording:path-to-gc-roots=true, or use `jcmd PID JFR.dump`.",
-               root);
-    return;
+  Findings findings = {0};
+  const char *note = NULL;
+  if (!recorded_findings_read(model, &findings))
+    note = model->from_tenure
+               ? "Record with -XX:StartFlightRecording:path-to-gc-roots=true, or use `jcmd PID JFR.dump`."
+               : old_object_groups_find(model, &findings);
+  json_t *leaks = put_new(root, "leaks", json_array()), *holders = put_new(root, "holders", json_array());
+  json_t *loaders = put_new(root, "class_loaders", json_array());
+  for (const Holder *holder = findings.holders; holder < findings.holders + findings.count; holder++) {
+    if (is_growing(holder) && (holder->loaders == 0 || !is_named_by_a_leak(&findings, holder)))
+      insert_by_size(leaks, holder_json(holder));
+    if (holder->loaders > 0 || !is_growing(holder))
+      json_array_append_new(holder->loaders > 0 ? loaders : holders, holder_json(holder));
   }
-  OldObjectGroups groups = old_object_groups_find(model);
-  add_search(groups.search, groups.note, root);
-  old_object_groups_free(&groups);
+  add_search(&findings.search, json_array_size(leaks), note, put_new(root, "leak_search", json_object()));
+  findings_free(&findings);
 }
 
 // Text.

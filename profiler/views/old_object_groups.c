@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { SCRATCH_BYTES = 256 << 20, MAX_HOPS = 256, MAX_GROUPS = 20 };
+enum { SCRATCH_BYTES = 256 << 20, MAX_HOPS = 256 };
 
 static const char NO_CHAIN[] = "no known chain";
 
@@ -106,15 +106,15 @@ static void find_run(const Model *model, Samples *samples) {
     samples->start_at = 0;
 }
 
-static RecordedHolder describe(Scratch *scratch, const Piles *piles, const Pile *pile) {
-  RecordedChain *chain = SCRATCH_NEW(scratch, RecordedChain, 1);
+static Holder describe(Scratch *scratch, const Piles *piles, const Pile *pile) {
+  Chain *chain = SCRATCH_NEW(scratch, Chain, 1);
   *chain = piles_chain(scratch, piles, pile);
   bool *chosen = SCRATCH_NEW(scratch, bool, piles->samples->count);
   piles_choose(piles, pile, chosen);
   Evidence evidence = {piles->samples, chosen};
   bool unexplained = strncmp(chain->steps.items->name, NO_CHAIN, strlen(NO_CHAIN)) == 0;
   Verdict verdict = unexplained ? (Verdict){VERDICT_UNDECIDED, "may be garbage"} : verdict_reach(evidence);
-  RecordedHolder holder = {.chains = {chain, 1}};
+  Holder holder = {.chains = {chain, 1}};
   verdict_describe(scratch, evidence, verdict, &holder);
   return holder;
 }
@@ -132,27 +132,17 @@ static const char *shortcoming(const Samples *samples, size_t rooted) {
   return "HotSpot's recordings tell no sizes, and only roughly what grows; `tenure leaks PROGRAM` measures both.";
 }
 
-OldObjectGroups old_object_groups_find(const Model *model) {
-  OldObjectGroups groups = {0};
-  Scratch *scratch = &groups.scratch;
+const char *old_object_groups_find(const Model *model, Findings *findings) {
+  Scratch *scratch = &findings->scratch;
   if (!scratch_open(scratch, SCRATCH_BYTES))
-    return (OldObjectGroups){.note = "There is not enough memory to group its samples."};
+    return "There is not enough memory to group its samples.";
   Samples samples = {.items = SCRATCH_NEW(scratch, Sample, SAMPLER_CAPACITY), .interval_bytes = 1};
   Link **links = SCRATCH_NEW(scratch, Link *, SAMPLER_CAPACITY);
-  groups.note = shortcoming(&samples, read_samples(model, scratch, &samples, links));
-  if (samples.count == 0)
-    return groups;
-
+  size_t rooted = read_samples(model, scratch, &samples, links);
   find_run(model, &samples);
   Piles piles = piles_find(scratch, &samples, links);
-  RecordedHolder *holders = SCRATCH_NEW(scratch, RecordedHolder, MAX_GROUPS);
-  size_t count = 0;
-  for (const Pile *pile = piles.heaviest; pile && count < MAX_GROUPS; pile = pile->next)
-    holders[count++] = describe(scratch, &piles, pile);
-  LeakSearchEvent *search = SCRATCH_NEW(scratch, LeakSearchEvent, 1);
-  *search = (LeakSearchEvent){.start_nanos = samples.end_nanos, .samples = samples.count, .holders = {holders, count}};
-  groups.search = search;
-  return groups;
+  for (const Pile *pile = piles.heaviest; pile && findings->count < FINDINGS_MAX_HOLDERS; pile = pile->next)
+    findings->holders[findings->count++] = describe(scratch, &piles, pile);
+  findings->search = (LeakSearchEvent){.start_nanos = samples.end_nanos, .samples = samples.count};
+  return shortcoming(&samples, rooted);
 }
-
-void old_object_groups_free(OldObjectGroups *groups) { scratch_close(&groups->scratch); }

@@ -1,14 +1,9 @@
-// Makes of HotSpot's jdk.OldObjectSample events what Tenure's own search would have recorded, less the sizes.
+// Makes of HotSpot's jdk.OldObjectSample events what Tenure's own search would have found, less the sizes.
 #pragma once
 
-#include "profiler/leaks/scratch.h"
+#include "profiler/leaks/findings.h"
 #include "profiler/views/model.h"
 
-typedef struct {
-  const LeakSearchEvent *search; // NULL if the recording has no such events.
-  const char *note;              // What the file cannot tell, or how to record a better one.
-  Scratch scratch;
-} OldObjectGroups;
-
-OldObjectGroups old_object_groups_find(const Model *model);
-void old_object_groups_free(OldObjectGroups *groups);
+// Fills zeroed `findings`, which point into the model. Returns a sentence on what the file cannot tell, or on how to
+// record a better one.
+const char *old_object_groups_find(const Model *model, Findings *findings);

@@ -25,8 +25,8 @@ static atomic_bool searching_at_end;
 static uint64_t started_at_bytes;
 static uint64_t searched_at_bytes; // By the last search at an end. 0 if there was none.
 static int64_t rest_until_nanos;
-static JfrPool full_heap_pool;
-static const LeakSearchEvent *full_heap; // What the last OutOfMemoryError found, until it is printed.
+static Findings last;
+static bool last_explains_error; // It is of an OutOfMemoryError, and not printed yet.
 
 static uint64_t stack_fingerprint(GcMutator *mutator) {
   uint64_t hash = 0;
@@ -67,11 +67,12 @@ static Samples list_loaders(void) {
 }
 
 // The world is stopped.
-static const LeakSearchEvent *search(const char *trigger, JfrPool *pool) {
+static void search(const char *trigger) {
   LeakQuestion question = {.trigger = trigger, .name_root = name_root, .loaders = list_loaders()};
-  const LeakSearchEvent *found = leak_finder_search(&question, pool);
+  findings_free(&last);
+  last_explains_error = false;
+  leak_finder_search(&question, &last);
   free(question.loaders.items);
-  return found;
 }
 
 static bool has_worked_since_last_search(void) {
@@ -82,7 +83,7 @@ static bool has_worked_since_last_search(void) {
 static void search_at_end(Thread *t, const char *trigger) {
   threads_stop(t);
   if (sampler_is_running() && has_worked_since_last_search()) {
-    search(trigger, NULL);
+    search(trigger);
     searched_at_bytes = gc_allocated_bytes();
   }
   threads_resume(t);
@@ -109,7 +110,7 @@ void leaks_stop(Thread *t) {
 void leaks_record(Thread *t) {
   threads_stop(t);
   if (sampler_is_running())
-    search("when the recording was dumped", NULL);
+    search("when the recording was dumped");
   threads_resume(t);
 }
 
@@ -137,8 +138,8 @@ void leaks_out_of_memory(Thread *t) {
   threads_stop(t);
   int64_t start_nanos = recorder_now_nanos();
   if (start_nanos >= rest_until_nanos) {
-    jfr_pool_clear(&full_heap_pool);
-    full_heap = search("at the OutOfMemoryError", &full_heap_pool);
+    search("at the OutOfMemoryError");
+    last_explains_error = true;
     searched_at_bytes = gc_allocated_bytes();
     rest_until_nanos = start_nanos + (REST_FACTOR + 1) * (recorder_now_nanos() - start_nanos);
   }
@@ -146,17 +147,17 @@ void leaks_out_of_memory(Thread *t) {
   recorder_flush();
 }
 
-static void print_full_heap(const LeakSearchEvent *found) {
-  const RecordedHolder *largest = found->holders.items;
+static void print_full_heap(const Findings *found) {
+  const Holder *largest = found->holders;
   uint64_t limit_bytes = gc_usage().max_bytes;
-  if (found->problem) {
-    fprintf(stderr, "Tenure could not search the full heap: %s.\n", found->problem);
-  } else if (found->live_bytes < limit_bytes / 10) {
+  if (found->search.problem) {
+    fprintf(stderr, "Tenure could not search the full heap: %s.\n", found->search.problem);
+  } else if (found->search.live_bytes < limit_bytes / 10) {
     fprintf(stderr, "Only %s of the heap's %s were alive, so the failed request was itself too large.\n",
-            text_bytes(found->live_bytes).chars, text_bytes(limit_bytes).chars);
-  } else if (found->holders.count > 0) {
+            text_bytes(found->search.live_bytes).chars, text_bytes(limit_bytes).chars);
+  } else if (found->count > 0) {
     fprintf(stderr, "Of the %s that were alive, this chain held the most, %s in %s objects:\n",
-            text_bytes(found->live_bytes).chars, text_bytes(largest->retained_bytes).chars,
+            text_bytes(found->search.live_bytes).chars, text_bytes(largest->retained_bytes).chars,
             text_count(largest->objects).chars);
     chain_text_print(largest->chains.items, stderr);
     if (!sampler_is_running())
@@ -168,8 +169,9 @@ void leaks_uncaught(Thread *t, Handle exception) {
   if (class_of(handle_get(exception)) != jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR))
     return;
   threads_stop(t);
-  if (full_heap && gc_allocated_bytes() - searched_at_bytes < gc_usage().max_bytes) // Else it is about another error.
-    print_full_heap(full_heap);
-  full_heap = NULL;
+  if (last_explains_error &&
+      gc_allocated_bytes() - searched_at_bytes < gc_usage().max_bytes) // Else it is about another error.
+    print_full_heap(&last);
+  last_explains_error = false;
   threads_resume(t);
 }

@@ -3,18 +3,18 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-static void expect_text(const RecordedChainStep *steps, size_t count, const char *expected) {
+static void expect_text(const ChainStep *steps, size_t count, const char *expected) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
-  chain_text_print(&(RecordedChain){.steps = {steps, count}}, out);
+  chain_text_print(&(Chain){.steps = {steps, count}}, out);
   fclose(out);
   cr_assert_str_eq(text, expected);
   free(text);
 }
 
 Test(chain_text, folds_a_map_and_suspects_only_the_fields_that_hold_it) {
-  const RecordedChainStep steps[] = {
+  const ChainStep steps[] = {
       {"static", "App.CACHE", "java.util.HashMap", 0, true},
       {"field", "java.util.HashMap.table", "java.util.HashMap$Node[]", 0, false},
       {"element", "", "java.util.HashMap$Node", 0, false},
@@ -29,16 +29,16 @@ Test(chain_text, folds_a_map_and_suspects_only_the_fields_that_hold_it) {
 }
 
 Test(chain_text, takes_missing_and_hostile_names) {
-  const RecordedChainStep steps[] = {{"root", "a\x1b[2J", NULL, 0, false}, {NULL, NULL, NULL, 0, false}};
+  const ChainStep steps[] = {{"root", "a\x1b[2J", NULL, 0, false}, {NULL, NULL, NULL, 0, false}};
   expect_text(steps, 2, "    a\\u001b[2J\n    \n");
 }
 
 Test(chain_text, leaves_out_the_middle_of_a_long_chain) {
-  RecordedChainStep steps[40];
+  ChainStep steps[40];
   for (size_t i = 0; i < 40; i++)
-    steps[i] = (RecordedChainStep){"field", i == 39 ? "A.last" : "A.field", "A", 0, false};
+    steps[i] = (ChainStep){"field", i == 39 ? "A.last" : "A.field", "A", 0, false};
   ChainLines folded;
-  chain_text_fold(&(RecordedChain){.steps = {steps, 40}}, &folded);
+  chain_text_fold(&(Chain){.steps = {steps, 40}}, &folded);
   cr_assert_eq(folded.count, CHAIN_MAX_LINES);
   cr_assert_str_eq(folded.lines[CHAIN_MAX_LINES / 3].label.chars, "... 29 more steps");
   cr_assert_str_eq(folded.lines[CHAIN_MAX_LINES - 1].label.chars, "A.last");

@@ -20,17 +20,17 @@ static void leak_into(GcRef *root) {
   }
 }
 
-static const RecordedHolder *largest_holder(const char *verdict) {
-  const LeakSearchEvent *found = toy_search();
-  cr_assert_null(found->problem);
-  cr_assert_gt(found->holders.count, 0);
-  cr_assert_str_eq(found->holders.items->verdict, verdict, "%s", found->holders.items->reason);
-  return found->holders.items;
+static const Holder *largest_holder(const char *verdict) {
+  const Findings *found = toy_search();
+  cr_assert_null(found->search.problem);
+  cr_assert_gt(found->count, 0);
+  cr_assert_str_eq(found->holders->verdict, verdict, "%s", found->holders->reason);
+  return found->holders;
 }
 
 Test(finder, names_a_growing_list_with_its_exact_size) {
   leak_into(&toy.globals[0]);
-  const RecordedHolder *leak = largest_holder("growing");
+  const Holder *leak = largest_holder("growing");
   cr_assert_eq(leak->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
   cr_assert_eq(leak->objects, 2 * ITEMS);
   cr_assert_str_eq(toy_chain(leak, 0), "global 0 Node.next Node.data");
@@ -40,7 +40,7 @@ Test(finder, tells_a_leak_from_a_larger_table_built_first) {
   for (int i = 0; i < 2 * ITEMS; i++)
     toy_push(&toy.globals[1], DATA_BYTES);
   leak_into(&toy.globals[0]);
-  const RecordedHolder *holders = largest_holder("steady");
+  const Holder *holders = largest_holder("steady");
   cr_assert_eq(holders[0].retained_bytes, (uint64_t)2 * ITEMS * ITEM_BYTES);
   cr_assert_str_eq(holders[1].verdict, "growing");
   cr_assert_eq(holders[1].retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
@@ -60,7 +60,7 @@ Test(finder, prefers_a_lasting_root_to_a_nearer_local_variable) {
   toy.local = toy.globals[2];
   for (int i = 0; i < ITEMS / 10; i++)
     toy.local = *gc_field(toy.local, NODE_NEXT);
-  const RecordedHolder *leak = largest_holder("growing");
+  const Holder *leak = largest_holder("growing");
   cr_assert_str_eq(toy_chain(leak, 0), "global 2 Node.next Node.data");
   cr_assert_str_eq(toy_chain(leak, 1), "local Node.next Node.data", "the second holder is named too");
   cr_assert_eq(leak->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
@@ -81,9 +81,9 @@ static void hold_only_through(GcTypeId reference) {
 
 Test(finder, does_not_follow_a_weak_reference) {
   hold_only_through(toy.weak);
-  const LeakSearchEvent *found = toy_search();
-  cr_assert_eq(found->holders.count, 0);
-  cr_assert_eq(found->live_objects, 1);
+  const Findings *found = toy_search();
+  cr_assert_eq(found->count, 0);
+  cr_assert_eq(found->search.live_objects, 1);
 }
 
 Test(finder, does_not_call_softly_held_data_a_leak) {
@@ -105,7 +105,7 @@ Test(finder, folds_a_list_of_millions) {
   enum { LENGTH = 2 * 1000 * 1000 };
   for (int i = 0; i < LENGTH; i++)
     toy_push(&toy.globals[0], 0);
-  const RecordedHolder *leak = largest_holder("growing");
+  const Holder *leak = largest_holder("growing");
   cr_assert_eq(leak->objects, LENGTH);
   cr_assert_str_eq(toy_chain(leak, 0), "global 0 Node.next");
   cr_assert_gt(leak->chains.items->steps.items[1].repeats, LENGTH * 0.99);
@@ -116,7 +116,7 @@ Test(finder, measures_without_the_sampler_but_gives_no_verdict) {
   sampler_stop();
   gc_resume_world();
   leak_into(&toy.globals[3]);
-  const RecordedHolder *holder = largest_holder("undecided");
+  const Holder *holder = largest_holder("undecided");
   cr_assert_eq(holder->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
   cr_assert_str_eq(toy_chain(holder, 0), "global 3 Node.next Node.data");
 }
@@ -146,13 +146,13 @@ Test(finder, leaves_hashes_locks_and_ages_as_they_were) {
 Test(finder, says_so_and_changes_nothing_when_the_system_has_no_memory) {
   leak_into(&toy.globals[0]);
   uint64_t before = hash_lock_and_digest();
-  toy_search(); // So that the pool has memory already.
+
   struct rlimit usual;
   cr_assert_eq(getrlimit(RLIMIT_AS, &usual), 0);
   cr_assert_eq(setrlimit(RLIMIT_AS, &(struct rlimit){0, usual.rlim_max}), 0);
-  const LeakSearchEvent *found = toy_search();
+  const Findings *found = toy_search();
   cr_assert_eq(setrlimit(RLIMIT_AS, &usual), 0);
-  cr_assert_not_null(found->problem);
+  cr_assert_not_null(found->search.problem);
   cr_assert_eq(hash_lock_and_digest(), before);
 }
 #endif

@@ -60,20 +60,20 @@ void toy_push(GcRef *root, int32_t data_bytes) {
   }
 }
 
-const LeakSearchEvent *toy_search(void) {
-  static JfrPool pool;
+const Findings *toy_search(void) {
+  static Findings findings;
   gc_stop_world(&toy.mutator);
-  const LeakSearchEvent *found = leak_finder_search(&(LeakQuestion){.trigger = "in a test"}, &pool);
+  leak_finder_search(&(LeakQuestion){.trigger = "in a test"}, &findings);
   gc_resume_world();
-  return found;
+  return &findings;
 }
 
-const char *toy_chain(const RecordedHolder *holder, size_t index) {
+const char *toy_chain(const Holder *holder, size_t index) {
   static Text text;
   cr_assert_lt(index, holder->chains.count);
-  const RecordedChain *chain = &holder->chains.items[index];
+  const Chain *chain = &holder->chains.items[index];
   text = text_format("%s", chain->steps.items[0].name);
-  for (const RecordedChainStep *step = chain->steps.items + 1; step < chain->steps.items + chain->steps.count; step++)
+  for (const ChainStep *step = chain->steps.items + 1; step < chain->steps.items + chain->steps.count; step++)
     text = text_format("%s %s", text.chars, step->name[0] ? step->name : step->kind);
   return text.chars;
 }

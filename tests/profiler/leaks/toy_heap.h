@@ -25,7 +25,7 @@ void toy_churn(size_t size_bytes);
 // Puts a node at the head of the list in `root`, with an array of `data_bytes` unless that is 0.
 void toy_push(GcRef *root, int32_t data_bytes);
 
-const LeakSearchEvent *toy_search(void);
+const Findings *toy_search(void);
 
 // The names of a chain's steps, joined by spaces. The text lasts until the next call.
-const char *toy_chain(const RecordedHolder *holder, size_t index);
+const char *toy_chain(const Holder *holder, size_t index);

@@ -1,0 +1,60 @@
+// The parts of a search name it and their holder by number, and come in the file in their own order.
+#include "profiler/views/recorded_findings.h"
+
+enum { SCRATCH_BYTES = 4 << 20, MAX_STEPS = 1024, MAX_POINTS = 256 }; // For each holder.
+
+static void read_chains(const Model *model, const LeakHolderEvent *of, Scratch *scratch, Holder *holder) {
+  size_t count, used = 0;
+  const LeakStepEvent *const *events = MODEL_EVENTS(model, LeakStep, &count), *previous = NULL;
+  ChainStep *steps = SCRATCH_NEW(scratch, ChainStep, MAX_STEPS);
+  Chain *chains = SCRATCH_NEW(scratch, Chain, HOLDER_MAX_CHAINS);
+  holder->chains.items = chains;
+  for (size_t i = 0; i < count && used < MAX_STEPS; i++) {
+    const LeakStepEvent *event = events[i];
+    if (event->search_id != of->search_id || event->holder_id != of->holder_id)
+      continue;
+    if (!previous || previous->chain_id != event->chain_id) {
+      if (holder->chains.count == HOLDER_MAX_CHAINS)
+        break;
+      chains[holder->chains.count++] = (Chain){{&steps[used], 0}, event->samples};
+    }
+    steps[used++] = (ChainStep){event->kind, event->name, event->type, event->repeats, event->piles_up};
+    chains[holder->chains.count - 1].steps.count++;
+    previous = event;
+  }
+}
+
+static void read_history(const Model *model, const LeakHolderEvent *of, Scratch *scratch, Holder *holder) {
+  size_t count;
+  const LeakGrowthEvent *const *events = MODEL_EVENTS(model, LeakGrowth, &count);
+  Growth *points = SCRATCH_NEW(scratch, Growth, MAX_POINTS);
+  holder->history.items = points;
+  for (size_t i = 0; i < count && holder->history.count < MAX_POINTS; i++)
+    if (events[i]->search_id == of->search_id && events[i]->holder_id == of->holder_id)
+      points[holder->history.count++] = (Growth){events[i]->nanos, events[i]->bytes};
+}
+
+bool recorded_findings_read(const Model *model, Findings *findings) {
+  size_t count;
+  const LeakSearchEvent *const *searches = MODEL_EVENTS(model, LeakSearch, &count);
+  if (count == 0 || !scratch_open(&findings->scratch, SCRATCH_BYTES))
+    return false;
+  findings->search = *searches[count - 1];
+  const LeakHolderEvent *const *events = MODEL_EVENTS(model, LeakHolder, &count);
+  for (size_t i = 0; i < count && findings->count < FINDINGS_MAX_HOLDERS; i++) {
+    const LeakHolderEvent *event = events[i];
+    if (event->search_id != findings->search.search_id)
+      continue;
+    Holder *holder = &findings->holders[findings->count++];
+    *holder = (Holder){.verdict = event->verdict,
+                       .reason = event->reason,
+                       .retained_bytes = event->retained_bytes,
+                       .objects = event->objects,
+                       .samples = event->samples,
+                       .loaders = event->loaders,
+                       .site = event->stack_trace};
+    read_chains(model, event, &findings->scratch, holder);
+    read_history(model, event, &findings->scratch, holder);
+  }
+  return true;
+}
