@@ -21,8 +21,8 @@ typedef struct {
   uint8_t *grammars;         // For each Utf8, a bit for each grammar that it has passed, so that it is read once.
   uint32_t bootstraps_named; // One more than the highest bootstrap method that a constant names.
   uint16_t class_flags;
-  BasicType field_type; // These three are of the member being checked.
-  uint32_t argument_slots, code_length;
+  BasicType field_type; // From here on, of the member being checked.
+  uint32_t argument_slots, max_locals, code_length;
   bool field_is_string;
 } Checker;
 
@@ -148,6 +148,34 @@ static bool check_constant(Checker *c, uint32_t index) {
   }
 }
 
+// ---- The flags of classes
+
+static bool has_all(uint32_t flags, uint32_t wanted) { return (flags & wanted) == wanted; }
+
+uint16_t format_class_flags(const Class *class, uint16_t flags) {
+  if (flags & ACC_INTERFACE && class->major_version < 50)
+    flags |= ACC_ABSTRACT;
+  return flags & (ACC_PUBLIC | ACC_FINAL | ACC_SUPER | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC | ACC_ANNOTATION |
+                  ACC_ENUM);
+}
+
+static bool are_class_flags_legal(uint32_t flags, uint32_t version) {
+  if (has_all(flags, ACC_ABSTRACT | ACC_FINAL))
+    return false;
+  if (flags & ACC_INTERFACE)
+    return flags & ACC_ABSTRACT && (version < 49 || !(flags & (ACC_SUPER | ACC_ENUM)));
+  return version < 49 || !(flags & ACC_ANNOTATION);
+}
+
+// Of the class itself, or of one in InnerClasses.
+static bool check_class_flags(const Checker *c, uint32_t flags) {
+  if (flags & ACC_MODULE && c->class->major_version >= 53)
+    return refuse(c->refusal, JDK_NO_CLASS_DEF_FOUND_ERROR, "%.*s is not a class because access_flag ACC_MODULE is set",
+                  SYMBOL_ARGS(c->name));
+  return are_class_flags_legal(format_class_flags(c->class, flags), c->class->major_version) ||
+         fail(c, "Illegal class modifiers 0x%X", flags);
+}
+
 // ---- Attributes
 
 // A set of AttributeId.
@@ -193,7 +221,8 @@ static bool check_constant_value(Checker *c) {
 
 static bool check_code(Checker *c) {
   next_u2(c); // Any max_stack will do.
-  if (next_u2(c) < c->argument_slots)
+  c->max_locals = next_u2(c);
+  if (c->max_locals < c->argument_slots)
     return fail(c, "Arguments can't fit into locals");
   c->code_length = next_u4(c);
   if (c->code_length == 0 || c->code_length > UINT16_MAX)
@@ -209,6 +238,38 @@ static bool check_code(Checker *c) {
       return fail(c, "Catch type in exception table has bad constant type");
   }
   return check_attributes(c, IN_CODE, &(AttributeSet){0});
+}
+
+// A LocalVariableTypeTable has signatures where a LocalVariableTable has descriptors.
+static bool check_local_variables(Checker *c, AttributeId id) {
+  for (uint32_t count = next_u2(c); count > 0; count--) {
+    uint32_t start = next_u2(c), length = next_u2(c), name = next_u2(c), type = next_u2(c), slot = next_u2(c),
+             width = 1;
+    if (start >= c->code_length || start + length > c->code_length)
+      return fail(c, "Invalid pc %u or length %u in %s", start, length, attribute_rules[id].name);
+    TRY(check_text(c, name, AS_FIELD_NAME) && check_tag(c, type, CONSTANT_UTF8));
+    if (id == ATTRIBUTE_LocalVariableTable) {
+      TRY(check_text(c, type, AS_FIELD_DESCRIPTOR));
+      width = type_slot_count(type_of_descriptor(constant_pool_utf8(c->class, type).bytes[0]));
+    }
+    if (slot + width > c->max_locals)
+      return fail(c, "Invalid index %u in %s", slot, attribute_rules[id].name);
+  }
+  return true;
+}
+
+static bool check_inner_classes(Checker *c) {
+  const uint8_t *row = c->at + 2;
+  TRY(check_layout(c, &attribute_rules[ATTRIBUTE_InnerClasses]) && !c->refusal->message);
+  for (; row < c->at; row += 8) {
+    uint32_t outer = read_u2(row + 2);
+    if (outer == read_u2(row))
+      return fail(c, "Class is both outer and inner class");
+    if (outer && symbol_starts_with(constant_pool_symbol(c->class, outer), "["))
+      return fail(c, "Outer class is an array class in InnerClasses attribute");
+    TRY(check_class_flags(c, read_u2(row + 6)));
+  }
+  return true;
 }
 
 static bool check_bootstrap_methods(Checker *c) {
@@ -238,6 +299,9 @@ static bool check_attribute_body(Checker *c, AttributeId id) {
   case ATTRIBUTE_BootstrapMethods: return check_bootstrap_methods(c);
   case ATTRIBUTE_Code: return check_code(c);
   case ATTRIBUTE_ConstantValue: return check_constant_value(c);
+  case ATTRIBUTE_InnerClasses: return check_inner_classes(c);
+  case ATTRIBUTE_LocalVariableTable:
+  case ATTRIBUTE_LocalVariableTypeTable: return check_local_variables(c, id);
   case ATTRIBUTE_Record: return check_record(c);
   default: return check_layout(c, &attribute_rules[id]);
   }
@@ -264,8 +328,6 @@ static bool check_attributes(Checker *c, uint32_t places, AttributeSet *found) {
 }
 
 // ---- Fields, methods and the class
-
-static bool has_all(uint32_t flags, uint32_t wanted) { return (flags & wanted) == wanted; }
 
 static bool has_one_visibility(uint32_t flags) {
   return __builtin_popcount(flags & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) <= 1;
@@ -330,21 +392,6 @@ static bool check_method(Checker *c) {
   return has_code || fail(c, "Absent Code attribute in method that is not native or abstract");
 }
 
-uint16_t format_class_flags(const Class *class, uint16_t flags) {
-  if (flags & ACC_INTERFACE && class->major_version < 50)
-    flags |= ACC_ABSTRACT;
-  return flags & (ACC_PUBLIC | ACC_FINAL | ACC_SUPER | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC | ACC_ANNOTATION |
-                  ACC_ENUM);
-}
-
-static bool are_class_flags_legal(uint32_t flags, uint32_t version) {
-  if (has_all(flags, ACC_ABSTRACT | ACC_FINAL))
-    return false;
-  if (flags & ACC_INTERFACE)
-    return flags & ACC_ABSTRACT && (version < 49 || !(flags & (ACC_SUPER | ACC_ENUM)));
-  return version < 49 || !(flags & ACC_ANNOTATION);
-}
-
 // Reads the index of this class or of a supertype.
 static bool next_class_name(Checker *c, const char *role, Symbol *out) {
   uint32_t index = next_u2(c);
@@ -380,14 +427,10 @@ static bool check_class_attributes(Checker *c) {
 
 static bool check_class(Checker *c) {
   uint32_t flags = next_u2(c);
-  if (flags & ACC_MODULE && c->class->major_version >= 53)
-    return refuse(c->refusal, JDK_NO_CLASS_DEF_FOUND_ERROR, "%.*s is not a class because access_flag ACC_MODULE is set",
-                  SYMBOL_ARGS(c->name));
+  TRY(check_class_flags(c, flags));
   for (uint32_t index = 1; index < c->class->constant_count; index++)
     TRY(check_constant(c, index));
   c->class_flags = format_class_flags(c->class, flags);
-  if (!are_class_flags_legal(c->class_flags, c->class->major_version))
-    return fail(c, "Illegal class modifiers 0x%X", c->class_flags);
 
   Symbol super_name = {0};
   TRY(next_class_name(c, "this class", &c->name));

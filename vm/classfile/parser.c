@@ -10,7 +10,7 @@
 #include "vm/runtime/constant_pool.h"
 #include "vm/runtime/members.h"
 
-enum { HEADER_BYTES = 10 }; // The magic number, two versions and the size of the constant pool.
+enum { HEADER_BYTES = 8 }; // The magic number and two versions.
 
 bool refuse(Refusal *refusal, JdkClass exception, const char *format, ...) {
   if (!refusal->message) {
@@ -40,7 +40,9 @@ static uint32_t index_constants(Class *class, Refusal *refusal) {
       [CONSTANT_PACKAGE] = 3,
   };
   const uint8_t *file = class->file.start;
-  uint32_t count = class->constant_count = read_u2(file + 8), at = HEADER_BYTES, index = 1;
+  if (class->file.length < HEADER_BYTES + 2)
+    return refuse_truncated(refusal);
+  uint32_t count = class->constant_count = read_u2(file + HEADER_BYTES), at = HEADER_BYTES + 2, index = 1;
   uint32_t *offsets = ARENA_NEW(class->arena, uint32_t, count);
   class->constant_offsets = offsets;
   for (; index < count; index++) {

@@ -300,7 +300,8 @@ static inline ExceptionHandler method_handler(const Method *method, size_t index
 }
 
 // ---- Attributes. Each call searches the class file, and gives the body of the first attribute of that name. The
-// format checks have made sure of the lengths and indices in all that JVMS 4.7 defines, annotations aside.
+// format checks have made sure of the lengths and indices in all that JVMS 4.7 defines, except within annotations and
+// MethodParameters.
 
 Bytes class_attribute(const Class *class, const char *name);
 Bytes field_attribute(const Field *field, const char *name);

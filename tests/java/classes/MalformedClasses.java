@@ -11,6 +11,11 @@ public class MalformedClasses extends ClassFile {
         judge(label, () -> new Loader().define(null, c.toBytes()));
     }
 
+    static void local(ClassFile c, int length, String type) {
+        byte[] table = c.attribute("LocalVariableTable", u2(1), u2(0), u2(length), c.text("x"), c.text(type), u2(0));
+        c.methods.add(bytes(u2(STATIC), c.text("m"), c.text("()V"), u2(1), c.attribute("Code", u2(0), u2(1), u4(1), RETURN, u2(0), u2(1), table)));
+    }
+
     static byte[] sample() {
         ClassFile c = new ClassFile("Made").implement("java/lang/Runnable").constructor();
         c.field(STATIC, "text", "Ljava/lang/String;", c.attribute("ConstantValue", c.string("value")));
@@ -33,6 +38,7 @@ public class MalformedClasses extends ClassFile {
         show("too new", () -> new Loader().define("Made", new ClassFile("Made").version(62).toBytes()));
         show("too old", () -> new Loader().define("Made", new ClassFile("Made").version(44).toBytes()));
         show("under java/", () -> new Loader().define(null, new ClassFile("java/lang/Made").toBytes()));
+        judge("only a header", () -> new Loader().define("Made", bytes(u4(0xcafebabe), u2(0), u2(62))));
         check("preview", c -> c.minor = 0xffff);
         check("minor version", c -> c.minor = 1);
         check("old minor version", c -> c.version(45).minor = 3);
@@ -101,6 +107,12 @@ public class MalformedClasses extends ClassFile {
         check("bad NestHost", c -> c.with("NestHost", u2(999)));
         check("bad NestHost too early", c -> c.version(54).with("NestHost", u2(999)));
         check("bad inner class", c -> c.with("InnerClasses", u2(1), c.text("A"), u2(0), u2(0), u2(0)));
+        check("own outer class", c -> { byte[] a = c.type("A"); c.with("InnerClasses", u2(1), a, a, u2(0), u2(0)); });
+        check("inner class final and abstract", c -> c.with("InnerClasses", u2(1), c.type("A"), u2(0), u2(0), u2(FINAL | ABSTRACT)));
+        check("local variable", c -> local(c, 1, "I"));
+        check("local variable past the code", c -> local(c, 2, "I"));
+        check("local variable past the locals", c -> local(c, 1, "J"));
+        check("local variable of no type", c -> local(c, 1, "V"));
         check("sealed and final", c -> c.flags(FINAL).with("PermittedSubclasses", u2(1), c.type("A")));
         check("bad record component", c -> c.with("Record", u2(1), c.text("f"), c.text("()V"), u2(0)));
     }
