@@ -41,7 +41,7 @@ static bool make_own_object(Thread *t, Handle group, const char *name) {
   }
   field_set_boolean(self, JDK_THREAD_DAEMON, t->daemon);
   t->mutator.id = (uint64_t)thread_java_id(t);
-  vm_events_thread_started(t, t);
+  vm_events_thread_began(t, NULL);
   return true;
 }
 

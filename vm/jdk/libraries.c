@@ -5,7 +5,7 @@
 #include "vm/jdk/shutdown.h"
 #include "vm/jni/functions.h"
 #include "vm/runtime/java_string.h"
-#include "vm/runtime/module.h"
+#include "vm/runtime/loader.h"
 #include "vm/runtime/throw.h"
 
 #include <dlfcn.h>
@@ -24,8 +24,7 @@ void *libjava_function(const char *name) { return dlsym(libjava, name); }
 
 bool library_find_function(Thread *t, Loader *loader, const char *name, void **function) {
   *function = loader == &boot_loader ? libjava_function(name) : NULL;
-  // Until the modules are up, no other library has been loaded.
-  if (*function || !module_system_started())
+  if (*function)
     return true;
   HANDLE_SCOPE(scope, t);
   Handle text = handle_new(&scope);

@@ -10,6 +10,8 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/throw.h"
 
+#include <malloc.h>
+
 typedef enum { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
 
 static _Atomic VmState state;
@@ -129,7 +131,11 @@ JVM_EXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
   return JNI_OK;
 }
 
+// The launcher calls this just before it starts the thread that creates the VM, which is the last moment at which that
+// thread's malloc arena can be told not to grow a page at a time.
 JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void *args) {
+  mallopt(M_TOP_PAD, 4 << 20);
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
   return takes_arguments(((JavaVMInitArgs *)args)->version) ? JNI_OK : JNI_ERR;
 }
 

@@ -1,6 +1,7 @@
-// The collector counts pins; this file remembers who took them. While its native call runs, a pin costs one entry in
-// the thread's own stack of pins. Only one that outlives the call has its place written down, since the Java stack is
-// still the same when the call returns. Such a pin is a *stray*, which any later call may release.
+// The collector counts pins; this file remembers who took them. While its native call runs, a pin is just an entry in
+// the thread's own stack of pins, and is added to the collector's count only for the length of a collection. One that
+// outlives the call is a *stray*, which any later call may release. It is counted for good, and has its place written
+// down: the Java stack is still the same when the call returns.
 #include "vm/jni/pins.h"
 
 #include "profiler/recorder.h"
@@ -58,7 +59,6 @@ static bool take_out(PinStack *stack, GcRef array) {
 }
 
 void pins_take(Thread *t, GcRef array) {
-  gc_pin(array);
   push(&t->pins, array);
   count_one(&t->pins_taken);
 }
@@ -75,6 +75,7 @@ static bool release_stray(GcRef array) {
   while (end > 0 && strays[end - 1].array != array)
     end--;
   if (end > 0) {
+    gc_unpin(array);
     strays[end - 1].site->count--;
     memmove(&strays[end - 1], &strays[end], (stray_count-- - end) * sizeof *strays);
   }
@@ -88,7 +89,6 @@ void pins_release(Thread *t, GcRef array, const char *function) {
     record_imbalance("released without a pin", method, gc_type_id(array), 1);
     fatal("unbalanced %s in %s: it holds no pin on this %s", function, method, class_of(array)->binary_name);
   }
-  gc_unpin(array);
   count_one(&t->pins_released);
 }
 
@@ -124,6 +124,7 @@ void pins_outlive_call(Thread *t, uint32_t outer_count) {
   pthread_mutex_lock(&sites_lock);
   while (t->pins.count > outer_count) {
     GcRef array = t->pins.objects[--t->pins.count];
+    gc_pin(array);
     Site *site = site_for(t, describe_site(t, array));
     site->type = gc_type_id(array);
     site->count++;
@@ -134,6 +135,12 @@ void pins_outlive_call(Thread *t, uint32_t outer_count) {
     strays[stray_count++] = (Stray){array, site};
   }
   pthread_mutex_unlock(&sites_lock);
+}
+
+void pins_visit_running(void (*visit)(GcRef array)) {
+  for (const Thread *each = threads_first(); each; each = each->next)
+    for (uint32_t i = 0; i < each->pins.count; i++)
+      visit(each->pins.objects[i]);
 }
 
 void pins_thread_ending(Thread *t) {

@@ -15,6 +15,9 @@ void pins_release(Thread *t, GcRef array, const char *function);
 // returning.
 void pins_outlive_call(Thread *t, uint32_t outer_count);
 
+// Visits the pins of running calls, which the collector does not know of by itself. The world is stopped.
+void pins_visit_running(void (*visit)(GcRef array));
+
 void pins_thread_ending(Thread *t);
 
 // Lists on standard error the pins that outlived their calls and were never released, and records them.

@@ -1,6 +1,7 @@
 // The collector calls one set of hooks here. Class loading and the diagnostics add sets of their own.
 #include "vm/runtime/heap.h"
 
+#include "vm/jni/pins.h"
 #include "vm/runtime/handle.h"
 #include "vm/runtime/java_string.h"
 #include "vm/runtime/log.h"
@@ -12,7 +13,7 @@
 // -XX:+CollectAlways makes one collection in so many a full one.
 enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
 
-static Parker references_pending;
+static Parker references_pending = {.waits_long = true};
 
 typedef struct {
   StackRootVisitor base;
@@ -79,8 +80,14 @@ static void log_collection(const GcCollection *collection) {
            collection->after.committed_bytes >> 20, (double)(collection->end_nanos - collection->start_nanos) / 1e6);
 }
 
+static void before_collection(GcHooks *self, const GcCollection *collection) {
+  (void)self, (void)collection;
+  pins_visit_running(gc_pin);
+}
+
 static void after_collection(GcHooks *self, const GcCollection *collection) {
   (void)self;
+  pins_visit_running(gc_unpin);
   if (log_is_enabled(LOG_GC))
     log_collection(collection);
   if (gc_has_pending_references())
@@ -122,8 +129,10 @@ static size_t max_heap_bytes(void) {
 }
 
 const char *heap_start(void) {
-  static GcHooks hooks = {
-      .visit_roots = visit_roots, .visit_weak_roots = visit_weak_roots, .after_collection = after_collection};
+  static GcHooks hooks = {.visit_roots = visit_roots,
+                          .visit_weak_roots = visit_weak_roots,
+                          .before_collection = before_collection,
+                          .after_collection = after_collection};
   gc_add_hooks(&hooks);
   return gc_start(&(GcConfig){
       .max_heap_bytes = max_heap_bytes(),

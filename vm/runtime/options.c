@@ -59,7 +59,7 @@ static const char *after(const char *text, const char *prefix) {
 
 // ---- Values
 
-static bool parse_size(const char *text, uint64_t *size) {
+bool options_parse_size(const char *text, uint64_t *size) {
   static const char UNITS[] = "kmgt";
   char *end;
   errno = 0;
@@ -81,7 +81,7 @@ static bool store_value(const Option *option, const char *value) {
   switch (option->form) {
   case FORM_FLAG: *(bool *)field = *value != '-'; break;
   case FORM_NUMBER:
-  case FORM_SIZE: return parse_size(value, field);
+  case FORM_SIZE: return options_parse_size(value, field);
   case FORM_PERCENT: return parse_percent(value, field);
   case FORM_TEXT: *(const char **)field = value; break;
   case FORM_LIST: string_list_add(field, value); break;
@@ -202,7 +202,7 @@ static Outcome apply_own(const char *text) {
     return log_configure(after(text, "-Xlog")) ? APPLIED : REFUSED;
   const char *kilobytes = after(text, "-XX:ThreadStackSize=");
   if (kilobytes) {
-    bool valid = parse_size(kilobytes, &options.stack_bytes) && options.stack_bytes <= INT32_MAX;
+    bool valid = options_parse_size(kilobytes, &options.stack_bytes) && options.stack_bytes <= INT32_MAX;
     options.stack_bytes <<= 10;
     return valid ? APPLIED : refuse_value(text);
   }

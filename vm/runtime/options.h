@@ -34,6 +34,9 @@ extern Options options;
 // says why on standard error and returns false.
 MUST_CHECK bool options_parse(const StringList *given, bool ignore_unrecognized);
 
+// Reads a number of bytes, with an optional k, m, g or t. Returns false if the text is anything else.
+MUST_CHECK bool options_parse_size(const char *text, uint64_t *size);
+
 // The value of the last -Dname=value, or NULL.
 const char *options_property(const char *name);
 

@@ -1,15 +1,21 @@
 // A parker is one futex word. Parking, sleeping and the monitors' queues are all loops around it.
+//
+// Putting a processor to sleep and waking it takes tens of microseconds, which is longer than threads that hand work to
+// each other usually wait. So a thread whose last wait was short first watches the word for a while, yielding to any
+// other thread that wants the processor.
 #include "vm/runtime/park.h"
 
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
 
 #include <linux/futex.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { NO_PERMIT, PERMIT, ASLEEP };
+enum { SHORT_WAIT_NANOS = 100000 };
 enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
 
 static int64_t clock_nanos(clockid_t clock) {
@@ -39,16 +45,24 @@ bool deadline_has_passed(Deadline deadline) {
 
 static bool take_permit(Parker *parker) { return atomic_exchange(&parker->state, NO_PERMIT) == PERMIT; }
 
-void parker_wait(Thread *t, Parker *parker, Deadline deadline) {
+static void sleep_for_permit(Parker *parker, Deadline deadline) {
   uint32_t expected = NO_PERMIT;
-  if (atomic_compare_exchange_strong(&parker->state, &expected, ASLEEP)) {
-    struct timespec until = {deadline.nanos / NANOS_PER_SECOND, deadline.nanos % NANOS_PER_SECOND};
-    thread_enter_native(t);
+  struct timespec until = {deadline.nanos / NANOS_PER_SECOND, deadline.nanos % NANOS_PER_SECOND};
+  if (atomic_compare_exchange_strong(&parker->state, &expected, ASLEEP))
     syscall(SYS_futex, &parker->state, FUTEX_WAIT_BITSET_PRIVATE, ASLEEP, deadline_is_never(deadline) ? NULL : &until,
             NULL, FUTEX_BITSET_MATCH_ANY);
-    thread_leave_native(t);
-  }
+}
+
+void parker_wait(Thread *t, Parker *parker, Deadline deadline) {
+  thread_enter_native(t);
+  Deadline short_wait = deadline_after_nanos(SHORT_WAIT_NANOS);
+  if (!parker->waits_long && deadline.nanos > short_wait.nanos)
+    while (parker->state == NO_PERMIT && !deadline_has_passed(short_wait))
+      sched_yield();
+  sleep_for_permit(parker, deadline);
   take_permit(parker);
+  parker->waits_long = deadline_has_passed(short_wait);
+  thread_leave_native(t);
 }
 
 void parker_signal(Parker *parker) {

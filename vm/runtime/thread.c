@@ -241,6 +241,8 @@ static void *run_thread(void *argument) {
   become(t);
   if (t->hidden)
     list_add(t);
+  else
+    vm_events_thread_began(t, t->birth);
   t->body(t);
   thread_detach(t);
   return NULL;
@@ -267,9 +269,10 @@ int thread_spawn(Thread *t, GcRef object, void (*body)(Thread *t)) {
   thread->daemon = *(bool *)jdk_field_address(object, JDK_THREAD_DAEMON);
   thread_bind_object(thread, object);
   list_add(thread);
-  vm_events_thread_started(t, thread);
+  thread->birth = vm_events_thread_starting(t);
   int error = create_posix_thread(thread);
   if (error) {
+    vm_events_thread_not_started(thread->birth);
     thread_unbind_object(thread);
     thread_set_status(thread, THREAD_NEW);
     list_remove(thread);

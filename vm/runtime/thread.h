@@ -41,6 +41,7 @@ typedef struct {
 // Each reason to sleep has its own permit, so that one cannot use up another's wake-up. See park.h.
 typedef struct {
   _Atomic uint32_t state;
+  bool waits_long; // The last wait did, so the next one goes to sleep at once.
 } Parker;
 
 // What a thread waits for in the queue of a monitor.
@@ -87,9 +88,10 @@ struct Thread {
   size_t stack_bytes;
   const char *service_name; // Of a hidden thread.
   bool daemon;
-  bool hidden;             // One of the VM's own, which Java code does not list.
-  void (*body)(Thread *t); // What a thread that the VM started runs.
-  Thread *next, *previous; // In the list of threads.
+  bool hidden;               // One of the VM's own, which Java code does not list.
+  struct ThreadBirth *birth; // What a recording has noted of its parent, until it runs.
+  void (*body)(Thread *t);   // What a thread that the VM started runs.
+  Thread *next, *previous;   // In the list of threads.
 };
 
 extern _Thread_local Thread *attached_thread;
