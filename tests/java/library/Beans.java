@@ -29,6 +29,7 @@ public class Beans {
         ThreadInfo[] infos = threads.getThreadInfo(new long[] {first.getId(), second.getId(), 1 << 30}, true, true);
         show(infos[0].getThreadState() + " for " + infos[0].getLockOwnerName() + ", " + infos[0].getLockedMonitors().length); // prints: WAITING for second, 1
         show(infos[1].getThreadState() + " for " + infos[1].getLockOwnerName() + ", " + infos[1].getLockedSynchronizers().length); // prints: BLOCKED for first, 1
+        show(infos[0].getLockedMonitors()[0].getLockedStackFrame().getClassName()); // prints: Beans
         show(infos[1].getLockInfo().getIdentityHashCode() == monitor.hashCode()); // prints: true
         show(infos[2] + " " + threads.getThreadInfo(first.getId(), 2).getStackTrace().length); // prints: null 2
         show(threads.dumpAllThreads(false, false).length == threads.getThreadCount()); // prints: true

@@ -35,6 +35,12 @@ public class Leaves {
         note(() -> List.of(a.hashCode(), a.length(), a.equals(b), a.equals(new String(a.toCharArray()))));
         note(() -> List.of(a.compareTo(b), (a + b).compareTo(a + a), a.startsWith(b, index()), a.endsWith(b)));
         note(() -> List.of(a.indexOf(letter(), index()), a.lastIndexOf(letter(), index()), a.indexOf(b, index())));
+        note(() -> List.of(a.toUpperCase(Locale.ROOT), (a + "I").toLowerCase(new Locale(random.nextBoolean() ? "tr" : "en"))));
+        note(() -> List.of(a.toLowerCase(Locale.ROOT) == a, a.replace(letter(), letter()), a.equalsIgnoreCase(b)));
+        note(() -> a.regionMatches(true, index(), a.toUpperCase(Locale.ROOT), index(), index()));
+        char c = (char) random.nextInt(160);
+        note(() -> List.of(Character.isLetter(c), Character.isDigit(c), Character.isLetterOrDigit(c), Character.isWhitespace(c),
+                Character.isUpperCase(c), Character.isLowerCase(c), Character.toUpperCase(c), Character.toLowerCase((int) c)));
         note(() -> a.charAt(index()));
         note(() -> a.substring(index(), index()));
         note(() -> new StringBuilder(index() & 15).append(a).append(letter()).append(index()).append(b).append(random.nextLong()));
@@ -78,6 +84,7 @@ public class Leaves {
     static void bigIntegers() {
         BigInteger a = number(), b = number();
         note(() -> List.of(a.add(b), a.subtract(b), a.multiply(b), a.pow(2), new BigInteger(a.toString())));
+        note(() -> a.multiply(BigInteger.valueOf(random.nextInt() >> random.nextInt(32))));
         note(() -> a.divideAndRemainder(b));
         note(() -> a.modPow(BigInteger.valueOf(65537), b.abs().setBit(0)));
     }
@@ -89,9 +96,9 @@ public class Leaves {
     }
 
     public static void main(String[] args) {
-        show(500, Leaves::strings); // prints: 8618116642143618827
-        show(300, Leaves::arrays); // prints: -1102823494124206019
-        show(300, Leaves::numbers); // prints: 9182889158603466368
-        show(100, Leaves::bigIntegers); // prints: -5561315029657527144
+        show(500, Leaves::strings); // prints: -3971053240925476191
+        show(300, Leaves::arrays); // prints: -6849602408528432815
+        show(300, Leaves::numbers); // prints: -3088255213817616050
+        show(100, Leaves::bigIntegers); // prints: -716435565705130214
     }
 }

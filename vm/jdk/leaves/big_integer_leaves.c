@@ -52,6 +52,31 @@ LEAF(multiply_add_leaf) {
   return true;
 }
 
+// multiplyByInt(int[] x, int factor, int sign) makes the BigInteger too. Neither number is zero, and the product is far
+// from BigInteger's limit, since it fits in an allocation buffer.
+LEAF(multiply_by_digit) {
+  GcRef x = arguments[0].ref;
+  int32_t count = gc_array_length(x);
+  GcRef product = leaf_try_new_array(class_of(x), count + 1);
+  if (product == GC_NULL)
+    return false;
+  digits(product)[0] = multiply_add(digits(product) + 1, digits(x), count, arguments[1].i);
+  if (digits(product)[0] == 0) {
+    GcRef shorter = leaf_try_new_array(class_of(x), count);
+    if (shorter == GC_NULL)
+      return false;
+    memcpy(digits(shorter), digits(product) + 1, count * sizeof(Digit));
+    product = shorter;
+  }
+  GcRef number = leaf_try_new(jdk_loaded_class(JDK_BIG_INTEGER));
+  if (number != GC_NULL) {
+    field_set_int((Handle){&number}, JDK_BIG_INTEGER_SIGN, arguments[2].i);
+    field_set_reference((Handle){&number}, JDK_BIG_INTEGER_MAGNITUDE, (Handle){&product});
+    atomic_thread_fence(memory_order_release);
+  }
+  return leaf_return_new(result, number);
+}
+
 // Stores `longer` plus or minus `shorter` in `out`, which is as long as `longer`. Returns the carry or the borrow.
 static bool combine(Digit *out, GcRef longer, int64_t sign, GcRef shorter) {
   int64_t carry = 0;
@@ -101,7 +126,8 @@ LEAF(scale_and_add) {
 
 LEAVES(big_integer, "java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", multiply_to_length},
        {"implSquareToLen", "([II[II)[I", square_to_length}, {"mulAdd", "([I[IIII)I", multiply_add_leaf},
-       {"add", "([I[I)[I", add}, {"subtract", "([I[I)[I", subtract}, {"destructiveMulAdd", "([III)V", scale_and_add});
+       {"multiplyByInt", "([III)Ljava/math/BigInteger;", multiply_by_digit}, {"add", "([I[I)[I", add},
+       {"subtract", "([I[I)[I", subtract}, {"destructiveMulAdd", "([III)V", scale_and_add});
 
 // The step of long division: mulsub(int[] to, int[] from, int factor, int count, int offset) subtracts `factor` times
 // `from` from the digits of `to` that follow `offset`, and gives the borrow. Slot 0 holds the receiver.

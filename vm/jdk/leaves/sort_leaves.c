@@ -61,16 +61,18 @@ static uint64_t *radix_sort(uint64_t *keys, uint64_t *spare, size_t count) {
 // sort(Sorter parallel, T[] array, int depth, int start, int end)
 LEAF(sort) {
   GcRef array = arguments[1].ref;
-  int64_t start = arguments[3].i, count = arguments[4].i - start;
-  uint64_t *keys = array_has_range(array, start, count) && count <= MAX_COUNT ? malloc(2 * count * sizeof *keys) : NULL;
+  int64_t start = arguments[3].i, end = arguments[4].i;
+  size_t count = end - start;
+  bool suits = array_has_range(array, start, end - start) && count > 0 && count <= MAX_COUNT;
+  uint64_t *keys = suits ? malloc(2 * count * sizeof *keys) : NULL;
   if (!keys)
     return false;
   BasicType type = class_of(array)->element_type;
   void *elements = array_bytes(array) + (start << type_size_shift(type));
-  for (int64_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++)
     keys[i] = key_at(elements, type, i);
   const uint64_t *sorted = count <= MAX_INSERTED ? insertion_sort(keys, count) : radix_sort(keys, keys + count, count);
-  for (int64_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++)
     store_key(elements, type, i, sorted[i]);
   free(keys);
   return true;

@@ -129,9 +129,26 @@ LEAF(new_string) {
                                                                        arguments[1].i, arguments[2].i)));
 }
 
+// replace(byte[] value, char old, char new) gives null if there is nothing to replace.
+LEAF(replace_char) {
+  StringView text = text_of_array(arguments[0].ref, true);
+  int32_t old = arguments[1].i, replacement = arguments[2].i;
+  if ((old | replacement) > UINT8_MAX)
+    return false;
+  if (!memchr(text.bytes, old, text.length)) {
+    result->ref = GC_NULL;
+    return true;
+  }
+  GcRef string = text_try_new_string(text);
+  uint8_t *copy = string == GC_NULL ? NULL : (uint8_t *)text_of_string(string).bytes;
+  for (int32_t i = 0; copy && i < text.length; i++)
+    copy[i] = copy[i] == old ? replacement : copy[i];
+  return leaf_return_new(result, string);
+}
+
 LEAVES(latin1, "java/lang/StringLatin1", {"indexOf", "([BII)I", index_of_char},
        {"lastIndexOf", "([BII)I", last_index_of_char}, {"indexOf", "([BI[BII)I", index_of_text},
-       {"newString", "([BII)Ljava/lang/String;", new_string});
+       {"replace", "([BCC)Ljava/lang/String;", replace_char}, {"newString", "([BII)Ljava/lang/String;", new_string});
 
 // ---- StringBuilder
 

@@ -1,10 +1,10 @@
 // The natives of ThreadMXBean: what threads have used, what they are doing, and which are deadlocked.
 //
-// Whatever must be consistent is copied out while the world is stopped, and made into Java objects afterwards. A lock
-// stack does not say which frame took a monitor, so that depth is reported as unknown.
+// Whatever must be consistent is copied out while the world is stopped, and made into Java objects afterwards.
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_lang_throwable.h"
 #include "vm/jdk/java_objects.h"
+#include "vm/runtime/held_monitors.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/throw.h"
@@ -124,6 +124,7 @@ typedef struct {
   int64_t blocked_count, waited_count;
   Trace trace;
   HandleList monitors, synchronizers;
+  int32_t *monitor_depths;
 } Snapshot;
 
 typedef struct {
@@ -134,6 +135,20 @@ typedef struct {
   uint32_t max_depth;
   bool with_monitors, with_synchronizers;
 } Dump;
+
+// Lists the innermost first. A monitor that a frame beyond the trace took has no depth.
+static void list_monitors(HandleScope *scope, const Thread *thread, Snapshot *snapshot) {
+  size_t count = thread->locks.top - thread->locks.base;
+  AUTO_FREE int32_t *depths = held_monitor_depths(thread);
+  snapshot->monitor_depths = memory_allocate(count, sizeof *depths);
+  for (size_t i = count; i-- > 0;) {
+    if (thread->locks.base[i].object == thread->blocker)
+      continue;
+    bool in_trace = depths[i] < (int32_t)snapshot->trace.count;
+    snapshot->monitor_depths[snapshot->monitors.count] = in_trace ? depths[i] : UNKNOWN_FRAME;
+    list_add(scope, &snapshot->monitors, thread->locks.base[i].object);
+  }
+}
 
 static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
   HandleScope *scope = dump->scope;
@@ -147,9 +162,8 @@ static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
                        .blocked_count = thread->blocked_count,
                        .waited_count = thread->waited_count,
                        .trace = stack_trace_capture(scope, thread, dump->max_depth)};
-  for (const LockRecord *record = thread->locks.top; dump->with_monitors && record != thread->locks.base;)
-    if ((--record)->outermost && record->object != thread->blocker)
-      list_add(scope, &snapshot.monitors, record->object);
+  if (dump->with_monitors)
+    list_monitors(scope, thread, &snapshot);
   return snapshot;
 }
 
@@ -194,7 +208,8 @@ static bool thread_info_store(Thread *t, const Snapshot *snapshot, Handle infos,
       list_to_array(t, &snapshot->monitors, JDK_OBJECT, monitors) &&
       list_to_array(t, &snapshot->synchronizers, JDK_OBJECT, synchronizers) &&
       array_new_primitive(t, TYPE_INT, snapshot->monitors.count, depths));
-  memset(gc_array_elements(handle_get(depths)), UNKNOWN, snapshot->monitors.count * sizeof(int32_t));
+  for (int32_t i = 0; i < snapshot->monitors.count; i++)
+    ((int32_t *)gc_array_elements(handle_get(depths)))[i] = snapshot->monitor_depths[i];
   // clang-format off
   Value arguments[] = {{.l = info}, {.l = snapshot->thread}, {.i = snapshot->state}, {.l = snapshot->lock},
                        {.l = snapshot->owner}, {.j = snapshot->blocked_count}, {.j = UNKNOWN},
@@ -218,6 +233,7 @@ static bool dump_threads(Thread *t, Dump dump, Handle ids, Handle infos) {
     succeeded = succeeded && (!snapshot->thread.slot || thread_info_store(t, snapshot, infos, i));
     free(snapshot->trace.points);
     free(snapshot->monitors.items);
+    free(snapshot->monitor_depths);
     free(snapshot->synchronizers.items);
   }
   free(dump.snapshots);
