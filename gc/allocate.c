@@ -174,7 +174,11 @@ static size_t sample(GcMutator *mutator, GcRef object, size_t size_bytes) {
     if (now_bytes >= clock->due_bytes) {
       hooks->sampled(hooks, mutator, object, now_bytes - clock->last_bytes);
       interval = gc_max(hooks->sample_interval_bytes, 1);
-      *clock = (GcSampleClock){now_bytes, now_bytes + interval / 2 + 1 + gc_random(&mutator->sample_state) % interval};
+      // Marks go on from the last mark, not from the end of the object, or what follows a large one is never hit.
+      uint64_t due_bytes = gc_max(clock->due_bytes, now_bytes - gc_min(now_bytes, 4 * interval));
+      while (due_bytes <= now_bytes)
+        due_bytes += interval / 2 + 1 + gc_random(&mutator->sample_state) % interval;
+      *clock = (GcSampleClock){now_bytes, due_bytes};
     }
     next_bytes = gc_min(next_bytes, clock->due_bytes - now_bytes - 1);
   }

@@ -14,9 +14,9 @@
 enum {
   PLACEMENT_STEP_BLOCKS = 128 * GC_MB / GC_BLOCK_BYTES,
   SPARE_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
-  SMALL_PAGES_BYTES = 4 * GC_MB, // A program that never fills this much does not pay for a huge page.
+  SMALL_PAGES_BYTES = 12 * GC_MB, // In a smaller heap, a half-used huge page would be a large part of the memory.
   SMALL_TABLE_BYTES = 2 * GC_MB,
-  TRIM_SLACK_BLOCKS = 4 * GC_MB / GC_BLOCK_BYTES,
+  TRIM_SLACK_BLOCKS = 2 * GC_MB / GC_BLOCK_BYTES,
   QUARANTINE_BLOCKS = 256,
   PREFAULT_BLOCKS = 64,
   SMALLEST_PAGE_BYTES = 4 * GC_KB,
@@ -71,7 +71,7 @@ bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison) {
   blocks.lowest_free = blocks.high_water = blocks.reserved.first;
   blocks.counts[GC_BLOCK_FREE] = blocks.reserved.end - blocks.reserved.first;
   blocks.poison = poison;
-  size_t small_bytes = initial_bytes >= (size_t)16 * SMALL_PAGES_BYTES ? 0 : SMALL_PAGES_BYTES;
+  size_t small_bytes = initial_bytes >= SMALL_PAGES_BYTES ? 0 : SMALL_PAGES_BYTES;
   gc_prefer_huge_pages(gc_block_address(blocks.reserved.first) + small_bytes, run_bytes(blocks.reserved) - small_bytes);
   return true;
 }

@@ -27,6 +27,16 @@ Test(allocate, samples_types_in_proportion_to_their_bytes) {
   cr_assert(samples_of_nodes > 900 && samples_of_nodes < 1100 && samples_of_bytes > 2800 && samples_of_bytes < 3200);
 }
 
+Test(allocate, samples_small_objects_that_always_follow_large_ones) {
+  test_start((GcConfig){0}, false);
+  gc_add_hooks(&(GcHooks){.sampled = count_sample, .sample_interval_bytes = 1200});
+  for (size_t i = 0; i < 10000; i++) {
+    new_bytes(8000);
+    new_node(0);
+  }
+  cr_assert(samples_of_nodes > 150 && samples_of_nodes < 250, "%zu samples", (size_t)samples_of_nodes);
+}
+
 Test(allocate, under_stress_collects_every_time_and_poisons_what_was_left) {
   test_start((GcConfig){.stress = {.young_interval = 1, .full_interval = 10, .poison = true}}, true);
   grow_list(&roots[0], 100);
