@@ -60,7 +60,7 @@ void gc_retire_buffers(void) {
     if (rest.end == NULL)
       continue;
     gc_used_bytes.eden -= gc_space_room(&rest);
-    mutator->next_buffer_bytes = gc_max(mutator->next_buffer_bytes / 4, FIRST_BUFFER_BYTES);
+    mutator->next_buffer_bytes = gc_max(gc_align(mutator->next_buffer_bytes / 4), FIRST_BUFFER_BYTES);
   }
 }
 

@@ -65,6 +65,7 @@ static void take_back(GcSpace *spent) {
 }
 
 GcSpace gc_eden_take(GcDemand demand) {
+  ASSERT((demand.least_bytes | demand.most_bytes) % GC_ALIGNMENT_BYTES == 0, "a size is not aligned");
   GcSpace space;
   pthread_mutex_lock(&eden.lock);
   if (demand.spent != NULL)

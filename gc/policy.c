@@ -20,6 +20,7 @@ enum {
   EXTERNAL_HEADROOM_BYTES = 16 * GC_MB,
   FIRST_TENURING_THRESHOLD = 2,
   MOST_WHOLESALE = 16,
+  PACE_DROP = 4,
   TABLES_SHARE = 10,
   DIRECT_PROMOTIONS = 16,
   PERIODIC_PAUSES = 50, // A periodic collection waits for this many times its own length,
@@ -41,6 +42,7 @@ static struct {
   size_t wholesale_streak, wholesale_left;
   size_t survivor_bytes_by_age[GC_MAX_AGE + 1];
   uint64_t last_end_nanos, last_full_end_nanos;
+  uint64_t last_eden_nanos; // How long it took to fill.
   double full_nanos_per_block;
   uint64_t periodic_pauses;
   _Atomic ptrdiff_t external_bytes;
@@ -95,7 +97,7 @@ static void resize_young(const GcCollection *collection) {
     wanted = gc_min(2 * wanted, ceiling);
     history.young_share /= 2;
   } else if (history.young_share < CHEAP) {
-    wanted -= wanted / 8;
+    wanted -= wanted / 4;
   }
   history.wanted_young_blocks = gc_clamp(wanted, least_young_blocks(), gc_policy.max_blocks / 3);
 }
@@ -139,8 +141,13 @@ static void consider_wholesale(size_t survived_bytes, size_t examined_bytes) {
   history.wholesale_left = history.wholesale_streak / 2; // None the first time, which may be a mere burst.
 }
 
+// A program that has slowed its allocation so much is doing something else now.
+static bool pace_has_dropped(void) {
+  return uses_clock() && gc_now_nanos() - history.last_end_nanos > PACE_DROP * history.last_eden_nanos;
+}
+
 bool gc_policy_wants_wholesale(void) {
-  return history.wholesale_left > 0 &&
+  return history.wholesale_left > 0 && !pace_has_dropped() &&
          gc_blocks_count(GC_BLOCK_OLD) + gc_blocks_count(GC_BLOCK_YOUNG) <= gc_policy.survival.old_blocks;
 }
 
@@ -161,6 +168,7 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
       uses_clock())
     resize_young(collection);
   choose_tenuring_threshold(collection, survival);
+  history.last_eden_nanos = collection->start_nanos - history.last_end_nanos;
   history.last_end_nanos = collection->end_nanos;
   size_t demand_blocks = gc_blocks_for(collection->after.survivor_bytes + collection->promoted_bytes);
   bool needs_survivors = gc_policy.survival.tenuring_threshold > 0 && history.wholesale_left == 0;

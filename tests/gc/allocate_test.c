@@ -37,6 +37,19 @@ Test(allocate, samples_small_objects_that_always_follow_large_ones) {
   cr_assert(samples_of_nodes > 150 && samples_of_nodes < 250, "%zu samples", (size_t)samples_of_nodes);
 }
 
+Test(allocate, keeps_objects_aligned_whatever_sizes_the_buffers_take) {
+  test_start((GcConfig){0}, true);
+  for (int32_t length = 2000; length < 4000; length += 8) {
+    new_bytes(length);
+    collect_young();
+    roots[0] = new_node(1);
+    roots[1] = new_bytes(5000); // It goes just behind the buffer.
+    cr_assert_eq(gc_type_id(roots[1]), bytes_type);
+    cr_assert_eq((uintptr_t)mutator.end % GC_ALIGNMENT_BYTES, 0);
+    collect_young();
+  }
+}
+
 Test(allocate, under_stress_collects_every_time_and_poisons_what_was_left) {
   test_start((GcConfig){.stress = {.young_interval = 1, .full_interval = 10, .poison = true}}, true);
   grow_list(&roots[0], 100);
