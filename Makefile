@@ -47,7 +47,7 @@ JVM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(VM_OBJECTS) $(PROFILER_OBJECTS)
 GC_LAYER := $(BUILD)/obj/gc.a
 JFR_LAYER := $(BUILD)/obj/jfr.a
 PROFILER_LAYER := $(BUILD)/obj/profiler.a $(JFR_LAYER) $(GC_LAYER)
-VM_LAYER := $(BUILD)/obj/vm.a $(PROFILER_LAYER)
+VM_LAYER := $(VM_OBJECTS) $(PROFILER_LAYER) # Nothing names a table of builtins, so an archive would drop it.
 
 TENURE := $(BUILD)/bin/tenure
 LIBJVM := $(BUILD)/lib/tenure/libjvm.so
@@ -80,7 +80,6 @@ $(LIBJVM): $(JVM_OBJECTS) vm/libjvm.map
 $(BUILD)/obj/gc.a: $(GC_OBJECTS)
 $(BUILD)/obj/jfr.a: $(JFR_OBJECTS)
 $(BUILD)/obj/profiler.a: $(PROFILER_OBJECTS)
-$(BUILD)/obj/vm.a: $(VM_OBJECTS)
 $(BUILD)/obj/%.a:
 	$(call step,AR) rm -f $@; $(AR) rcsT $@ $^
 
