@@ -1,11 +1,14 @@
-// The JDK's own classes share a permanent arena, which bumps a pointer through large chunks. Every other class has an
-// arena to itself, so that a class that is refused, or a hidden class that unloads alone, leaves nothing behind. Such
-// an arena is a list of exactly sized chunks.
+// An arena bumps a pointer through chunks, and gives a large request a chunk of its own. The JDK's own classes share
+// their loader's arena. Every other class has one to itself, with small chunks, so that a class that is refused, or a
+// hidden class that unloads alone, leaves nothing behind.
 #include "vm/runtime/arena.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+
+// What goes with a class outside its arena (translated code, profiles, table entries) comes to about as much again.
+enum { UNLOADABLE_WEIGHT = 2 };
 
 typedef struct ArenaChunk {
   struct ArenaChunk *next;
@@ -22,12 +25,14 @@ static uint8_t *add_chunk(Arena *arena, size_t size_bytes) {
   arena->size_bytes += size_bytes;
   total_bytes += size_bytes;
   if (arena->unloadable)
-    gc_note_external_bytes((ptrdiff_t)size_bytes);
+    gc_note_external_bytes(UNLOADABLE_WEIGHT * (ptrdiff_t)size_bytes);
   return chunk->bytes;
 }
 
-static uint8_t *bump(Arena *arena, size_t size_bytes) {
+static uint8_t *take(Arena *arena, size_t size_bytes) {
   if (size_bytes > (size_t)(arena->end - arena->top)) {
+    if (size_bytes > arena->chunk_bytes / 2)
+      return add_chunk(arena, size_bytes);
     arena->top = add_chunk(arena, arena->chunk_bytes);
     arena->end = arena->top + arena->chunk_bytes;
   }
@@ -41,8 +46,7 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
     return &nothing;
   size_bytes = gc_align(size_bytes);
   pthread_mutex_lock(&lock);
-  bool shares_chunk = size_bytes <= arena->chunk_bytes / 8;
-  uint8_t *memory = shares_chunk ? bump(arena, size_bytes) : add_chunk(arena, size_bytes);
+  uint8_t *memory = take(arena, size_bytes);
   pthread_mutex_unlock(&lock);
   return memory;
 }
@@ -69,7 +73,7 @@ void arena_free(Arena *arena) {
   }
   total_bytes -= arena->size_bytes;
   if (arena->unloadable)
-    gc_note_external_bytes(-(ptrdiff_t)arena->size_bytes);
+    gc_note_external_bytes(-UNLOADABLE_WEIGHT * (ptrdiff_t)arena->size_bytes);
   *arena = (Arena){0};
 }
 

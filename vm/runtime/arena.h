@@ -3,7 +3,8 @@
 
 #include "vm/runtime/symbol.h"
 
-enum { ARENA_PERMANENT_CHUNK_BYTES = 256 * 1024 }; // For an arena that is never freed.
+// For the arenas of the built-in loaders, and for those of one class or any other loader.
+enum { ARENA_LARGE_CHUNK_BYTES = 64 * 1024, ARENA_SMALL_CHUNK_BYTES = 384 };
 
 // All zeros is an empty arena.
 typedef struct {
