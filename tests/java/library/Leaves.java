@@ -76,6 +76,7 @@ public class Leaves {
         note(() -> List.of(Long.numberOfLeadingZeros(bits), Long.numberOfTrailingZeros(bits), Long.bitCount(bits), Long.reverseBytes(bits)));
         note(() -> List.of(Integer.numberOfLeadingZeros((int) bits), Integer.numberOfTrailingZeros((int) bits), Integer.reverseBytes((int) bits)));
         note(() -> Integer.parseInt(Long.toString(bits >> 31)));
+        note(() -> String.format(random.nextBoolean() ? Locale.US : new Locale("he"), "%d %.1f", bits, real));
         note(() -> Long.parseLong(text()));
         note(() -> List.of(Math.floor(real), Math.ceil(real), Math.rint(real), Math.sqrt(real), Math.fma(real, 0.1, 1)));
         note(() -> List.of(Math.multiplyHigh(bits, random.nextLong()), Math.pow(real, 2), Math.pow(real, real / 0)));
@@ -98,7 +99,7 @@ public class Leaves {
     public static void main(String[] args) {
         show(500, Leaves::strings); // prints: -3971053240925476191
         show(300, Leaves::arrays); // prints: -6849602408528432815
-        show(300, Leaves::numbers); // prints: -3088255213817616050
-        show(100, Leaves::bigIntegers); // prints: -716435565705130214
+        show(300, Leaves::numbers); // prints: 2178736969251345313
+        show(100, Leaves::bigIntegers); // prints: -7720231236809893923
     }
 }

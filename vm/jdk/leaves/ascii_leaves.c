@@ -85,3 +85,18 @@ LEAVES(latin1, "java/lang/StringLatin1",
        {"toLowerCase", "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;", to_lower_case},
        {"toUpperCase", "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;", to_upper_case},
        {"regionMatchesCI", "([BI[BII)Z", matches_ignoring_case});
+
+// Formatter makes a DecimalFormatSymbols for every number, which calls findNonFormatChar(String symbol, char fallback)
+// three times, and that runs a stream to skip any invisible marks before the symbol. Most locales have none.
+LEAF(first_visible_char) {
+  enum { PER_MILLE_SIGN = 0x2030 };
+  if (arguments[1].ref == GC_NULL || text_of_string(arguments[1].ref).length == 0)
+    return false;
+  uint16_t first = string_view_at(text_of_string(arguments[1].ref), 0);
+  if (first >= ASCII_LIMIT && first != PER_MILLE_SIGN)
+    return false;
+  result->i = first;
+  return true;
+}
+
+LEAVES(symbols, "java/text/DecimalFormatSymbols", {"findNonFormatChar", "(Ljava/lang/String;C)C", first_visible_char});
