@@ -6,4 +6,6 @@ record=-XX:StartFlightRecording=settings=profile,path-to-gc-roots=true,filename
   Scenes all
 expect_status 1 "$TENURE" "$record=leak.jfr" -Xmx8m -cp "$classes" Scenes out-of-memory
 "$JDK/bin/java" "$record=hotspot.jfr" -Xmn4m -cp "$classes" Scenes all > /dev/null
+# A short input is mutated many times as fast.
+head -c 16000 leak.jfr > short.jfr
 rm -r "$classes" out err

@@ -23,17 +23,23 @@ static void tear_down(void) { unlink(path); }
 
 TestSuite(recorder, .init = set_up, .fini = tear_down);
 
+static FILE *run_jfr(const char *arguments) {
+  Text command = text_format("\"$JDK/bin/jfr\" -J-XX:TieredStopAtLevel=1 %s %s", arguments, path);
+  return popen(command.chars, "r"); // NOLINT(cert-env33-c): the command is the test's own.
+}
+
 // The events whose names match, as `jfr print` gives them.
 static json_t *printed_by_jdk(const char *events) {
   static json_t *printed;
-  Text command = text_format("\"$JDK/bin/jfr\" -J-XX:TieredStopAtLevel=1 print --json --events '%s' %s", events, path);
-  FILE *output = popen(command.chars, "r"); // NOLINT(cert-env33-c): the command is the test's own.
+  FILE *output = run_jfr(text_format("print --json --events '%s'", events).chars);
   printed = json_loadf(output, 0, NULL);
   cr_assert_eq(pclose(output), 0);
   return json_object_get(json_object_get(printed, "recording"), "events");
 }
 
-// Gives each field a value of its own. Constants nest two deep.
+static const char *text_of(const JfrField *field) { return strcmp(field->name, "descriptor") ? field->label : "()V"; }
+
+// Gives each field a value of its own. Constants nest five deep, which ends a chain at an object.
 static void *example_of(JfrArena *arena, const JfrType *type, uint8_t *value, int depth) {
   if (!value)
     value = jfr_arena_allocate(arena, type->size_bytes);
@@ -43,9 +49,9 @@ static void *example_of(JfrArena *arena, const JfrType *type, uint8_t *value, in
     else if (field->kind == JFR_ARRAY)
       jfr_field_set_array(field, value, (JfrArray){example_of(arena, field->type, NULL, depth + 1), 1});
     else if (field->kind == JFR_CONSTANT)
-      jfr_field_set_pointer(field, value, depth < 2 ? example_of(arena, field->type, NULL, depth + 1) : NULL);
+      jfr_field_set_pointer(field, value, depth < 5 ? example_of(arena, field->type, NULL, depth + 1) : NULL);
     else if (field->kind == JFR_STRING)
-      jfr_field_set_pointer(field, value, field->label);
+      jfr_field_set_pointer(field, value, text_of(field));
     else
       jfr_field_set_number(field, value, 1000 + field->offset);
   }
@@ -59,7 +65,7 @@ static void assert_is_example(const JfrType *type, const json_t *values) {
     if (field->type && !json_is_null(value))
       assert_is_example(field->type, field->kind == JFR_ARRAY ? json_array_get(value, 0) : value);
     else if (field->kind == JFR_STRING)
-      cr_assert_str_eq(json_string_value(value), field->label);
+      cr_assert_str_eq(json_string_value(value), text_of(field));
     else if (field->kind > JFR_BOOLEAN && field->kind < JFR_TIMESTAMP)
       cr_assert_eq(json_integer_value(value), 1000 + field->offset, "%s.%s", type->name, field->name);
   }
@@ -74,6 +80,9 @@ Test(recorder, writes_every_event_of_the_table_so_that_the_jdk_reads_its_fields)
       recorder_write(row, example_of(&arena, &types[row], NULL, 0));
   recorder_stop();
   jfr_arena_free(&arena);
+
+  // Its text form is the fussiest.
+  cr_assert_eq(pclose(run_jfr("print > /dev/null")), 0);
 
   // The examples have an early start time, so each is the first of its type that the JDK prints.
   json_t *events = printed_by_jdk("*");

@@ -2,6 +2,7 @@
 #include "vm/diagnostics/recording_arguments.h"
 
 #include "profiler/text.h"
+#include "vm/runtime/options.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -29,32 +30,26 @@ bool recording_arguments_next_word(const char **text, char separator, char word[
   return !quote;
 }
 
-typedef struct {
-  const char *suffix;
-  double factor;
-} Unit;
-
-// `units` ends with a zeroed one. Zero needs no unit.
-static bool parse_amount(const char *text, const Unit *units, uint64_t *amount) {
+// Zero needs no unit.
+static bool parse_duration(const char *text, int64_t *nanos) {
+  static const struct {
+    const char *suffix;
+    double nanos;
+  } units[] = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}, {"m", 60e9}, {"h", 3600e9}, {"d", 86400e9}};
   char *suffix;
   double number = (double)strtoull(text, &suffix, 10);
-  while (units->suffix && strcasecmp(suffix, units->suffix) != 0)
-    units++;
-  if (!isdigit((unsigned char)*text) || (!units->suffix && strcmp(text, "0") != 0) || number * units->factor > 0x1p62)
-    return false;
-  *amount = (uint64_t)(number * units->factor);
-  return true;
-}
-
-static bool parse_duration(const char *text, int64_t *nanos) {
-  static const Unit units[] = {{"ns", 1},   {"us", 1e3},   {"ms", 1e6},    {"s", 1e9},
-                               {"m", 60e9}, {"h", 3600e9}, {"d", 86400e9}, {0}};
-  return parse_amount(text, units, (uint64_t *)nanos);
+  *nanos = 0;
+  for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+    if (isdigit((unsigned char)*text) && strcmp(suffix, units[i].suffix) == 0 && number * units[i].nanos < 0x1p62) {
+      *nanos = (int64_t)(number * units[i].nanos);
+      return true;
+    }
+  }
+  return strcmp(text, "0") == 0;
 }
 
 static bool parse_size(const char *text, uint64_t *size_bytes) {
-  static const Unit units[] = {{"", 1}, {"k", 0x1p10}, {"m", 0x1p20}, {"g", 0x1p30}, {0}};
-  TRY(parse_amount(text, units, size_bytes));
+  TRY(options_parse_size(text, size_bytes));
   if (*size_bytes == 0)
     *size_bytes = UINT64_MAX;
   return true;
@@ -109,9 +104,8 @@ static const char *apply(const char *name, const char *value, RecordingArguments
   if (strcmp(name, "disk") == 0) // A recording is always on disk, which serves for either.
     return parse_choice(value, &(Choice){CHOICE_UNSET}) ? NULL : "true or false";
   if (strcmp(name, "name") == 0)
-    return strlen(value) < sizeof arguments->name && stpncpy(arguments->name, value, sizeof arguments->name - 1)
-               ? NULL
-               : "a shorter name";
+    return snprintf(arguments->name, RECORDING_NAME_BYTES, "%s", value) < RECORDING_NAME_BYTES ? NULL
+                                                                                               : "a shorter name";
   return "filename, duration, maxsize, dumponexit, path-to-gc-roots, settings, disk or name";
 }
 

@@ -6,11 +6,13 @@
 #include <limits.h>
 #include <stdio.h>
 
+enum { RECORDING_NAME_BYTES = 256 };
+
 typedef enum { CHOICE_UNSET, CHOICE_NO, CHOICE_YES } Choice;
 
 // Zero stands for an argument that was not given.
 typedef struct {
-  char name[256];
+  char name[RECORDING_NAME_BYTES];
   char filename[PATH_MAX]; // With %p and %t replaced by the process id and the time.
   int64_t duration_nanos;
   uint64_t max_size_bytes; // UINT64_MAX for no limit.

@@ -6,6 +6,7 @@
 
 #include "vm/diagnostics/describe.h"
 #include "vm/diagnostics/type_events.h"
+#include "vm/jdk/properties.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/loader.h"
 #include "vm/runtime/log.h"
@@ -67,7 +68,7 @@ static char *join_vm_options(void) {
 
 static void record_configuration(void) {
   AUTO_FREE char *vm_options = join_vm_options();
-  RECORD(JVMInformation, .name = "Tenure 64-Bit VM", .version = TENURE_VERSION, .jvm_arguments = vm_options,
+  RECORD(JVMInformation, .name = TENURE_VM_NAME, .version = TENURE_VERSION, .jvm_arguments = vm_options,
          .java_arguments = options_property("sun.java.command"),
          .start_epoch_millis = (clock_epoch_nanos() - (int64_t)log_uptime_nanos()) / NANOS_PER_MILLI, .pid = getpid());
 }
@@ -84,16 +85,6 @@ void vm_events_configure(bool profile) {
   profiling = profile;
   host.sample_interval_nanos = period_nanos();
   recorder_set_host(&host);
-}
-
-void vm_events_thread_started(const Thread *t, const Thread *thread) {
-  if (!recorder_is_running())
-    return;
-  ThreadDescription room, parent_room;
-  StackDescription stack;
-  const RecordedThread *started = describe_thread(thread, &room);
-  RECORD(ThreadStart, .event_thread = started, .stack_trace = describe_stack(t, &stack), .thread = started,
-         .parent = t == thread ? NULL : describe_thread(t, &parent_room));
 }
 
 struct ThreadBirth {

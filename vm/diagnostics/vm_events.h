@@ -9,9 +9,6 @@
 // threshold for monitors, and records the stack of each class load from outside the JDK.
 void vm_events_configure(bool profile);
 
-// `thread` has its Thread object. `t` has started it, or is it if it attached itself.
-void vm_events_thread_started(const Thread *t, const Thread *thread);
-
 // Who started a thread, and from where. The thread has no id from the system until it runs, so the event waits.
 typedef struct ThreadBirth ThreadBirth;
 

@@ -29,7 +29,8 @@ holds '$report.class_unloading == {loaders: 7, classes: 7, hidden_classes: 0}'
 holds '(of("jdk.ClassLoad") | length) == $report.classes_loaded'
 
 worker='"worker \u001b[2J 😀"'
-holds "of(\"jdk.ThreadStart\") | any(.thread.javaName == $worker and .parentThread.javaName == \"main\")"
+holds "of(\"jdk.ThreadStart\") | any(.thread.javaName == $worker and .thread.osThreadId > 0 and
+  .parentThread.javaName == \"main\")"
 holds "of(\"jdk.ThreadEnd\") | any(.thread.javaName == $worker)"
 holds "of(\"jdk.JavaMonitorEnter\") | any(.eventThread.javaName == $worker and .previousOwner.javaName == \"main\" and
   .stackTrace.frames[0].method.name == \"enter\")"
