@@ -13,7 +13,7 @@
 // -XX:+CollectAlways makes one collection in so many a full one.
 enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
 
-static Parker references_pending = {.waits_long = true};
+static Parker references_pending;
 
 typedef struct {
   StackRootVisitor base;

@@ -91,8 +91,7 @@ static bool spin_to_acquire(GcRef object, GcTag tag) {
 }
 
 // Takes the monitor of the thread's blocker. The thread may be queued to enter already, or have been: `was_queued`.
-// Returns the Thread object of the owner that woke it, if any did.
-static GcRef acquire_blocker(Thread *t, bool was_queued) {
+static void acquire_blocker(Thread *t, bool was_queued) {
   for (;;) {
     while (t->queued == QUEUED_TO_ENTER)
       parker_wait(t, &t->vm_parker, DEADLINE_NEVER);
@@ -105,10 +104,11 @@ static GcRef acquire_blocker(Thread *t, bool was_queued) {
     }
     bucket_unlock(bucket);
   }
-  GcRef previous_owner = t->previous_owner;
+}
+
+static void stop_blocking(Thread *t) {
   t->blocker = t->previous_owner = GC_NULL;
   thread_set_status(t, THREAD_RUNNABLE);
-  return previous_owner;
 }
 
 static void release(Thread *t, GcRef object) {
@@ -146,10 +146,11 @@ void monitor_lock(Thread *t, Handle object) {
   int64_t start_nanos = clock_monotonic_nanos();
   t->blocked_count++;
   t->blocker = handle_get(object);
-  *t->locks.top++ = (LockRecord){t->blocker, true};
   thread_set_status(t, THREAD_BLOCKED);
-  GcRef previous_owner = acquire_blocker(t, false);
-  vm_events_monitor_entered(t, t->locks.top[-1].object, start_nanos, previous_owner);
+  acquire_blocker(t, false);
+  *t->locks.top++ = (LockRecord){t->blocker, true};
+  vm_events_monitor_entered(t, t->blocker, start_nanos, t->previous_owner);
+  stop_blocking(t);
 }
 
 void monitor_unlock(Thread *t, GcRef object) {
@@ -218,6 +219,7 @@ bool monitor_wait(Thread *t, Handle object, int64_t millis) {
     release(t, t->blocker);
     notified = await_notification(t, millis ? deadline_after_millis(millis) : DEADLINE_NEVER);
     acquire_blocker(t, notified);
+    stop_blocking(t);
   }
   // A notified thread returns normally, or the notification would be lost (JLS 17.2.4).
   return notified || !thread_take_interrupt(t) || throw_new(t, JDK_INTERRUPTED_EXCEPTION, NULL);

@@ -1,8 +1,9 @@
 // A parker is one futex word. Parking, sleeping and the monitors' queues are all loops around it.
 //
 // Putting a processor to sleep and waking it takes tens of microseconds, which is longer than threads that hand work to
-// each other usually wait. So a thread whose last wait was short first watches the word for a while, yielding to any
-// other thread that wants the processor.
+// each other usually wait. So a thread first watches the word for a while, yielding to any other thread that wants the
+// processor. That is wasted if the wait is long, and on a busy machine a yield can cost a whole time slice. So each
+// wait earns a little credit, a spin that runs over is charged its time, and only a parker in credit spins.
 #include "vm/runtime/park.h"
 
 #include "vm/runtime/object.h"
@@ -15,7 +16,12 @@
 #include <unistd.h>
 
 enum { NO_PERMIT, PERMIT, ASLEEP };
-enum { SHORT_WAIT_NANOS = 100000 };
+enum {
+  SPIN_NANOS = 100000,
+  CREDIT_PER_WAIT_NANOS = 5000,
+  MAX_CREDIT_NANOS = 2 * SPIN_NANOS,
+  MAX_DEBT_NANOS = 20000000
+};
 enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
 
 static int64_t clock_nanos(clockid_t clock) {
@@ -53,15 +59,25 @@ static void sleep_for_permit(Parker *parker, Deadline deadline) {
             NULL, FUTEX_BITSET_MATCH_ANY);
 }
 
+static void spin_for_permit(Parker *parker, Deadline deadline) {
+  if (parker->spin_credit_nanos < MAX_CREDIT_NANOS)
+    parker->spin_credit_nanos += CREDIT_PER_WAIT_NANOS;
+  if (parker->spin_credit_nanos < SPIN_NANOS)
+    return;
+  int64_t start_nanos = clock_monotonic_nanos(), spun_nanos = 0;
+  while (parker->state == NO_PERMIT && spun_nanos < SPIN_NANOS && start_nanos + spun_nanos < deadline.nanos) {
+    sched_yield();
+    spun_nanos = clock_monotonic_nanos() - start_nanos;
+  }
+  if (spun_nanos >= SPIN_NANOS)
+    parker->spin_credit_nanos -= spun_nanos < MAX_DEBT_NANOS ? (int32_t)spun_nanos : MAX_DEBT_NANOS;
+}
+
 void parker_wait(Thread *t, Parker *parker, Deadline deadline) {
   thread_enter_native(t);
-  Deadline short_wait = deadline_after_nanos(SHORT_WAIT_NANOS);
-  if (!parker->waits_long && deadline.nanos > short_wait.nanos)
-    while (parker->state == NO_PERMIT && !deadline_has_passed(short_wait))
-      sched_yield();
+  spin_for_permit(parker, deadline);
   sleep_for_permit(parker, deadline);
   take_permit(parker);
-  parker->waits_long = deadline_has_passed(short_wait);
   thread_leave_native(t);
 }
 

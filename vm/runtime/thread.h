@@ -41,7 +41,7 @@ typedef struct {
 // Each reason to sleep has its own permit, so that one cannot use up another's wake-up. See park.h.
 typedef struct {
   _Atomic uint32_t state;
-  bool waits_long; // The last wait did, so the next one goes to sleep at once.
+  int32_t spin_credit_nanos;
 } Parker;
 
 // What a thread waits for in the queue of a monitor.

@@ -1,7 +1,8 @@
-// The thread dump that SIGQUIT and `jcmd Thread.print` ask for. A lock stack does not say which frame took a monitor,
-// so a thread's monitors are listed after its frames.
+// The thread dump that SIGQUIT and `jcmd Thread.print` ask for. A monitor is listed under the frame that took it, or
+// after all the frames if that is not known.
 #include "vm/runtime/thread_dump.h"
 
+#include "vm/runtime/held_monitors.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/module.h"
@@ -41,14 +42,46 @@ static void print_frame(FILE *out, const Method *method, uint32_t bci) {
              origin ? origin : "", source);
 }
 
-void thread_print_frames(FILE *out, const Thread *thread) {
-  uint32_t count = 0;
-  for (FrameWalker w = frame_walker_start(&thread->stack); frame_walker_next(&w);)
-    if (++count <= MAX_PRINTED_FRAMES)
-      print_frame(out, w.method, w.bci);
-  if (count > MAX_PRINTED_FRAMES)
-    fprintf(out, "\t... %u more\n", count - MAX_PRINTED_FRAMES);
+static void print_object(FILE *out, const char *relation, GcRef object) {
+  if (object == GC_NULL)
+    return;
+  bool is_mirror = object_is_a(object, JDK_CLASS);
+  print_line(out, "\t- %s <0x%016" PRIxPTR "> (a %s%s%s)", relation, (uintptr_t)gc_address(object),
+             class_of(object)->binary_name, is_mirror ? " for " : "",
+             is_mirror ? class_from_mirror(object)->binary_name : "");
 }
+
+// What the thread waits for, which belongs to its top frame.
+static void print_blockers(FILE *out, const Thread *thread) {
+  print_object(out, thread->status == THREAD_BLOCKED ? "waiting to lock" : "waiting on", thread->blocker);
+  print_object(out, "parking to wait for ", *(GcRef *)jdk_field_address(thread->object, JDK_THREAD_PARK_BLOCKER));
+}
+
+static void print_monitors(FILE *out, const Thread *thread, const int32_t *depths, int32_t depth) {
+  for (ptrdiff_t i = thread->locks.top - thread->locks.base; i--;)
+    if (depths[i] == depth && thread->locks.base[i].object != thread->blocker)
+      print_object(out, "locked", thread->locks.base[i].object);
+}
+
+// With no `monitor_depths`, it prints only the frames.
+static void print_stack(FILE *out, const Thread *thread, const int32_t *monitor_depths) {
+  int32_t depth = 0;
+  for (FrameWalker w = frame_walker_start(&thread->stack); frame_walker_next(&w); depth++) {
+    if (depth >= MAX_PRINTED_FRAMES)
+      continue;
+    print_frame(out, w.method, w.bci);
+    if (monitor_depths && depth == 0)
+      print_blockers(out, thread);
+    if (monitor_depths)
+      print_monitors(out, thread, monitor_depths, depth);
+  }
+  if (depth > MAX_PRINTED_FRAMES)
+    fprintf(out, "\t... %d more\n", depth - MAX_PRINTED_FRAMES);
+  if (monitor_depths)
+    print_monitors(out, thread, monitor_depths, UNKNOWN_FRAME);
+}
+
+void thread_print_frames(FILE *out, const Thread *thread) { print_stack(out, thread, NULL); }
 
 static const char *state_name(ThreadStatus status) {
   switch (status) {
@@ -65,27 +98,14 @@ static const char *state_name(ThreadStatus status) {
   return "RUNNABLE";
 }
 
-static void print_object(FILE *out, const char *relation, GcRef object) {
-  if (object == GC_NULL)
-    return;
-  bool is_mirror = object_is_a(object, JDK_CLASS);
-  print_line(out, "\t- %s <0x%016" PRIxPTR "> (a %s%s%s)", relation, (uintptr_t)gc_address(object),
-             class_of(object)->binary_name, is_mirror ? " for " : "",
-             is_mirror ? class_from_mirror(object)->binary_name : "");
-}
-
 static void print_thread(FILE *out, Thread *thread) {
   AUTO_FREE char *name = thread_name(thread);
   print_line(out, "\"%s\" #%" PRId64 "%s prio=%d tid=0x%016" PRIxPTR " nid=0x%x", name, thread_java_id(thread),
              thread->daemon ? " daemon" : "", field_get_int(thread_object(thread), JDK_THREAD_PRIORITY),
              (uintptr_t)thread, (unsigned)thread->os_id);
   fprintf(out, "   java.lang.Thread.State: %s\n", state_name(thread->status));
-  thread_print_frames(out, thread);
-  print_object(out, thread->status == THREAD_BLOCKED ? "waiting to lock" : "waiting on", thread->blocker);
-  print_object(out, "parking to wait for ", field_get_reference(thread_object(thread), JDK_THREAD_PARK_BLOCKER));
-  for (const LockRecord *record = thread->locks.top; record != thread->locks.base;)
-    if ((--record)->outermost && record->object != thread->blocker)
-      print_object(out, "locked", record->object);
+  AUTO_FREE int32_t *monitor_depths = held_monitor_depths(thread);
+  print_stack(out, thread, monitor_depths);
   fputc('\n', out);
 }
 

@@ -25,6 +25,7 @@ expect_match out '^"main" #1 prio=5 '
 expect_match out 'java.lang.Thread.State: TIMED_WAITING \(sleeping\)'
 expect_match out 'at Subject.deadlock\(Subject.java:[0-9]+\)'
 expect_match out 'waiting to lock <0x[0-9a-f]+> \(a \[I\)'
+grep -A1 'waiting to lock' out | grep -q -- '- locked <' || fail "no monitor is listed under its frame"
 expect_match out 'which is held by "left\?\[2J"'
 expect_match out '^hook ran$'
 
