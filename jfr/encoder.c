@@ -53,8 +53,9 @@ static uint64_t type_id(const JfrEncoder *encoder, const JfrType *type) {
 static void draft_fields(JfrEncoder *encoder, const JfrType *type, const uint8_t *value);
 
 static uint64_t constant_key(JfrEncoder *encoder, const JfrType *type, const void *value) {
-  if (!value)
-    return 0;
+  uint64_t key = jfr_memo_get(&encoder->memo, type, value);
+  if (key || !value)
+    return key;
   JfrBuffer *drafts = &encoder->drafts;
   size_t start = drafts->size_bytes;
   jfr_append_varint(drafts, type_id(encoder, type));
@@ -62,8 +63,7 @@ static uint64_t constant_key(JfrEncoder *encoder, const JfrType *type, const voi
   draft_fields(encoder, type, value);
 
   uint64_t known_count = encoder->known.count;
-  uint64_t key =
-      encoder->key_base + jfr_pool_number(&encoder->known, drafts->bytes + start, drafts->size_bytes - start);
+  key = encoder->key_base + jfr_pool_number(&encoder->known, drafts->bytes + start, drafts->size_bytes - start);
   if (encoder->known.count > known_count) {
     jfr_append_varint(&encoder->constants, type_id(encoder, type));
     jfr_append_varint(&encoder->constants, 1);
@@ -72,6 +72,7 @@ static uint64_t constant_key(JfrEncoder *encoder, const JfrType *type, const voi
     encoder->constant_count++;
   }
   drafts->size_bytes = start;
+  jfr_memo_put(&encoder->memo, type, value, key);
   return key;
 }
 
@@ -98,6 +99,7 @@ static void draft_fields(JfrEncoder *encoder, const JfrType *type, const uint8_t
 
 void jfr_encoder_add_event(JfrEncoder *encoder, const JfrType *type, const void *event) {
   encoder->drafts.size_bytes = 0;
+  jfr_memo_forget(&encoder->memo);
   jfr_append_varint(&encoder->drafts, type_id(encoder, type));
   draft_fields(encoder, type, event);
   jfr_append_record(&encoder->events, &encoder->drafts);

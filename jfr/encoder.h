@@ -13,6 +13,7 @@ typedef struct {
   JfrPool known;     // The constants in this chunk, as bytes.
   uint64_t key_base; // The keys that earlier chunks used.
   JfrBuffer drafts;
+  JfrMemo memo;
 } JfrEncoder;
 
 // The id of a schema's first type. The metadata gives smaller ones to the primitives and annotations.

@@ -45,6 +45,15 @@ static const Entry *intern(JfrPool *pool, const uint8_t *bytes, size_t size_byte
 
 static const void *keep_structs(JfrPool *pool, const JfrType *type, const uint8_t *values, size_t count);
 
+static const void *keep_constant(JfrPool *pool, const JfrType *type, const void *value) {
+  const void *kept = (const void *)jfr_memo_get(&pool->memo, type, value);
+  if (!kept && value) {
+    kept = keep_structs(pool, type, value, 1);
+    jfr_memo_put(&pool->memo, type, value, (uintptr_t)kept);
+  }
+  return kept;
+}
+
 static void draft_fields(JfrPool *pool, const JfrType *type, const uint8_t *value, size_t draft) {
   for (const JfrField *field = type->fields; field < type->fields + type->field_count; field++) {
     if (field->kind == JFR_INLINE) {
@@ -55,7 +64,7 @@ static void draft_fields(JfrPool *pool, const JfrType *type, const uint8_t *valu
       jfr_field_set_array(field, pool->drafts.bytes + draft, array);
     } else if (field->kind == JFR_CONSTANT || field->kind == JFR_STRING) {
       const void *target = jfr_field_get_pointer(field, value);
-      target = field->type ? jfr_pool_keep(pool, field->type, target) : jfr_pool_keep_string(pool, target);
+      target = field->type ? keep_constant(pool, field->type, target) : jfr_pool_keep_string(pool, target);
       jfr_field_set_pointer(field, pool->drafts.bytes + draft, target);
     } else {
       jfr_field_set_number(field, pool->drafts.bytes + draft, jfr_field_get_number(field, value));
@@ -75,6 +84,7 @@ static const void *keep_structs(JfrPool *pool, const JfrType *type, const uint8_
 }
 
 const void *jfr_pool_keep(JfrPool *pool, const JfrType *type, const void *value) {
+  jfr_memo_forget(&pool->memo);
   return keep_structs(pool, type, value, 1);
 }
 

@@ -4,6 +4,7 @@
 // Nothing is freed singly: to shrink a pool, copy what is still wanted into a new one and clear the old.
 #pragma once
 
+#include "jfr/memo.h"
 #include "jfr/memory.h"
 #include "jfr/schema.h"
 #include "jfr/table.h"
@@ -13,6 +14,7 @@ typedef struct {
   JfrArena arena; // `arena.size_bytes` tells how much the pool holds.
   uint64_t count;
   JfrBuffer drafts;
+  JfrMemo memo;
 } JfrPool;
 
 // The pool's copy of the struct at `value` and of all it points to. NULL gives NULL.

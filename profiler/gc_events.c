@@ -2,13 +2,13 @@
 // Tenure's own for the causes and classes of its copy failures.
 //
 // Allocations are sampled by bytes and never by the clock, so that a seeded run stays the same. The interval widens as
-// the program allocates: a short run leaves samples, and a long one pays for a few hundred a second at most.
+// the program allocates: a short run leaves samples, and a long one pays for about a hundred a second.
 #include "profiler/gc_events.h"
 
 #include "profiler/recorder.h"
 
-enum { FIRST_SAMPLE_INTERVAL_BYTES = 64 * 1024, LAST_SAMPLE_INTERVAL_BYTES = 4 * 1024 * 1024 };
-enum { SAMPLES_FOR_EACH_DOUBLING = 256 };
+enum { FIRST_SAMPLE_INTERVAL_BYTES = 64 * 1024, LAST_SAMPLE_INTERVAL_BYTES = 16 * 1024 * 1024 };
+enum { SAMPLES_FOR_EACH_DOUBLING = 48 };
 
 static const char *const collector_names[] = {[GC_YOUNG] = "TenureYoung", [GC_FULL] = "TenureFull"};
 

@@ -204,12 +204,12 @@ static int compare_collections(const void *a, const void *b) {
 
 static void finish(Loading *loading) {
   Model *model = loading->model;
+  jfr_buffer_extend(&loading->collections, 0); // So that even an empty list is not NULL.
   model->collections = (Collection *)loading->collections.bytes;
   for (size_t i = 0; i < loading->collections.size_bytes / sizeof(Collection); i++)
     if (model->collections[i].seen)
       model->collections[model->collection_count++] = model->collections[i];
-  if (model->collections)
-    qsort(model->collections, model->collection_count, sizeof(Collection), compare_collections);
+  qsort(model->collections, model->collection_count, sizeof(Collection), compare_collections);
   if (!model->from_tenure)
     model->unloaded.classes = loading->classes_unloaded;
   Tally *tallies[] = {&model->promotion.threads,  &model->promotion.causes,  &model->promotion.classes,
@@ -249,5 +249,6 @@ void model_free(Model *model) {
 
 const void *const *model_events(const Model *model, EventRow row, size_t *count) {
   *count = model->kept[row].size_bytes / sizeof(const void *);
-  return (const void *const *)model->kept[row].bytes;
+  static const void *const none[1]; // Not NULL, so that callers may add the count to it.
+  return *count ? (const void *const *)model->kept[row].bytes : none;
 }

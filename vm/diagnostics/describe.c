@@ -96,35 +96,53 @@ const RecordedClass *describe_type(GcTypeId type, ClassDescription *room) {
   return describe_class(class_table[type], &room->parts, &STRING_ROOM(room->strings.text));
 }
 
-RecordedStackFrame describe_frame(const Method *method, uint32_t bci, RecordedMethod *room, ClassParts *holder_room,
-                                  StringRoom *strings) {
+static const RecordedMethod *describe_method(const Method *method, const RecordedClass *holder, RecordedMethod *room,
+                                             StringRoom *strings) {
   *room = (RecordedMethod){
+      .type = holder,
       .name = copy_symbol(method_name(method), strings),
       .descriptor = copy_symbol(method_descriptor(method), strings),
       .modifiers = method->flags,
       .hidden = method->traits & METHOD_HIDDEN,
   };
-  room->type = describe_class(method->holder, holder_room, strings);
+  return room;
+}
+
+static RecordedStackFrame frame_of(const Method *method, uint32_t bci, const RecordedMethod *described) {
   bool native = method->flags & ACC_NATIVE;
-  return (RecordedStackFrame){room, native ? -1 : method_line_number(method, bci), (int32_t)bci,
+  return (RecordedStackFrame){described, native ? -1 : method_line_number(method, bci), (int32_t)bci,
                               native ? "Native" : "Interpreted"};
 }
 
+RecordedStackFrame describe_frame(const Method *method, uint32_t bci, RecordedMethod *room, ClassParts *holder_room,
+                                  StringRoom *strings) {
+  const RecordedClass *holder = describe_class(method->holder, holder_room, strings);
+  return frame_of(method, bci, describe_method(method, holder, room, strings));
+}
+
+// A run of frames in one method or class shares its description, which spares the recorder most of its work.
 const RecordedStackTrace *describe_stack(const Thread *thread, StackDescription *room) {
   StringRoom strings = STRING_ROOM(room->strings);
-  size_t count = 0;
-  bool truncated = false;
-  for (FrameWalker walker = frame_walker_start(&thread->stack); !truncated && frame_walker_next(&walker);) {
+  RecordedStackTrace *trace = &room->trace;
+  *trace = (RecordedStackTrace){.frames.items = room->frames};
+  const Method *previous = NULL;
+  const RecordedClass *holder = NULL;
+  const RecordedMethod *method = NULL;
+  for (FrameWalker walker = frame_walker_start(&thread->stack); !trace->truncated && frame_walker_next(&walker);) {
+    size_t index = trace->frames.count;
     if (walker.method->traits & METHOD_HIDDEN)
       continue;
-    if (count < RECORDER_MAX_FRAMES)
-      room->frames[count] =
-          describe_frame(walker.method, walker.bci, &room->methods[count], &room->holders[count], &strings);
-    truncated = count == RECORDER_MAX_FRAMES || !room->methods[count].name || !room->methods[count].descriptor;
-    count += !truncated;
+    if (index < RECORDER_MAX_FRAMES && (!previous || walker.method != previous)) {
+      if (!previous || walker.method->holder != previous->holder)
+        holder = describe_class(walker.method->holder, &room->holders[index], &strings);
+      method = describe_method(walker.method, holder, &room->methods[index], &strings);
+      previous = walker.method;
+    }
+    trace->truncated = index == RECORDER_MAX_FRAMES || !method->name || !method->descriptor;
+    if (!trace->truncated)
+      room->frames[trace->frames.count++] = frame_of(walker.method, walker.bci, method);
   }
-  room->trace = (RecordedStackTrace){truncated, {room->frames, count}};
-  return count > 0 ? &room->trace : NULL;
+  return trace->frames.count > 0 ? trace : NULL;
 }
 
 // ---- Threads

@@ -86,6 +86,13 @@ Test(view, filters_sites_by_whole_names) {
   cr_assert_eq(json_array_size(show("org")), 0);
 }
 
+Test(view, has_lists_to_walk_even_for_an_empty_recording) {
+  Model *model = model_load(path);
+  size_t count;
+  cr_assert(model->collections && model_events(model, ROW_TypeProfile, &count) && count == 0);
+  model_free(model);
+}
+
 Test(view, merges_the_failures_of_a_collection_s_workers) {
   ADD(PromotionFailed, .gc_id = 9, .failed = {2, 64, 16, 80});
   ADD(PromotionFailed, .gc_id = 4, .failed = {1, 32, 32, 32});
