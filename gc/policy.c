@@ -2,7 +2,7 @@
 //
 // Unless its size is fixed, the young generation doubles while young pauses take too much of the time, and shrinks
 // while they take very little. The old generation may grow to a multiple of what the last full collection left; the
-// multiple is larger while the live data grows or full collections are costly. The tenuring threshold follows the
+// multiple is larger while full collections are costly. The tenuring threshold follows the
 // oldest survivors: if they no longer die, copying them was in vain.
 //
 // When most of eden survives, copying it costs more than the little garbage that it would leave behind. If that
@@ -14,16 +14,16 @@
 enum {
   MB_BLOCKS = GC_MB / GC_BLOCK_BYTES,
   SMALLEST_YOUNG_BLOCKS = 2 * MB_BLOCKS,
-  MODEST_YOUNG_BLOCKS = 16 * MB_BLOCKS,
+  MODEST_YOUNG_BLOCKS = 16 * MB_BLOCKS, // More has to be justified by a large old generation, or by VERY_COSTLY.
   SMALLEST_HEADROOM_BLOCKS = 3 * MB_BLOCKS,
   PERIODIC_OLD_BLOCKS = 32 * MB_BLOCKS, // Less is not worth a collection to give back.
   EXTERNAL_HEADROOM_BYTES = 16 * GC_MB,
   FIRST_TENURING_THRESHOLD = 2,
-  MOST_WHOLESALE = 16,
-  PACE_DROP = 4,
-  TABLES_SHARE = 10,
-  DIRECT_PROMOTIONS = 16,
-  PERIODIC_PAUSES = 50, // A periodic collection waits for this many times its own length,
+  MOST_WHOLESALE = 16,    // Collections in a row.
+  PACE_DROP = 4,          // Times as long to fill eden.
+  TABLES_SHARE = 10,      // Of the heap: for cards, marks and half-used huge pages.
+  DIRECT_PROMOTIONS = 16, // Collections for which the tenuring threshold stays 0.
+  PERIODIC_PAUSES = 50,   // A periodic collection waits for this many times its own length,
   MOST_PERIODIC_PAUSES = 400,
   PERIODIC_NANOS = 1000000000, // and for at least this long.
 };
