@@ -18,7 +18,7 @@ void instruction_print_name(const Instruction *instruction, FILE *out) {
 #include "vm/interpreter/operations.def"
 #undef OPERATION
   };
-  static const char forms[FORM_COUNT][3] = {"R", "A", "B", "D", "I", "AI", "K", "S", "SB"};
+  static const char forms[FORM_COUNT][3] = {"R", "A", "B", "D", "I", "AI", "K", "S", "SB", "N", "ND", "NK"};
   fprintf(out, "%s_%s", operations[instruction->operation], forms[instruction->form]);
 }
 
@@ -26,8 +26,8 @@ static void print_operands(const Code *code, const Instruction *ip, FILE *out) {
   if (operation_is(ip->operation, USES_A | USES_ARGUMENTS) && !form_is_static(ip->form))
     fprintf(out, " r%u", ip->a);
   if (operation_is(ip->operation, USES_B) && !form_has_immediate(ip->form))
-    fprintf(out, " r%u", ip->b);
-  if (operation_is(ip->operation, USES_D) && ip->form != FORM_K)
+    fprintf(out, form_has_index(ip->form) ? " %u" : " r%u", ip->b);
+  if (operation_is(ip->operation, USES_D) && !form_has_value(ip->form))
     fprintf(out, " r%u", ip->d);
   if (ip->unlinked)
     fputs(" unlinked", out);

@@ -13,6 +13,13 @@ enum {
   METHOD_ENTRY_BCI = -1,
 };
 
+// A method is translated again each time it has proved hot enough to repay more work.
+enum {
+  GENERATION_QUICK,     // Counts only its calls and loops.
+  GENERATION_PROFILING, // Also counts its branches and receivers.
+  GENERATION_OPTIMIZED, // This and each later one uses all that is known by then.
+};
+
 // A Java method within a translation. Scope 0 is the translated method, and the others are inlined.
 typedef struct {
   Method *method;
@@ -45,16 +52,16 @@ typedef struct {
 
 struct Code {
   Method *method;
-  Code *older; // The method's translations form a list.
+  Code *next_replaced;
   const Position *positions;
   const Scope *scopes;
   const Catch *catches;
   const Crossing *crossings;
   struct ReferenceMap *reference_map; // Made when a collection first meets the code.
   uint32_t instruction_count, crossing_count, register_count, size_bytes;
-  uint8_t generation; // 0 for the quick first translation.
+  uint8_t generation;
   bool has_unloadable_scope;
-  bool on_stack;         // Scratch for code_cache_purge.
+  bool on_stack;         // Scratch for code_cache.c.
   _Atomic bool replaced; // Set by the one thread that may make its successor.
   Instruction instructions[];
 };

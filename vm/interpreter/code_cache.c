@@ -14,6 +14,7 @@
 #include "vm/translator/translate.h"
 
 static _Atomic size_t size_bytes;
+static Code *_Atomic replaced_codes; // Freed after a collection, once no frame runs them.
 
 size_t code_cache_size_bytes(void) { return size_bytes; }
 
@@ -33,9 +34,9 @@ static bool install(Code *code, Code *expected) {
     free(code);
     return false;
   }
-  code->older = __atomic_exchange_n(&code->method->profile->newest, code, __ATOMIC_RELAXED);
+
   atomic_fetch_add_explicit(&size_bytes, code->size_bytes, memory_order_relaxed);
-  if (options.print_translation || (options.print_compilation && code->generation > 0))
+  if (options.print_translation || (options.print_compilation && code->generation >= GENERATION_OPTIMIZED))
     print(code);
   return true;
 }
@@ -45,8 +46,10 @@ bool code_cache_get(Thread *t, Method *method, const Code **out) {
     bool is_abstract = method->flags & ACC_ABSTRACT;
     if (!method->leaf)
       method->leaf = leaf_find(method);
-    Code *code = options.optimize && options.compile_threshold == 0 && !is_abstract ? translate(method, 1) : NULL;
-    if (!code && (is_abstract || !(code = translate(method, 0)))) {
+    Code *code = options.optimize && options.compile_threshold == 0 && !is_abstract
+                     ? translate(method, GENERATION_OPTIMIZED)
+                     : NULL;
+    if (!code && (is_abstract || !(code = translate(method, GENERATION_QUICK)))) {
       AUTO_FREE char *name = method_to_text(method);
       return is_abstract ? throw_new(t, JDK_ABSTRACT_METHOD_ERROR, "'%s'", name)
                          : throw_new(t, JDK_INTERNAL_ERROR,
@@ -71,18 +74,53 @@ static void open_crossings(Code *code) {
     set_handler(&code->instructions[c->index], interpreter_crossing_handler());
 }
 
-void code_cache_optimize(Code *hot) {
-  if (atomic_exchange(&hot->replaced, true))
-    return;
-  Code *better = translate(hot->method, hot->generation + 1);
-  if (better && install(better, hot))
-    open_crossings(hot);
-}
-
 static void free_code(Code *code) {
   atomic_fetch_sub_explicit(&size_bytes, code->size_bytes, memory_order_relaxed);
   free(code->reference_map);
   free(code);
+}
+
+static void free_replaced_codes(void) {
+  for (const Thread *each = threads_first(); replaced_codes && each; each = each->next)
+    for (const Frame *frame = each->stack.top; frame != each->stack.base; frame--)
+      if (frame->code && frame->code->replaced)
+        ((Code *)frame->code)->on_stack = true;
+  Code *kept = NULL;
+  for (Code *code = replaced_codes, *next; code; code = next) {
+    next = code->next_replaced;
+    if (code->on_stack) {
+      code->on_stack = false;
+      code->next_replaced = kept;
+      kept = code;
+    } else {
+      free_code(code);
+    }
+  }
+  replaced_codes = kept;
+}
+
+static void after_collection(GcHooks *hooks, const GcCollection *collection) {
+  (void)hooks, (void)collection;
+  free_replaced_codes();
+}
+
+static void add_hooks(void) {
+  static GcHooks hooks = {.after_collection = after_collection};
+  gc_add_hooks(&hooks);
+}
+
+static void list_as_replaced(Code *code) { code->next_replaced = atomic_exchange(&replaced_codes, code); }
+
+void code_cache_optimize(Code *hot) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (atomic_exchange(&hot->replaced, true))
+    return;
+  pthread_once(&once, add_hooks);
+  Code *better = translate(hot->method, hot->generation + 1U);
+  if (better && install(better, hot)) {
+    open_crossings(hot);
+    list_as_replaced(hot);
+  }
 }
 
 // Makes the guards for unloading classes fail for good, since their ids will be given out again. What was inlined
@@ -97,41 +135,25 @@ static bool forget_unloading_classes(Code *code) {
   return found;
 }
 
-static void purge_translations(MethodProfile *profile) {
-  for (Code **link = &profile->newest, *code; (code = *link);) {
+void code_cache_purge(void) {
+  for (MethodProfile *profile = type_profile_first(); profile; profile = profile->next) {
+    type_profile_purge(profile);
+    Code *code = profile->method->code;
     // Such code is dropped, and the method warms up afresh with the classes that are left.
-    if (code->generation > 0 && forget_unloading_classes(code) && profile->method->code == code) {
+    if (code && code->generation >= GENERATION_OPTIMIZED && forget_unloading_classes(code)) {
       profile->method->code = NULL;
       code->replaced = true;
-    }
-    if (code->on_stack || profile->method->code == code) {
-      code->on_stack = false;
-      link = &code->older;
-    } else {
-      *link = code->older;
-      free_code(code);
+      list_as_replaced(code);
     }
   }
-}
-
-void code_cache_purge(void) {
-  for (const Thread *each = threads_first(); each; each = each->next)
-    for (const Frame *frame = each->stack.top; frame != each->stack.base; frame--)
-      if (frame->code)
-        ((Code *)frame->code)->on_stack = true;
-  for (MethodProfile *profile = type_profile_first(); profile; profile = profile->next)
-    if (!profile->method->holder->unloading) {
-      type_profile_purge(profile);
-      purge_translations(profile);
-    }
+  free_replaced_codes();
+  for (Code *code = replaced_codes; code; code = code->next_replaced)
+    forget_unloading_classes(code);
 }
 
 void code_cache_release(Method *method) {
-  if (!method->profile)
-    return;
-  for (Code *code = method->profile->newest, *older; code; code = older) {
-    older = code->older;
-    free_code(code);
-  }
-  type_profile_free(method->profile);
+  if (method->code)
+    free_code(method->code);
+  if (method->profile)
+    type_profile_free(method->profile);
 }

@@ -11,8 +11,7 @@ MUST_CHECK bool code_cache_get(Thread *t, Method *method, const Code **out);
 void code_cache_optimize(Code *hot);
 
 // Makes all translated code and type profiles let go of the classes whose `unloading` flag is set. Call it at the
-// safepoint of a full collection, before those classes' memory and ids are freed. It also frees replaced code that no
-// frame is running.
+// safepoint of a full collection, before those classes' memory and ids are freed.
 void code_cache_purge(void);
 
 // Frees the translations and the profile of a method whose class is unloading, after `code_cache_purge`.

@@ -32,6 +32,9 @@ typedef enum __attribute__((packed)) {
   FORM_K,  // d, as the value to store, is y.
   FORM_S,  // a is the mirror of class x, which holds the static fields.
   FORM_SB, // Both S and B.
+  FORM_N,  // b is the index itself, as in an array's initializer.
+  FORM_ND, // Both N and D.
+  FORM_NK, // Both N and K.
   FORM_COUNT
 } Form;
 
@@ -43,7 +46,8 @@ typedef enum __attribute__((packed)) {
 #define FORMS_RESULT(EACH, name) EACH(name, R) EACH(name, B) EACH(name, I)
 #define FORMS_GET(EACH, name) EACH(name, R) EACH(name, A) EACH(name, S)
 #define FORMS_PUT(EACH, name) FORMS_BINARY(EACH, name) EACH(name, S) EACH(name, SB)
-#define FORMS_STORE(EACH, name) EACH(name, R) EACH(name, A) EACH(name, B) EACH(name, D) EACH(name, K)
+#define FORMS_STORE(EACH, name) \
+  EACH(name, R) EACH(name, A) EACH(name, B) EACH(name, D) EACH(name, K) EACH(name, N) EACH(name, ND) EACH(name, NK)
 
 typedef enum {
   USES_A = 1 << 0,
@@ -90,6 +94,7 @@ struct Instruction {
     };
     Method *method;
     ReceiverRows *rows;
+    uint16_t *tally;
   };
 };
 
@@ -108,6 +113,8 @@ static inline bool operation_has_form(Operation operation, Form form) {
 }
 
 static inline bool form_has_immediate(Form form) { return form == FORM_I || form == FORM_AI; }
+static inline bool form_has_index(Form form) { return form >= FORM_N; }
+static inline bool form_has_value(Form form) { return form == FORM_K || form == FORM_NK; }
 static inline bool form_is_static(Form form) { return form == FORM_S || form == FORM_SB; }
 
 // The farthest that an instruction may stand after the one whose result it takes from the accumulator.

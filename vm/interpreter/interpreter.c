@@ -30,11 +30,21 @@ static _Thread_local Machine suspended;
     return; \
   }
 
+// bench/fusions defines this to watch each instruction run, unfused.
+#ifdef TRACE_INSTRUCTION
+enum { FUSING = false };
+#else
+enum { FUSING = true };
+#define TRACE_INSTRUCTION(t, ip)
+#endif
+
 static void run(Machine m) {
   CONTINUE(m);
 #ifdef TENURE_NO_TAIL_CALLS
-  while (suspended.next)
+  while (suspended.next) {
+    TRACE_INSTRUCTION(suspended.t, suspended.ip);
     suspended.next(suspended.ip, suspended.registers, suspended.t, suspended.accumulator, suspended.double_accumulator);
+  }
 #endif
 }
 
@@ -109,6 +119,7 @@ INLINE Flow check_type(Machine *m) {
 }
 
 INLINE Flow check_and_store(Machine *m) {
+  m->form = form_has_index(m->ip->form) ? FORM_N : FORM_R;
   if (!class_is_subtype(class_of(operand_d(m).ref), class_of(operand_a(m).ref)->component))
     return defer(m, handle_slowly);
   return store_element(m, TYPE_REFERENCE, operand_d(m));
@@ -121,10 +132,6 @@ INLINE Flow count_receiver(Machine *m) {
     receiver_rows_count_exactly(m->ip->rows, m->t, operand_a(m).ref);
   return go_on(m);
 }
-
-// Kept out of line, so that the handlers that defer to them need no C frame.
-static __attribute__((noinline)) Handler handle_slowly, handle_poll, handle_exception, handle_type_check, // NOLINT
-    handle_array_store, handle_receiver;                                                                  // NOLINT
 
 // clang-format off
 HANDLER(handle_slowly, RUN(go_slowly))
@@ -201,7 +208,7 @@ void interpreter_fuse(Instruction *instructions, uint32_t count) {
   for (uint32_t i = count; i-- > 0;) {
     Instruction *first = &instructions[i];
     dispatches[i] = 1 + dispatches[i + 1];
-    uint16_t link = i + 1 < count ? *fusion_bucket(key_of(first), key_of(first + 1)) : 0;
+    uint16_t link = FUSING && i + 1 < count ? *fusion_bucket(key_of(first), key_of(first + 1)) : 0;
     for (uint32_t longest = 1; link; link = next_fusion[link - 1]) {
       const Fusion *fusion = &fusions[link - 1];
       if (!fusion_matches(fusion, first, count - i))

@@ -23,7 +23,14 @@ typedef enum { LEAVE, GO_ON } Flow;
 #define INLINE static inline __attribute__((always_inline))
 
 // The handlers that instructions fall back on. interpreter.c defines them.
-static Handler handle_slowly, handle_poll, handle_type_check, handle_array_store, handle_receiver;
+// The compiler must neither inline them nor change their parameters, or the fast paths would pay for it.
+#if __has_attribute(noipa)
+__attribute__((noipa))
+#else
+__attribute__((noinline))
+#endif
+static Handler handle_slowly,
+    handle_poll, handle_exception, handle_exit, handle_type_check, handle_array_store, handle_receiver;
 
 INLINE Slot operand_a(const Machine *m) {
   if (form_is_static(m->form))
@@ -35,6 +42,8 @@ INLINE Slot operand_a(const Machine *m) {
 INLINE Slot operand_wide_b(const Machine *m) {
   if (form_has_immediate(m->form))
     return (Slot){.j = m->ip->wide};
+  if (form_has_index(m->form))
+    return (Slot){.bits = m->ip->b};
   return m->form == FORM_B || m->form == FORM_SB ? (Slot){.bits = m->accumulator} : m->registers[m->ip->b];
 }
 
@@ -44,9 +53,9 @@ INLINE Slot operand_b(const Machine *m) {
 }
 
 INLINE Slot operand_d(const Machine *m) {
-  if (m->form == FORM_K)
+  if (form_has_value(m->form))
     return (Slot){.j = m->ip->y};
-  return m->form == FORM_D ? (Slot){.bits = m->accumulator} : m->registers[m->ip->d];
+  return m->form == FORM_D || m->form == FORM_ND ? (Slot){.bits = m->accumulator} : m->registers[m->ip->d];
 }
 
 INLINE double double_a(const Machine *m) {

@@ -15,8 +15,6 @@
 
 #define STEP(name) INLINE Flow step_##name(Machine *m)
 
-static Handler handle_exit, handle_exception;
-
 STEP(EXIT) { return defer(m, handle_exit); }
 STEP(MOVE) { return give(m, operand_a(m).bits); }
 STEP(CONSTANT) { return give(m, (uint64_t)m->ip->wide); }
@@ -257,9 +255,9 @@ STEP(STORE_16) { return store_element(m, TYPE_CHAR, operand_d(m)); }
 STEP(STORE_32) { return store_element(m, TYPE_INT, operand_d(m)); }
 STEP(STORE_64) { return store_element(m, TYPE_LONG, operand_d(m)); }
 
-// bastore keeps only the lowest bit in a boolean[]. The translator allows no constants here but 0 and 1.
+// bastore keeps only the lowest bit in a boolean[]. The translator has seen to that for a constant.
 STEP(STORE_8) {
-  bool to_boolean = m->form != FORM_K && !a_is_null(m) && a_has_class_x(m);
+  bool to_boolean = !form_has_value(m->form) && !a_is_null(m) && a_has_class_x(m);
   return store_element(m, TYPE_BYTE, (Slot){.bits = operand_d(m).bits & (to_boolean ? 1 : UINT8_MAX)});
 }
 
@@ -426,6 +424,14 @@ STEP(COUNT_DOWN) {
   if (UNLIKELY(left <= 0))
     return defer(m, handle_slowly);
   STORE(int32_t, counter, left - 1, __ATOMIC_RELAXED);
+  return go_on(m);
+}
+
+STEP(TALLY) {
+  uint16_t count = LOAD(uint16_t, m->ip->tally, __ATOMIC_RELAXED);
+  if (UNLIKELY(count > m->ip->b))
+    return defer(m, handle_slowly);
+  STORE(uint16_t, m->ip->tally, count + (count < UINT16_MAX), __ATOMIC_RELAXED);
   return go_on(m);
 }
 

@@ -84,7 +84,7 @@ static bool allocate(Thread *t, const Instruction *ip, Slot *registers) {
 }
 
 static bool throw_for_element(Thread *t, const Instruction *ip, const Slot *registers) {
-  int32_t index = form_has_immediate(ip->form) ? ip->x : registers[ip->b].i;
+  int32_t index = form_has_immediate(ip->form) ? ip->x : form_has_index(ip->form) ? ip->b : registers[ip->b].i;
   int32_t length = gc_array_length(registers[ip->a].ref);
   if (index < 0 || index >= length)
     return throw_array_index(t, index, length);
@@ -131,9 +131,12 @@ static bool complete(Thread *t, const Instruction *ip, Slot *registers) {
 void slow_path_run(Thread *t) {
   Frame *frame = t->stack.top;
   const Instruction *ip = frame->ip;
-  if (ip->operation == DO_COUNT_DOWN) {
+  if (ip->operation == DO_COUNT_DOWN || ip->operation == DO_TALLY) {
     // The instruction runs again, and if it is at a Crossing the frame goes over to the new code.
-    __atomic_store_n((int32_t *)&ip->x, INT32_MAX, __ATOMIC_RELAXED);
+    if (ip->operation == DO_TALLY)
+      __atomic_store_n((uint16_t *)&ip->b, UINT16_MAX, __ATOMIC_RELAXED);
+    else
+      __atomic_store_n((int32_t *)&ip->x, INT32_MAX, __ATOMIC_RELAXED);
     code_cache_optimize((Code *)frame->code);
   } else if (operation_is(ip->operation, NEW_FRAME)) {
     if (!enter_callee(t, frame))

@@ -10,40 +10,48 @@
 
 enum { MAX_WIDTH = 64 };
 
-static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
 static MethodProfile *profiles;
 
 static uint32_t width(void) { return options.type_profile_width < MAX_WIDTH ? options.type_profile_width : MAX_WIDTH; }
 
 static ReceiverRows *site_at(MethodProfile *profile, size_t index) {
-  return (ReceiverRows *)(profile->sites + index * profile->site_bytes);
+  return (ReceiverRows *)(profile->sites + index * receiver_rows_size_bytes(width()));
 }
 
-// Counts the sites, and labels their rows if there is a profile. The optimiser has no use for those of aastore.
-static uint32_t list_sites(const Method *method, bool exact, MethodProfile *profile) {
+// Counts the sites, and labels their rows if there are any yet. The optimiser has no use for those of aastore.
+static uint32_t list_sites(MethodProfile *profile) {
+  const Method *method = profile->method;
   uint32_t count = 0;
   for (uint32_t bci = 0; bci < method->bytecode_length; bci += bytecode_length(method->bytecode, bci)) {
     Opcode opcode = method->bytecode[bci];
-    if (!type_profile_is_site(opcode) || (!exact && (opcode == OP_AASTORE || !options.optimize)))
+    if (!type_profile_is_site(opcode) || (!profile->exact && opcode == OP_AASTORE))
       continue;
-    if (profile) {
-      site_at(profile, count)->bci = (uint16_t)bci;
-      site_at(profile, count)->width = (uint16_t)width();
-    }
+    if (profile->sites)
+      *site_at(profile, count) = (ReceiverRows){.bci = (uint16_t)bci, .width = (uint16_t)width()};
     count++;
   }
   return count;
 }
 
+void type_profile_warm(MethodProfile *profile) {
+  if (profile->tallies)
+    return;
+  pthread_mutex_lock(&lock);
+  if (!profile->tallies) {
+    size_t rows_bytes = list_sites(profile) * receiver_rows_size_bytes(width());
+    profile->sites = memory_allocate(1, rows_bytes + (profile->method->bytecode_length + 1U) * sizeof(uint16_t));
+    profile->site_count = list_sites(profile);
+    profile->tallies = (uint16_t *)(profile->sites + rows_bytes);
+  }
+  pthread_mutex_unlock(&lock);
+}
+
 static MethodProfile *make_profile(Method *method) {
   bool is_users = !method->holder->trusted && !(method->traits & METHOD_HIDDEN);
-  bool exact = options.print_method_data || (options.exact_type_profiles && is_users);
-  uint32_t site_count = list_sites(method, exact, NULL), site_bytes = (uint32_t)receiver_rows_size_bytes(width());
-  MethodProfile *profile = memory_allocate(1, sizeof *profile + (size_t)site_count * site_bytes);
-  *profile =
-      (MethodProfile){method, profiles, &profiles, .exact = exact, .site_count = site_count, .site_bytes = site_bytes};
-  if (site_count)
-    list_sites(method, exact, profile);
+  MethodProfile *profile = memory_allocate(1, sizeof *profile);
+  *profile = (MethodProfile){method, profiles, &profiles,
+                             .exact = options.print_method_data || (options.exact_type_profiles && is_users)};
   if (profiles)
     profiles->link = &profile->next;
   return profiles = profile;
@@ -51,11 +59,13 @@ static MethodProfile *make_profile(Method *method) {
 
 MethodProfile *type_profile_of(Method *method) {
   if (!__atomic_load_n(&method->profile, __ATOMIC_ACQUIRE)) {
-    pthread_mutex_lock(&list_lock);
+    pthread_mutex_lock(&lock);
     if (!method->profile)
       __atomic_store_n(&method->profile, make_profile(method), __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&list_lock);
+    pthread_mutex_unlock(&lock);
   }
+  if (method->profile->exact)
+    type_profile_warm(method->profile);
   return method->profile;
 }
 
@@ -64,7 +74,7 @@ static int compare_bci(const void *bci, const void *rows) {
 }
 
 ReceiverRows *type_profile_rows(MethodProfile *profile, uint32_t bci) {
-  return bsearch(&(int){(int)bci}, profile->sites, profile->site_count, profile->site_bytes, compare_bci);
+  return bsearch(&(int){(int)bci}, profile->sites, profile->site_count, receiver_rows_size_bytes(width()), compare_bci);
 }
 
 MethodProfile *type_profile_first(void) { return profiles; }
@@ -81,6 +91,7 @@ void type_profile_free(MethodProfile *profile) {
   if (profile->next)
     profile->next->link = profile->link;
   profile->method->profile = NULL;
+  free(profile->sites);
   free(profile);
 }
 

@@ -12,11 +12,15 @@
 typedef struct MethodProfile {
   Method *method;
   struct MethodProfile *next, **link; // In the list of all profiles.
-  Code *newest;                       // All its translations that are not yet freed.
-  _Atomic bool irregular;             // Its control flow has defeated the optimiser's merging of facts.
+
+  _Atomic bool irregular; // Its control flow has defeated the optimiser's merging of facts.
   bool exact;
-  uint32_t site_count, site_bytes;
-  _Alignas(ReceiverRows) uint8_t sites[]; // ReceiverRows, in the order of their bci.
+  // The rest is there once the profile is warm.
+  uint32_t site_count;
+  uint8_t *sites; // ReceiverRows, in the order of their bci.
+  // How often the block at each bci ran; at the bci after a branch's, how often that was not taken; and at the very
+  // end, how often the method was called.
+  uint16_t *_Atomic tallies;
 } MethodProfile;
 
 static inline bool type_profile_is_site(Opcode opcode) {
@@ -24,8 +28,11 @@ static inline bool type_profile_is_site(Opcode opcode) {
          opcode == OP_INSTANCEOF || opcode == OP_AASTORE;
 }
 
-// The method's profile, made now if it has none.
+// The method's profile, made now if it has none. An exact profile is warm from the start.
 MethodProfile *type_profile_of(Method *method);
+
+// Gives the profile its rows and tallies, unless it has them.
+void type_profile_warm(MethodProfile *profile);
 
 // The rows of the site at `bci`, or NULL if the profile leaves it out.
 ReceiverRows *type_profile_rows(MethodProfile *profile, uint32_t bci);

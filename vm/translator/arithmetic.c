@@ -106,8 +106,17 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
   int32_t taken = decide(operation, a, b);
   if (taken == 1)
     block_jump(x, target);
+  if (taken == 0)
+    count_branch(x, NULL, bci);
   if (taken >= 0)
     return;
+  if (a->constant && operation < DO_IF_DOUBLE_EQUAL) { // The constant goes second, where it can be an immediate.
+    static const int8_t mirrored[] = {0, 0, 2, 2, -2, -2};
+    operation = (Operation)(operation + mirrored[(operation - DO_IF_EQUAL) % 6]);
+    Operand *first = b;
+    b = a;
+    a = first;
+  }
 
   const Node *last = x->program.head.previous;
   bool after_type_test = node_defines(last, a->source) && !last->code.unlinked &&
@@ -121,7 +130,6 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
   Node *node = emit_node(x, operation);
   node->code = code;
   node->position.top = (uint16_t)x->top;
-  x->counted = false;
 
   if (against_zero && operation == DO_IF_NOT_EQUAL) {
     const Operand *before = obstack_copy(&x->program.scratch, x->operands, x->top * sizeof(Operand));
@@ -133,6 +141,7 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
   }
   if (against_zero && operation == DO_IF_EQUAL)
     learn_nonzero(x, a, after_type_test ? last : NULL);
+  count_branch(x, node, bci);
 }
 
 void translate_condition(Translator *x, Opcode opcode) {

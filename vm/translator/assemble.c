@@ -12,12 +12,12 @@ static void use_accumulator(Node *node, uint16_t reg) {
     code->a = reg;
   }
   Form form = code->form;
-  if (node_reads_a(node) && code->a == reg)
+  if (node_reads_a(node) && code->a == reg && !form_has_index(form))
     form = form == FORM_I ? FORM_AI : form == FORM_R ? FORM_A : form;
   else if (reads_b)
     form = form == FORM_S ? FORM_SB : form == FORM_R ? FORM_B : form;
   else if (node_reads_d(node) && code->d == reg)
-    form = FORM_D;
+    form = form == FORM_N ? FORM_ND : FORM_D;
   if (operation_has_form(code->operation, form))
     code->form = form;
 }
@@ -82,7 +82,7 @@ static void place(Code *code, const Node *node) {
 }
 
 Code *assemble(Program *program, uint32_t generation) {
-  if (generation > 0)
+  if (generation >= GENERATION_OPTIMIZED)
     choose_forms(program);
   Code *code = allocate(program);
   code->generation = (uint8_t)generation;
@@ -93,7 +93,7 @@ Code *assemble(Program *program, uint32_t generation) {
   }
   for (uint32_t i = 0; i < program->scope_count; i++)
     code->has_unloadable_scope |= !program->scopes[i].method->holder->permanent;
-  if (generation > 0)
+  if (generation >= GENERATION_OPTIMIZED)
     interpreter_fuse(code->instructions, code->instruction_count);
   return code;
 }

@@ -12,17 +12,6 @@ Linked link_node(Translator *x, Node *node) {
   return linked;
 }
 
-void emit_profile(Translator *x, Operand *receiver, bool wanted) {
-  MethodProfile *profile = x->activation->profile;
-  ReceiverRows *rows = wanted || profile->exact ? type_profile_rows(profile, x->activation->bci) : NULL;
-  if (!rows)
-    return;
-  uint16_t reg = operand_use(x, receiver);
-  Node *node = emit_node(x, profile->exact ? DO_PROFILE_EXACTLY : DO_PROFILE);
-  node->code.a = reg;
-  node->code.rows = rows;
-}
-
 static BasicType type_pushed(Opcode opcode) { return type_of_descriptor(opcode_table[opcode].pushes[0]); }
 
 static void translate_constant(Translator *x, Opcode opcode, const uint8_t *operands) {

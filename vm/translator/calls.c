@@ -9,9 +9,8 @@
 #include "vm/translator/translator.h"
 
 enum {
-  TRIVIAL_BYTES = 10,     // No longer than the call that it replaces.
-  SMALL_BYTES = 35,       // Inlined if it has ever run; a larger method must be warm.
-  WARM_FRACTION = 8,      // Of the calls that make a method hot.
+  TRIVIAL_BYTES = 10, // No longer than the call that it replaces.
+  RARE_FRACTION = 16, // Of the calls that make a method hot. A site that ran less often inlines only trivial methods.
   MAX_INLINED_SIZE = 100, // Instructions in the callee's own optimised code.
   MAX_DEPTH = 8,
   MAX_FORCED_DEPTH = 40,
@@ -51,33 +50,25 @@ static bool can_inline(const Call *call, const Method *callee) {
          !symbol_is(method_name(callee), "executePrivileged") && !linking_is_main(callee);
 }
 
-typedef enum { INLINE_NO, INLINE_NOT_YET, INLINE_YES } Verdict;
+static bool is_rare(const Translator *x) { return x->weight * RARE_FRACTION < (float)options.compile_threshold; }
 
-static Verdict judge_warmth(const Method *callee) {
+static bool is_large(const Method *callee) {
   const Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
-  if (!code)
-    return INLINE_NOT_YET;
-  if (code->generation > 0)
-    return code->instruction_count <= MAX_INLINED_SIZE ? INLINE_YES : INLINE_NO;
-  int32_t calls_left = __atomic_load_n(&code->instructions[0].x, __ATOMIC_RELAXED);
-  bool is_warm = calls_left <= (int64_t)(options.compile_threshold - options.compile_threshold / WARM_FRACTION);
-  return is_warm || callee->bytecode_length <= SMALL_BYTES ? INLINE_YES : INLINE_NOT_YET;
+  return callee->bytecode_length > options.max_inline_size ||
+         (code && code->generation >= GENERATION_OPTIMIZED && code->instruction_count > MAX_INLINED_SIZE);
 }
 
-static Verdict judge(const Translator *x, const Call *call, const Method *callee) {
-  if (!can_inline(call, callee))
-    return INLINE_NO;
+static bool should_inline(const Translator *x, const Call *call, const Method *callee) {
+  if (x->weight == 0 || x->activation->depth >= MAX_FORCED_DEPTH || !can_inline(call, callee))
+    return false;
+  bool is_forced = callee->traits & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM) && !is_rare(x);
+  if (is_forced || (callee->bytecode_length <= TRIVIAL_BYTES && !is_recursive(x, callee)))
+    return x->program.node_count < FORCED_NODE_BUDGET;
   uint32_t depth = 0;
   for (const Activation *a = x->activation; a; a = a->caller)
     depth += !(a->method->traits & (METHOD_FORCE_INLINE | METHOD_HIDDEN | METHOD_LAMBDA_FORM));
-  bool is_forced = callee->traits & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM);
-  if (!x->cold && (is_forced || (callee->bytecode_length <= TRIVIAL_BYTES && !is_recursive(x, callee))))
-    return x->activation->depth < MAX_FORCED_DEPTH && x->program.node_count < FORCED_NODE_BUDGET ? INLINE_YES
-                                                                                                 : INLINE_NO;
-  if (x->cold || callee->bytecode_length > options.max_inline_size || depth > MAX_DEPTH ||
-      x->activation->depth >= MAX_FORCED_DEPTH || x->program.node_count > NODE_BUDGET || is_recursive(x, callee))
-    return INLINE_NO;
-  return judge_warmth(callee);
+  return !is_rare(x) && depth <= MAX_DEPTH && x->program.node_count <= NODE_BUDGET && !is_large(callee) &&
+         !is_recursive(x, callee);
 }
 
 // ---- Emitting calls
@@ -107,15 +98,13 @@ static Call direct_call(Call call, Method *callee) {
 // Inlines or calls a known callee, and goes on at `join`.
 static void call_directly(Translator *x, const Call *call, Block *join) {
   Method *callee = call->linked.method;
-  Verdict verdict = judge(x, call, callee);
-  if (verdict == INLINE_YES) {
+  if (should_inline(x, call, callee)) {
     if (call->has_receiver)
       check_not_null(x, &x->operands[call->first]);
     translate_activation(x, callee, call->first, join, call->result);
     return;
   }
-  if (verdict == INLINE_NOT_YET)
-    count_ignorance(x);
+
   emit_call(x, call);
   block_jump_from(x, call->first, join);
 }
@@ -169,6 +158,7 @@ typedef struct {
   Class *class;
   Method *callee;
   bool by_method; // The guard passes every class that inherits the callee.
+  float share;    // Of the site's calls.
 } Guess;
 
 // Fills in the guesses that are worth a guard, likeliest first, and returns how many there are.
@@ -177,12 +167,14 @@ static uint32_t make_guesses(const Translator *x, const Call *call, const Receiv
   uint32_t count = 0;
   for (uint32_t i = 0; i < seen->receiver_count && i < MAX_GUARDS; i++) {
     Class *class = seen->receivers[i].class;
+    float share = (float)seen->receivers[i].count / (float)(seen->count + 1);
     Method *callee = select_in(class, call->linked.method, call->linked.class);
     bool is_virtual = call->code.operation == DO_CALL_VIRTUAL && call->code.x <= UINT16_MAX;
     if (!callee || (class == jdk_loaded_class(JDK_CLASS) && !is_virtual))
       continue;
     if (count > 0 && guesses[0].callee == callee && is_virtual) {
       guesses[0].by_method = true;
+      guesses[0].share += share;
       continue;
     }
     // Where many classes come, a guard must catch a good share of them or it only adds to the cost of the rest.
@@ -193,14 +185,14 @@ static uint32_t make_guesses(const Translator *x, const Call *call, const Receiv
       continue;
     Call direct = direct_call(*call, callee);
     bool saves_lookup = call->code.operation != DO_CALL_VIRTUAL && seen->other_count == 0;
-    if (saves_lookup || callee->leaf || judge(x, &direct, callee) != INLINE_NO)
-      guesses[count++] = (Guess){class, callee, by_method};
+    if (saves_lookup || callee->leaf || should_inline(x, &direct, callee))
+      guesses[count++] = (Guess){class, callee, by_method, share};
   }
   return count;
 }
 
 // Emits the guard and the guessed call, and goes on where the guard fails.
-static void try_guess(Translator *x, const Call *call, const Guess *guess, Block *join, bool failure_is_cold) {
+static void try_guess(Translator *x, const Call *call, const Guess *guess, Block *join, float site_weight) {
   Operand *receiver = &x->operands[call->first];
   Block failure = {0};
   uint16_t reg = operand_use(x, receiver);
@@ -212,8 +204,10 @@ static void try_guess(Translator *x, const Call *call, const Guess *guess, Block
   learn_non_null(x, receiver);
   learn_class(x, receiver, guess->by_method ? guess->callee->holder : guess->class, !guess->by_method);
   Call direct = direct_call(*call, guess->callee);
+  x->weight = site_weight * guess->share;
   call_directly(x, &direct, join);
-  x->cold |= failure_is_cold;
+  x->weight = guard->weight > x->weight ? guard->weight - x->weight : 0;
+  x->counted = false;
   block_continue_at(x, &failure);
 }
 
@@ -223,25 +217,26 @@ static void call_by_profile(Translator *x, const Call *call, Block *join) {
   for (uint32_t i = MAX_GUARDS; i < seen.receiver_count; i++)
     seen.other_count += seen.receivers[i].count;
   Guess guesses[MAX_GUARDS];
-  uint32_t count = x->cold ? 0 : make_guesses(x, call, &seen, guesses);
+  uint32_t count = is_rare(x) ? 0 : make_guesses(x, call, &seen, guesses);
   free(seen.receivers);
-  bool was_cold = x->cold, misses_are_rare = seen.other_count * 8 < seen.count;
+  float weight = x->weight;
   for (uint32_t i = 0; i < count && !x->failed; i++)
-    try_guess(x, call, &guesses[i], join, i + 1 == count && misses_are_rare);
+    try_guess(x, call, &guesses[i], join, weight);
   // While there is a free row, the calls that come this way may yet be worth a guard.
-  bool may_learn = rows && !was_cold && count == seen.receiver_count && count < MAX_GUARDS && count < rows->width;
+  bool may_learn = rows && count == seen.receiver_count && count < MAX_GUARDS && count < rows->width;
   if (may_learn && x->generation < LAST_GENERATION) {
     count_ignorance(x);
     if (!x->activation->profile->exact)
-      emit_profile(x, &x->operands[call->first], true);
+      count_receiver(x, &x->operands[call->first], true);
   }
   emit_call(x, call);
   block_jump_from(x, call->first, join);
-  x->cold = was_cold;
+  x->weight = weight;
 }
 
 static void optimize_call(Translator *x, const Call *call) {
   Block join = {0};
+  bool counted = x->counted;
   Method *callee = find_callee(x, call);
   if (callee) {
     Call direct = direct_call(*call, callee);
@@ -256,6 +251,7 @@ static void optimize_call(Translator *x, const Call *call) {
     return;
   }
   block_continue_at(x, &join);
+  x->counted = counted;
 }
 
 // ---- The bytecodes
@@ -283,8 +279,8 @@ void translate_invoke(Translator *x, Opcode opcode) {
 
   bool is_dispatched = call.code.operation >= DO_CALL_VIRTUAL && call.code.operation <= DO_CALL_SELECTED;
   if (type_profile_is_site(opcode))
-    emit_profile(x, &x->operands[call.first],
-                 call.code.unlinked ? x->generation < LAST_GENERATION : is_dispatched && !optimizing(x));
+    count_receiver(x, &x->operands[call.first],
+                   call.code.unlinked ? x->generation != GENERATION_QUICK : is_dispatched && profiling(x));
   if (linking_is_call_site(method, bci)) {
     if (has_receiver)
       check_not_null(x, &x->operands[call.first]);

@@ -4,15 +4,13 @@
 // then, except the jumps back to a loop's start and the throws to a handler. Those two kinds of block assume only what
 // holds throughout the method. If another block is reached too late, the method is marked irregular and the
 // translation starts again, treating all its blocks so.
-#include "vm/runtime/options.h"
+
 #include "vm/translator/translator.h"
 
 enum {
   STARTS_BLOCK = 1,
   STARTS_LOOP = 2,
   STARTS_HANDLER = 4,
-  STARTS_COLD = 8,
-  LOOP_ROUNDS_PER_CALL = 4, // How much more often than a method a loop must run to be hot.
 };
 
 // ---- Scanning
@@ -32,22 +30,22 @@ static int32_t stored_local(const uint8_t *code) {
 }
 
 // Marks the starts of blocks in `block_at`, and returns how many locals are in use.
-static uint32_t scan_instructions(const Translator *x, Activation *a) {
+static uint32_t scan_instructions(Activation *a) {
   const uint8_t *code = a->method->bytecode;
   uint16_t *marks = a->block_at;
-  uint32_t local_count = a->method->argument_slots, run_start = 0;
+  uint32_t local_count = a->method->argument_slots;
   for (uint32_t bci = 0, next; bci < a->method->bytecode_length; bci = next) {
     Opcode opcode = code[bci];
     OperandFormat format = opcode_table[opcode].format;
     next = bci + bytecode_length(code, bci);
-    run_start = marks[bci] ? bci : run_start;
+
     int32_t local = stored_local(code + bci);
     if (local >= 0) {
       a->stored_locals |= local < 64 ? (uint64_t)1 << local : 0;
       local_count = (uint32_t)local < local_count ? local_count : (uint32_t)local + 1;
     } else if (format == FORMAT_BRANCH || format == FORMAT_WIDE_BRANCH) {
       mark_target(marks, bci, format == FORMAT_BRANCH ? read_s2(code + bci + 1) : read_s4(code + bci + 1));
-      run_start = next;
+
       if (opcode == OP_JSR || opcode == OP_JSR_W) {
         a->has_subroutines = true;
         marks[bci] |= STARTS_BLOCK;
@@ -58,8 +56,6 @@ static uint32_t scan_instructions(const Translator *x, Activation *a) {
       mark_target(marks, bci, cases.default_offset);
       for (uint32_t i = 0; i < cases.case_count; i++)
         mark_target(marks, bci, switch_offset(&cases, i));
-    } else if (opcode == OP_ATHROW && optimizing(x)) {
-      marks[run_start] |= STARTS_BLOCK | STARTS_COLD;
     }
   }
   return local_count;
@@ -78,15 +74,14 @@ void scan_method(Translator *x, Activation *a) {
     marks[handler.handler_bci] |= STARTS_BLOCK | STARTS_HANDLER;
     a->catches_change[handler.start_bci] = a->catches_change[handler.end_bci] = true;
   }
-  a->lock = a->locals + scan_instructions(x, a);
+  a->lock = a->locals + scan_instructions(a);
   a->stack = a->lock + 1;
 
   for (uint32_t bci = 0; bci < length; bci++)
     if (marks[bci]) {
-      Block block = {.bci = (uint16_t)bci,
-                     .is_loop = marks[bci] & STARTS_LOOP,
-                     .is_handler = marks[bci] & STARTS_HANDLER,
-                     .is_cold = marks[bci] & STARTS_COLD};
+      Block block = {
+          .bci = (uint16_t)bci, .is_loop = marks[bci] & STARTS_LOOP, .is_handler = marks[bci] & STARTS_HANDLER};
+
       obstack_grow(&x->program.scratch, &block, sizeof block);
       marks[bci] = (uint16_t)++a->block_count;
     }
@@ -167,15 +162,14 @@ void block_jump(Translator *x, Block *block) { block_jump_from(x, x->activation-
 void block_continue_at(Translator *x, Block *block) {
   block->done = true;
   x->reachable = block->state;
-  x->counted = false;
   if (!block->state)
     return;
   x->top = block->top;
   memcpy(x->operands + first_saved(x), block->state, (x->top - first_saved(x)) * sizeof(Operand));
   Node *last = x->program.head.previous;
-  if (node_does(last, DO_GOTO) && last->target == block->label && last->cold == x->cold && !last->catches)
+  if (node_does(last, DO_GOTO) && last->target == block->label && !last->catches)
     node_remove(last);
-  block->label->cold = x->cold;
+
   node_insert_before(&x->program.head, block->label);
 }
 
@@ -214,8 +208,10 @@ static Node *catch_label(Translator *x, Block *block) {
   x->top = stack;
   push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
   block_jump(x, block);
-  for (Node *node = last->next; node != &x->program.head; node = node->next)
+  for (Node *node = last->next; node != &x->program.head; node = node->next) {
     node->catches = true;
+    node->weight = 0;
+  }
   x->operands[stack] = covered;
   x->top = top;
   x->reachable = true;
@@ -246,36 +242,16 @@ static void find_catches(Translator *x) {
 
 // ---- The walk
 
-void emit_count_down(Translator *x, uint64_t count) {
-  count <<= x->generation;
-  emit_node(x, DO_COUNT_DOWN)->code.x = count < INT32_MAX ? (int32_t)count : INT32_MAX;
-  x->counted = true;
-}
-
-void emit_crossing(Translator *x, int32_t bci) {
-  Node crossing = {.kind = NODE_CROSSING, .code.x = bci, .cold = x->cold};
-  node_insert_before(&x->program.head, node_new(&x->program, crossing));
-}
-
-void count_ignorance(Translator *x) {
-  if (optimizing(x) && x->generation < LAST_GENERATION && !x->counted)
-    emit_count_down(x, (uint64_t)options.compile_threshold + 1);
-}
-
-static void start_block(Translator *x, Block *block, bool caller_is_cold) {
+static void start_block(Translator *x, Block *block) {
   Activation *a = x->activation;
-  x->cold = caller_is_cold || (block->is_cold && !block->is_loop);
   a->bci = block->bci;
   block_continue_at(x, block);
   if (assumes_nothing(x, block))
     forget_facts(x);
   find_catches(x);
-  if (!block->is_loop || a->caller || !options.optimize)
-    return;
-  if (x->top == a->stack && !a->region->outer)
-    emit_crossing(x, block->bci);
-  if (!optimizing(x))
-    emit_count_down(x, (uint64_t)options.compile_threshold * LOOP_ROUNDS_PER_CALL);
+  if (block->is_loop && !a->caller)
+    count_loop(x);
+  count_stretch(x, block->bci);
 }
 
 // Goes on until control leaves the straight path or comes to the start of a block.
@@ -297,7 +273,7 @@ static void translate_run(Translator *x) {
 
 static void translate_region(Translator *x, Region *region, uint32_t entry_bci) {
   Activation *a = x->activation;
-  bool caller_is_cold = x->cold;
+
   region->blocks = obstack_copy(&x->program.scratch, a->fresh_blocks, a->block_count * sizeof(Block));
   region->outer = a->region;
   a->region = region;
@@ -311,17 +287,17 @@ static void translate_region(Translator *x, Region *region, uint32_t entry_bci) 
   while (region->cursor < a->block_count && !x->failed) {
     Block *block = &region->blocks[region->cursor++];
     if (block->state && !block->done) {
-      start_block(x, block, caller_is_cold);
+      start_block(x, block);
       translate_run(x);
     }
   }
   a->region = region->outer;
-  x->cold = caller_is_cold;
 }
 
 void translate_body(Translator *x) {
   if (optimizing(x))
     x->activation->entry_state = obstack_copy(&x->program.scratch, x->operands, x->top * sizeof(Operand));
+  count_stretch(x, x->activation->method->bytecode_length);
   translate_region(x, &(Region){.entry_bci = UINT32_MAX}, 0);
 }
 

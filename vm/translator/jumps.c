@@ -18,18 +18,13 @@ static bool falls_into(const Program *program, const Node *node, const Node *lab
   return false;
 }
 
-static Node *label_after(Program *program, Node *node) {
-  bool has_one = node->next->kind == NODE_LABEL && node->next != &program->head;
-  return has_one ? node->next : node_insert_before(node->next, label_new(program));
-}
-
-static Node *insert_copy(Program *program, Node *place, const Node *original) {
+static Node *insert_copy(Program *program, Node *place, const Node *original, float weight) {
   Node *copy = node_insert_before(place, node_new(program, *original));
   copy->exit_only = true;
+  copy->weight = weight;
   return copy;
 }
 
-static bool is_condition(const Node *node) { return node_is(node, BRANCHES) && node_is(node, FOLDS); }
 static Operation opposite(Operation condition) { return (Operation)(DO_IF_EQUAL + ((condition - DO_IF_EQUAL) ^ 1)); }
 
 // ---- Threading
@@ -48,15 +43,15 @@ static void thread(Program *program, Node *from, Node *start, const Node *consta
     }
     node = skip_labels(program, node_does(node, DO_GOTO) ? node->target : node->next);
   }
-  bool is_decided = constant && is_condition(node) && !node_is(node, TAKES_DOUBLES) && node->code.form == FORM_I &&
+  bool is_decided = constant && node_is_condition(node) && !node_is(node, TAKES_DOUBLES) && node->code.form == FORM_I &&
                     node->code.a == holder;
   bool returns = node_does(from, DO_GOTO) && (node_does(node, DO_RETURN) || node_does(node, DO_RETURN_VOID));
   if (!is_decided && !returns)
     return;
   Node *place = from->next;
   for (uint32_t i = 0; i < move_count; i++)
-    insert_copy(program, place, moves[i]);
-  Node *last = insert_copy(program, place, node);
+    insert_copy(program, place, moves[i], from->weight);
+  Node *last = insert_copy(program, place, node, from->weight);
   if (is_decided) {
     bool taken =
         interpreter_evaluate(node->code.operation, (uint64_t)constant->code.wide, (uint64_t)(int64_t)node->code.x);
@@ -128,17 +123,18 @@ static void remove_unreachable(Program *program) {
 static void remove_needless_jumps(Program *program) {
   FOR_EACH_NODE(node, program) {
     Node *next = node->next;
-    if (is_condition(node) && node_does(next, DO_GOTO) && falls_into(program, next, node->target)) {
+    if (node_is_condition(node) && node_does(next, DO_GOTO) && falls_into(program, next, node->target)) {
       node->code.operation = opposite(node->code.operation);
       node->target = next->target;
+      node->taken = UINT8_MAX - node->taken;
       node_remove(next);
     }
-    if ((is_condition(node) || node_does(node, DO_GOTO)) && falls_into(program, node, node->target))
+    if ((node_is_condition(node) || node_does(node, DO_GOTO)) && falls_into(program, node, node->target))
       node_remove(node);
   }
 }
 
-static void tidy(Program *program) {
+void jumps_tidy(Program *program) {
   remove_unreachable(program);
   remove_needless_jumps(program);
   remove_unreachable(program);
@@ -147,7 +143,7 @@ static void tidy(Program *program) {
 void jumps_simplify(Program *program) {
   mark_reachable(program);
   thread_jumps(program);
-  tidy(program);
+  jumps_tidy(program);
 }
 
 // ---- Loops
@@ -158,7 +154,7 @@ static Node *find_loop_test(const Program *program, const Node *jump) {
   for (Node *node = jump->target; node != &program->head && length < MAX_LOOP_TEST; node = node->next) {
     if (node_is(node, ENDS | LEAVES) && !node_is(node, NEW_FRAME))
       return NULL;
-    if (is_condition(node) && falls_into(program, jump, node->target))
+    if (node_is_condition(node) && falls_into(program, jump, node->target))
       return node;
     length += node->kind == NODE_INSTRUCTION;
   }
@@ -172,8 +168,9 @@ void jumps_invert_loops(Program *program) {
       continue;
     for (const Node *node = jump->target; node != test->next; node = node->next)
       if (node->kind != NODE_LABEL)
-        insert_copy(program, jump, node);
+        insert_copy(program, jump, node, jump->weight);
     jump->target = label_after(program, test);
+    jump->weight *= 1 - node_taken_share(test);
   }
-  tidy(program);
+  jumps_tidy(program);
 }

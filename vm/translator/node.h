@@ -13,15 +13,23 @@ enum { MAX_OPTIMIZED_REGISTERS = 256 };
 typedef enum __attribute__((packed)) { NODE_INSTRUCTION, NODE_LABEL, NODE_CROSSING } NodeKind;
 
 typedef struct Node {
-  Instruction code; // In a crossing, x is the bci.
+  union {
+    Instruction code; // In a crossing, x is the bci.
+    // What a pass notes at a label. It lies over the handler, which only assembled instructions have.
+    struct RegisterSet *live;
+    struct BasicBlock *block;
+  };
   Position position;
   struct Node *next, *previous;
-  struct Node *target;      // The label that it branches to.
-  struct RegisterSet *live; // At a label.
-  uint32_t index;           // Once assembled, of this or the next instruction.
+  struct Node *target; // The label that it branches to.
+  union {
+    float weight;   // About how often it ran while the method was profiled.
+    uint32_t index; // Once assembled, of this or the next instruction.
+  };
   uint16_t argument_count;
-  NodeKind kind;
-  bool cold : 1;
+  uint8_t taken; // How often a branch is taken, from 0 to UINT8_MAX.
+  NodeKind kind : 2;
+
   bool catches : 1;   // It belongs to the start of a handler, which only a throw may reach.
   bool pure : 1;      // Here it cannot throw, though its operation can.
   bool exit_only : 1; // A copy of a crossing.
@@ -70,6 +78,11 @@ static inline Node *node_insert_before(Node *place, Node *node) {
   return place->previous = place->previous->next = node;
 }
 
+static inline Node *label_after(Program *program, Node *node) {
+  bool has_one = node->next->kind == NODE_LABEL && node->next != &program->head;
+  return has_one ? node->next : node_insert_before(node->next, label_new(program));
+}
+
 // The node keeps its own links, so a loop may go on from it.
 static inline void node_remove(Node *node) {
   node->previous->next = node->next;
@@ -83,6 +96,9 @@ static inline bool node_is(const Node *node, OperationTrait any) {
 static inline bool node_does(const Node *node, Operation operation) {
   return node->kind == NODE_INSTRUCTION && node->code.operation == operation;
 }
+
+static inline bool node_is_condition(const Node *node) { return node_is(node, BRANCHES) && node_is(node, FOLDS); }
+static inline float node_taken_share(const Node *branch) { return (float)branch->taken / UINT8_MAX; }
 
 static inline bool node_defines(const Node *node, uint32_t reg) {
   return node->code.result != RESULT_NONE && node->code.d == reg;
@@ -100,18 +116,24 @@ static inline uint32_t node_first_catch(const Node *node) {
 
 static inline bool node_reads_a(const Node *node) { return node_is(node, USES_A) && !form_is_static(node->code.form); }
 static inline bool node_reads_b(const Node *node) {
-  return node_is(node, USES_B) && !form_has_immediate(node->code.form);
+  return node_is(node, USES_B) && !form_has_immediate(node->code.form) && !form_has_index(node->code.form);
 }
-static inline bool node_reads_d(const Node *node) { return node_is(node, USES_D) && node->code.form != FORM_K; }
+static inline bool node_reads_d(const Node *node) { return node_is(node, USES_D) && !form_has_value(node->code.form); }
 
 #define FOR_EACH_NODE(node, program) \
   for (Node * (node) = (program)->head.next; (node) != &(program)->head; (node) = (node)->next)
 
-// jumps.c: moves cold code out of the way, shortens paths and removes what cannot be reached.
+// jumps.c: removes what cannot be reached, and the jumps that lead where control would go anyway.
+void jumps_tidy(Program *program);
+
+// jumps.c: shortens the paths through jumps, moves and tests of constants, and then tidies.
 void jumps_simplify(Program *program);
 
-// jumps.c: moves the test of each loop to its end, which saves a jump in every round.
+// jumps.c: copies the test of each loop to its end, which saves a jump in every round, and then tidies.
 void jumps_invert_loops(Program *program);
+
+// layout.c: puts the blocks in the order in which they mostly run. It leaves jumps to tidy.
+void layout_order_blocks(Program *program);
 
 // liveness.c: removes the instructions whose results nothing reads, and the moves that a result can skip.
 void liveness_remove_dead_code(Program *program);

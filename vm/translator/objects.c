@@ -136,15 +136,19 @@ void translate_array_store(Translator *x, BasicType type) {
   Operand *value = operand_pop(x), *index = operand_pop(x), *array = operand_pop(x);
   Instruction code = {.operation = (Operation)(DO_STORE_8 + linking_field_operation(type, true) - DO_PUT_8)};
   if (type == TYPE_REFERENCE)
-    emit_profile(x, value, false);
-  if (fits_immediate(value) && (type != TYPE_BYTE || value->bits <= 1)) {
+    count_receiver(x, value, false);
+  if (fits_immediate(value) &&
+      (type != TYPE_BYTE || value->bits <= 1 || array->class == class_of_primitive_array(type))) {
     code.form = FORM_K;
     code.y = (int32_t)value->bits;
   } else {
     code.d = operand_use(x, value);
   }
   code.a = operand_use(x, array);
-  code.b = operand_use(x, index);
+  bool is_numbered = index->constant && index->bits <= UINT16_MAX;
+  code.b = is_numbered ? (uint16_t)index->bits : operand_use(x, index);
+  if (is_numbered)
+    code.form = code.form == FORM_K ? FORM_NK : FORM_N;
   const Class *special =
       type == TYPE_BYTE ? class_of_primitive_array(TYPE_BOOLEAN) : jdk_loaded_class(JDK_OBJECT)->array_class;
   code.x = special ? (int32_t)special->id : 0;
@@ -253,7 +257,7 @@ void translate_instance_of(Translator *x, Class *class) {
 void translate_type_test(Translator *x, Opcode opcode) {
   Operand *object = &x->operands[x->top - 1];
   Class *class = constant_pool_peek_class(x->activation->method->holder, pool_index(x));
-  emit_profile(x, object, !optimizing(x) && !(class && linking_is_leaf_class(class)));
+  count_receiver(x, object, profiling(x) && !(class && linking_is_leaf_class(class)));
   if (class && opcode == OP_INSTANCEOF) {
     translate_instance_of(x, class);
     return;

@@ -16,7 +16,7 @@ static uint32_t first_tracked(const Translator *x) {
 
 Node *emit_node(Translator *x, Operation operation) {
   Position position = {(uint16_t)x->activation->bci, x->activation->scope, x->first_catch, MAX_REGISTERS};
-  Node *node = node_new(&x->program, (Node){.code.operation = operation, .position = position, .cold = x->cold});
+  Node *node = node_new(&x->program, (Node){.code.operation = operation, .position = position, .weight = x->weight});
   return node_insert_before(&x->program.head, node);
 }
 
@@ -113,11 +113,21 @@ void store_local(Translator *x, uint32_t index) {
   uint32_t reg = x->activation->locals + index;
   Operand *popped = operand_pop(x), value = *popped;
   release_register(x, reg);
+  // The last instruction can write the local itself if it made this operand, or the one that `dup` copied it from.
   Node *last = x->program.head.previous;
-  if (!value.pending && value.source == home_of(x, popped) && node_defines(last, value.source))
-    last->code.d = (uint16_t)reg;
-  else
+  Operand *made = &x->operands[value.source];
+  bool is_copy =
+      value.pending && made >= x->operands + x->activation->stack && made + type_slot_count(value.type) == popped;
+  if ((made == popped || is_copy) && !made->pending && made->source == value.source &&
+      node_defines(last, value.source)) {
+    last->code.d = made->source = (uint16_t)reg;
+    made->pending = true;
+    value.pending = false;
+    if (is_literal(made))
+      made->source = (uint16_t)home_of(x, made);
+  } else {
     value = write_to(x, reg, value);
+  }
   if (value.source >= x->activation->stack)
     value.source = (uint16_t)reg;
   x->operands[reg] = value;

@@ -2,11 +2,12 @@
 #include "vm/translator/translate.h"
 
 #include "vm/classfile/descriptor.h"
-#include "vm/runtime/options.h"
+
 #include "vm/translator/translator.h"
 
 enum {
   SCRATCH_CHUNK_BYTES = 32000,
+
   SUBROUTINE_BUDGET = 1 << 20, // Nodes and blocks, in all the copies of a method's subroutines.
 };
 
@@ -44,16 +45,6 @@ static void describe_root_arguments(Translator *x, Method *method) {
     operand_push(x, (Operand){.source = (uint16_t)x->top, .type = is_int(p.type) ? TYPE_INT : p.type});
 }
 
-static void emit_root_entry(Translator *x, Method *method) {
-  if (method->leaf)
-    emit_node(x, DO_RUN_LEAF)->code.method = method;
-  if (!method->bytecode || !options.optimize)
-    return;
-  emit_crossing(x, METHOD_ENTRY_BCI);
-  if (!optimizing(x))
-    emit_count_down(x, options.compile_threshold);
-}
-
 // Takes the lock of a synchronized method, and adds an outermost handler that gives it back.
 static void enter_monitor(Translator *x, Activation *a) {
   if (a->method->flags & ACC_STATIC)
@@ -68,8 +59,10 @@ static void enter_monitor(Translator *x, Activation *a) {
   push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
   emit_node(x, DO_MONITOR_EXIT)->code.a = (uint16_t)a->lock;
   emit_node(x, DO_THROW)->code.a = operand_pop(x)->source;
-  for (Node *node = label; node != &x->program.head; node = node->next)
+  for (Node *node = label; node != &x->program.head; node = node->next) {
     node->catches = true;
+    node->weight = 0;
+  }
   x->first_catch = a->outer_catch = add_catch(x, NULL, 0, label, a->outer_catch);
 }
 
@@ -131,6 +124,7 @@ static void translate_native(Translator *x, Method *method) {
 void translate_activation(Translator *x, Method *method, uint32_t locals, Block *exit, BasicType exit_type) {
   Activation a = {.method = method,
                   .profile = type_profile_of(method),
+                  .weight = x->weight,
                   .caller = x->activation,
                   .locals = locals,
                   .exit = exit,
@@ -138,12 +132,17 @@ void translate_activation(Translator *x, Method *method, uint32_t locals, Block 
   a.depth = a.caller ? a.caller->depth + 1 : 0;
   a.scope = add_scope(x, method);
   uint16_t callers_catch = a.outer_catch = x->first_catch;
+  if (x->generation != GENERATION_QUICK)
+    type_profile_warm(a.profile);
   scan_method(x, &a);
   x->activation = &a;
   receive_arguments(x, &a);
   if (!a.caller) {
     x->program.pinned_registers = a.stack;
-    emit_root_entry(x, method);
+    if (method->leaf)
+      emit_node(x, DO_RUN_LEAF)->code.method = method;
+    if (method->bytecode)
+      count_entry(x);
   }
   if (method->flags & ACC_SYNCHRONIZED)
     enter_monitor(x, &a);
@@ -153,50 +152,54 @@ void translate_activation(Translator *x, Method *method, uint32_t locals, Block 
     translate_native(x, method);
   x->activation = a.caller;
   x->first_catch = callers_catch;
+  x->weight = a.weight;
 }
 
-// Handlers are emitted in the midst of the code that they cover, and cold code wherever it is met. Each stretch of
-// either ends in a jump or a throw.
-static void move_to_end(Program *program, bool catches) {
+// The starts of handlers are emitted in the midst of the code that they cover.
+static void move_catches_to_end(Program *program) {
   Node *last = program->head.previous;
   for (Node *node = program->head.next, *next; node; node = next) {
     next = node == last ? NULL : node->next;
-    if (node->catches ? catches : node->cold && !catches) {
+    if (node->catches) {
       node_remove(node);
       node_insert_before(&program->head, node);
     }
   }
 }
 
+static void optimize(Program *program) {
+  jumps_simplify(program);
+  liveness_remove_dead_code(program);
+  jumps_simplify(program);
+  jumps_invert_loops(program);
+  layout_order_blocks(program);
+  jumps_tidy(program);
+}
+
 static void *scratch_chunk(long size_bytes) { return memory_resize(NULL, (size_t)size_bytes, 1); }
 
 Code *translate(Method *method, uint32_t generation) {
   uint32_t declared = method->max_locals + method->argument_slots + 1U + method->max_stack + SPARE_REGISTERS;
-  if (generation > 0 && declared > MAX_OPTIMIZED_REGISTERS)
+  if (generation != GENERATION_QUICK && declared > MAX_OPTIMIZED_REGISTERS)
     return NULL;
   Translator x = {.program = {.method = method, .catch_count = NO_CATCH + 1},
                   .generation = generation,
                   .reachable = true,
+                  .weight = 1,
                   .subroutine_budget = SUBROUTINE_BUDGET};
   Program *program = &x.program;
   program->head = (Node){.kind = NODE_LABEL, .next = &program->head, .previous = &program->head};
   obstack_specify_allocation(&program->scratch, SCRATCH_CHUNK_BYTES, 0, scratch_chunk, free);
-  x.operands = scratch_allocate(program, (generation > 0 ? MAX_OPTIMIZED_REGISTERS : declared) * sizeof(Operand));
+  x.operands = scratch_allocate(program, (optimizing(&x) ? MAX_OPTIMIZED_REGISTERS : declared) * sizeof(Operand));
   describe_root_arguments(&x, method);
   translate_activation(&x, method, 0, NULL, TYPE_VOID);
 
   Code *code = NULL;
   if (!x.failed) {
-    if (generation > 0)
-      move_to_end(program, false);
     if (program->catch_count > NO_CATCH + 1)
-      move_to_end(program, true);
-    if (generation > 0) {
-      jumps_simplify(program);
-      liveness_remove_dead_code(program);
-      jumps_simplify(program);
-      jumps_invert_loops(program);
-    }
+      move_catches_to_end(program);
+    if (optimizing(&x))
+      optimize(program);
     code = assemble(program, generation);
   }
   obstack_free(&program->scratch, NULL);

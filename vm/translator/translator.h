@@ -17,7 +17,7 @@
 
 enum {
   SPARE_REGISTERS = 4, // Above max_stack: an appendix, and temporaries within one bytecode.
-  LAST_GENERATION = 6,
+  LAST_GENERATION = 12,
 };
 
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
   uint32_t top;
   uint16_t bci;
   bool is_loop : 1, is_handler : 1;
-  bool is_cold : 1; // It runs straight into a throw.
+
   bool done : 1;
 } Block;
 
@@ -73,6 +73,9 @@ typedef struct Activation {
   Region *region;
   Operand *entry_state;
   bool has_subroutines;
+
+  float weight;   // Of its entry.
+  uint32_t tally; // Of the current stretch of its bytecode.
 } Activation;
 
 typedef struct {
@@ -85,13 +88,14 @@ typedef struct {
   Operand *operands; // By home.
   uint32_t top;      // The first free register.
   bool reachable;
-  bool cold;
+  float weight; // For the nodes emitted now.
   bool counted; // This stretch of code has a COUNT_DOWN already.
   uint16_t first_catch;
   size_t subroutine_budget;
 } Translator;
 
-static inline bool optimizing(const Translator *x) { return x->generation > 0; }
+static inline bool optimizing(const Translator *x) { return x->generation >= GENERATION_OPTIMIZED; }
+static inline bool profiling(const Translator *x) { return x->generation == GENERATION_PROFILING; }
 
 static inline bool is_int(BasicType type) {
   return type != TYPE_FLOAT && type != TYPE_REFERENCE && type_slot_count(type) == 1;
@@ -162,11 +166,24 @@ void return_from_subroutine(Translator *x, uint32_t local);
 
 uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *label, uint16_t next);
 
-void emit_crossing(Translator *x, int32_t bci);
-void emit_count_down(Translator *x, uint64_t count);
+// ---- counters.c
+
+// Opens the root method, or a loop of it, to frames that cross over; and in unoptimised code counts towards the next
+// generation.
+void count_entry(Translator *x);
+void count_loop(Translator *x);
+
+// Starts a stretch of bytecode that runs as often as tally `index` says: counts it, or takes the weight from it.
+void count_stretch(Translator *x, uint32_t index);
+
+// The same after the branch at `bci`, which is `node`, and tells the node how often it is taken.
+void count_branch(Translator *x, Node *node, uint32_t bci);
 
 // Has the method translated again if this place, which the optimiser knows too little about, turns out to be hot.
 void count_ignorance(Translator *x);
+
+// Emits the counting of a receiver if the site's rows are exact or `wanted`.
+void count_receiver(Translator *x, Operand *receiver, bool wanted);
 
 // ---- bytecodes.c
 
@@ -174,9 +191,6 @@ void translate_bytecode(Translator *x);
 
 // Fills in a provisional instruction, or marks it unlinked.
 Linked link_node(Translator *x, Node *node);
-
-// Emits the counting of a receiver if the site has rows and they are exact or `wanted`.
-void emit_profile(Translator *x, Operand *receiver, bool wanted);
 
 // ---- arithmetic.c
 
