@@ -45,6 +45,7 @@ static uint32_t index_constants(Class *class, Refusal *refusal) {
   uint32_t count = class->constant_count = read_u2(file + HEADER_BYTES), at = HEADER_BYTES + 2, index = 1;
   uint32_t *offsets = ARENA_NEW(class->arena, uint32_t, count);
   class->constant_offsets = offsets;
+  uint32_t mask = class->offset_mask = class->file.length <= UINT16_MAX ? UINT16_MAX : UINT32_MAX, resolvable = 0;
   for (; index < count; index++) {
     if (at + 3 > class->file.length)
       return refuse_truncated(refusal);
@@ -52,10 +53,12 @@ static uint32_t index_constants(Class *class, Refusal *refusal) {
     if (sizes_bytes[tag] == 0)
       return refuse(refusal, JDK_CLASS_FORMAT_ERROR, "Unknown constant tag %u in class file %.*s", tag,
                     SYMBOL_ARGS(class->name));
-    offsets[index] = at;
+    offsets[index] = at | (resolvable << 16 & ~mask);
+    resolvable += tag >= CONSTANT_CLASS && tag != CONSTANT_NAME_AND_TYPE;
     at += sizes_bytes[tag] + (tag == CONSTANT_UTF8 ? read_u2(file + at + 1) : 0);
     index += tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE;
   }
+  class->resolvable_count = mask == UINT16_MAX ? resolvable : count;
   if (index != count)
     return refuse(refusal, JDK_CLASS_FORMAT_ERROR, "Illegal constant pool size %u in class file %.*s", count,
                   SYMBOL_ARGS(class->name));

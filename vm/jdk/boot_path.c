@@ -119,5 +119,6 @@ BootFile boot_path_find(Symbol class_name) {
   BootFile found = find_in_places(module, class_name);
   if (found.buffer || !module)
     return found;
-  return (BootFile){.file = jimage_find_class(module, class_name), .source = source, .in_image = true};
+  return (BootFile){
+      .file = jimage_read_class(module, class_name, &boot_loader.arena), .source = source, .in_image = true};
 }

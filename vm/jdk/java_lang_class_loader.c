@@ -28,14 +28,14 @@ static bool begin_definition(Thread *t, Definition *d, const char *name, const j
          throw_new(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "Class name exceeds maximum length of %d: %s", UINT16_MAX, name);
 }
 
-// A built-in loader that has read a class from the JDK's image gets the VM's own mapping of it, which is trusted.
+// A built-in loader that has read a class from the JDK's image gets the VM's own copy of it, which is trusted.
 static void prefer_image(Definition *d) {
   if (!d->loader->permanent || !d->name.bytes || !d->source || strncmp(d->source, "jrt:/", 5) != 0)
     return;
   const Module *module = module_package_for(d->loader, d->name)->module;
   if (!module->location || strcmp(module->location, d->source) != 0)
     return;
-  Bytes file = jimage_find_class(module->name, d->name);
+  Bytes file = jimage_read_class(module->name, d->name, &boot_loader.arena);
   if (file.start && file.length == d->file.length) {
     d->file = file;
     d->source = module->location;

@@ -2,6 +2,9 @@
 // attributes, and the strings that those name. The resources follow. jdk.internal.jimage defines the format; numbers in
 // the header and the tables have the machine's byte order.
 //
+// The index is read through a mapping, but class files are copied out. The kernel maps 64 KB around each page that is
+// touched, which for scattered classes is more than twice their size, and takes no less time than the copy.
+//
 // The JDK has a C library for this, but it is written in C++, and loading that runtime takes a millisecond or two. It
 // is used only to expand the resources of an image that jlink has compressed.
 #include "vm/jdk/jimage.h"
@@ -28,10 +31,12 @@ enum { HASH_PRIME = 0x01000193 };
 static struct {
   const char *java_home;
   char *path;
+  int fd;
+  size_t index_bytes;
   uint32_t table_length;
   const int32_t *redirects;
   const uint32_t *location_offsets;
-  const uint8_t *locations, *resources, *end;
+  const uint8_t *locations;
   const char *strings;
 } image;
 
@@ -44,7 +49,7 @@ void jimage_open(const char *java_home) {
       fd < 0 || fstat(fd, &status) ? MAP_FAILED : mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
   if (header == MAP_FAILED)
     fatal("cannot read %s: %s", image.path, strerror(errno));
-  close(fd);
+  image.fd = fd;
   size_t size_bytes = status.st_size;
   if (size_bytes < sizeof *header || header->magic != 0xcafedada || header->version != 1 << 16 ||
       header->table_length == 0 ||
@@ -55,8 +60,7 @@ void jimage_open(const char *java_home) {
   image.location_offsets = (const uint32_t *)image.redirects + header->table_length;
   image.locations = (const uint8_t *)(image.location_offsets + header->table_length);
   image.strings = (const char *)image.locations + header->locations_bytes;
-  image.resources = (const uint8_t *)image.strings + header->strings_bytes;
-  image.end = (const uint8_t *)header + size_bytes;
+  image.index_bytes = image.strings + header->strings_bytes - (const char *)header;
 }
 
 void *jimage_open_library(const char *name) {
@@ -109,15 +113,13 @@ static void open_expander(void) {
   expander.get_resource = dlsym(library, "JIMAGE_GetResource");
 }
 
-static const uint8_t *expand(uint32_t location, uint32_t size_bytes) {
+static bool expand(uint32_t location, uint8_t *buffer, uint32_t size_bytes) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, open_expander);
-  uint8_t *buffer = memory_allocate(size_bytes, 1);
-  expander.get_resource(expander.image, location, buffer, size_bytes);
-  return buffer;
+  return expander.get_resource(expander.image, location, buffer, size_bytes) == size_bytes;
 }
 
-Bytes jimage_find_class(const char *module, Symbol class_name) {
+Bytes jimage_read_class(const char *module, Symbol class_name, Arena *arena) {
   // A redirect is the index itself, if negative, or else the seed of a second hash.
   int32_t redirect = image.redirects[table_index(HASH_PRIME, module, class_name)];
   if (redirect == 0)
@@ -129,9 +131,10 @@ Bytes jimage_find_class(const char *module, Symbol class_name) {
   if (!is_named(attributes, module, class_name))
     return (Bytes){0};
   uint32_t size_bytes = attributes[SIZE_BYTES];
-  if (attributes[COMPRESSED_BYTES])
-    return (Bytes){expand(location, size_bytes), size_bytes};
-  if (attributes[OFFSET] + size_bytes > (size_t)(image.end - image.resources))
-    fatal("%s is truncated", image.path);
-  return (Bytes){image.resources + attributes[OFFSET], size_bytes};
+  uint8_t *file = arena_allocate(arena, size_bytes);
+  if (attributes[COMPRESSED_BYTES]
+          ? !expand(location, file, size_bytes)
+          : pread(image.fd, file, size_bytes, (off_t)(image.index_bytes + attributes[OFFSET])) != size_bytes)
+    fatal("cannot read %.*s from %s", SYMBOL_ARGS(class_name), image.path);
+  return (Bytes){file, size_bytes};
 }

@@ -3,11 +3,11 @@
 
 #include "vm/runtime/class.h"
 
-// Maps the image. It is fatal if that fails.
+// Opens the image. It is fatal if that fails.
 void jimage_open(const char *java_home);
 
-// A class file, which stays in memory for good, or none. Any thread may call it.
-Bytes jimage_find_class(const char *module, Symbol class_name);
+// Reads a class file into `arena`, or returns none. Any thread may call it.
+Bytes jimage_read_class(const char *module, Symbol class_name, Arena *arena);
 
 // Loads the JDK's library `libNAME.so`, which lies beside the image. Returns what dlopen does.
 void *jimage_open_library(const char *name);

@@ -1,6 +1,6 @@
 // An arena bumps a pointer through chunks, and gives a large request a chunk of its own. The JDK's own classes share
-// their loader's arena. Every other class has one to itself, with small chunks, so that a class that is refused, or a
-// hidden class that unloads alone, leaves nothing behind.
+// the boot loader's arena. Every other class has one to itself, with small chunks, so that a class that is refused, or
+// a hidden class that unloads alone, leaves nothing behind.
 #include "vm/runtime/arena.h"
 
 #include <pthread.h>
@@ -22,10 +22,6 @@ static uint8_t *add_chunk(Arena *arena, size_t size_bytes) {
   ArenaChunk *chunk = memory_allocate(1, sizeof *chunk + size_bytes);
   chunk->next = arena->chunks;
   arena->chunks = chunk;
-  arena->size_bytes += size_bytes;
-  total_bytes += size_bytes;
-  if (arena->unloadable)
-    gc_note_external_bytes(UNLOADABLE_WEIGHT * (ptrdiff_t)size_bytes);
   return chunk->bytes;
 }
 
@@ -47,19 +43,22 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
   size_bytes = gc_align(size_bytes);
   pthread_mutex_lock(&lock);
   uint8_t *memory = take(arena, size_bytes);
+  arena->size_bytes += size_bytes;
+  total_bytes += size_bytes;
   pthread_mutex_unlock(&lock);
+  if (arena->unloadable)
+    gc_note_external_bytes(UNLOADABLE_WEIGHT * (ptrdiff_t)size_bytes);
   return memory;
 }
 
-void arena_start_with_huge_page(Arena *arena) {
-  enum { HUGE_PAGE_BYTES = 2 << 20 };
-  uint8_t *room = mmap(NULL, 2 * HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+void arena_start_with_huge_pages(Arena *arena) {
+  enum { HUGE_PAGE_BYTES = 2 << 20, SIZE_BYTES = 4 * HUGE_PAGE_BYTES };
+  uint8_t *room = mmap(NULL, SIZE_BYTES + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room == MAP_FAILED)
     return;
   arena->top = room + (-(uintptr_t)room & (HUGE_PAGE_BYTES - 1));
-  arena->end = arena->top + HUGE_PAGE_BYTES;
-  madvise(arena->top, HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-  total_bytes += HUGE_PAGE_BYTES;
+  arena->end = arena->top + SIZE_BYTES;
+  madvise(arena->top, SIZE_BYTES, MADV_HUGEPAGE);
 }
 
 Symbol arena_copy_symbol(Arena *arena, Symbol symbol) {

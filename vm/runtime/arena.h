@@ -3,7 +3,7 @@
 
 #include "vm/runtime/symbol.h"
 
-// For the arenas of the built-in loaders, and for those of one class or any other loader.
+// For the boot loader's arena, and for all others.
 enum { ARENA_LARGE_CHUNK_BYTES = 64 * 1024, ARENA_SMALL_CHUNK_BYTES = 384 };
 
 // All zeros is an empty arena.
@@ -22,12 +22,12 @@ void *arena_allocate(Arena *arena, size_t size_bytes);
 // Returns a copy of `symbol` that is followed by a zero byte.
 Symbol arena_copy_symbol(Arena *arena, Symbol symbol);
 
-// Gives an empty arena that is never freed a first chunk of 2 MB, which costs one page fault where the system has
-// transparent huge pages.
-void arena_start_with_huge_page(Arena *arena);
+// Gives an empty arena that is never freed a first chunk of 8 MB. Where the system has transparent huge pages, filling
+// it costs four page faults in place of two thousand.
+void arena_start_with_huge_pages(Arena *arena);
 
 // Frees everything and leaves the arena empty.
 void arena_free(Arena *arena);
 
-// The bytes that all arenas hold now.
+// The bytes that all arenas have handed out and not yet freed.
 size_t arena_total_bytes(void);

@@ -143,8 +143,11 @@ struct Class {
   Bytes file;
   uint16_t minor_version, major_version;
   uint16_t constant_count, this_index, super_index;
-  const uint32_t *constant_offsets; // Of each constant's tag in the file. 0 where there is no constant.
-  uint32_t attributes_offset;       // Of the class's own attributes_count.
+  // For each constant, the offset of its tag in the file, or 0 where there is no constant. In a file of under 64 KB the
+  // offset is only the low half, and the high half numbers the constants that can be resolved.
+  const uint32_t *constant_offsets;
+  uint32_t offset_mask;
+  uint32_t attributes_offset; // Of the class's own attributes_count.
 
   const char *source; // Where its loader found it, such as a URL; NULL if the loader did not say.
   struct CallSiteTable *_Atomic call_sites;
@@ -152,6 +155,7 @@ struct Class {
   // The rest is private to class loading and linking.
   MemberTable method_table, field_table;
   uint32_t fields_end_bytes; // Where a subclass's fields may start.
+  uint32_t resolvable_count;
   _Atomic uintptr_t *_Atomic resolved;
   const uint32_t *bootstrap_offsets;
   uint32_t interfaces_offset; // Of the first direct superinterface in the file.
@@ -259,7 +263,7 @@ MUST_CHECK bool class_initialize(Thread *t, Class *class);
 
 // The text of the CONSTANT_Utf8 at `index`.
 static inline Symbol constant_pool_utf8(const Class *class, uint32_t index) {
-  const uint8_t *entry = class->file.start + class->constant_offsets[index];
+  const uint8_t *entry = class->file.start + (class->constant_offsets[index] & class->offset_mask);
   return (Symbol){(const char *)entry + 3, read_u2(entry + 1)};
 }
 

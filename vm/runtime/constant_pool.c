@@ -1,5 +1,5 @@
-// A class gets one word for each constant when it first resolves any. The word is set once, by whichever thread
-// finishes first, and its low bits say what it holds: a Class, Field or Method; the index of an object among the
+// A class gets one word for each resolvable constant when it first resolves any. The word is set once, by whichever
+// thread finishes first, and its low bits say what it holds: a Class, Field or Method; the index of an object among the
 // class's constants; or the error that resolution must give for ever after (JVMS 5.4.3).
 #include "vm/runtime/constant_pool.h"
 
@@ -22,9 +22,13 @@ typedef struct Failure {
   const struct Failure *cause;
 } Failure;
 
+static uint32_t entry_number(const Class *class, uint32_t index) {
+  return class->offset_mask == UINT16_MAX ? class->constant_offsets[index] >> 16 : index;
+}
+
 static Entry entry_at(const Class *class, uint32_t index) {
   _Atomic Entry *entries = atomic_load_explicit(&class->resolved, memory_order_acquire);
-  return entries ? atomic_load_explicit(&entries[index], memory_order_acquire) : 0;
+  return entries ? atomic_load_explicit(&entries[entry_number(class, index)], memory_order_acquire) : 0;
 }
 
 static void *pointer_at(const Class *class, uint32_t index) {
@@ -36,9 +40,10 @@ static void *pointer_at(const Class *class, uint32_t index) {
 static Entry set_entry(Class *class, uint32_t index, Entry entry) {
   if (!class->resolved)
     atomic_compare_exchange_strong(&class->resolved, &(_Atomic Entry *){NULL},
-                                   ARENA_NEW(class->arena, _Atomic Entry, class->constant_count));
+                                   ARENA_NEW(class->arena, _Atomic Entry, class->resolvable_count));
   Entry earlier = 0;
-  return atomic_compare_exchange_strong(&class->resolved[index], &earlier, entry) ? entry : earlier;
+  return atomic_compare_exchange_strong(&class->resolved[entry_number(class, index)], &earlier, entry) ? entry
+                                                                                                       : earlier;
 }
 
 // ---- Failures

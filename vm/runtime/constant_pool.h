@@ -46,15 +46,15 @@ typedef enum {
   REF_INVOKE_INTERFACE,
 } ReferenceKind;
 
+// The bytes after the tag.
+static inline const uint8_t *constant_pool_body(const Class *class, uint32_t index) {
+  return class->file.start + (class->constant_offsets[index] & class->offset_mask) + 1;
+}
+
 // Takes any index at all.
 static inline ConstantTag constant_pool_tag(const Class *class, uint32_t index) {
   bool present = index < class->constant_count && class->constant_offsets[index];
-  return present ? (ConstantTag) class->file.start[class->constant_offsets[index]] : CONSTANT_NONE;
-}
-
-// The bytes after the tag.
-static inline const uint8_t *constant_pool_body(const Class *class, uint32_t index) {
-  return class->file.start + class->constant_offsets[index] + 1;
+  return present ? (ConstantTag)constant_pool_body(class, index)[-1] : CONSTANT_NONE;
 }
 
 // An integer, float, long or double.

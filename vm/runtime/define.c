@@ -203,7 +203,7 @@ static bool define(Thread *t, const Definition *d, Class **out) {
       .file = d->file,
       .source = d->source,
       .loader = d->loader,
-      .arena = &d->loader->arena,
+      .arena = &boot_loader.arena,
       .permanent = d->loader->permanent && !d->unloads_alone,
       .hidden = d->hidden,
       .trusted = d->trusted && !options.verify_local,

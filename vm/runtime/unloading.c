@@ -34,7 +34,7 @@ void unloading_free_types(const Class *class) {
 
 void unloading_free_arena(const Class *class) {
   Arena *arena = class->arena;
-  if (arena != &class->loader->arena) {
+  if (arena != &boot_loader.arena) {
     arena_free(arena);
     free(arena);
   }
