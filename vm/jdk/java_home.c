@@ -1,6 +1,6 @@
 // A process started by a Java launcher has that JDK's libjli loaded, and must use that JDK. Any other takes the first
 // JDK of the right release among JAVA_HOME, the `java` commands on the PATH and the distribution's folder. A JDK
-// states its release in the file `release`.
+// states its release in the file `release`; where a packager has dropped that, its headers tell.
 #include "vm/jdk/java_home.h"
 
 #include <glob.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SUPPORTED_RELEASE = 17 };
+enum { SUPPORTED_RELEASE = 17, CLASS_VERSION_OF_RELEASE_0 = 44 };
 
 // The JDK chosen, or else the first one passed over.
 typedef struct {
@@ -19,23 +19,31 @@ typedef struct {
   long release; // 0 until a JDK is seen.
 } Search;
 
-// Returns 0 if `home` is no JDK.
-static long read_release(const char *home) {
-  char line[PATH_MAX + sizeof "/release"];
-  snprintf(line, sizeof line, "%s/release", home);
+// The number that follows `key` at the start of a line in one of a JDK's files, or 0.
+static long read_number(const char *home, const char *name, const char *key) {
+  char line[2 * PATH_MAX];
+  snprintf(line, sizeof line, "%s/%s", home, name);
   FILE *file = fopen(line, "re");
   if (file == NULL)
     return 0;
-  static const char key[] = "JAVA_VERSION=\"";
-  long release = 0;
-  while (release == 0 && fgets(line, sizeof line, file) != NULL) {
+  long number = 0;
+  while (number == 0 && fgets(line, sizeof line, file) != NULL) {
     if (strncmp(line, key, strlen(key)) == 0) {
-      const char *version = line + strlen(key);
-      release = strtol(strncmp(version, "1.", 2) == 0 ? version + 2 : version, NULL, 10); // Release 8 is "1.8".
+      const char *digits = line + strlen(key);
+      number = strtol(strncmp(digits, "1.", 2) == 0 ? digits + 2 : digits, NULL, 10); // Release 8 is "1.8".
     }
   }
   fclose(file);
-  return release;
+  return number;
+}
+
+// Returns 0 if `home` is no JDK.
+static long read_release(const char *home) {
+  long release = read_number(home, "release", "JAVA_VERSION=\"");
+  if (release != 0)
+    return release;
+  long class_version = read_number(home, "include/classfile_constants.h", "#define JVM_CLASSFILE_MAJOR_VERSION ");
+  return class_version == 0 ? 0 : class_version - CLASS_VERSION_OF_RELEASE_0;
 }
 
 // Considers the folder `levels` above the real location of `path`, and returns whether it is the JDK to use.

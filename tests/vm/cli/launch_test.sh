@@ -65,3 +65,18 @@ JAVA_HOME=$PWD/other PATH=$PWD/other/bin:$JDK/bin "$TENURE" app.Echo > out
 expect_match out '^\[\] null false$'
 env -i JAVA_HOME="$JDK" "$TENURE" -XshowSettings:properties -version 2> err
 expect_match err "java.home = $(realpath "$JDK")\$"
+
+# A JDK that has lost its `release` file is known by its headers.
+cp -rs "$(realpath "$JDK")" bare
+rm bare/release
+cp --remove-destination "$JDK/lib/libjli.so" bare/lib
+JAVA_HOME=bare "$TENURE" -XshowSettings:properties -version 2> err
+expect_match err 'java.home = .*/bare$'
+
+# The JDK's launcher decides which JDK is used, and is told if it is the wrong one.
+if [[ $VARIANT == release ]]; then
+  cp --remove-destination "$JDK/bin/java" bare/bin
+  cp other/release bare
+  expect_status 1 bare/bin/java -XXaltjvm="$BUILD/lib/tenure" app.Echo
+  expect_match err 'needs JDK 17 but found JDK 21 .*apt install openjdk-17'
+fi
