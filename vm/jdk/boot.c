@@ -33,6 +33,8 @@ static bool start_library(Thread *t) {
   // ReflectionFactory relies on this class having been initialized before it.
   TRY(initialize(t, JDK_ACCESSIBLE_OBJECT));
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_1, NULL, NULL));
+  // Started any later, its thread would inherit some program's class loader and keep it for ever.
+  TRY(initialize(t, JDK_FINALIZER));
   Value status;
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_2, (Value[]){{.i = false}, {.i = false}}, &status));
   if (status.i != JNI_OK)

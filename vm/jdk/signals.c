@@ -44,7 +44,7 @@ static sighandler_t install(int number, sighandler_t handler) {
 static void serve(JNIEnv *env, int number) {
   JNI_ENTER(env);
   if (number == SIGQUIT) {
-    if (!attach_answer_signal())
+    if (options.disable_attach || !attach_answer_signal())
       threads_print(t, stdout);
   } else if (!jdk_call(t, JDK_SIGNAL_DISPATCH, (Value[]){{.i = number}}, NULL)) {
     fprintf(stderr, "Warning: %s occurred while dispatching SIG%s to its handler\n",

@@ -5,6 +5,7 @@
 #include "profiler/recorder.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/memory.h"
+#include "vm/runtime/options.h"
 #include "vm/runtime/thread_dump.h"
 #include "vm/runtime/version.h"
 
@@ -51,6 +52,8 @@ static void report(const char *message, bool may_be_our_bug) {
           ". Please report it on the project's issue tracker, with this text and the command line.\n",
           stderr);
   recorder_flush_at_crash();
+  alarm(0);
+  options_run_commands(&options.on_error);
 }
 
 void fatal(const char *format, ...) {

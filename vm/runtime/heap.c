@@ -13,6 +13,9 @@
 // -XX:+CollectAlways makes one collection in so many a full one.
 enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
 
+// A share of a large machine's memory is cut down to what 32-bit references can reach.
+static const size_t LARGEST_SHARE_BYTES = (size_t)24 << 30;
+
 static Parker references_pending;
 
 typedef struct {
@@ -123,9 +126,13 @@ static GcStress stress_from_options(void) {
 
 // Zero leaves it to the collector.
 static size_t max_heap_bytes(void) {
-  if (options.max_heap_bytes || options.max_ram_percent == 0)
+  if (options.max_heap_bytes || !(options.max_ram_percent > 0 || options.max_ram_fraction || options.ram_bytes))
     return options.max_heap_bytes;
-  return (size_t)((double)gc_machine_memory_bytes() * options.max_ram_percent / 100);
+  double share = options.max_ram_percent > 0 ? options.max_ram_percent / 100
+                 : options.max_ram_fraction  ? 1 / (double)options.max_ram_fraction
+                                             : 0.25;
+  size_t size_bytes = (size_t)(share * (double)(options.ram_bytes ? options.ram_bytes : gc_machine_memory_bytes()));
+  return size_bytes < LARGEST_SHARE_BYTES ? size_bytes : LARGEST_SHARE_BYTES;
 }
 
 const char *heap_start(void) {

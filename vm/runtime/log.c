@@ -4,12 +4,12 @@
 #include "vm/runtime/log.h"
 
 #include "vm/runtime/memory.h"
+#include "vm/runtime/options.h"
 #include "vm/runtime/park.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char *const TAGS[LOG_TOPIC_COUNT] = {"gc", "class,load", "class,unload"};
 static FILE *_Atomic outputs[LOG_TOPIC_COUNT]; // NULL while a topic is off.
@@ -49,9 +49,7 @@ static FILE *open_output(char *name) {
     return stderr;
   if (strncmp(name, "file=", strlen("file=")) == 0)
     name += strlen("file=");
-  const char *pid = strstr(name, "%p");
-  AUTO_FREE char *path =
-      pid ? memory_format("%.*s%d%s", (int)(pid - name), name, getpid(), pid + 2) : memory_format("%s", name);
+  AUTO_FREE char *path = options_expand_pid(name);
   FILE *file = fopen(path, "we");
   if (!file)
     fprintf(stderr, "Error opening log file '%s': %s\n", path, strerror(errno));

@@ -9,6 +9,9 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_STACK_BYTES = 1 << 20, LARGEST_STACK_BYTES = 1 << 30 };
 
 Options options = {
 #define OPTION(field, name, kind, initial, help) .field = initial, // NOLINT(bugprone-macro-parentheses): may be {0}.
@@ -98,6 +101,13 @@ static const char *value_for(const Option *option, const char *text) {
     return strcmp(text, option->name) == 0 ? "" : NULL;
   bool has_sign = signed_name && (*signed_name == '+' || *signed_name == '-');
   return has_sign && strcmp(signed_name + 1, name) == 0 ? signed_name : NULL;
+}
+
+// As on HotSpot, a stack of no bytes means the default, and a heap of none is an error.
+static bool check_sizes(const char *text) {
+  if (options.stack_bytes == 0)
+    options.stack_bytes = DEFAULT_STACK_BYTES;
+  return options.stack_bytes <= LARGEST_STACK_BYTES && (options.max_heap_bytes != 0 || !after(text, "-Xmx"));
 }
 
 static Outcome refuse_value(const char *text) {
@@ -196,15 +206,15 @@ static Outcome apply_own(const char *text) {
   for (const Option *option = OPTIONS; option->name; option++) {
     const char *value = value_for(option, text);
     if (value)
-      return store_value(option, value) ? APPLIED : refuse_value(text);
+      return store_value(option, value) && check_sizes(text) ? APPLIED : refuse_value(text);
   }
   if (after(text, "-Xlog:") || strcmp(text, "-Xlog") == 0)
     return log_configure(after(text, "-Xlog")) ? APPLIED : REFUSED;
   const char *kilobytes = after(text, "-XX:ThreadStackSize=");
   if (kilobytes) {
-    bool valid = options_parse_size(kilobytes, &options.stack_bytes) && options.stack_bytes <= INT32_MAX;
-    options.stack_bytes <<= 10;
-    return valid ? APPLIED : refuse_value(text);
+    bool valid = options_parse_size(kilobytes, &options.stack_bytes) &&
+                 !__builtin_mul_overflow(options.stack_bytes, 1024, &options.stack_bytes);
+    return valid && check_sizes(text) ? APPLIED : refuse_value(text);
   }
   // vm/jdk/assertions.c reads these from `options.arguments`.
   return matches_any(ASSERTION_SWITCHES, text) ? APPLIED : UNKNOWN;
@@ -288,6 +298,23 @@ const char *options_property(const char *name) {
   return NULL;
 }
 
+char *options_expand_pid(const char *value) {
+  const char *mark = strstr(value, "%p");
+  if (!mark)
+    return memory_format("%s", value);
+  AUTO_FREE char *rest = options_expand_pid(mark + strlen("%p"));
+  return memory_format("%.*s%d%s", (int)(mark - value), value, getpid(), rest);
+}
+
+void options_run_commands(const StringList *commands) {
+  for (size_t i = 0; i < commands->count; i++) {
+    AUTO_FREE char *command = options_expand_pid(commands->items[i]);
+    fprintf(stderr, "Executing /bin/sh -c \"%s\"\n", command);
+    if (system(command) < 0) // NOLINT(cert-env33-c): the user asked for a shell.
+      perror("Cannot run it");
+  }
+}
+
 void options_print_help(FILE *out) {
   static const char *const PLACEHOLDERS[] = {"", "N", "PERCENT", "SIZE", "TEXT", "TEXT"};
   for (const Option *option = OPTIONS; option->name; option++) {
@@ -295,7 +322,7 @@ void options_print_help(FILE *out) {
     AUTO_FREE char *usage =
         flag ? memory_format("-XX:+%s", flag) : memory_format("%s%s", option->name, PLACEHOLDERS[option->form]);
     fprintf(out, "  %-42s %s", usage, option->help);
-    if (!matches_any("0 false NULL {0}", option->initial))
+    if (!matches_any("0 false NULL {0} DEFAULT_*", option->initial))
       fprintf(out, " (default: %s)", strcmp(option->initial, "true") == 0 ? "on" : option->initial);
     fputc('\n', out);
   }

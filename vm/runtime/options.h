@@ -40,4 +40,10 @@ MUST_CHECK bool options_parse_size(const char *text, uint64_t *size);
 // The value of the last -Dname=value, or NULL.
 const char *options_property(const char *name);
 
+// A copy of an option's value with the process id for each %p, for the caller to free.
+char *options_expand_pid(const char *value);
+
+// Runs the commands of -XX:OnError or -XX:OnOutOfMemoryError, and waits for each.
+void options_run_commands(const StringList *commands);
+
 void options_print_help(FILE *out);

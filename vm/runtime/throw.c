@@ -6,6 +6,7 @@
 #include "vm/interpreter/call.h"
 #include "vm/jdk/java_lang_throwable.h"
 #include "vm/jdk/shutdown.h"
+#include "vm/runtime/fatal.h"
 #include "vm/runtime/java_string.h"
 #include "vm/runtime/module.h"
 #include "vm/runtime/object.h"
@@ -126,11 +127,18 @@ bool throw_heap_exhausted(Thread *t) {
   if (!can_throw())
     shutdown_failed_start("Too small maximum heap");
   leaks_out_of_memory(t);
+  uint64_t index = reserves_used++;
+  if (index == 0) {
+    thread_enter_native(t);
+    options_run_commands(&options.on_out_of_memory);
+    thread_leave_native(t);
+  }
+  if (options.crash_on_out_of_memory)
+    fatal("java.lang.OutOfMemoryError: %s", HEAP_SPACE);
   if (options.exit_on_out_of_memory) {
     printf("Terminating due to java.lang.OutOfMemoryError: %s\n", HEAP_SPACE);
     shutdown_halt(t, 3);
   }
-  uint64_t index = reserves_used++;
   if (index >= TRACED_RESERVES)
     return throw_object(t, reserves[TRACED_RESERVES]);
   throwable_refill_stack_trace(t, handle_get(reserves[index]));

@@ -16,6 +16,7 @@ public class NativeCalls {
     static native void missing(int value);
     native synchronized boolean holdsOwnLock();
     native Object self();
+    static native void recurse();
 
     static class Inner {
         static native int nested();
@@ -50,6 +51,11 @@ public class NativeCalls {
             missing(0);
         } catch (UnsatisfiedLinkError e) {
             System.out.println(e.getMessage()); // prints: 'void NativeCalls.missing(int)'
+        }
+        try {
+            recurse();
+        } catch (StackOverflowError e) {
+            System.out.println(e.getStackTrace()[0].getMethodName()); // prints: recurse
         }
     }
 }

@@ -44,6 +44,10 @@ JNIEXPORT jboolean Java_NativeCalls_holdsOwnLock(JNIEnv *env, jobject self) {
   return (*env)->CallStaticBooleanMethod(env, thread, holds_lock, self);
 }
 
+JNIEXPORT void Java_NativeCalls_recurse(JNIEnv *env, jclass class) {
+  (*env)->CallStaticVoidMethod(env, class, (*env)->GetStaticMethodID(env, class, "recurse", "()V"));
+}
+
 static jint nine(JNIEnv *env, jclass class) { return 9; }
 
 JNIEXPORT void Java_NativeCalls_register(JNIEnv *env, jclass class, jboolean on) {

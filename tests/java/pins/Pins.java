@@ -5,6 +5,9 @@ public class Pins {
     static native long pin(byte[] array);
     static native void unpin(byte[] array);
 
+    /** Whether the array stays where it is while the native call that pins it runs collectBothWays. */
+    static native boolean staysDuringCall(byte[] array);
+
     static Object sink;
 
     static void collectBothWays() {
@@ -26,6 +29,7 @@ public class Pins {
             case "twice" -> inThread(() -> unpin(array));
             default -> {}
         }
+        System.out.println(staysDuringCall(new byte[1000])); // prints: true
         long address = pin(array);
         collectBothWays();
         System.out.println(pin(array) == address); // prints: true

@@ -6,6 +6,8 @@ refused() {
   expect_match err "$2"
 }
 refused -Xmx12q '^Invalid maximum heap size: -Xmx12q$'
+refused -Xmx0 '^Invalid maximum heap size'
+refused -Xss2g '^Invalid thread stack size: -Xss2g$'
 refused -Xmx99999999999999t '^Invalid maximum heap size'
 refused -XX:ParallelGCThreads=-1 "^Improperly specified VM option 'ParallelGCThreads=-1'$"
 refused -XX:+VerifyAftrGC "^Did you mean '-XX:\+VerifyAfterGC'"
@@ -18,6 +20,8 @@ refused -Xlog:gc=loud "^Invalid level 'loud'"
 expect_status 0 "$TENURE" -server -Xshare:auto -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g \
   -XX:MaxHeapSize=48m -XX:ActiveProcessorCount=7 Subject limits
 expect_match out '^48 7$'
+expect_status 0 "$TENURE" -XX:MaxRAM=200m -XX:MaxRAMPercentage=50.0 Subject limits
+expect_match out '^100 '
 expect_status 0 "$TENURE" -XX:+NoSuchThing -XX:+IgnoreUnrecognizedVMOptions Subject collect
 
 JAVA_TOOL_OPTIONS="-Da='one two' -Db=1" expect_status 0 "$TENURE" Subject property a
@@ -39,7 +43,12 @@ expect_match gc.log "$pause"
 expect_status 0 "$TENURE" -Xlog:gc -XX:+DisableExplicitGC Subject collect
 expect_no_match out System.gc
 
-expect_status 3 "$TENURE" -Xmx16m -XX:+ExitOnOutOfMemoryError Subject fill
+expect_status 3 "$TENURE" -Xmx16m -XX:+ExitOnOutOfMemoryError '-XX:OnOutOfMemoryError=echo full %p %p' Subject fill
+expect_match out '^full [0-9]+ [0-9]+$'
+ulimit -c 0
+expect_status 134 "$TENURE" -Xmx16m -XX:+CrashOnOutOfMemoryError '-XX:OnError=echo dying' Subject fill
+expect_match out '^dying$'
+expect_match err 'at Subject.fillHeap'
 
 # A seed replays the same collections and failures, and every seed gives the same hashes.
 stress() {
