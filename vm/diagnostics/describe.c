@@ -50,7 +50,7 @@ static bool ends_with(Symbol symbol, Symbol end) {
          symbol_equals(symbol_slice(symbol, symbol.length - end.length, symbol.length), end);
 }
 
-static bool is_dependency(const Class *class) {
+bool describe_is_dependency(const Class *class) {
   Symbol source = symbol_of(class->source ? class->source : "");
   if (!ends_with(source, symbol_of(".jar")))
     return false;
@@ -87,7 +87,7 @@ const RecordedClass *describe_class(const Class *class, ClassParts *room, String
       .modifiers = class->flags,
       .hidden = class->hidden,
       .source_file = class->kind == KIND_INSTANCE ? copy_symbol(class_source_file(class), strings) : NULL,
-      .dependency = is_dependency(class),
+      .dependency = describe_is_dependency(class),
   };
   return &room->class;
 }

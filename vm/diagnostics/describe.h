@@ -12,6 +12,9 @@ typedef struct {
 
 #define STRING_ROOM(array) ((StringRoom){(array), (array) + sizeof(array)})
 
+// Whether the class is from a library jar rather than the program itself.
+bool describe_is_dependency(const Class *class);
+
 // These give NULL for NULL. A string that finds no room is NULL.
 const RecordedClass *describe_class(const Class *class, ClassParts *room, StringRoom *strings);
 const RecordedClass *describe_type(GcTypeId type, ClassDescription *room);

@@ -130,11 +130,18 @@ static void follow_program(Thread *t, FILE *out) {
 }
 
 bool recording_boot(void) {
-  const char *text = options.start_flight_recording;
-  if (!text) {
+  const StringList *given = &options.start_flight_recording;
+  if (given->count == 0) {
     vm_events_configure(false); // The search that follows an OutOfMemoryError needs its descriptions.
     return true;
   }
+  if (given->count > 1) {
+    fputs("-XX:StartFlightRecording is given more than once, and Tenure keeps one recording at a time. "
+          "`tenure leaks`, `types`, `report` and `stress` make their own.\n",
+          stderr);
+    return false;
+  }
+  const char *text = given->items[0];
   if (*text && *text != ':' && *text != '=') {
     fprintf(stderr, "Unrecognized VM option 'StartFlightRecording%s'\n", text_safe(text).chars);
     return false;

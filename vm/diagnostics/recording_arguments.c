@@ -119,6 +119,11 @@ bool recording_arguments_parse(const char *text, char separator, RecordingArgume
     Text as_given = text_safe(word);
     char *value = word;
     const char *name = strsep(&value, "=");
+    if (strcmp(name, "maxage") == 0 || strcmp(name, "delay") == 0 || strcmp(name, "flush-interval") == 0) {
+      fprintf(out, "Ignoring the recording argument '%s': Tenure records from now on, up to maxsize.\n",
+              as_given.chars);
+      continue;
+    }
     const char *expected = *name || value ? apply(name, value ? value : "", arguments) : NULL;
     if (expected) {
       fprintf(out, "Bad recording argument '%s': expected %s.\n", as_given.chars, expected);

@@ -30,7 +30,8 @@ expect_status 3 "$TENURE" -XX:StartFlightRecording=filename=unwanted.jfr,dumpone
 start_waiting -XX:StartFlightRecording=filename=timed-%p.jfr,duration=200ms,dumponexit=false
 await reports "timed-$pid.jfr" '.recording.complete and .recording.duration_nanos >= 2e8'
 kill -KILL "$pid"
-expect_status 3 "$TENURE" -XX:StartFlightRecording=dumponexit=true Scenes exit
+expect_status 3 "$TENURE" -XX:StartFlightRecording=dumponexit=true,maxage=1d Scenes exit
+expect_match err "Ignoring .* 'maxage=1d'"
 reports tenure-pid-*.jfr "$has_collected"
 
 "$TENURE" -Xmn256k -XX:StartFlightRecording=filename=small.jfr,maxsize=200k Scenes churn 400000
@@ -50,3 +51,5 @@ refused filename=missing/a.jfr 'missing/a.jfr: No such file'
 refused filename=missing/a.jfr,dumponexit=false 'missing/a.jfr: No such file'
 refused duration=5 "'duration=5': expected a time"
 refused flename=a.jfr "'flename=a.jfr': expected filename"
+expect_status 1 "$TENURE" -XX:StartFlightRecording -XX:StartFlightRecording=filename=second.jfr Scenes exit
+expect_match err 'more than once'
