@@ -27,7 +27,7 @@ typedef struct {
 } TraceSummary;
 
 static TracePoint unpack(PackedPoint point) {
-  return (TracePoint){point.class_id ? &class_table[point.class_id]->methods[point.method_index] : NULL, point.bci};
+  return (TracePoint){&class_table[point.class_id]->methods[point.method_index], point.bci};
 }
 
 // Moves `walker` past the frames of fillInStackTrace and of the constructors. Returns false at the stack's end.
@@ -114,7 +114,8 @@ void throwable_refill_stack_trace(const Thread *t, GcRef throwable) {
 
 TracePoint throwable_origin(GcRef throwable) {
   GcRef backtrace = backtrace_of(throwable);
-  return backtrace == GC_NULL ? (TracePoint){0} : unpack(points_of(backtrace)[0]);
+  bool known = backtrace != GC_NULL && points_of(backtrace)[0].class_id != 0;
+  return known ? unpack(points_of(backtrace)[0]) : (TracePoint){0};
 }
 
 // A trace that finds no room is left out, so that the program still gets the exception that it asked for.

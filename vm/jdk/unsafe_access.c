@@ -45,7 +45,7 @@ static void write_barrier(const Slot *arguments) {
 
 // Defines compareAndSet, compareAndExchange, getAndSet and putRelease.
 #define ATOMICS(name, Type, member, barrier) \
-  static bool exchange_if_##name(const Slot *arguments, Type *expected) { \
+  static bool exchange_if_##name(const Slot *arguments, Type expected[static 1]) { \
     *expected = arguments[OPERAND].member; \
     Type value = arguments[OPERAND + sizeof(Type) / 4].member; \
     bool exchanged = __atomic_compare_exchange_n((Type *)address_of(arguments), expected, value, false, \

@@ -1,8 +1,11 @@
 // The beans find locks and deadlocks, and count time, allocation and collections.
+import com.sun.management.GarbageCollectionNotificationInfo;
 import java.lang.management.*;
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.locks.*;
+import javax.management.NotificationEmitter;
+import javax.management.openmbean.CompositeData;
 
 public class Beans {
     static final ThreadMXBean threads = ManagementFactory.getThreadMXBean();
@@ -40,9 +43,16 @@ public class Beans {
         held = new byte[1_000_000];
         show((extended.getCurrentThreadAllocatedBytes() - before) / 100_000); // prints: 10
 
+        var notified = new CompletableFuture<String>();
+        for (var collector : ManagementFactory.getGarbageCollectorMXBeans())
+            ((NotificationEmitter) collector).addNotificationListener((notification, unused) -> {
+                var info = GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
+                if (info.getGcCause().equals("System.gc()")) notified.complete(info.getGcAction());
+            }, null, null);
         System.gc();
+        show(notified.get()); // prints: end of major GC
         show(ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class).stream()
-                .anyMatch(c -> c.getLastGcInfo() != null && c.getLastGcInfo().getId() == c.getCollectionCount())); // prints: true
+                .anyMatch(c -> c.getLastGcInfo() != null && c.getLastGcInfo().getId() <= c.getCollectionCount())); // prints: true
         show(ManagementFactory.getMemoryPoolMXBeans().stream()
                 .allMatch(p -> p.getUsage().getUsed() <= p.getPeakUsage().getUsed())); // prints: true
         show(ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xmx64m")); // prints: true

@@ -1,4 +1,5 @@
 // Concatenation writes every type and coding as the JDK does.
+// also: always
 public class Concatenation {
     static <T> T hide(T value) { return value; }
 

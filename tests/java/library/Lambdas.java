@@ -1,4 +1,5 @@
 // Lambdas and method references convert, fail and serialize as the JDK's own classes for them do.
+// also: always
 import java.io.*;
 import java.lang.reflect.*;
 import java.util.*;

@@ -1,4 +1,5 @@
 // Helpful messages for locals, parameters, merged paths and deep expressions.
+// also: always
 import java.util.function.*;
 
 public class NullMessages {

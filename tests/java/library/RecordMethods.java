@@ -1,4 +1,5 @@
 // The equals, hashCode and toString of records.
+// also: always
 public class RecordMethods {
     record Empty() {}
     record All(boolean z, byte b, char c, short s, int i, long l, float f, double d, String text) {}

@@ -1,4 +1,5 @@
 // Reflection on classes, members and arrays, with HotSpot's errors.
+// also: always
 import java.lang.annotation.*;
 import java.lang.reflect.*;
 import java.util.*;

@@ -160,7 +160,9 @@ static Bean bean_of(GcRef object) {
   return bean;
 }
 
-static GcScope scope_of(GcRef collector) { return bean_of(collector) == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL; }
+Handle memory_beans_collector(GcScope scope) { return (Handle){objects[YOUNG_COLLECTOR + scope]}; }
+
+GcScope memory_beans_scope(GcRef collector) { return bean_of(collector) == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL; }
 
 // ---- Natives
 
@@ -204,20 +206,20 @@ BUILTIN(collection_usage) {
 }
 
 BUILTIN(collection_count) {
-  result->j = gc_statistics().collections[scope_of(arguments[0].ref)];
+  result->j = gc_statistics().collections[memory_beans_scope(arguments[0].ref)];
   return true;
 }
 
 BUILTIN(collection_millis) {
-  result->j = gc_statistics().pause_nanos[scope_of(arguments[0].ref)] / NANOS_PER_MILLI;
+  result->j = gc_statistics().pause_nanos[memory_beans_scope(arguments[0].ref)] / NANOS_PER_MILLI;
   return true;
 }
 
 // getLastGcInfo0(collector, int extraCount, Object[] extras, char[] types, MemoryUsage[] before, MemoryUsage[] after)
 BUILTIN(last_collection) {
   HANDLE_SCOPE(scope, t);
-  Collection last = last_collections[scope_of(arguments[1].ref)];
-  int64_t number = gc_statistics().collections[scope_of(arguments[1].ref)];
+  Collection last = last_collections[memory_beans_scope(arguments[1].ref)];
+  int64_t number = gc_statistics().collections[memory_beans_scope(arguments[1].ref)];
   int64_t start_of_run = gc_now_nanos() - log_uptime_nanos();
   Handle before = builtin_handle(&arguments[5]), after = builtin_handle(&arguments[6]), object = handle_new(&scope);
   for (Bean pool = 0; number > 0 && pool < POOL_COUNT; pool++) {

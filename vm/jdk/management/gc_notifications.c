@@ -1,0 +1,80 @@
+// Tells the listeners on a collector's bean of its collections.
+//
+// Nothing runs until the first listener is added. Then a hook wakes a Java thread after each collection, and that
+// thread sends the bean's last GcInfo. If it falls behind, it reports only the latest collection of each kind.
+#include "vm/jdk/builtins.h"
+#include "vm/jdk/java_lang_thread.h"
+#include "vm/jdk/java_objects.h"
+#include "vm/jdk/management/memory_beans.h"
+#include "vm/jni/functions.h"
+#include "vm/runtime/java_string.h"
+#include "vm/runtime/log.h"
+#include "vm/runtime/throw.h"
+
+#include <semaphore.h>
+#include <unistd.h>
+
+static sem_t wake_ups;
+static _Atomic bool wanted[2];               // By GcScope.
+static const char *_Atomic unsent_causes[2]; // NULL if there is nothing to send.
+
+static void after_collection(GcHooks *self, const GcCollection *collection) {
+  (void)self;
+  if (wanted[collection->scope] &&
+      !atomic_exchange(&unsent_causes[collection->scope], gc_cause_name(collection->cause)))
+    sem_post(&wake_ups);
+}
+
+static bool notify(Thread *t, GcScope kind, const char *cause_text) {
+  HANDLE_SCOPE(scope, t);
+  Value bean = {.l = memory_beans_collector(kind)}, name = {.l = handle_new(&scope)}, info = {.l = handle_new(&scope)};
+  Value action = {.l = handle_new(&scope)}, cause = {.l = handle_new(&scope)};
+  Value millis = {.j = log_uptime_nanos() / 1000 / 1000};
+  return jdk_call(t, JDK_GET_LAST_GC_INFO, &bean, &info) && jdk_call(t, JDK_MANAGER_GET_NAME, &bean, &name) &&
+         string_new(t, kind == GC_YOUNG ? "end of minor GC" : "end of major GC", action.l) &&
+         string_new(t, cause_text, cause.l) &&
+         jdk_call(t, JDK_CREATE_GC_NOTIFICATION, (Value[]){bean, millis, name, action, cause, info}, NULL);
+}
+
+// A listener that fails does not stop later notifications.
+static void send_unsent(JNIEnv *env) {
+  JNI_ENTER(env);
+  for (GcScope kind = GC_YOUNG; kind <= GC_FULL; kind++) {
+    const char *cause = atomic_exchange(&unsent_causes[kind], NULL);
+    if (cause && !notify(t, kind, cause))
+      exception_clear(t);
+  }
+}
+
+static void *serve(void *unused) {
+  void *env;
+  JavaVMAttachArgs arguments = {JNI_VERSION_10, "Notification Thread", thread_system_group()};
+  while (jni_vm->AttachCurrentThreadAsDaemon(&jni_vm, &env, &arguments) != JNI_OK) // The heap is full.
+    sleep(1);
+  for (;;) {
+    send_unsent(env);
+    sem_wait(&wake_ups);
+  }
+  return unused;
+}
+
+static bool start(Thread *t) {
+  static GcHooks hooks = {.after_collection = after_collection};
+  sem_init(&wake_ups, 0, 0);
+  pthread_t thread;
+  if (pthread_create(&thread, NULL, serve, NULL) != 0)
+    return throw_out_of_memory(t, "unable to create native thread");
+  pthread_detach(thread);
+  gc_add_hooks(&hooks);
+  return true;
+}
+
+// setNotificationEnabled(GarbageCollectorMXBean collector, boolean enabled)
+BUILTIN(set_enabled) {
+  static atomic_flag started = ATOMIC_FLAG_INIT;
+  wanted[memory_beans_scope(arguments[1].ref)] = arguments[2].i;
+  return atomic_flag_test_and_set(&started) || start(t);
+}
+
+BUILTINS(collector, "com/sun/management/internal/GarbageCollectorExtImpl",
+         {"setNotificationEnabled", NULL, set_enabled});
