@@ -24,7 +24,7 @@ static void exercise(Method *method) {
   method_line_number(method, method->bytecode_length / 2);
   method_local_name(method, 0, 0);
   free(method_to_text(method));
-  for (uint32_t generation = 0; generation < 2 && method->bytecode; generation++)
+  for (uint32_t generation = 0; generation <= GENERATION_OPTIMIZED && method->bytecode; generation++)
     free(translate(method, generation));
 }
 

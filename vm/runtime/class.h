@@ -161,7 +161,8 @@ struct Class {
   uint32_t interfaces_offset; // Of the first direct superinterface in the file.
   Class *_Atomic nest_host;
   Thread *initializing_thread;
-  Class *next; // In the list of all classes.
+  Class *next;         // In the list of all classes.
+  uint32_t load_order; // Unlike its id, this does not depend on when collections ran.
   GcTypeId mirror_id;
   int32_t constants_used, failure_constant;
   bool listed;                       // It got as far as the list of all classes.

@@ -205,8 +205,6 @@ Method *class_select_interface_method(const Class *receiver, const Method *resol
 }
 
 bool dispatch_throw_conflict(Thread *t, const Method *one, const Method *another) {
-  if (one->holder->id > another->holder->id)
-    return dispatch_throw_conflict(t, another, one);
   return throw_new(t, JDK_INCOMPATIBLE_CLASS_CHANGE_ERROR, "Conflicting default methods: %.*s.%.*s %.*s.%.*s",
                    SYMBOL_ARGS(one->holder->name), SYMBOL_ARGS(method_name(one)), SYMBOL_ARGS(another->holder->name),
                    SYMBOL_ARGS(method_name(another)));

@@ -125,6 +125,11 @@ Method *members_matching_method(const Class *class, const Method *like) {
   return declared_method(class, method_signature(like));
 }
 
+static int compare_load_order(const void *a, const void *b) {
+  uint32_t first = (*(Method *const *)a)->holder->load_order, second = (*(Method *const *)b)->holder->load_order;
+  return (first > second) - (first < second);
+}
+
 // Keeps a list of the candidates that no other one so far is more specific than.
 SpecificMethods members_maximally_specific(const Class *class, Symbol name, Symbol descriptor) {
   Signature wanted = signature_of(name, descriptor);
@@ -145,6 +150,7 @@ SpecificMethods members_maximally_specific(const Class *class, Symbol name, Symb
     if (!overridden)
       best[count++] = method;
   }
+  qsort(best, count, sizeof *best, compare_load_order);
   SpecificMethods found = {.any = count ? best[0] : NULL};
   for (uint32_t i = 0; i < count && !found.rival; i++)
     if (!(best[i]->flags & ACC_ABSTRACT))

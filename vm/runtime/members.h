@@ -11,7 +11,7 @@ MUST_CHECK bool members_index(Class *class, Refusal *refusal);
 // The method that `class` declares with the name and descriptor of `like`, or NULL.
 Method *members_matching_method(const Class *class, const Method *like);
 
-// The maximally specific superinterface methods of a class (JVMS 5.4.3.3).
+// The maximally specific superinterface methods of a class (JVMS 5.4.3.3), in the order that their holders were loaded.
 typedef struct {
   Method *any;              // NULL if there is none.
   Method *concrete, *rival; // The first two that are not abstract, or NULL.

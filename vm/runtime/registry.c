@@ -24,6 +24,7 @@ Class *loader_find_loaded(Loader *loader, Symbol name) {
 
 void registry_add_class(Class *class) {
   class->listed = true;
+  class->load_order = (uint32_t)registry.counts.loaded;
   class->package->has_classes = true;
   class->next = registry.classes;
   registry.classes = class;
