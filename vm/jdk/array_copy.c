@@ -30,13 +30,32 @@ static int32_t count_storable(Place from, Place to, int32_t length) {
   return count;
 }
 
-// Moves whole references, even on overlap, so that a racing thread never sees part of one. glibc's memmove does too
-// when both ends and the size are multiples of 4.
+// A racing thread must never see half of a reference, and memmove does not promise that. Volatile keeps the compiler
+// from turning these loops into it.
+static void move_references(volatile GcRef *to, const volatile GcRef *from, int32_t count) {
+  typedef GcRef Group __attribute__((vector_size(16), aligned(sizeof(GcRef)), may_alias));
+  enum { STEP = sizeof(Group) / sizeof(GcRef) };
+  if (to <= from) {
+    for (; count >= STEP; count -= STEP, to += STEP, from += STEP)
+      *(volatile Group *)to = *(const volatile Group *)from;
+    for (int32_t i = 0; i < count; i++)
+      to[i] = from[i];
+  } else {
+    for (; count >= STEP; count -= STEP)
+      *(volatile Group *)(to + count - STEP) = *(const volatile Group *)(from + count - STEP);
+    while (count-- > 0)
+      to[count] = from[count];
+  }
+}
+
 static void move(Place from, Place to, int32_t length, BasicType type) {
   uint32_t shift = type_size_shift(type);
-  memmove(address_of(to, shift), address_of(from, shift), (size_t)length << shift);
-  if (type == TYPE_REFERENCE)
+  if (type == TYPE_REFERENCE) {
+    move_references(address_of(to, shift), address_of(from, shift), length);
     gc_write_barrier_range(address_of(to, shift), length);
+  } else {
+    memmove(address_of(to, shift), address_of(from, shift), (size_t)length << shift);
+  }
 }
 
 LEAF(copy_leaf) {

@@ -62,6 +62,8 @@ public class Leaves {
         note(() -> { Arrays.fill((Object[]) texts, index(), index(), random.nextBoolean() ? "s" : (Object) 1); return texts; });
         note(() -> List.of(Arrays.equals(ints, other), Arrays.mismatch(ints, other), Arrays.compare(ints, other)));
         note(() -> List.of(Arrays.hashCode(ints), Arrays.hashCode(longs), Arrays.hashCode(number().toByteArray())));
+        Object[] boxes = random.ints(24).boxed().toArray();
+        note(() -> { System.arraycopy(boxes, index(), boxes, index(), index()); return boxes; });
         note(() -> Arrays.copyOf(texts, index() % 20));
         note(() -> Arrays.copyOfRange(longs, index() % 20, index() % 20));
         note(() -> { int[] many = random.ints(random.nextInt(200), -50, 50).toArray(); Arrays.sort(many); return many; });
@@ -98,8 +100,8 @@ public class Leaves {
 
     public static void main(String[] args) {
         show(500, Leaves::strings); // prints: -3971053240925476191
-        show(300, Leaves::arrays); // prints: -6849602408528432815
-        show(300, Leaves::numbers); // prints: 2178736969251345313
-        show(100, Leaves::bigIntegers); // prints: -7720231236809893923
+        show(300, Leaves::arrays); // prints: 7036479692051847984
+        show(300, Leaves::numbers); // prints: -4468490936099120361
+        show(100, Leaves::bigIntegers); // prints: 4661962023008573477
     }
 }
