@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_COLUMN = 56 };
+enum { MAX_COLUMN = 56, MAX_SEGMENTS = 1024, MAX_TAIL_LINES = 5 };
 
 static const char *or_empty(const char *text) { return text ? text : ""; }
 static bool starts_with(const char *text, const char *prefix) { return strstr(or_empty(text), prefix) == text && text; }
@@ -61,14 +61,25 @@ static const char *inner_label(const ChainStep *steps, size_t length) {
   return "each element";
 }
 
-// Drops the package from one of the JDK's names: `java.util.Map$Entry` or `java.lang.Thread.target`.
-static const char *short_name(const char *name) {
+// Drops the package from `java.util.Map$Entry` or `java.lang.Thread.target`.
+static const char *simple_name(const char *name) {
   name = or_empty(name);
-  if (!chain_name_is_library(name))
-    return name;
-  for (const char *dot; *name >= 'a' && *name <= 'z' && (dot = strchr(name, '.'));)
+  for (const char *dot;
+       *name >= 'a' && *name <= 'z' && (dot = strchr(name, '.')) && (strchr(dot + 1, '.') || dot[1] < 'a');)
     name = dot + 1;
   return name;
+}
+
+static const char *short_name(const char *name) {
+  return chain_name_is_library(or_empty(name)) ? simple_name(name) : or_empty(name);
+}
+
+// Whether two names start with the same two parts of a package, or are both in none.
+static bool same_project(const char *name, const char *other) {
+  size_t package = simple_name(name) - name, length = 0;
+  for (int part = 0; part < 2 && length < package; part++)
+    length += strcspn(name + length, ".") + 1;
+  return length == 0 ? simple_name(other) == other : strncmp(name, other, length) == 0;
 }
 
 static Text step_label(const ChainStep *step) {
@@ -76,52 +87,87 @@ static Text step_label(const ChainStep *step) {
     return text_format("its class");
   if (is_kind(step, STEP_ROOT))
     return text_format("%s", or_empty(step->name));
-  return text_format("%s%s", is_kind(step, STEP_STATIC) ? "static " : "", short_name(step->name));
+  if (is_kind(step, STEP_STATIC))
+    return text_format("static %s", short_name(step->name));
+  return text_format("%s", simple_name(step->name)); // The line above tells the package.
 }
 
-// The user's fields are suspects as far as the last place where there are many of something, since the fields beyond
-// only say what is in each. But past an object's class, all is the class loader's rightful property.
-static size_t suspects_end(const Chain *chain) {
+// The steps that make one line.
+typedef struct {
+  const ChainStep *first, *last;
+  uint32_t left_out; // If it is not 0, the line stands for so many others.
+  bool inner, suspect, piles_up;
+} Segment;
+
+static size_t split(const Chain *chain, Segment *segments) {
+  size_t count = 0;
+  for (size_t i = 0; i < chain->steps.count && count < MAX_SEGMENTS; count++) {
+    size_t inner = inner_length(chain, i), last = inner ? i + inner - 1 : i;
+    segments[count] = (Segment){.first = &chain->steps.items[i], .last = &chain->steps.items[last], .inner = inner > 0};
+    // A pile inside a collection belongs to the line that leads to the collection.
+    for (; i <= last; i++)
+      segments[i < last && count > 0 ? count - 1 : count].piles_up |= chain->steps.items[i].piles_up;
+  }
+  return count;
+}
+
+// The fields outside the JDK are suspects as far as the pile. Beyond it they only say what is in each item, unless the
+// same code has another collection or a loop there. Returns how many lines it takes to show the pile and the suspects.
+static size_t mark_suspects(Segment *segments, size_t count) {
+  const char *suspect = NULL;
   size_t end = 0;
-  bool piled = false;
-  for (size_t i = 0; i < chain->steps.count; i++) {
-    const ChainStep *step = &chain->steps.items[i];
-    if (piled && chain_name_is_mirror(or_empty(step->type)))
+  for (bool piled = false; end < count && !piled; end++) {
+    segments[end].suspect = is_users_field(segments[end].first);
+    suspect = segments[end].suspect ? or_empty(segments[end].first->name) : suspect;
+    piled = segments[end].piles_up;
+  }
+  for (size_t i = end; i < count && !chain_name_is_mirror(or_empty(segments[i - 1].last->type)); i++) {
+    const ChainStep *step = segments[i].first;
+    if (is_users_field(step) && suspect && !same_project(or_empty(step->name), suspect))
       break;
-    piled |= step->piles_up;
-    if (!piled || step->piles_up || step->repeats > 0 || is_kind(step, STEP_ELEMENT))
-      end = i + 1;
+    segments[i].suspect = is_users_field(step) && (step->repeats > 0 || (i + 1 < count && segments[i + 1].inner));
+    end = segments[i].suspect ? i + 1 : end;
   }
   return end;
 }
 
-// Makes room by dropping the earliest line that says little, and counts the drops in a line of their own.
-static void drop_line(ChainLines *folded, size_t *dropped) {
-  ChainLine *lines = folded->lines;
-  size_t gap = CHAIN_MAX_LINES / 3;
-  *dropped += *dropped == 0 ? 2 : 1;
-  lines[gap] = (ChainLine){.label = text_format("... %zu more steps", *dropped),
-                           .piles_up = lines[gap].piles_up || lines[gap + 1].piles_up};
-  memmove(&lines[gap + 1], &lines[gap + 2], (--folded->count - gap - 1) * sizeof *lines);
+// Puts one line in place of those in [first, end), and returns the new count.
+static size_t leave_out(Segment *segments, size_t count, size_t first, size_t end) {
+  Segment gap = {.last = segments[end - 1].last};
+  for (size_t i = first; i < end; i++) {
+    gap.left_out += segments[i].left_out ? segments[i].left_out : 1;
+    gap.piles_up |= segments[i].piles_up;
+  }
+  segments[first] = gap;
+  memmove(&segments[first + 1], &segments[end], (count - end) * sizeof *segments);
+  return count - (end - first - 1);
 }
 
-void chain_text_fold(const Chain *chain, ChainLines *folded) {
-  const ChainStep *steps = chain->steps.items;
-  size_t end = suspects_end(chain), dropped = 0;
-  folded->count = 0;
-  for (size_t i = 0; i < chain->steps.count;) {
-    size_t inner = inner_length(chain, i), length = inner ? inner : 1;
-    if (folded->count == CHAIN_MAX_LINES)
-      drop_line(folded, &dropped);
-    ChainLine *line = &folded->lines[folded->count++];
-    *line = (ChainLine){.label = inner ? text_format("%s", inner_label(&steps[i], inner)) : step_label(&steps[i]),
-                        .type = text_format("%s", short_name(steps[i + length - 1].type)),
-                        .repeats = inner ? 0 : steps[i].repeats,
-                        .suspect = i < end && is_users_field(&steps[i])};
-    // A pile inside a collection belongs to the line that leads to the collection.
-    for (size_t last = i + length - 1; i <= last; i++)
-      (i < last && line > folded->lines ? line - 1 : line)->piles_up |= steps[i].piles_up;
+static ChainLine line_of(const Segment *segment) {
+  ChainLine line = {.type = text_format("%s", short_name(segment->last->type)),
+                    .suspect = segment->suspect,
+                    .piles_up = segment->piles_up};
+  if (segment->left_out > 0) {
+    line.label = text_format("... %u more steps", segment->left_out);
+  } else if (segment->inner) {
+    line.label = text_format("%s", inner_label(segment->first, segment->last - segment->first + 1));
+  } else {
+    line.label = step_label(segment->first);
+    line.repeats = segment->first->repeats;
   }
+  return line;
+}
+
+// The root, the lines just above the pile and the end say the most.
+void chain_text_fold(const Chain *chain, ChainLines *folded) {
+  Segment segments[MAX_SEGMENTS];
+  size_t count = split(chain, segments), end = mark_suspects(segments, count);
+  if (count - end > MAX_TAIL_LINES)
+    count = leave_out(segments, count, end + 1, count - 2);
+  if (count > CHAIN_MAX_LINES)
+    count = leave_out(segments, count, 2, count - CHAIN_MAX_LINES + 3);
+  for (folded->count = 0; folded->count < count; folded->count++)
+    folded->lines[folded->count] = line_of(&segments[folded->count]);
 }
 
 static int widen(int width, const char *text) {
@@ -146,10 +192,8 @@ void chain_text_print(const Chain *chain, FILE *out) {
     if (notes.chars[0])
       fprintf(out, "    %-*s  %-*s  <- %s\n", label_width, line->label.chars, type_width, line->type.chars,
               notes.chars + 2);
-    else if (line->type.chars[0])
-      fprintf(out, "    %-*s  %s\n", label_width, line->label.chars, line->type.chars);
     else
-      fprintf(out, "    %s\n", line->label.chars);
+      fprintf(out, "    %-*s  %s\n", label_width, line->label.chars, line->type.chars);
   }
 }
 
@@ -159,7 +203,9 @@ Text chain_text_name(const Chain *chain) {
   const ChainStep *best = chain->steps.items;
   for (size_t i = 0; i < chain->steps.count; i++) {
     const ChainStep *step = &chain->steps.items[i];
-    best = is_users_field(step) ? step : best;
+    bool only_the_jdk = !is_users_field(best) && !is_kind(best, STEP_ROOT);
+    if (is_users_field(step) || (only_the_jdk && is_kind(step, STEP_FIELD) && !is_inner_step(step)))
+      best = step;
     if (step->piles_up)
       break;
   }

@@ -1,8 +1,6 @@
 // Shapes form a trie of steps. Whether a step folds is decided once, when its shape is made, from the names above it.
 #include "profiler/leaks/chain_tree.h"
 
-#include "profiler/text.h"
-
 #include <string.h>
 
 // Nested collections take the same steps a few times without being a loop.
@@ -11,6 +9,16 @@ enum { STEPS_BEFORE_LOOP = 3 };
 const char *step_kind_name(StepKind kind) {
   static const char *const names[] = {"root", "static", "field", "element", "class"};
   return names[kind];
+}
+
+Text chain_name_of(const char *name) {
+  static const char lambda[] = "$$Lambda";
+  Text text = text_class_name(name);
+  const char *found = strstr(text.chars, lambda); // As in Main$$Lambda$14/0x0000000801001a20.arg$1
+  if (!found)
+    return text;
+  const char *field = strstr(found, ".arg$");
+  return text_format("%.*s%s%s", (int)(found - text.chars), text.chars, lambda, field ? field : "");
 }
 
 bool chain_name_is_array(const char *type) { return strchr(type, '[') != NULL; }

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "profiler/leaks/scratch.h"
+#include "profiler/text.h"
 
 enum { CHAIN_MAX_DEPTH = 100 };
 
@@ -70,6 +71,10 @@ Link *chain_tree_link(ChainTree *tree, Link *from, Shape *step, uint64_t object)
 
 // Gives up a reference. Links that lead to nothing any more are used again.
 void chain_tree_release(ChainTree *tree, Link *link);
+
+// The name of a type or a field as steps have it. Lambda classes lose their numbers, which would keep like chains
+// apart.
+Text chain_name_of(const char *name);
 
 // These read the name of a type, or of a field.
 bool chain_name_is_array(const char *type);

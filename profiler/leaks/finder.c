@@ -8,6 +8,8 @@
 #include "profiler/leaks/sampler.h"
 #include "profiler/recorder.h"
 
+#include <string.h>
+
 enum {
   SCRATCH_BYTES = 256 << 20,
   SCRATCH_BYTES_PER_LOADER = 16 << 10,
@@ -41,6 +43,31 @@ static Samples take_census(Scratch *scratch) {
   return census.samples;
 }
 
+// Whether an object is a reference that its owner will drop when it hears that the referent is dead, as it is: the
+// entry of a weak map, a cleaner, a finalizer. Nobody hears of a plain weak reference, or of a thread local's entry.
+static bool is_on_its_way_out(const HeapSearch *search, const Link *link) {
+  const GcType *type = gc_type(gc_type_id(link->object));
+  if (type->kind <= GC_KIND_SOFT)
+    return false;
+  const char *name = link->shape->type;
+  GcRef referent = *gc_field(link->object, type->referent_offset);
+  if (referent == GC_NULL)
+    return strcmp(name, "java.util.WeakHashMap$Entry") == 0;
+  return *heap_search_colour(search, referent) == 0 && strcmp(name, "java.lang.ref.WeakReference") != 0 &&
+         !strstr(name, "ThreadLocalMap");
+}
+
+// What only waits for the next collection may have been piling up since the last, but is no leak.
+static void forget_the_leaving(const HeapSearch *search, Link **links, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (links[i] && strcmp(links[i]->shape->type, "java.util.WeakHashMap$Entry[]") == 0)
+      links[i] = NULL; // It grew to make room for such entries.
+    for (const Link *link = links[i]; link && links[i]; link = link->parent)
+      if (is_on_its_way_out(search, link))
+        links[i] = NULL;
+  }
+}
+
 static bool find_holders(HeapSearch *search, Findings *findings) {
   Scratch *scratch = &findings->scratch;
   LeakSearchEvent *event = &findings->search;
@@ -50,6 +77,7 @@ static bool find_holders(HeapSearch *search, Findings *findings) {
   Link **links = SCRATCH_NEW(scratch, Link *, samples.count);
   if (!heap_search_run(search, true, &tree, links))
     return false;
+  forget_the_leaving(search, links, samples.count);
   event->live_bytes = search->strong.bytes;
   event->live_objects = search->strong.objects;
   for (size_t i = 0; i < samples.count; i++)

@@ -90,14 +90,7 @@ static inline __attribute__((always_inline)) GcRef scan(GcRef object, EdgeVisito
 
 // Roots.
 
-// Generated classes differ only by a number at the end of their names, which would keep their chains apart.
-static Text type_name(GcRef object) {
-  Text name = text_class_name(gc_type_name(gc_type_id(object)).text);
-  char *lambda = strstr(name.chars, "$$Lambda");
-  if (lambda)
-    lambda[strlen("$$Lambda")] = '\0';
-  return name;
-}
+static Text type_name(GcRef object) { return chain_name_of(gc_type_name(gc_type_id(object)).text); }
 
 static Tier tier_of(const GcRoot *root, GcRef object) {
   switch (root->kind) {
@@ -286,7 +279,7 @@ static Shape *name_step(ChainTree *tree, Shape *from, GcTypeId holder, uint32_t 
     return chain_tree_step(tree, from, offset == 0 ? STEP_CLASS : STEP_ELEMENT, "", type.chars);
   GcName field = gc_field_name(holder, offset);
   bool is_static = chain_name_is_mirror(from->type) && strstr(field.text, "java.lang.Class.") != field.text;
-  return chain_tree_step(tree, from, is_static ? STEP_STATIC : STEP_FIELD, field.text, type.chars);
+  return chain_tree_step(tree, from, is_static ? STEP_STATIC : STEP_FIELD, chain_name_of(field.text).chars, type.chars);
 }
 
 static inline void link_child(void *state, GcRef target, const GcRef *slot) {

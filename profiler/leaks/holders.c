@@ -18,6 +18,7 @@ enum {
   MAX_ROUNDS = 6,
   SCAN_BUDGET_OBJECTS = 50 * 1000 * 1000, // After this no more second holders are looked for.
   SMALLEST_LEAK_BYTES = 256 << 10,
+  SMALLEST_HOLDER_BYTES = 64 << 10,
 };
 
 _Static_assert(MAX_HOLDERS + 1 + HOLDER_COLOURS <= FINDINGS_MAX_HOLDERS,
@@ -237,7 +238,7 @@ static size_t describe_batch(const Batch *batch, Holder *holders) {
     Amount retained = heap_search_retained(batch->search, group->colours);
     if (group->verdict.kind == VERDICT_GROWING && retained.bytes < SMALLEST_LEAK_BYTES)
       group->verdict = (Verdict){VERDICT_UNDECIDED, "growing, but still too small to tell"};
-    if (retained.bytes > 0)
+    if (retained.bytes >= SMALLEST_HOLDER_BYTES)
       holders[count++] = describe(batch, group, retained);
   }
   return count;

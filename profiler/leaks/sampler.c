@@ -2,11 +2,14 @@
 // the run goes on, so that a run of a moment and a run of days both leave evidence at little cost. Each sample carries
 // the number of bytes it stands for, which makes samples from different times comparable.
 //
+// Nearly all the cost is in describing stacks not seen before, so a program with ever new ones is sampled more thinly.
+//
 // Dead samples leave the set at the next collection. If it fills all the same, the interval doubles and the set is
 // thinned to what that interval would have taken.
 //
 // A dead sample leaves one trace, in the history of its site: a holder can only have been growing since its site came
-// into use, and a buffer that grows by replacing itself has no survivor but the last.
+// into use, a buffer that grows by replacing itself has no survivor but the last, and a queue that falls behind
+// keeps none of its old items.
 #include "profiler/leaks/sampler.h"
 
 #include "profiler/recorder.h"
@@ -18,8 +21,12 @@
 
 enum {
   FIRST_INTERVAL_BYTES = 8 << 10,
-  USUAL_INTERVAL_BYTES = 256 << 10, // Only a full set raises the interval above this.
+  USUAL_INTERVAL_BYTES = 64 << 10, // Only a full set raises the interval above this.
   SAMPLES_PER_DOUBLING = 2048,
+  BYTES_PER_FRAME = 16 << 10,
+  CREDIT_BYTES = 32 << 20,  // May be spent on frames before the program has allocated anything.
+  MAX_DEBT_BYTES = 4 << 20, // More is forgiven, so that a costly start-up does not thin what follows.
+  INTERVALS_IN_DEBT = 16,
   SITE_COUNT = 4096,
   POOL_SLACK_BYTES = 4 << 20,
 };
@@ -29,6 +36,7 @@ typedef struct {
   uint64_t born_at; // 0 until it is sampled.
   uint64_t largest_bytes, larger_at, smaller_at;
   uint32_t enlargements;
+  uint64_t live_bytes[SAMPLE_CHECKPOINTS];
 } Site;
 
 // What all samples of one type from one stack of one thread have in common.
@@ -44,6 +52,7 @@ typedef struct {
   GcHooks hooks;
   StackFingerprint *fingerprint;
   Samples samples;
+  uint64_t described_bytes; // How much allocation it takes to pay for the frames described so far.
   bool user_code_seen;
   uint64_t heap_used_bytes;
   unsigned short random[3];
@@ -68,19 +77,36 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 
 static Site *site_of(uint64_t hash) { return &sampler->sites[(hash ^ hash >> 32) % SITE_COUNT]; }
 
+static bool is_in_user_code(const RecordedStackFrame *frame) {
+  return frame && frame->method && frame->method->type && !text_is_library_class(frame->method->type);
+}
+
+static const RecordedStackTrace *keep_stack(void) {
+  StackDescription room;
+  const RecordedStackTrace *whole = recorder_describe_stack(&room);
+  const RecordedStackFrame *site = text_site_frame(whole);
+  if (!site)
+    return NULL;
+  RecordedStackTrace kept = *whole;
+  size_t count = site - whole->frames.items + 1 + SAMPLER_CALLERS;
+  if (is_in_user_code(site) && !site->method->type->dependency && count < whole->frames.count)
+    kept = (RecordedStackTrace){.truncated = true, .frames = {whole->frames.items, count}};
+  sampler->described_bytes += whole->frames.count * BYTES_PER_FRAME;
+  return EVENTS_KEEP(&sampler->pool, StackTrace, &kept);
+}
+
 static const Origin *describe_origin(GcTypeId type) {
-  StackDescription stack;
   ThreadDescription thread;
   ClassDescription class;
   Origin *origin = jfr_arena_allocate(&sampler->pool.arena, sizeof *origin);
-  origin->stack = EVENTS_KEEP(&sampler->pool, StackTrace, recorder_describe_stack(&stack));
+  origin->stack = keep_stack();
   origin->thread = EVENTS_KEEP(&sampler->pool, Thread, recorder_describe_thread(&thread));
   const RecordedStackFrame *frame = text_site_frame(origin->stack);
   uint64_t hash = hash_text(0xcbf29ce484222325, recorder_describe_type(type, &class)->name);
   hash = hash_text(hash, frame ? text_method(frame->method).chars : NULL);
   origin->method = site_of(hash);
   origin->line = site_of(hash + (frame ? frame->line : 0));
-  origin->in_user_code = frame && frame->method && !text_is_library_class(frame->method->type);
+  origin->in_user_code = is_in_user_code(frame);
   return origin;
 }
 
@@ -110,11 +136,6 @@ static void shrink_pool(void) {
   sampler->pool_limit_bytes = 2 * pool.arena.size_bytes + POOL_SLACK_BYTES;
 }
 
-static void set_interval(uint64_t interval_bytes) {
-  sampler->samples.interval_bytes = interval_bytes;
-  atomic_store(&sampler->hooks.sample_interval_bytes, interval_bytes);
-}
-
 // Drops the dead, and keeps a sample lighter than `weight_bytes` only by chance, raising it to that weight.
 static void thin(uint64_t weight_bytes) {
   size_t kept = 0;
@@ -133,12 +154,12 @@ static void thin(uint64_t weight_bytes) {
 }
 
 static void make_room(void) {
-  const Samples *samples = &sampler->samples;
+  Samples *samples = &sampler->samples;
   if (samples->interval_bytes < USUAL_INTERVAL_BYTES &&
       samples->end_at / samples->interval_bytes >= 2 * SAMPLES_PER_DOUBLING)
-    set_interval(2 * samples->interval_bytes);
+    samples->interval_bytes *= 2;
   while (samples->count == SAMPLER_CAPACITY) {
-    set_interval(2 * samples->interval_bytes);
+    samples->interval_bytes *= 2;
     thin(samples->interval_bytes);
   }
   if (sampler->pool.arena.size_bytes > sampler->pool_limit_bytes)
@@ -155,11 +176,10 @@ static void note_size(Site *site, uint64_t size_bytes, uint64_t now_at) {
 }
 
 static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t allocated_bytes) {
-  (void)hooks;
   pthread_mutex_lock(&lock);
   Samples *samples = &sampler->samples;
   uint64_t size_bytes = gc_object_size_bytes(object);
-  uint64_t weight_bytes = size_bytes > samples->interval_bytes ? size_bytes : samples->interval_bytes;
+  uint64_t weight_bytes = size_bytes > hooks->sample_interval_bytes ? size_bytes : hooks->sample_interval_bytes;
   uint64_t now_at = samples->end_at += allocated_bytes;
   int64_t now_nanos = recorder_now_nanos();
   make_room();
@@ -181,11 +201,16 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
       .born_at = now_at,
       .site_born_at = origin->line->born_at,
       .site_smaller_at = origin->method->smaller_at,
+      .site_live_bytes = origin->line->live_bytes,
       .born_nanos = now_nanos,
       .heap_used_bytes = sampler->heap_used_bytes,
       .stack = origin->stack,
       .thread = origin->thread,
   };
+  if (sampler->described_bytes > now_at + CREDIT_BYTES + MAX_DEBT_BYTES)
+    sampler->described_bytes = now_at + CREDIT_BYTES + MAX_DEBT_BYTES;
+  bool in_debt = sampler->described_bytes > now_at + CREDIT_BYTES;
+  hooks->sample_interval_bytes = samples->interval_bytes * (in_debt ? INTERVALS_IN_DEBT : 1);
   pthread_mutex_unlock(&lock);
 }
 
@@ -203,13 +228,30 @@ static void types_died(GcHooks *hooks, const GcTypeId *ids, size_t count) {
     jfr_table_clear(&sampler->origins); // Their ids and addresses will be used again.
 }
 
+// Only after a full collection are all the samples known to be alive.
+static void take_checkpoint(void) {
+  uint64_t *at = sampler->samples.checkpoint_at;
+  if (sampler->samples.end_at <= at[0] + at[0] / 4)
+    return;
+  memmove(at + 1, at, (SAMPLE_CHECKPOINTS - 1) * sizeof *at);
+  at[0] = sampler->samples.end_at;
+  for (Site *site = sampler->sites; site < sampler->sites + SITE_COUNT; site++) {
+    memmove(site->live_bytes + 1, site->live_bytes, (SAMPLE_CHECKPOINTS - 1) * sizeof *site->live_bytes);
+    site->live_bytes[0] = 0;
+  }
+  for (size_t i = 0; i < sampler->samples.count; i++)
+    sampler->items[i].site_live_bytes[0] += sampler->items[i].weight_bytes;
+}
+
 static void after_collection(GcHooks *hooks, const GcCollection *collection) {
   (void)hooks;
-  const Samples *samples = &sampler->samples;
+  Samples *samples = &sampler->samples;
   if (samples->interval_bytes > USUAL_INTERVAL_BYTES && samples->count < SAMPLER_CAPACITY / 4)
-    set_interval(samples->interval_bytes / 2);
+    samples->interval_bytes /= 2;
   sampler->heap_used_bytes = collection->after.used_bytes;
   thin(0);
+  if (collection->scope == GC_FULL)
+    take_checkpoint();
 }
 
 void sampler_start(StackFingerprint *fingerprint) {
@@ -222,7 +264,7 @@ void sampler_start(StackFingerprint *fingerprint) {
   sampler->fingerprint = fingerprint;
   sampler->samples = (Samples){.items = sampler->items, .start_nanos = recorder_now_nanos()};
   sampler->pool_limit_bytes = POOL_SLACK_BYTES;
-  set_interval(FIRST_INTERVAL_BYTES);
+  sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = FIRST_INTERVAL_BYTES;
   gc_add_hooks(&sampler->hooks);
 }
 

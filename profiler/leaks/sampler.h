@@ -3,10 +3,13 @@
 
 #include "profiler/leaks/sample.h"
 
-enum { SAMPLER_CAPACITY = 16384 };
+enum {
+  SAMPLER_CAPACITY = 16384,
+  SAMPLER_CALLERS = 4, // A stack is kept as far as so many frames beyond the innermost in the program's own code.
+};
 
-// A hash of the calling thread's stack, equal for equal stacks while no type dies. It spares most samples the cost of
-// describing their stacks.
+// A hash of at least that much of the calling thread's stack, equal for equal stacks while no type dies. It spares most
+// samples the cost of describing their stacks.
 typedef uint64_t StackFingerprint(GcMutator *mutator);
 
 // `fingerprint` may be NULL. The heap must exist, and the sampler is not running.

@@ -3,6 +3,9 @@
 // ones. So the run is cut in quarters, and the second is compared with the last; the first says little, because
 // start-up falls in it.
 //
+// Survivors alone cannot tell a bounded queue from one that falls behind. For that the sizes at earlier full
+// collections are needed, which a long run has.
+//
 // The run that counts for a holder begins when its allocation site came into use.
 #include "profiler/leaks/verdict.h"
 
@@ -89,6 +92,48 @@ static const Sample *growing_buffer(Evidence evidence) {
   return recent && slowly ? largest : NULL;
 }
 
+// Whether what the site has alive in this holder has risen in step with the run, as seen at two checkpoints or more.
+static bool rose_steadily(Evidence evidence, const Sample *typical, uint64_t start_at) {
+  const Samples *run = evidence.samples;
+  double now_bytes = 0;
+  FOR_EACH_SAMPLE(evidence) {
+    now_bytes += sample->site_live_bytes == typical->site_live_bytes ? (double)sample->weight_bytes : 0;
+  }
+  if (now_bytes < SURE_SAMPLES * (double)run->interval_bytes)
+    return false;
+  uint32_t agreeing = 0, latest = 0;
+  for (size_t i = 0; i < SAMPLE_CHECKPOINTS; i++) {
+    uint32_t percent = sample_part(run->checkpoint_at[i], start_at, run->end_at, 100);
+    if (percent < 10)
+      break;
+    double ratio = (double)typical->site_live_bytes[i] / (now_bytes * percent / 100);
+    if (ratio < 0.7 || ratio > 1.3)
+      return false;
+    agreeing += percent < 85;
+    latest = percent > latest ? percent : latest;
+  }
+  return agreeing >= 2 && latest >= 40;
+}
+
+// Whether the time since the last birth is an eighth of the run or more, and longer than its habit of pausing explains.
+static bool has_fallen_silent(Evidence evidence, uint64_t start_at) {
+  uint64_t periods = 0;
+  FOR_EACH_SAMPLE(evidence) {
+    periods |= (uint64_t)1 << sample_part(sample->born_at, start_at, evidence.samples->end_at, 64);
+  }
+  int pause = 0, longest = 0, second_longest = 0;
+  for (int i = 0; i < 64; i++) {
+    if (!(periods >> i & 1)) {
+      pause++;
+      continue;
+    }
+    second_longest = pause > longest ? longest : pause > second_longest ? pause : second_longest;
+    longest = pause > longest ? pause : longest;
+    pause = 0;
+  }
+  return pause >= 8 && pause > second_longest * 3 / 2;
+}
+
 Verdict verdict_reach(Evidence evidence) {
   const Samples *run = evidence.samples;
   const Sample *typical = commonest(evidence, true);
@@ -110,7 +155,7 @@ Verdict verdict_reach(Evidence evidence) {
   size_t count = 0;
   FOR_EACH_SAMPLE(evidence) {
     // A collection's own array is as new as its last resizing, and would outweigh all its items.
-    uint64_t weight_bytes = sample->weight_bytes < run->interval_bytes ? sample->weight_bytes : run->interval_bytes;
+    uint64_t weight_bytes = sample->size_bytes > run->interval_bytes ? run->interval_bytes : sample->weight_bytes;
     quarters[sample_part(sample->born_at, start_at, run->end_at, 4)] +=
         (double)weight_bytes / (double)run->interval_bytes;
     count++;
@@ -119,11 +164,15 @@ Verdict verdict_reach(Evidence evidence) {
     return (Verdict){VERDICT_UNDECIDED, "too few samples to tell"};
 
   double early = quarters[1], late = quarters[3];
-  bool stopped = quarters[2] >= SURE_SAMPLES && sample_part(newest_at, start_at, run->end_at, 8) < 7;
+  bool stopped = quarters[2] >= SURE_SAMPLES && has_fallen_silent(evidence, start_at);
   if (quarters[0] > 0 && early > 0 && quarters[2] > 0 && late >= 0.4 * early && early >= 0.33 * late && !stopped)
     return (Verdict){VERDICT_GROWING, "its objects were made all through the run"};
+  if (!stopped && quarters[2] > 0 && rose_steadily(evidence, typical, start_at))
+    return (Verdict){VERDICT_GROWING, "it gains objects faster than it drops them"};
   if (count < 2 * LEAST_SAMPLES)
     return (Verdict){VERDICT_UNDECIDED, "too few samples to tell"};
+  if (stopped && quarters[2] >= 0.7 * early && quarters[0] > 0)
+    return (Verdict){VERDICT_UNDECIDED, "grew for most of the run, but not at its end"};
   if (stopped || late <= 0.2 * (early > quarters[0] ? early : quarters[0]))
     return (Verdict){VERDICT_STEADY, "stopped growing"};
   if (late >= 1.5 * quarters[2] && late >= 3 * early)

@@ -10,7 +10,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OTHER_CHAINS_SHOWN = 2, HOLDERS_SHOWN = 5, SMALLEST_SHOWN_BYTES = 64 << 10 };
+enum {
+  OTHER_CHAINS_SHOWN = 2,
+  HOLDERS_SHOWN = 5,
+  SMALLEST_SHOWN_SHARE = 50,
+  FEW_LOADERS = 8,
+};
 
 static bool is_growing(const Holder *holder) {
   return holder->verdict && strcmp(holder->verdict, verdict_name(VERDICT_GROWING)) == 0;
@@ -235,11 +240,24 @@ static void print_in_full(const char *title, const json_t *holder, FILE *out) {
   fprintf(out, "\n%s%s\n%s", title, get_text(holder, "summary").chars, text ? text : "");
 }
 
-static void print_other_holders(const json_t *holders, size_t first, FILE *out) {
+// One loader, or many that all came at the start, are usually meant to be there.
+static void print_loaders(const json_t *group, const json_t *leaks, FILE *out) {
+  for (size_t i = 0; i < json_array_size(leaks); i++)
+    if (json_equal(group, json_array_get(leaks, i)))
+      return;
+  uint64_t count = get_number(group, "loaders");
+  bool steady = strcmp(get_text(group, "verdict").chars, verdict_name(VERDICT_STEADY)) == 0;
+  if (count == 1 || (steady && count > FEW_LOADERS))
+    fprintf(out, "\n%s, by way of %s\n", get_text(group, "summary").chars, get_text(group, "name").chars);
+  else
+    print_in_full("", group, out);
+}
+
+static void print_other_holders(const json_t *holders, size_t first, uint64_t live_bytes, FILE *out) {
   for (size_t i = first; i < json_array_size(holders) && i < HOLDERS_SHOWN; i++) {
     const json_t *holder = json_array_get(holders, i);
     uint64_t size_bytes = get_number(holder, "retained_bytes");
-    if (size_bytes > 0 && size_bytes < SMALLEST_SHOWN_BYTES)
+    if (size_bytes > 0 && size_bytes < live_bytes / SMALLEST_SHOWN_SHARE)
       break;
     Text size = size_bytes > 0 ? text_bytes(size_bytes) : counted(get_number(holder, "samples"), "sample");
     const char *location = string_at(holder, "location");
@@ -260,19 +278,15 @@ void leaks_view_print(const json_t *root, FILE *out, bool brief) {
   if (brief)
     return;
 
-  for (size_t i = 0; i < json_array_size(loaders); i++) {
-    bool shown = false;
-    for (size_t j = 0; j < json_array_size(leaks); j++)
-      shown |= json_equal(json_array_get(loaders, i), json_array_get(leaks, j));
-    if (!shown && get_number(json_array_get(loaders, i), "loaders") > 1)
-      print_in_full("", json_array_get(loaders, i), out);
-  }
+  for (size_t i = 0; i < json_array_size(loaders); i++)
+    print_loaders(json_array_get(loaders, i), leaks, out);
   // Whatever filled the heap is wanted in full, leak or not.
   const json_t *largest = json_array_get(holders, 0);
   const char *trigger = string_at(about, "trigger");
   bool culprit = trigger && strstr(trigger, "OutOfMemoryError") &&
+                 get_number(largest, "retained_bytes") > get_number(about, "live_bytes") / 4 &&
                  get_number(largest, "retained_bytes") > get_number(json_array_get(leaks, 0), "retained_bytes");
   if (culprit)
     print_in_full("Largest holder: ", largest, out);
-  print_other_holders(holders, culprit, out);
+  print_other_holders(holders, culprit, get_number(about, "live_bytes"), out);
 }

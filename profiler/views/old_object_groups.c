@@ -19,7 +19,7 @@ typedef struct {
   JfrTable links; // By address.
 } Builder;
 
-static Text type_name(const RecordedOldObject *object) { return text_class(object->type); }
+static Text type_name(const RecordedOldObject *object) { return chain_name_of(text_class(object->type).chars); }
 
 static Shape *step_to(Builder *builder, const Link *from, const RecordedOldObject *object) {
   const RecordedReference *referrer = object->referrer;

@@ -152,7 +152,7 @@ function failuresSection(root) {
   const cards = kinds.filter(([, failures]) => failures.collections > 0).map(([name, failures]) => card(
     html("h3", {}, `${name}: ${count(failures.objects)} objects stayed in place, in ${count(failures.collections)} of the collections`),
     note(`${bytes(failures.total_bytes)} in all; the first was ${bytes(failures.first_bytes)} and the smallest ` +
-      `${bytes(failures.smallest_bytes)}. ${failures.causes.map(row => `${row.cause}: ${count(row.objects)}.`).join(" ")}`),
+      `${bytes(failures.smallest_bytes)}. By cause: ${failures.causes.map(row => `${row.cause} ${count(row.objects)}`).join(", ")}.`),
     failures.classes.length > 0 &&
       table(["Class", "#Size", "Share"], failures.classes.slice(0, 8).map(row => [code(row.class), bytes(row.bytes), share(row.percent)]))));
   return cards.length > 0 && cards;

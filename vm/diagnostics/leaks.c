@@ -9,6 +9,7 @@
 #include "profiler/leaks/finder.h"
 #include "profiler/leaks/sampler.h"
 #include "profiler/recorder.h"
+#include "vm/diagnostics/describe.h"
 #include "vm/diagnostics/heap_dump.h"
 #include "vm/runtime/handle.h"
 #include "vm/runtime/loader.h"
@@ -28,12 +29,22 @@ static int64_t rest_until_nanos;
 static Findings last;
 static bool last_explains_error; // It is of an OutOfMemoryError, and not printed yet.
 
+static bool is_own_code(const Class *class) {
+  return class->loader != &boot_loader && !describe_is_dependency(class) && !chain_name_is_library(class->binary_name);
+}
+
 static uint64_t stack_fingerprint(GcMutator *mutator) {
   uint64_t hash = 0;
+  const Class *previous = NULL;
   FrameWalker walker = frame_walker_start(&((Thread *)mutator)->stack);
-  for (int i = 0; i < RECORDER_MAX_FRAMES && frame_walker_next(&walker); i++) {
+  for (int left = RECORDER_MAX_FRAMES; left > 0 && frame_walker_next(&walker);) {
+    if (walker.method->traits & METHOD_HIDDEN)
+      continue;
     hash = (hash + ((uintptr_t)walker.method << 16) + walker.bci) * 0x9e3779b97f4a7c15;
     hash ^= hash >> 29;
+    if (--left > SAMPLER_CALLERS && walker.method->holder != previous && is_own_code(walker.method->holder))
+      left = SAMPLER_CALLERS;
+    previous = walker.method->holder;
   }
   return hash;
 }

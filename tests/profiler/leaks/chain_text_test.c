@@ -30,7 +30,7 @@ Test(chain_text, folds_a_map_and_suspects_only_the_fields_that_hold_it) {
 
 Test(chain_text, takes_missing_and_hostile_names) {
   const ChainStep steps[] = {{"root", "a\x1b[2J", NULL, 0, false}, {NULL, NULL, NULL, 0, false}};
-  expect_text(steps, 2, "    a\\u001b[2J\n    \n");
+  expect_text(steps, 2, "    a\\u001b[2J  \n                \n");
 }
 
 Test(chain_text, leaves_out_the_middle_of_a_long_chain) {
@@ -40,6 +40,19 @@ Test(chain_text, leaves_out_the_middle_of_a_long_chain) {
   ChainLines folded;
   chain_text_fold(&(Chain){.steps = {steps, 40}}, &folded);
   cr_assert_eq(folded.count, CHAIN_MAX_LINES);
-  cr_assert_str_eq(folded.lines[CHAIN_MAX_LINES / 3].label.chars, "... 29 more steps");
+  cr_assert_str_eq(folded.lines[2].label.chars, "... 29 more steps");
   cr_assert_str_eq(folded.lines[CHAIN_MAX_LINES - 1].label.chars, "A.last");
+}
+
+Test(chain_text, neither_blames_nor_spells_out_a_library_below_the_pile) {
+  ChainStep steps[12] = {{"static", "com.shop.App.OPEN", "org.db.Cursor[]", 0, true},
+                         {"element", "", "org.db.Cursor", 0, false}};
+  for (size_t i = 2; i < 12; i++)
+    steps[i] = (ChainStep){"field", "org.db.Cursor.page", "org.db.Page", i == 11 ? 2 : 0, false};
+  expect_text(steps, 12,
+              "    static com.shop.App.OPEN  org.db.Cursor[]  <- suspect, piles up here\n"
+              "    each element              org.db.Cursor\n"
+              "    ... 8 more steps          org.db.Page\n"
+              "    Cursor.page               org.db.Page\n"
+              "    Cursor.page               org.db.Page      <- 2 times over\n");
 }

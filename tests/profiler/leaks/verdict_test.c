@@ -20,7 +20,10 @@ static VerdictKind verdict_on(size_t count, uint64_t from, uint64_t to, uint64_t
 Test(verdict, births_all_through_the_run_are_growth) { cr_assert_eq(verdict_on(MOST, 0, 100, 0), VERDICT_GROWING); }
 Test(verdict, a_few_samples_decide_nothing) { cr_assert_eq(verdict_on(5, 0, 100, 0), VERDICT_UNDECIDED); }
 Test(verdict, early_births_are_steady) { cr_assert_eq(verdict_on(MOST, 0, 20, 0), VERDICT_STEADY); }
-Test(verdict, growth_that_has_stopped_is_steady) { cr_assert_eq(verdict_on(MOST, 0, 85, 0), VERDICT_STEADY); }
+Test(verdict, growth_that_stopped_halfway_is_steady) { cr_assert_eq(verdict_on(MOST, 0, 50, 0), VERDICT_STEADY); }
+Test(verdict, growth_that_stopped_lately_decides_nothing) {
+  cr_assert_eq(verdict_on(MOST, 0, 85, 0), VERDICT_UNDECIDED);
+}
 Test(verdict, only_late_survivors_of_an_old_site_are_steady) {
   cr_assert_eq(verdict_on(MOST, 70, 100, 0), VERDICT_STEADY);
 }
