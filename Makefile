@@ -86,6 +86,9 @@ $(BUILD)/obj/%.a:
 # Instruction handlers end in a jump to the next one, and these two protections would cost each a prologue.
 $(BUILD)/obj/vm/interpreter/%.o: CODE += -fno-stack-protector -fcf-protection=none
 
+# glibc's obstack macros align a pointer by its distance from null.
+$(BUILD)/obj/vm/translator/%.o: CODE += -fno-sanitize=pointer-overflow
+
 # A page's style sheet or script becomes the bytes of an array: `{` #include "its/path.css.inc" `, 0}`.
 ASSETS := $(foreach kind,css js html,$(patsubst %,$(BUILD)/generated/%.inc,$(call find,profiler,*.$(kind))))
 $(BUILD)/generated/%.inc: %

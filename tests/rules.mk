@@ -88,18 +88,18 @@ lint:
 	@$(MAKE) $(PARALLEL) -k lint-format lint-includes lint-scripts lint-warnings lint-tidy
 
 lint-includes:
-	.ci/check-includes
+	@.ci/check-includes
 
 lint-scripts:
-	shellcheck --severity=warning .ci/* tests/run-*
-	shellcheck --severity=warning --shell=bash $(call find,bench docs tests,*.sh)
+	@shellcheck --severity=warning .ci/* bench/run tests/run-* tests/soak/run
+	@shellcheck --severity=warning --shell=bash $(call find,bench docs tests,*.sh)
 
 # Many of gcc's warnings need its optimiser, so this is a whole build. clang's come with clang-tidy.
 lint-warnings:
 	@$(MAKE) BUILD=build/lint CFLAGS='-Werror -g0' all
 
 lint-format:
-	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 
 lint-tidy: $(patsubst %.c,$(BUILD)/obj/%.tidy,$(call only,$(C_SOURCES)))
 
