@@ -47,11 +47,16 @@ void type_profile_warm(MethodProfile *profile) {
   pthread_mutex_unlock(&lock);
 }
 
+static bool is_counted_exactly(const Method *method) {
+  const char *wanted = options.exact_library_types;
+  bool is_wanted =
+      !method->holder->trusted || (wanted && strncmp(method->holder->binary_name, wanted, strlen(wanted)) == 0);
+  return options.print_method_data || (options.exact_type_profiles && is_wanted && !method->holder->hidden);
+}
+
 static MethodProfile *make_profile(Method *method) {
-  bool is_users = !method->holder->trusted && !(method->traits & METHOD_HIDDEN);
   MethodProfile *profile = memory_allocate(1, sizeof *profile);
-  *profile = (MethodProfile){method, profiles, &profiles,
-                             .exact = options.print_method_data || (options.exact_type_profiles && is_users)};
+  *profile = (MethodProfile){method, profiles, &profiles, .exact = is_counted_exactly(method)};
   if (profiles)
     profiles->link = &profile->next;
   return profiles = profile;
