@@ -55,6 +55,22 @@ static void tally_finish(Model *model, Tally *tally) {
   jfr_table_clear(&tally->by_key);
 }
 
+// These two leave out the loader, so that a class that is loaded a thousand times makes one row of a tally.
+static const RecordedClass *class_key(Model *model, const RecordedClass *class) {
+  if (!class)
+    return NULL;
+  RecordedClass named = {.name = class->name, .source_file = class->source_file};
+  return EVENTS_KEEP(&model->pool, Class, &named);
+}
+
+static const RecordedMethod *method_key(Model *model, const RecordedMethod *method) {
+  if (!method)
+    return NULL;
+  RecordedMethod named = {
+      .type = class_key(model, method->type), .name = method->name, .descriptor = method->descriptor};
+  return EVENTS_KEEP(&model->pool, Method, &named);
+}
+
 static Collection *new_collection(Loading *loading, uint32_t gc_id) {
   Collection *collection = jfr_buffer_extend(&loading->collections, sizeof *collection);
   *collection = (Collection){.gc_id = gc_id};
@@ -124,7 +140,7 @@ static void add_failure_cause(Model *model, const CopyFailureCauseEvent *event) 
 }
 
 static void add_failure_class(Model *model, const CopyFailureClassEvent *event) {
-  tally_add(model, &failures_of(model, event->kind)->classes, EVENTS_KEEP(&model->pool, Class, event->object_class),
+  tally_add(model, &failures_of(model, event->kind)->classes, class_key(model, event->object_class),
             event->total_bytes);
 }
 
@@ -151,14 +167,15 @@ static void add_unloading(Model *model, const ClassUnloadingEvent *event) {
 
 static void add_allocation(Model *model, const ObjectAllocationSampleEvent *event) {
   const RecordedStackFrame *frame = text_site_frame(event->stack_trace);
-  RecordedStackFrame line = {.method = frame ? frame->method : NULL, .line = frame ? frame->line : 0};
+  RecordedStackFrame line = {.method = frame ? method_key(model, frame->method) : NULL,
+                             .line = frame ? frame->line : 0};
   tally_add(model, &model->allocation_sites, EVENTS_KEEP(&model->pool, StackFrame, &line), event->weight_bytes);
 }
 
 static void add_execution(Model *model, const ExecutionSampleEvent *event) {
   const RecordedStackTrace *trace = event->stack_trace;
   const RecordedMethod *method = trace && trace->frames.count > 0 ? trace->frames.items[0].method : NULL;
-  tally_add(model, &model->hot_methods, EVENTS_KEEP(&model->pool, Method, method), 1);
+  tally_add(model, &model->hot_methods, method_key(model, method), 1);
 }
 
 static void keep_whole(Model *model, EventRow row, const void *event) {

@@ -93,6 +93,18 @@ Test(view, has_lists_to_walk_even_for_an_empty_recording) {
   model_free(model);
 }
 
+Test(view, adds_up_a_method_that_many_loaders_have) {
+  for (uint64_t serial = 1; serial <= 3; serial++) {
+    RecordedClass class = {.name = "Plugin", .loader = &(RecordedClassLoader){.serial = serial}};
+    RecordedStackFrame frame = {.method = &(RecordedMethod){.type = &class, .name = "run"}};
+    ADD(ExecutionSample, .stack_trace = &(RecordedStackTrace){.frames = {&frame, 1}});
+  }
+
+  show(NULL);
+
+  cr_assert(strstr(text, "100.0%         3  Plugin.run\n"), "%s", text);
+}
+
 Test(view, merges_the_failures_of_a_collection_s_workers) {
   ADD(PromotionFailed, .gc_id = 9, .failed = {2, 64, 16, 80});
   ADD(PromotionFailed, .gc_id = 4, .failed = {1, 32, 32, 32});
