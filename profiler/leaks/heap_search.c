@@ -21,7 +21,7 @@ typedef enum { TIER_STATIC, TIER_LASTING, TIER_STACK, TIER_SOFT } Tier;
 enum {
   COLOUR_UNLINKED = 1, // Between the second pass and the third: on a path, and not yet in the tree.
   PREFETCH_DISTANCE = 8,
-  STEP_CACHE_SIZE = 256,
+  CACHE_SIZE = 256,
 };
 
 bool heap_search_open(HeapSearch *search, RootNamer *name_root) {
@@ -92,13 +92,27 @@ static inline __attribute__((always_inline)) GcRef scan(GcRef object, EdgeVisito
 
 static Text type_name(GcRef object) { return chain_name_of(gc_type_name(gc_type_id(object)).text); }
 
-static Tier tier_of(const GcRoot *root, GcRef object) {
+// Names are slow to make, and stacks have many objects of few types.
+typedef struct {
+  GcTypeId type;
+  bool is_mirror;
+} KnownType;
+
+static bool is_mirror(GcRef object, KnownType *cache) {
+  GcTypeId type = gc_type_id(object);
+  KnownType *known = &cache[type % CACHE_SIZE];
+  if (known->type != type)
+    *known = (KnownType){type, chain_name_is_mirror(gc_type_name(type).text)};
+  return known->is_mirror;
+}
+
+static Tier tier_of(const GcRoot *root, GcRef object, KnownType *cache) {
   switch (root->kind) {
   case GC_ROOT_TYPE: return TIER_STATIC;
   case GC_ROOT_LOCAL:
   case GC_ROOT_MONITOR: return TIER_STACK;
   // A frame holds the class of its code, and through that the statics of a loader that is not permanent.
-  case GC_ROOT_STACK: return chain_name_is_mirror(gc_type_name(gc_type_id(object)).text) ? TIER_LASTING : TIER_STACK;
+  case GC_ROOT_STACK: return is_mirror(object, cache) ? TIER_LASTING : TIER_STACK;
   default: return TIER_LASTING;
   }
 }
@@ -123,11 +137,12 @@ typedef struct {
   Tier tier;
   void (*visit)(void *state, GcRef object, const GcRoot *root);
   void *state;
+  KnownType cache[CACHE_SIZE];
 } TierVisitor;
 
 static void visit_if_in_tier(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) { // NOLINT(*non-const-parameter)
-  const TierVisitor *self = (TierVisitor *)visitor;
-  if (tier_of(root, *slot) == self->tier)
+  TierVisitor *self = (TierVisitor *)visitor;
+  if (tier_of(root, *slot, self->cache) == self->tier)
     self->visit(self->state, *slot, root);
 }
 
@@ -247,7 +262,7 @@ typedef struct {
   ChainTree *tree;
   Link **links;
   Link *head, *tail; // The queue. `head` is being scanned.
-  CachedStep cache[STEP_CACHE_SIZE];
+  CachedStep cache[CACHE_SIZE];
 } Linker;
 
 static bool claim(const Linker *linker, GcRef object) {
@@ -290,7 +305,7 @@ static inline void link_child(void *state, GcRef target, const GcRef *slot) {
   GcTypeId holder = gc_type_id(from->object), type = gc_type_id(target);
   bool element = slot && gc_type(holder)->kind == GC_KIND_REFERENCE_ARRAY;
   uint32_t offset = !slot ? 0 : element ? 1 : (uintptr_t)slot - (uintptr_t)gc_address(from->object);
-  CachedStep *cached = &linker->cache[((uintptr_t)from->shape / 8 + offset + 31 * type) % STEP_CACHE_SIZE];
+  CachedStep *cached = &linker->cache[((uintptr_t)from->shape / 8 + offset + 31 * type) % CACHE_SIZE];
   if (cached->from != from->shape || cached->holder != holder || cached->target != type || cached->offset != offset)
     *cached =
         (CachedStep){from->shape, holder, type, offset, name_step(linker->tree, from->shape, holder, offset, target)};

@@ -82,10 +82,17 @@ static GcRef first_object(const Link *link) {
   return first->run_head;
 }
 
+static void add_chain(Group *group, Chain chain) {
+  for (size_t i = 0; i < group->chain_count; i++)
+    if (piles_same_chain(&group->chains[i], &chain))
+      return;
+  if (group->chain_count < HOLDER_MAX_CHAINS)
+    group->chains[group->chain_count++] = chain;
+}
+
 // Adds a pile's chain to the group, and cuts its holders. The pile is as for `piles_chain`.
 static void add_pile(const Batch *batch, Group *group, const Piles *piles, const Pile *pile) {
-  if (group->chain_count < HOLDER_MAX_CHAINS)
-    group->chains[group->chain_count++] = piles_chain(batch->scratch, piles, pile);
+  add_chain(group, piles_chain(batch->scratch, piles, pile));
   for (size_t i = 0; i < batch->samples->count; i++)
     if (piles->links[i] && piles->placements[i].pile == pile)
       add_cut(batch->scratch, &group->cuts, pile ? piles->placements[i].holder : first_object(piles->links[i]));
@@ -168,8 +175,8 @@ static void merge_if_shared(const Batch *batch, Group *group, Group *other) {
   if (shared_bytes <= heap_search_shared(batch->search, group->colours, group->colours).bytes / 2 ||
       shared_bytes <= heap_search_shared(batch->search, other->colours, other->colours).bytes / 2)
     return;
-  for (size_t i = 0; i < other->chain_count && group->chain_count < HOLDER_MAX_CHAINS; i++)
-    group->chains[group->chain_count++] = other->chains[i];
+  for (size_t i = 0; i < other->chain_count; i++)
+    add_chain(group, other->chains[i]);
   group->colours |= other->colours;
   other->colours = 0;
   judge(batch, group);
@@ -221,7 +228,7 @@ static size_t describe_soft(const Batch *batch, const Piles *piles, Holder *hold
     return 0;
   Group group = new_group(batch->scratch, batch->samples);
   piles_choose(piles, pile, group.chosen);
-  group.chains[group.chain_count++] = piles_chain(batch->scratch, piles, pile);
+  add_chain(&group, piles_chain(batch->scratch, piles, pile));
   group.verdict = (Verdict){VERDICT_STEADY, "held softly, so freed when memory is short"};
   *holder = describe(batch, &group, batch->search->soft);
   return 1;

@@ -248,6 +248,10 @@ static size_t list_shapes(const Shape *above, const Shape *shape, const Shape **
   return length;
 }
 
+bool piles_same_chain(const Chain *a, const Chain *b) {
+  return a->steps.count == b->steps.count && same_steps(a->steps.items, b->steps.items, a->steps.count);
+}
+
 static bool is_listed_thread(const Shape *shape) {
   return shape->parent && strcmp(shape->parent->name, "java.lang.ThreadGroup.threads") == 0;
 }
@@ -257,15 +261,16 @@ Chain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
   const Shape *path[CHAIN_MAX_DEPTH + 1], *loop[CHAIN_MAX_DEPTH + 1];
   size_t length = list_shapes(NULL, chain_end(piles, pile, &count), path);
 
-  // The last static or thread above the pile is root enough: how that stays alive is not the question.
+  // A thread, or the last static above the pile, is root enough: how that stays alive is not the question.
   size_t first = 0;
-  for (size_t i = 1; i < length && i <= (pile ? pile->shape->depth : 1); i++)
-    if (path[i]->kind == STEP_STATIC || is_listed_thread(path[i]))
+  size_t pile_depth = pile ? pile->shape->depth : 1;
+  for (size_t i = 1; i < length; i++)
+    if ((path[i]->kind == STEP_STATIC && i <= pile_depth) || is_listed_thread(path[i]))
       first = i;
 
   Steps steps = {SCRATCH_NEW(scratch, ChainStep, MAX_STEPS), 0};
   for (size_t i = first; i < length; i++) {
-    add_step(&steps, path[i], 0, pile && path[i] == pile->shape);
+    add_step(&steps, path[i], 0, pile && i == (pile_depth > first ? pile_depth : first));
     size_t loop_length = path[i]->loop ? list_shapes(path[i], path[i]->loop, loop) : 0;
     for (size_t j = 0; j < loop_length; j++)
       add_step(&steps, loop[j], path[i]->longest_run, false);

@@ -92,7 +92,7 @@ static json_t *paragraph(const Holder *holder, const json_t *sites) {
   for (size_t i = 0; i < holder->chains.count; i++) {
     const Chain *chain = &holder->chains.items[i];
     if (holder->loaders > 0)
-      fprintf(out, "  %s %sheld by\n", text_count(chain->samples).chars, i > 0 ? "also " : "");
+      fprintf(out, "  %s of them held by\n", text_count(chain->samples).chars);
     else if (i > OTHER_CHAINS_SHOWN)
       break;
     else if (i > 0)
