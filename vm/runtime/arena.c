@@ -53,9 +53,7 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
 
 void arena_start_with_huge_pages(Arena *arena) {
   enum { HUGE_PAGE_BYTES = 2 << 20, SIZE_BYTES = 4 * HUGE_PAGE_BYTES };
-  uint8_t *room = mmap(NULL, SIZE_BYTES + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (room == MAP_FAILED)
-    return;
+  uint8_t *room = add_chunk(arena, SIZE_BYTES + HUGE_PAGE_BYTES); // So large a block comes untouched.
   arena->top = room + (-(uintptr_t)room & (HUGE_PAGE_BYTES - 1));
   arena->end = arena->top + SIZE_BYTES;
   madvise(arena->top, SIZE_BYTES, MADV_HUGEPAGE);
