@@ -23,6 +23,7 @@ typedef enum __attribute__((packed)) {
 extern GcBlockState gc_block_states[GC_MAX_BLOCKS];
 extern _Atomic bool gc_block_has_cards[GC_MAX_BLOCKS];
 extern _Atomic uint64_t *gc_cards;
+extern bool gc_cards_suspended; // The next collection will promote everything, and so needs no cards.
 
 static inline GcBlockState gc_block_state_at(const void *address) {
   return __atomic_load_n(&gc_block_states[(uintptr_t)address >> GC_BLOCK_SHIFT], __ATOMIC_RELAXED);
@@ -38,7 +39,7 @@ static inline uint64_t gc_card_bit(const GcRef *field) {
 // Call it after storing to a reference field or element in the heap, with no safepoint between.
 static inline void gc_write_barrier(GcRef *field) {
   if (__builtin_expect(gc_block_state_at(field) != GC_BLOCK_OLD, 1) ||
-      !gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)) ||
+      !gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)) || gc_cards_suspended ||
       (atomic_load_explicit(gc_card(field), memory_order_relaxed) & gc_card_bit(field)) != 0)
     return;
   atomic_fetch_or_explicit(gc_card(field), gc_card_bit(field), memory_order_release);

@@ -15,6 +15,7 @@ enum {
   PLACEMENT_STEP_BLOCKS = 128 * GC_MB / GC_BLOCK_BYTES,
   SPARE_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
   SMALL_PAGES_BYTES = 12 * GC_MB, // In a smaller heap, a half-used huge page would be a large part of the memory.
+  SMALL_HEAP_BYTES = 64 * GC_MB,
   SMALL_TABLE_BYTES = 2 * GC_MB,
   TRIM_SLACK_BLOCKS = 2 * GC_MB / GC_BLOCK_BYTES,
   QUARANTINE_BLOCKS = 256,
@@ -72,7 +73,9 @@ bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison) {
   blocks.counts[GC_BLOCK_FREE] = blocks.reserved.end - blocks.reserved.first;
   blocks.poison = poison;
   size_t small_bytes = initial_bytes >= SMALL_PAGES_BYTES ? 0 : SMALL_PAGES_BYTES;
-  gc_prefer_huge_pages(gc_block_address(blocks.reserved.first) + small_bytes, run_bytes(blocks.reserved) - small_bytes);
+  // The top of a small heap has small pages too, lest the last huge one take it past its maximum.
+  size_t huge_end_bytes = max_bytes < SMALL_HEAP_BYTES ? max_bytes - max_bytes / 4 : run_bytes(blocks.reserved);
+  gc_prefer_huge_pages(gc_block_address(blocks.reserved.first) + small_bytes, gc_less(huge_end_bytes, small_bytes));
   return true;
 }
 

@@ -8,6 +8,7 @@
 
 _Atomic bool gc_block_has_cards[GC_MAX_BLOCKS];
 _Atomic uint64_t *gc_cards;
+bool gc_cards_suspended;
 
 void gc_cards_start(void) { gc_cards = gc_blocks_map_table(GC_CARDS_PER_BLOCK * sizeof *gc_cards); }
 
@@ -28,7 +29,7 @@ void gc_cards_clear(void) {
 }
 
 void gc_write_barrier_range(GcRef *first, size_t count) {
-  if (count == 0 || gc_block_state_at(first) != GC_BLOCK_OLD)
+  if (count == 0 || gc_cards_suspended || gc_block_state_at(first) != GC_BLOCK_OLD)
     return;
   for (size_t i = 0; i < count; i++)
     gc_write_barrier(&first[i]);

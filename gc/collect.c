@@ -99,7 +99,7 @@ static void verify_same_graph(const GcVerdict *before, const GcCollection *colle
 }
 
 static void collect_young(GcCollection *collection, GcSurvival *survival) {
-  collection->wholesale = collection->cause == GC_CAUSE_ALLOCATION && gc_policy_wants_wholesale();
+  collection->wholesale = gc_cards_suspended;
   if (collection->wholesale) {
     gc_young_promote_wholesale();
     collection->promoted_bytes = collection->before.eden_bytes + collection->before.survivor_bytes;
@@ -141,6 +141,7 @@ static void resize(GcCollection *collection, const GcSurvival *survival) {
   else
     gc_policy_after_young(collection, survival);
   pthread_mutex_unlock(&totals.lock);
+  gc_cards_suspended = gc_policy_wants_wholesale();
   gc_blocks_trim(gc_policy_resident_blocks(collection));
   collection->after = gc_usage();
 }
@@ -185,6 +186,9 @@ static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause)
 }
 
 GcScope gc_collect_stopped(const GcMutator *self, GcScope scope, GcCause cause) {
+  size_t used_blocks = gc_blocks_count(GC_BLOCK_OLD) + gc_blocks_count(GC_BLOCK_YOUNG);
+  if (gc_cards_suspended && used_blocks > gc_policy.survival.old_blocks)
+    scope = GC_FULL; // There is no room to promote everything, and no record of what to keep.
   GcCollection collection = collect(self, scope, cause);
   if (scope == GC_FULL)
     return GC_FULL;

@@ -135,21 +135,14 @@ static void choose_tenuring_threshold(const GcCollection *collection, const GcSu
 
 static void consider_wholesale(size_t survived_bytes, size_t examined_bytes) {
   const GcStress *stress = &gc_config()->stress;
-  bool wants_copies = stress->poison || stress->promotion_failure.enabled || stress->evacuation_failure.enabled;
+  bool wants_copies = stress->poison || stress->verify_before || stress->young_interval != 0 ||
+                      stress->promotion_failure.enabled || stress->evacuation_failure.enabled;
   bool pays = !wants_copies && promotion_pays(survived_bytes, examined_bytes);
   history.wholesale_streak = pays ? gc_clamp(2 * history.wholesale_streak, 1, 2 * MOST_WHOLESALE) : 0;
   history.wholesale_left = history.wholesale_streak / 2; // None the first time, which may be a mere burst.
 }
 
-// A program that has slowed its allocation so much is doing something else now.
-static bool pace_has_dropped(void) {
-  return uses_clock() && gc_now_nanos() - history.last_end_nanos > PACE_DROP * history.last_eden_nanos;
-}
-
-bool gc_policy_wants_wholesale(void) {
-  return history.wholesale_left > 0 && !pace_has_dropped() &&
-         gc_blocks_count(GC_BLOCK_OLD) + gc_blocks_count(GC_BLOCK_YOUNG) <= gc_policy.survival.old_blocks;
-}
+bool gc_policy_wants_wholesale(void) { return history.wholesale_left > 0; }
 
 size_t gc_policy_dead_wood_bytes(size_t live_bytes) {
   const GcConfig *config = gc_config();
@@ -158,8 +151,10 @@ size_t gc_policy_dead_wood_bytes(size_t live_bytes) {
 }
 
 void gc_policy_after_young(const GcCollection *collection, const GcSurvival *survival) {
+  uint64_t eden_nanos = collection->start_nanos - history.last_end_nanos;
+  bool pace_dropped = uses_clock() && eden_nanos > PACE_DROP * history.last_eden_nanos; // It is doing something else.
   if (collection->wholesale)
-    history.wholesale_left--;
+    history.wholesale_left = pace_dropped || collection->cause != GC_CAUSE_ALLOCATION ? 0 : history.wholesale_left - 1;
   else if (collection->cause == GC_CAUSE_ALLOCATION)
     consider_wholesale(survival->bytes_by_age[0], collection->before.eden_bytes);
   history.expected_promotion_blocks =
@@ -168,7 +163,7 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
       uses_clock())
     resize_young(collection);
   choose_tenuring_threshold(collection, survival);
-  history.last_eden_nanos = collection->start_nanos - history.last_end_nanos;
+  history.last_eden_nanos = eden_nanos;
   history.last_end_nanos = collection->end_nanos;
   size_t demand_blocks = gc_blocks_for(collection->after.survivor_bytes + collection->promoted_bytes);
   bool needs_survivors = gc_policy.survival.tenuring_threshold > 0 && history.wholesale_left == 0;

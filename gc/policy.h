@@ -21,7 +21,7 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
 // Whether to collect in full now that eden is spent, and why.
 bool gc_policy_wants_full(GcCause *cause);
 
-// Whether the young collection that is due should promote everything unexamined.
+// Whether the next young collection should promote everything unexamined.
 bool gc_policy_wants_wholesale(void);
 
 // How much room a full collection may waste to save moving objects.

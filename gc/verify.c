@@ -122,7 +122,7 @@ static void visit_field(GcFieldVisitor *self, GcRef object, GcRef *slot, bool is
   size_t offset = (size_t)((uint8_t *)slot - (uint8_t *)gc_address(object));
   const char *damage = NULL;
   verifier->reference_sum += *slot * weight(offset);
-  if (!gc_is_young(object) && gc_is_young(*slot) && !has_card(slot)) {
+  if (!gc_is_young(object) && gc_is_young(*slot) && !gc_cards_suspended && !has_card(slot)) {
     damage = "a young object, but the card is clean: a write barrier was missed";
   } else if (verifier->strong && collections_may_change(gc_type(id), offset)) {
     gc_stack_push(&verifier->deferred, *slot);

@@ -94,6 +94,18 @@ Test(young, stops_copying_while_everything_survives_and_starts_again) {
   cr_assert_eq(checked_length(roots[0]), length);
 }
 
+Test(young, loses_nothing_that_was_stored_while_the_barrier_rested) {
+  roots[1] = gc_allocate_old(&mutator, node_type);
+  while (!gc_cards_suspended)
+    grow_list(&roots[0], 1);
+  GcRef child = new_node(9);
+  gc_store(&node(roots[1])->other, child);
+  collect_young();
+  cr_assert(last_young.wholesale && !gc_cards_suspended);
+  collect_young();
+  cr_assert_eq(node(node(roots[1])->other)->value, 9);
+}
+
 Test(young, updates_or_clears_weak_roots) {
   weak_roots[0] = roots[0] = new_node(1);
   weak_roots[1] = new_node(2);
