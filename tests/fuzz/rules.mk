@@ -15,8 +15,10 @@ build/fuzz/%/.seeded: tests/fuzz/%_seeds.sh | all
 	$(call step,SEED) mkdir -p $(@D)/corpus && cd $(@D)/corpus && $(TEST_ENVIRONMENT) ROOT='$(CURDIR)' \
 	  TENURE='$(abspath $(TENURE))' bash -euo pipefail -c '. "$$ROOT/tests/script-helpers.sh"; . "$$ROOT/$<"' && touch ../.seeded
 
+# A class outlives the input that defined it, so leaks are looked for once, at exit.
 run-fuzzer-%: $(BUILD)/%/fuzzer
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(<D)/ $(<D)/corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -detect_leaks=0 -verbosity=0 \
+	  -print_final_stats=1 -artifact_prefix=$(<D)/ $(<D)/corpus
 
 # A fuzzer holds the whole VM and answers to its library's name, so one that needs the JDK can call JNI_CreateJavaVM.
 $(BUILD)/%/fuzzer: $(BUILD)/obj/tests/fuzz/%_fuzz.o $(JVM_OBJECTS) $(PROFILER_LAYER)

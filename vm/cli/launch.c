@@ -11,6 +11,7 @@
 #include <err.h>
 #include <jni.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,7 +70,13 @@ static char *vm_option(void) {
   return option;
 }
 
+static bool launched;
+
+// LeakSanitizer asks this. It cannot see into the Java heap, where the only pointers to much native memory are.
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) { return launched; }
+
 int launch_java(char **arguments) {
+  launched = true;
   const char *java_home = java_home_find();
   if (java_home == NULL)
     return EXIT_FAILURE;

@@ -1,6 +1,7 @@
 // A program is run with a recording that holds what the view needs; from there on it is treated like any file.
 #include "vm/cli/show.h"
 
+#include "profiler/text.h"
 #include "profiler/views/view.h"
 #include "vm/cli/child.h"
 
@@ -13,13 +14,14 @@ static bool names_recording(const char *word) {
   return word[0] != '-' && extension != NULL && strcmp(extension, ".jfr") == 0;
 }
 
-static ChildEnd record(ViewKind kind, char *const *program, const char *path) {
-  char *options[] = {kind == VIEW_LEAKS ? NULL : "-XX:+ExactTypeProfiles", NULL};
+static ChildEnd record(const ViewOptions *view, char *const *program) {
+  Text filter = text_format("-XX:ExactTypeProfilesOf=%s", view->filter != NULL ? view->filter : "");
+  char *options[] = {"-XX:+ExactTypeProfiles", view->filter != NULL ? filter.chars : NULL, NULL};
   return child_run(&(Child){
-      .options = options,
+      .options = view->kind == VIEW_LEAKS ? (char *[]){NULL} : options,
       .program = program,
-      .recording_path = path,
-      .recording_settings = kind == VIEW_TYPES ? "" : ",settings=profile,path-to-gc-roots=true",
+      .recording_path = view->recording_path,
+      .recording_settings = view->kind == VIEW_TYPES ? "" : ",settings=profile,path-to-gc-roots=true",
   });
 }
 
@@ -42,7 +44,7 @@ static int show(ViewKind kind, const CommandLine *line) {
   } else {
     if (view.recording_path == NULL)
       view.recording_path = child_temporary_recording();
-    end = record(kind, line->program, view.recording_path);
+    end = record(&view, line->program);
   }
   if (!end.recorded) {
     warnx("the program did not start, so there is nothing to show");

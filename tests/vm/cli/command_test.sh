@@ -47,6 +47,10 @@ expect_status 7 "$TENURE" report --recording kept.jfr Ends --json
 [[ $(head -n 1 out) == 'started --json' && $(wc -l < out) -gt 1 ]]
 "$TENURE" report --json - kept.jfr | jq -e 'has("leaks") and has("sites") and has("class_unloading")'
 
+# A filter brings in the JDK's own sites, which are not counted otherwise.
+expect_status 7 "$TENURE" types --filter java.io.PrintStream --json types.json Ends now
+jq -e '.sites | length > 0 and all(.method | startswith("java.io.PrintStream."))' types.json
+
 # A request to stop reaches the program, and the report still comes.
 "$TENURE" leaks --json stopped.json Ends wait > waiting &
 until grep -q started waiting; do sleep 0.05; done
