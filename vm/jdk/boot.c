@@ -4,6 +4,7 @@
 #include "vm/jdk/boot.h"
 
 #include "vm/diagnostics/recording.h"
+#include "vm/jdk/head_start.h"
 #include "vm/jdk/java_home.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jdk/libraries.h"
@@ -27,6 +28,7 @@ static bool initialize(Thread *t, JdkClass id) {
 static bool start_library(Thread *t) {
   TRY(initialize(t, JDK_STRING) && initialize(t, JDK_SYSTEM) && initialize(t, JDK_CLASS));
   TRY(throw_prepare_reserves(t));
+  head_start_begin();
   TRY(thread_adopt_main(t));
   signals_start();
   TRY(initialize(t, JDK_MODULE));
@@ -35,6 +37,7 @@ static bool start_library(Thread *t) {
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_1, NULL, NULL));
   // Started any later, its thread would inherit some program's class loader and keep it for ever.
   TRY(initialize(t, JDK_FINALIZER));
+  head_start_end(t);
   Value status;
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_2, (Value[]){{.i = false}, {.i = false}}, &status));
   if (status.i != JNI_OK)
