@@ -268,6 +268,7 @@ Chain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
     if ((path[i]->kind == STEP_STATIC && i <= pile_depth) || is_listed_thread(path[i]))
       first = i;
 
+  CHECK(first < length, "a chain has no steps");
   Steps steps = {SCRATCH_NEW(scratch, ChainStep, MAX_STEPS), 0};
   for (size_t i = first; i < length; i++) {
     add_step(&steps, path[i], 0, pile && i == (pile_depth > first ? pile_depth : first));
