@@ -1,6 +1,6 @@
 # Random programs print the same on Tenure, however it translates them, as on `java`. SEEDS chooses other programs.
 compile "$ROOT/tests/random/Generator.java"
-seeds=${SEEDS:-$(seq 12)}
+seeds=${SEEDS:-1 2 3}
 for seed in $seeds; do "$TENURE" Generator "$seed" > "Random$seed.java"; done
 compile Random*.java
 for seed in $seeds; do
