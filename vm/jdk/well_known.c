@@ -40,10 +40,10 @@ static _Noreturn void report_missing(const JdkMemberRow *row) {
         row->descriptor);
 }
 
-void jdk_class_examine(JdkClass id, const Class *class) {
+void jdk_class_examine(const Class *class) {
   const Field *injected = class->fields + class->field_count;
   for (const JdkMemberRow *row = field_rows; row < field_rows + JDK_FIELDS_LISTED; row++) {
-    if (row->class != id)
+    if (row->class != class->well_known)
       continue;
     const Field *field =
         row->injected ? injected++ : class_declared_field(class, symbol_of(row->name), symbol_of(row->descriptor));

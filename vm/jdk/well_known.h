@@ -68,4 +68,4 @@ const JdkMemberRow *jdk_field_row(JdkField id);
 JdkClass jdk_class_named(Symbol name);
 
 // Notes the field offsets of a listed class that has been laid out.
-void jdk_class_examine(JdkClass id, const Class *class);
+void jdk_class_examine(const Class *class);

@@ -21,6 +21,7 @@ static Class *new_class(const Class *like, ClassKind kind, BasicType element_typ
   Class *class =
       arena_allocate(like->arena, sizeof *class + jdk_loaded_class(JDK_OBJECT)->vtable_length * sizeof(Method *));
   class->kind = kind;
+  class->well_known = JDK_CLASSES_LISTED;
   class->element_type = element_type;
   class->state = CLASS_INITIALIZED;
   class->flags = (like->flags & ACC_PUBLIC) | ACC_ABSTRACT | ACC_FINAL;

@@ -94,6 +94,9 @@ typedef enum __attribute__((packed)) {
 
 typedef enum __attribute__((packed)) { KIND_INSTANCE, KIND_ARRAY, KIND_PRIMITIVE } ClassKind;
 
+// Whether code outside <clinit> writes a class's static finals. The optimiser finds out.
+typedef enum __attribute__((packed)) { FINALS_UNKNOWN, FINALS_FIXED, FINALS_WRITTEN } FinalsState;
+
 // One interface that a class implements, with the methods selected so far, by itable index.
 typedef struct {
   Class *interface;
@@ -151,6 +154,7 @@ struct Class {
 
   const char *source; // Where its loader found it, such as a URL; NULL if the loader did not say.
   struct CallSiteTable *_Atomic call_sites;
+  _Atomic FinalsState finals;
 
   // The rest is private to class loading and linking.
   MemberTable method_table, field_table;
@@ -163,6 +167,7 @@ struct Class {
   Thread *initializing_thread;
   Class *next;         // In the list of all classes.
   uint32_t load_order; // Unlike its id, this does not depend on when collections ran.
+  JdkClass well_known; // JDK_CLASSES_LISTED unless it has a row in well_known.def.
   GcTypeId mirror_id;
   int32_t constants_used, failure_constant;
   bool listed;                       // It got as far as the list of all classes.

@@ -1,6 +1,6 @@
 // A class is parsed into a draft on the stack, because its size depends on its superclass's vtable. Then come its
 // supertypes, the checks against them, its tables and its mirror. No other thread sees it until its loader records it,
-// so none of this holds a lock, and two threads may build the same boot class: the second to finish drops its own.
+// so none of this holds a lock, and two threads may build the same boot class: the second to finish fails.
 #include "vm/runtime/define.h"
 
 #include "vm/classfile/attributes.h"
@@ -140,15 +140,11 @@ static Class *settle(const Class *draft) {
   return class;
 }
 
-static JdkClass listed_as(const Class *class) {
-  return class->loader == &boot_loader && !class->hidden ? jdk_class_named(class->name) : JDK_CLASSES_LISTED;
-}
-
-static bool make_mirror(Thread *t, Class *class, JdkClass listed, Handle mirror) {
+static bool make_mirror(Thread *t, Class *class, Handle mirror) {
   if (!layout_mirror(class))
     return throw_out_of_memory(t, "Metaspace");
-  if (listed != JDK_CLASSES_LISTED)
-    jdk_class_examine(listed, class);
+  if (class->well_known != JDK_CLASSES_LISTED)
+    jdk_class_examine(class);
   return mirror_create(t, class, mirror);
 }
 
@@ -157,42 +153,44 @@ bool define_first_mirrors(Thread *t) {
   Handle mirror = handle_new(&scope);
   // Class is the newest, and so comes first: every mirror needs the offsets of its fields.
   for (Class *class = registry.classes; class; class = class->next)
-    TRY(make_mirror(t, class, listed_as(class), mirror));
+    TRY(make_mirror(t, class, mirror));
   return true;
 }
 
 // Takes the draft as far as a class with a mirror.
-static bool build(Thread *t, const Definition *d, Class *draft, JdkClass *listed, Handle mirror, Class **out) {
+static bool build(Thread *t, const Definition *d, Class *draft, Handle mirror, Class **out) {
   TRY(parse(t, d, draft) && give_names(t, d, draft) && load_supertypes(t, draft));
+  // Recording it fails now just as it would later, when a permanent class could no longer be freed.
+  TRY(!loader_find_loaded(d->loader, draft->name) || registry_record(t, d->loader, draft));
   draft->package = module_package_for(d->loader, draft->name);
   TRY((draft->trusted && d->file_stays) || !draft->super || check_supertypes(t, draft));
   Class *class = *out = settle(draft);
-  *listed = listed_as(class);
-  if (!layout_instances(class, *listed))
+  class->well_known = d->loader == &boot_loader ? jdk_class_named(class->name) : JDK_CLASSES_LISTED;
+  if (!layout_instances(class))
     return throw_out_of_memory(t, "Metaspace");
   dispatch_build(class);
-  if (!jdk_loaded_class(JDK_CLASS) || make_mirror(t, class, *listed, mirror))
+  if (!jdk_loaded_class(JDK_CLASS) || make_mirror(t, class, mirror))
     return true;
   unloading_free_types(class);
   return false;
 }
 
-static bool publish(Thread *t, const Definition *d, Handle mirror, Class **class) {
+static bool publish(Thread *t, const Definition *d, Handle mirror, Class *class) {
   if (d->protection_domain.slot)
     field_set_reference(mirror, JDK_CLASS_PROTECTION_DOMAIN, d->protection_domain);
   if (d->class_data.slot)
     field_set_reference(mirror, JDK_CLASS_CLASS_DATA, d->class_data);
-  TRY(d->unloads_alone || registry_keep_alive(t, d->loader, *class));
+  TRY(d->unloads_alone || registry_keep_alive(t, d->loader, class));
   if (!d->hidden)
     return registry_record(t, d->loader, class);
 
-  (*class)->nest_host = d->nest_host ? d->nest_host : *class;
+  class->nest_host = d->nest_host ? d->nest_host : class;
   if (d->nest_host && d->nest_host->hidden) { // The loader may not keep it alive.
     HANDLE_SCOPE(scope, t);
-    TRY(class_add_constant(t, *class, handle_of(&scope, class_mirror(d->nest_host)), &(int32_t){0}));
+    TRY(class_add_constant(t, class, handle_of(&scope, class_mirror(d->nest_host)), &(int32_t){0}));
   }
   REGISTRY_LOCKED;
-  registry_add_class(*class);
+  registry_add_class(class);
   return true;
 }
 
@@ -215,21 +213,16 @@ static bool define(Thread *t, const Definition *d, Class **out) {
   }
   HANDLE_SCOPE(scope, t);
   Handle mirror = handle_new(&scope);
-  JdkClass listed = JDK_CLASSES_LISTED;
-  Class *class = NULL;
-  if (!build(t, d, &draft, &listed, mirror, &class)) {
+  if (!build(t, d, &draft, mirror, out)) {
     unloading_free_arena(&draft);
     return false;
   }
-  *out = class;
-  TRY(publish(t, d, mirror, out));
-  if (listed != JDK_CLASSES_LISTED)
-    jdk_classes[listed] = *out;
-  if (*out == class) {
-    vm_events_class_loaded(class, start_nanos);
-    log_line(LOG_CLASS_LOAD, "%s source: %s", class->binary_name,
-             class->source ? class->source : "__JVM_DefineClass__");
-  }
+  const Class *class = *out;
+  TRY(publish(t, d, mirror, *out));
+  if (!handle_is_null(mirror) && field_get_reference(mirror, JDK_CLASS_MODULE) == GC_NULL)
+    mirror_set_module(class); // java.base may have been defined before the class was listed.
+  vm_events_class_loaded(class, start_nanos);
+  log_line(LOG_CLASS_LOAD, "%s source: %s", class->binary_name, class->source ? class->source : "__JVM_DefineClass__");
   return true;
 }
 

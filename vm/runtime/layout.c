@@ -10,17 +10,17 @@ static Field *fields_end(const Class *class) {
   return class->fields + class->field_count + class->injected_field_count;
 }
 
-static void inject_fields(Class *class, JdkClass listed) {
+static void inject_fields(Class *class) {
   uint32_t count = 0;
   for (JdkField id = 0; id < JDK_FIELDS_LISTED; id++)
-    count += jdk_field_row(id)->class == listed && jdk_field_row(id)->injected;
+    count += jdk_field_row(id)->class == class->well_known && jdk_field_row(id)->injected;
   if (count == 0)
     return;
   Field *fields = ARENA_NEW(class->arena, Field, class->field_count + count);
   class->fields = memcpy(fields, class->fields, class->field_count * sizeof *fields);
   for (JdkField id = 0; id < JDK_FIELDS_LISTED; id++) {
     const JdkMemberRow *row = jdk_field_row(id);
-    if (row->class == listed && row->injected)
+    if (row->class == class->well_known && row->injected)
       fields[class->field_count + class->injected_field_count++] = (Field){.holder = class,
                                                                            .file_offset = id,
                                                                            .flags = ACC_PRIVATE,
@@ -94,13 +94,13 @@ static void set_reference_kind(GcType *type, JdkClass listed) {
   type->inactive_offset = jdk_field_offset(JDK_REFERENCE_NEXT);
 }
 
-bool layout_instances(Class *class, JdkClass listed) {
-  if (listed != JDK_CLASSES_LISTED)
-    inject_fields(class, listed);
+bool layout_instances(Class *class) {
+  if (class->well_known != JDK_CLASSES_LISTED)
+    inject_fields(class);
   class->fields_end_bytes = place_fields(class, 0, class->super ? class->super->fields_end_bytes : GC_FIELDS_OFFSET);
   class->instance_size_bytes = gc_align(class->fields_end_bytes);
   GcType base = class->super ? *gc_type(class->super->id) : (GcType){.kind = GC_KIND_INSTANCE};
-  set_reference_kind(&base, listed);
+  set_reference_kind(&base, class->well_known);
   class->id = define_extension(class, 0, base, class->fields_end_bytes, class);
   return class->id != 0;
 }

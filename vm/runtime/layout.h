@@ -4,8 +4,8 @@
 #include "vm/runtime/class.h"
 
 // Adds the injected fields of a class whose superclass is set, places its instance fields and defines its type.
-// `listed` is its row among the well-known classes, if any. Returns false if the collector has no more type ids.
-MUST_CHECK bool layout_instances(Class *class, JdkClass listed);
+// Returns false if the collector has no more type ids.
+MUST_CHECK bool layout_instances(Class *class);
 
 // Places the statics behind the fields of java.lang.Class, and defines `mirror_id`. Fails likewise.
 MUST_CHECK bool layout_mirror(Class *class);

@@ -86,7 +86,12 @@ static bool load_from_boot_path(Thread *t, Symbol name, Class **out) {
                            .source = found.source,
                            .file_stays = !buffer,
                            .trusted = found.in_image};
-  return define_class(t, &definition, out);
+  if (define_class(t, &definition, out))
+    return true;
+  *out = loader_find_loaded(&boot_loader, name); // Another thread may have been quicker.
+  if (*out)
+    exception_clear(t);
+  return *out != NULL;
 }
 
 // Whether the loader holds the other through its chain of parents.
@@ -107,7 +112,7 @@ static bool call_load_class(Thread *t, Loader *loader, Handle object, Symbol nam
     return true;
   *out = class;
   return (descends_from(loader, class->loader) || registry_keep_alive(t, loader, class)) &&
-         registry_record(t, loader, out);
+         registry_record(t, loader, *out);
 }
 
 static bool load_through_object(Thread *t, Loader *loader, Symbol name, Class **out) {
@@ -148,7 +153,7 @@ bool loader_try_load(Thread *t, Loader *loader, Symbol name, Class **out) {
   // The built-in loaders would only pass these on to the boot loader, at the cost of much Java code.
   if ((loader->permanent || loader->is_reflection) && symbol_starts_with(name, "java/"))
     TRY(loader_try_load(t, &boot_loader, name, out));
-  return *out ? registry_record(t, loader, out) : load_through_object(t, loader, name, out);
+  return *out ? registry_record(t, loader, *out) : load_through_object(t, loader, name, out);
 }
 
 bool loader_load(Thread *t, Loader *loader, Symbol name, Class **out) {

@@ -28,6 +28,8 @@ void registry_add_class(Class *class) {
   class->package->has_classes = true;
   class->next = registry.classes;
   registry.classes = class;
+  if (class->well_known != JDK_CLASSES_LISTED)
+    jdk_classes[class->well_known] = class;
   registry.counts.loaded += class->kind == KIND_INSTANCE;
 }
 
@@ -51,23 +53,19 @@ static Class *try_record(Loader *loader, Class *class, bool *is_duplicate) {
   return NULL;
 }
 
-bool registry_record(Thread *t, Loader *loader, Class **class) {
+bool registry_record(Thread *t, Loader *loader, Class *class) {
   bool is_duplicate;
-  Class *other = try_record(loader, *class, &is_duplicate);
+  Class *other = try_record(loader, class, &is_duplicate);
   if (!other)
     return true;
-  if (is_duplicate && loader == &boot_loader) {
-    *class = other;
-    return true;
-  }
   AUTO_FREE char *origin = module_describe_class_and_parent(other);
   if (is_duplicate)
     return throw_new(t, JDK_LINKAGE_ERROR, "loader %s attempted duplicate %s definition for %s. (%s)",
-                     loader->description, class_kind_text(*class), other->binary_name, origin);
+                     loader->description, class_kind_text(class), other->binary_name, origin);
   return throw_new(t, JDK_LINKAGE_ERROR,
                    "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
                    "previously loaded by %s. (%s)",
-                   loader->description, class_kind_text(*class), other->binary_name, class_kind_text(other),
+                   loader->description, class_kind_text(class), other->binary_name, class_kind_text(other),
                    other->loader->description, origin);
 }
 

@@ -28,10 +28,9 @@ static inline void registry_unlock(const int *unused) {
 // Adds a complete class to the list. The caller holds the lock.
 void registry_add_class(Class *class);
 
-// Makes `loader` an initiating loader of `class`, and lists the class if it is new. If the loader already has another
-// class of that name, the boot loader yields to it, and `*class` becomes that one. Any other throws LinkageError, as
-// any does whose constraints forbid the class.
-MUST_CHECK bool registry_record(Thread *t, Loader *loader, Class **class);
+// Makes `loader` an initiating loader of `class`, and lists the class if it is new. Throws LinkageError if the loader
+// has another class of that name, or its constraints forbid this one.
+MUST_CHECK bool registry_record(Thread *t, Loader *loader, Class *class);
 
 // Keeps `class` loaded for as long as `loader` is.
 MUST_CHECK bool registry_keep_alive(Thread *t, const Loader *loader, const Class *class);

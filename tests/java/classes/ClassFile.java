@@ -120,7 +120,15 @@ class ClassFile {
 
         Loader(ClassFile... files) { this(null, files); }
 
-        Class<?> define(String name, byte[] file) { return defineClass(name, file, 0, file.length); }
+        Class<?> define(String name, byte[] file) {
+            if (Boolean.getBoolean("save")) { // For the fuzzer to start from.
+                try (var out = new java.io.FileOutputStream("made-" + Arrays.hashCode(file))) {
+                    out.write(file);
+                } catch (java.io.IOException e) { throw new java.io.UncheckedIOException(e); }
+            }
+            return defineClass(name, file, 0, file.length);
+        }
+
         Class<?> initialize(String name) throws Exception { return Class.forName(name, true, this); }
 
         @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
