@@ -1,4 +1,6 @@
 // Reads the input as a recording, and takes it through every view.
+#include "jfr/reader.h"
+#include "profiler/events.h"
 #include "profiler/views/view.h"
 
 #include <stdint.h>
@@ -6,9 +8,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-#include "jfr/reader.h"
-#include "profiler/events.h"
 
 static void ignore(JfrVisitor *self, const JfrType *type, const void *event) { (void)self, (void)type, (void)event; }
 

@@ -78,7 +78,7 @@ public class Scenes {
                 var field = unsafe.getDeclaredField("theUnsafe");
                 field.setAccessible(true);
                 System.gc();
-                unsafe.getMethod("putInt", long.class, int.class).invoke(field.get(null), 0L, 0);
+                unsafe.getMethod("putInt", long.class, int.class).invoke(field.get(null), 8L, 0);
             }
             case "wait" -> {
                 System.gc();

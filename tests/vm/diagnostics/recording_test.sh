@@ -5,7 +5,8 @@ has_collected='.recording.complete and .gc.old_collections > 0'
 
 expect_status 1 "$TENURE" -Xmx16m -XX:StartFlightRecording=filename=out-of-memory.jfr Scenes out-of-memory
 expect_status 3 "$TENURE" -XX:StartFlightRecording='filename="exit,1.jfr"' Scenes exit
-expect_status 139 "$TENURE" -XX:StartFlightRecording=filename=crash.jfr Scenes crash
+"$TENURE" -XX:StartFlightRecording=filename=crash.jfr Scenes crash 2> err && fail 'the program did not crash'
+expect_match err 'Fatal error: Segmentation fault'
 
 start_waiting -XX:StartFlightRecording=filename=terminated.jfr
 kill -TERM "$pid"
