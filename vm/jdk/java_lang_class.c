@@ -12,11 +12,6 @@
 
 enum { ACC_VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED };
 
-static jstring return_symbol(HandleScope *scope, Symbol symbol) {
-  Handle string = handle_new(scope);
-  return jni_result(scope, string_of_symbol(scope->thread, symbol, string), string);
-}
-
 static jobjectArray return_classes(HandleScope *scope, Class *const *classes, uint32_t count) {
   Handle array = handle_new(scope);
   return jni_result(scope, array_of_classes(scope->thread, classes, count, array), array);
@@ -90,7 +85,7 @@ JVM_EXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   const Class *inner = jni_class(class);
   uint16_t name = inner_class_find(inner, inner).name_index;
-  return name ? return_symbol(&scope, constant_pool_utf8(inner, name)) : NULL;
+  return name ? jni_return_symbol(&scope, constant_pool_utf8(inner, name)) : NULL;
 }
 
 // Returns {class, method name, method descriptor}, the last two null outside a method.
@@ -250,7 +245,7 @@ JVM_EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass class) {
 JVM_EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {
   JNI_ENTER(env);
   const Class *class = jni_class(mirror);
-  return return_symbol(&scope, reflection_signature(class, class_attribute(class, "Signature")));
+  return jni_return_symbol(&scope, reflection_signature(class, class_attribute(class, "Signature")));
 }
 
 JVM_EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass mirror) {

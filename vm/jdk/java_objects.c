@@ -3,6 +3,7 @@
 
 #include "vm/classfile/descriptor.h"
 #include "vm/interpreter/call.h"
+#include "vm/jni/entry.h"
 #include "vm/runtime/java_string.h"
 #include "vm/runtime/loader.h"
 
@@ -79,4 +80,9 @@ bool field_set_bytes(Thread *t, Handle object, JdkField field, Bytes bytes) {
   TRY(array_of_bytes(t, bytes, array));
   field_set_reference(object, field, array);
   return true;
+}
+
+jstring jni_return_symbol(HandleScope *scope, Symbol symbol) {
+  Handle string = handle_new(scope);
+  return jni_result(scope, string_of_symbol(scope->thread, symbol, string), string);
 }

@@ -13,6 +13,9 @@ MUST_CHECK bool jdk_construct(Thread *t, JdkMethod constructor, const Value *arg
 // The interned string, or null for no symbol.
 MUST_CHECK bool string_of_symbol(Thread *t, Symbol symbol, Handle out);
 
+// The same as the result of a JVM_* function.
+jstring jni_return_symbol(HandleScope *scope, Symbol symbol);
+
 // A byte[] with a copy of `bytes`, or null if they are absent.
 MUST_CHECK bool array_of_bytes(Thread *t, Bytes bytes, Handle out);
 

@@ -29,11 +29,6 @@ static bool check_entry(Thread *t, const Class *class, int32_t index, uint32_t t
     return check_entry(t, class, index, tags) ? (answer) : 0; \
   }
 
-static jstring text(HandleScope *scope, Symbol symbol) {
-  Handle string = handle_new(scope);
-  return jni_result(scope, string_of_symbol(scope->thread, symbol, string), string);
-}
-
 static jobjectArray texts(HandleScope *scope, const Symbol *symbols, uint32_t count) {
   Handle array = handle_new(scope);
   return jni_result(scope, array_of_symbols(scope->thread, symbols, count, array), array);
@@ -88,8 +83,8 @@ ENTRY_READER(jint, IntAt, TAG(INTEGER), constant_pool_number(class, index).i)
 ENTRY_READER(jlong, LongAt, TAG(LONG), constant_pool_number(class, index).j)
 ENTRY_READER(jfloat, FloatAt, TAG(FLOAT), constant_pool_number(class, index).f)
 ENTRY_READER(jdouble, DoubleAt, TAG(DOUBLE), constant_pool_number(class, index).d)
-ENTRY_READER(jstring, StringAt, TAG(STRING), text(&scope, constant_pool_symbol(class, index)))
-ENTRY_READER(jstring, UTF8At, TAG(UTF8), text(&scope, constant_pool_utf8(class, index)))
+ENTRY_READER(jstring, StringAt, TAG(STRING), jni_return_symbol(&scope, constant_pool_symbol(class, index)))
+ENTRY_READER(jstring, UTF8At, TAG(UTF8), jni_return_symbol(&scope, constant_pool_utf8(class, index)))
 ENTRY_READER(jclass, ClassAt, TAG(CLASS), mirror_entry(&scope, class, index, true))
 ENTRY_READER(jclass, ClassAtIfLoaded, TAG(CLASS), mirror_entry(&scope, class, index, false))
 ENTRY_READER(jobject, MethodAt, METHOD_TAGS, member_entry(&scope, class, index, true))

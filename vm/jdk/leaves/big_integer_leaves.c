@@ -112,22 +112,10 @@ LEAF(subtract) {
   return leaf_return_new(result, difference);
 }
 
-// The step of parsing: destructiveMulAdd(int[] x, int factor, int addend).
-LEAF(scale_and_add) {
-  Digit *x = digits(arguments[0].ref);
-  uint64_t carry = (Digit)arguments[2].i;
-  for (int32_t i = gc_array_length(arguments[0].ref) - 1; i >= 0; i--) {
-    carry += (uint64_t)x[i] * (Digit)arguments[1].i;
-    x[i] = (Digit)carry;
-    carry >>= 32;
-  }
-  return true;
-}
-
 LEAVES(big_integer, "java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", multiply_to_length},
        {"implSquareToLen", "([II[II)[I", square_to_length}, {"mulAdd", "([I[IIII)I", multiply_add_leaf},
        {"multiplyByInt", "([III)Ljava/math/BigInteger;", multiply_by_digit}, {"add", "([I[I)[I", add},
-       {"subtract", "([I[I)[I", subtract}, {"destructiveMulAdd", "([III)V", scale_and_add});
+       {"subtract", "([I[I)[I", subtract});
 
 // The step of long division: mulsub(int[] to, int[] from, int factor, int count, int offset) subtracts `factor` times
 // `from` from the digits of `to` that follow `offset`, and gives the borrow. Slot 0 holds the receiver.

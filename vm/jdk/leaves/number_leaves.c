@@ -5,13 +5,7 @@
 
 // ---- Bits
 
-PURE_LEAF(int_leading_zeros, i, arguments[0].i ? __builtin_clz(arguments[0].i) : 32)
-PURE_LEAF(int_trailing_zeros, i, arguments[0].i ? __builtin_ctz(arguments[0].i) : 32)
-PURE_LEAF(int_bit_count, i, __builtin_popcount(arguments[0].i))
 PURE_LEAF(int_reverse_bytes, i, (int32_t)__builtin_bswap32(arguments[0].i))
-PURE_LEAF(long_leading_zeros, i, arguments[0].j ? __builtin_clzll(arguments[0].j) : 64)
-PURE_LEAF(long_trailing_zeros, i, arguments[0].j ? __builtin_ctzll(arguments[0].j) : 64)
-PURE_LEAF(long_bit_count, i, __builtin_popcountll(arguments[0].j))
 PURE_LEAF(long_reverse_bytes, bits, __builtin_bswap64(arguments[0].j))
 PURE_LEAF(same_32_bits, i, arguments[0].i)
 PURE_LEAF(same_64_bits, j, arguments[0].j)
@@ -54,14 +48,10 @@ LEAF(parse_int) {
 
 LEAF(parse_long) { return parse(arguments, 18, &result->j); }
 
-LEAVES(integer, "java/lang/Integer", {"numberOfLeadingZeros", NULL, int_leading_zeros},
-       {"numberOfTrailingZeros", NULL, int_trailing_zeros}, {"bitCount", NULL, int_bit_count},
-       {"reverseBytes", NULL, int_reverse_bytes}, {"toString", "(I)Ljava/lang/String;", int_to_string},
-       {"parseInt", "(Ljava/lang/String;I)I", parse_int});
-LEAVES(long, "java/lang/Long", {"numberOfLeadingZeros", NULL, long_leading_zeros},
-       {"numberOfTrailingZeros", NULL, long_trailing_zeros}, {"bitCount", NULL, long_bit_count},
-       {"reverseBytes", NULL, long_reverse_bytes}, {"toString", "(J)Ljava/lang/String;", long_to_string},
-       {"parseLong", "(Ljava/lang/String;I)J", parse_long});
+LEAVES(integer, "java/lang/Integer", {"reverseBytes", NULL, int_reverse_bytes},
+       {"toString", "(I)Ljava/lang/String;", int_to_string}, {"parseInt", "(Ljava/lang/String;I)I", parse_int});
+LEAVES(long, "java/lang/Long", {"reverseBytes", NULL, long_reverse_bytes},
+       {"toString", "(J)Ljava/lang/String;", long_to_string}, {"parseLong", "(Ljava/lang/String;I)J", parse_long});
 LEAVES(float, "java/lang/Float", {"floatToRawIntBits", NULL, same_32_bits}, {"intBitsToFloat", NULL, same_32_bits});
 LEAVES(double, "java/lang/Double", {"doubleToRawLongBits", NULL, same_64_bits},
        {"longBitsToDouble", NULL, same_64_bits});

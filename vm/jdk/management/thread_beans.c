@@ -4,9 +4,9 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_lang_throwable.h"
 #include "vm/jdk/java_objects.h"
+#include "vm/runtime/deadlock.h"
 #include "vm/runtime/held_monitors.h"
 #include "vm/runtime/memory.h"
-#include "vm/runtime/monitor.h"
 #include "vm/runtime/throw.h"
 
 #include <time.h>
@@ -78,25 +78,7 @@ BUILTIN(reset_peak) {
   return true;
 }
 
-// ---- Locks. The world is stopped.
-
-static GcRef awaited_lock(Thread *thread) {
-  bool parked = thread->status == THREAD_PARKED || thread->status == THREAD_PARKED_TIMED;
-  return parked ? field_get_reference(thread_object(thread), JDK_THREAD_PARK_BLOCKER) : thread->blocker;
-}
-
-static GcRef synchronizer_owner(GcRef object) {
-  return object_is_a(object, JDK_SYNCHRONIZER) ? field_get_reference((Handle){&object}, JDK_SYNCHRONIZER_OWNER)
-                                               : GC_NULL;
-}
-
-// The java.lang.Thread that owns what `thread` waits for, or null.
-static GcRef awaited_owner(Thread *thread) {
-  if (thread->blocker == GC_NULL)
-    return synchronizer_owner(awaited_lock(thread));
-  const Thread *owner = monitor_owner(thread->blocker);
-  return owner && owner != thread ? owner->object : GC_NULL;
-}
+// ---- Lists of objects
 
 typedef struct {
   Handle *items;
@@ -156,8 +138,8 @@ static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
   bool in_native = thread != scope->thread && thread->status == THREAD_RUNNABLE && frame_walker_next(&top) &&
                    (top.method->flags & ACC_NATIVE);
   Snapshot snapshot = {.thread = handle_of(scope, thread->object),
-                       .lock = handle_of(scope, awaited_lock(thread)),
-                       .owner = handle_of(scope, awaited_owner(thread)),
+                       .lock = handle_of(scope, deadlock_awaited_lock(thread)),
+                       .owner = handle_of(scope, deadlock_awaited_owner(thread)),
                        .state = thread->status | (in_native ? IN_NATIVE : 0),
                        .blocked_count = thread->blocked_count,
                        .waited_count = thread->waited_count,
@@ -169,7 +151,7 @@ static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
 
 static void note_synchronizer(GcObjectVisitor *visitor, GcRef object) {
   Dump *dump = (Dump *)visitor;
-  GcRef owner = synchronizer_owner(object);
+  GcRef owner = deadlock_synchronizer_owner(object);
   for (int32_t i = 0; owner != GC_NULL && i < dump->count; i++)
     if (dump->snapshots[i].thread.slot && handle_get(dump->snapshots[i].thread) == owner)
       list_add(dump->scope, &dump->snapshots[i].synchronizers, object);
@@ -258,29 +240,12 @@ BUILTIN(dump_infos) {
 
 // ---- Deadlocks
 
-static Thread *blocking_thread(Thread *thread, bool monitors_only) {
-  bool counts = thread && (thread->status == THREAD_BLOCKED || (!monitors_only && thread->blocker == GC_NULL));
-  GcRef owner = counts ? awaited_owner(thread) : GC_NULL;
-  return owner == GC_NULL ? NULL : thread_from_object(owner);
-}
-
-// A walk that is twice as fast meets the slow one if they are led into a cycle. They meet at the start only if the
-// start is in the cycle.
-static bool is_in_cycle(Thread *thread, bool monitors_only) {
-  Thread *slow = thread, *fast = thread;
-  do {
-    slow = blocking_thread(slow, monitors_only);
-    fast = blocking_thread(blocking_thread(fast, monitors_only), monitors_only);
-  } while (fast && fast != slow);
-  return fast == thread;
-}
-
 static bool find_deadlocks(Thread *t, bool monitors_only, Slot *result) {
   HANDLE_SCOPE(scope, t);
   HandleList deadlocked = {0};
   threads_stop(t);
   for (Thread *each = threads_first(); each; each = each->next)
-    if (is_listed(each) && is_in_cycle(each, monitors_only))
+    if (is_listed(each) && deadlock_includes(each, monitors_only))
       list_add(&scope, &deadlocked, each->object);
   threads_resume(t);
   Handle array = handle_new(&scope);
