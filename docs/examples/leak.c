@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
     perror(argv[1]);
     return 1;
   }
-  sampler_start(NULL);
+  sampler_start(SAMPLER_DENSE, NULL);
 
   bool served = serve(&self);
 

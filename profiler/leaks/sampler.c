@@ -50,6 +50,7 @@ typedef struct {
 
 typedef struct {
   GcHooks hooks;
+  SamplerSpacing spacing;
   StackFingerprint *fingerprint;
   Samples samples;
   uint64_t described_bytes; // How much allocation it takes to pay for the frames described so far.
@@ -91,7 +92,7 @@ static const RecordedStackTrace *keep_stack(void) {
   size_t count = site - whole->frames.items + 1 + SAMPLER_CALLERS;
   if (is_in_user_code(site) && !site->method->type->dependency && count < whole->frames.count)
     kept = (RecordedStackTrace){.truncated = true, .frames = {whole->frames.items, count}};
-  sampler->described_bytes += whole->frames.count * BYTES_PER_FRAME;
+  sampler->described_bytes += whole->frames.count * BYTES_PER_FRAME * sampler->spacing;
   return EVENTS_KEEP(&sampler->pool, StackTrace, &kept);
 }
 
@@ -155,8 +156,8 @@ static void thin(uint64_t weight_bytes) {
 
 static void make_room(void) {
   Samples *samples = &sampler->samples;
-  if (samples->interval_bytes < USUAL_INTERVAL_BYTES &&
-      samples->end_at / samples->interval_bytes >= 2 * SAMPLES_PER_DOUBLING)
+  if (samples->interval_bytes < USUAL_INTERVAL_BYTES * sampler->spacing &&
+      samples->end_at / samples->interval_bytes >= 2 * SAMPLES_PER_DOUBLING / sampler->spacing)
     samples->interval_bytes *= 2;
   while (samples->count == SAMPLER_CAPACITY) {
     samples->interval_bytes *= 2;
@@ -246,7 +247,7 @@ static void take_checkpoint(void) {
 static void after_collection(GcHooks *hooks, const GcCollection *collection) {
   (void)hooks;
   Samples *samples = &sampler->samples;
-  if (samples->interval_bytes > USUAL_INTERVAL_BYTES && samples->count < SAMPLER_CAPACITY / 4)
+  if (samples->interval_bytes > USUAL_INTERVAL_BYTES * sampler->spacing && samples->count < SAMPLER_CAPACITY / 4)
     samples->interval_bytes /= 2;
   sampler->heap_used_bytes = collection->after.used_bytes;
   thin(0);
@@ -254,17 +255,18 @@ static void after_collection(GcHooks *hooks, const GcCollection *collection) {
     take_checkpoint();
 }
 
-void sampler_start(StackFingerprint *fingerprint) {
+void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint) {
   CHECK(!sampler, "the sampler is running");
   sampler = jfr_allocate(1, sizeof *sampler);
   sampler->hooks = (GcHooks){.sampled = sampled,
                              .visit_weak_roots = visit_weak_roots,
                              .types_died = types_died,
                              .after_collection = after_collection};
+  sampler->spacing = spacing;
   sampler->fingerprint = fingerprint;
   sampler->samples = (Samples){.items = sampler->items, .start_nanos = recorder_now_nanos()};
   sampler->pool_limit_bytes = POOL_SLACK_BYTES;
-  sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = FIRST_INTERVAL_BYTES;
+  sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = FIRST_INTERVAL_BYTES * spacing;
   gc_add_hooks(&sampler->hooks);
 }
 

@@ -12,8 +12,11 @@ enum {
 // samples the cost of describing their stacks.
 typedef uint64_t StackFingerprint(GcMutator *mutator);
 
+// How many times farther apart the samples lie. Sparse ones cost less, and need a larger leak or a longer run.
+typedef enum { SAMPLER_DENSE = 1, SAMPLER_SPARSE = 4 } SamplerSpacing;
+
 // `fingerprint` may be NULL. The heap must exist, and the sampler is not running.
-void sampler_start(StackFingerprint *fingerprint);
+void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint);
 
 // The rest need the world stopped.
 

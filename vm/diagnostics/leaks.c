@@ -104,7 +104,7 @@ static void search_at_end(Thread *t, const char *trigger) {
 void leaks_start(Thread *t, bool at_end) {
   threads_stop(t);
   sampler_stop();
-  sampler_start(stack_fingerprint);
+  sampler_start(at_end ? SAMPLER_DENSE : SAMPLER_SPARSE, stack_fingerprint);
   searching_at_end = at_end;
   searched_at_bytes = 0;
   started_at_bytes = gc_allocated_bytes();

@@ -8,7 +8,7 @@ enum { ITEMS = 4000, DATA_BYTES = 1024, ITEM_BYTES = NODE_BYTES + DATA_BYTES, CH
 
 static void start_sampling(void) {
   toy_start();
-  sampler_start(NULL);
+  sampler_start(SAMPLER_DENSE, NULL);
 }
 
 TestSuite(finder, .init = start_sampling);

@@ -10,7 +10,7 @@ static Samples samples_after(GcScope scope) {
 }
 
 Test(sampler, keeps_nothing_alive_in_a_young_collection) {
-  sampler_start(NULL);
+  sampler_start(SAMPLER_DENSE, NULL);
   toy_churn(1 << 20);
   cr_assert_gt(sampler_samples().count, 10);
   cr_assert_eq(samples_after(GC_YOUNG).count, 0);
@@ -18,7 +18,7 @@ Test(sampler, keeps_nothing_alive_in_a_young_collection) {
 
 Test(sampler, weighs_its_samples_to_the_live_bytes_across_changes_of_interval) {
   enum { ITEMS = 60000, DATA_BYTES = 1024 };
-  sampler_start(NULL);
+  sampler_start(SAMPLER_DENSE, NULL);
   for (int i = 0; i < ITEMS; i++) {
     toy_push(&toy.globals[0], DATA_BYTES);
     toy_churn(2048);
