@@ -52,7 +52,7 @@ typedef struct {
 
 struct Code {
   Method *method;
-  Code *next_replaced;
+  Code *next; // In the list of all code.
   const Position *positions;
   const Scope *scopes;
   const Catch *catches;
@@ -61,8 +61,9 @@ struct Code {
   uint32_t instruction_count, crossing_count, register_count, size_bytes;
   uint8_t generation;
   bool has_unloadable_scope;
-  bool on_stack;         // Scratch for code_cache.c.
-  _Atomic bool replaced; // Set by the one thread that may make its successor.
+  bool on_stack;        // During a sweep.
+  _Atomic bool claimed; // By the one thread that may make its successor.
+  int32_t calls_left;   // On its COUNT_DOWN, at the last sweep.
   Instruction instructions[];
 };
 

@@ -1,6 +1,9 @@
 // A method is translated quickly at its first call, and again whenever a COUNT_DOWN in its code runs out. Optimised
 // code assumes nothing that can stop being true: each guess stands behind a guard that falls back on an ordinary call.
 // So replaced code may go on running for as long as it likes. It is only invited to leave, at its Crossings.
+//
+// When the code has grown by a good deal, the next collection sweeps it. That frees what has been replaced, and the
+// quick translations that have not been called since the sweep before: most methods run only while a program starts.
 #include "vm/interpreter/code_cache.h"
 
 #include "vm/interpreter/interpreter.h"
@@ -13,8 +16,11 @@
 #include "vm/runtime/throw.h"
 #include "vm/translator/translate.h"
 
+enum { SWEEP_BYTES = 512 << 10 };
+
+static Code *_Atomic codes;
 static _Atomic size_t size_bytes;
-static Code *_Atomic replaced_codes; // Freed after a collection, once no frame runs them.
+static size_t next_sweep_bytes = SWEEP_BYTES;
 
 size_t code_cache_size_bytes(void) { return size_bytes; }
 
@@ -28,6 +34,79 @@ static void print(const Code *code) {
   funlockfile(stdout);
 }
 
+// ---- Sweeping
+
+// Makes the guards for unloading classes fail for good, since their ids will be given out again. What was inlined
+// behind them is dead then. Returns whether there were any.
+static bool forget_unloading_classes(Code *code) {
+  bool found = false;
+  for (Instruction *ip = code->instructions; ip < code->instructions + code->instruction_count; ip++)
+    if (operation_is(ip->operation, HOLDS_CLASS) && ip->x && class_table[ip->x] && class_table[ip->x]->unloading) {
+      ip->x = 0;
+      found = true;
+    }
+  return found;
+}
+
+// The first crossing of a quick translation is at the COUNT_DOWN of its calls.
+static bool has_been_idle(Code *code) {
+  if (code->generation != GENERATION_QUICK || code->crossing_count == 0)
+    return false;
+  int32_t before = code->calls_left;
+  code->calls_left = code->instructions[code->crossings[0].index].x;
+  return !code->on_stack && (code->calls_left == before || code->method->traits & METHOD_CLASS_INITIALIZER);
+}
+
+static void sweep(bool unloading) {
+  for (const Thread *each = threads_first(); each; each = each->next)
+    for (const Frame *frame = each->stack.top; frame != each->stack.base; frame--)
+      if (frame->code)
+        ((Code *)frame->code)->on_stack = true;
+  Code *kept = NULL;
+  for (Code *code = codes, *next; code; code = next) {
+    next = code->next;
+    // Code that has lost a guess is dropped, and its method warms up afresh with the classes that are left.
+    bool has_lost_guess = unloading && code->generation >= GENERATION_OPTIMIZED && forget_unloading_classes(code);
+    if (code->method->code == code && (has_lost_guess || code->method->holder->unloading || has_been_idle(code)))
+      code->method->code = NULL;
+    if (code->on_stack || code->method->code == code) {
+      code->on_stack = false;
+      code->next = kept;
+      kept = code;
+    } else {
+      size_bytes -= code->size_bytes;
+      free(code->reference_map);
+      free(code);
+    }
+  }
+  codes = kept;
+  next_sweep_bytes = size_bytes + size_bytes / 8 + SWEEP_BYTES;
+}
+
+static void after_collection(GcHooks *hooks, const GcCollection *collection) {
+  (void)hooks, (void)collection;
+  if (size_bytes >= next_sweep_bytes)
+    sweep(false);
+}
+
+static void add_hooks(void) {
+  static GcHooks hooks = {.after_collection = after_collection};
+  gc_add_hooks(&hooks);
+}
+
+void code_cache_purge(void) {
+  for (MethodProfile *profile = type_profile_first(); profile; profile = profile->next)
+    type_profile_purge(profile);
+  sweep(true);
+}
+
+void code_cache_release(Method *method) {
+  if (method->profile)
+    type_profile_free(method->profile);
+}
+
+// ---- Translating
+
 // Makes `code` the method's current one, unless that is no longer `expected`. Takes it over either way.
 static bool install(Code *code, Code *expected) {
   if (!atomic_compare_exchange_strong(&code->method->code, &expected, code)) {
@@ -35,6 +114,9 @@ static bool install(Code *code, Code *expected) {
     return false;
   }
 
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, add_hooks);
+  code->next = atomic_exchange(&codes, code);
   atomic_fetch_add_explicit(&size_bytes, code->size_bytes, memory_order_relaxed);
   if (options.print_translation || (options.print_compilation && code->generation >= GENERATION_OPTIMIZED))
     print(code);
@@ -74,86 +156,10 @@ static void open_crossings(Code *code) {
     set_handler(&code->instructions[c->index], interpreter_crossing_handler());
 }
 
-static void free_code(Code *code) {
-  atomic_fetch_sub_explicit(&size_bytes, code->size_bytes, memory_order_relaxed);
-  free(code->reference_map);
-  free(code);
-}
-
-static void free_replaced_codes(void) {
-  for (const Thread *each = threads_first(); replaced_codes && each; each = each->next)
-    for (const Frame *frame = each->stack.top; frame != each->stack.base; frame--)
-      if (frame->code && frame->code->replaced)
-        ((Code *)frame->code)->on_stack = true;
-  Code *kept = NULL;
-  for (Code *code = replaced_codes, *next; code; code = next) {
-    next = code->next_replaced;
-    if (code->on_stack) {
-      code->on_stack = false;
-      code->next_replaced = kept;
-      kept = code;
-    } else {
-      free_code(code);
-    }
-  }
-  replaced_codes = kept;
-}
-
-static void after_collection(GcHooks *hooks, const GcCollection *collection) {
-  (void)hooks, (void)collection;
-  free_replaced_codes();
-}
-
-static void add_hooks(void) {
-  static GcHooks hooks = {.after_collection = after_collection};
-  gc_add_hooks(&hooks);
-}
-
-static void list_as_replaced(Code *code) { code->next_replaced = atomic_exchange(&replaced_codes, code); }
-
 void code_cache_optimize(Code *hot) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (atomic_exchange(&hot->replaced, true))
+  if (atomic_exchange(&hot->claimed, true))
     return;
-  pthread_once(&once, add_hooks);
   Code *better = translate(hot->method, hot->generation + 1U);
-  if (better && install(better, hot)) {
+  if (better && install(better, hot))
     open_crossings(hot);
-    list_as_replaced(hot);
-  }
-}
-
-// Makes the guards for unloading classes fail for good, since their ids will be given out again. What was inlined
-// behind them is dead then. Returns whether there were any.
-static bool forget_unloading_classes(Code *code) {
-  bool found = false;
-  for (Instruction *ip = code->instructions; ip < code->instructions + code->instruction_count; ip++)
-    if (operation_is(ip->operation, HOLDS_CLASS) && ip->x && class_table[ip->x] && class_table[ip->x]->unloading) {
-      ip->x = 0;
-      found = true;
-    }
-  return found;
-}
-
-void code_cache_purge(void) {
-  for (MethodProfile *profile = type_profile_first(); profile; profile = profile->next) {
-    type_profile_purge(profile);
-    Code *code = profile->method->code;
-    // Such code is dropped, and the method warms up afresh with the classes that are left.
-    if (code && code->generation >= GENERATION_OPTIMIZED && forget_unloading_classes(code)) {
-      profile->method->code = NULL;
-      code->replaced = true;
-      list_as_replaced(code);
-    }
-  }
-  free_replaced_codes();
-  for (Code *code = replaced_codes; code; code = code->next_replaced)
-    forget_unloading_classes(code);
-}
-
-void code_cache_release(Method *method) {
-  if (method->code)
-    free_code(method->code);
-  if (method->profile)
-    type_profile_free(method->profile);
 }

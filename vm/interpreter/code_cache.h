@@ -14,7 +14,7 @@ void code_cache_optimize(Code *hot);
 // safepoint of a full collection, before those classes' memory and ids are freed.
 void code_cache_purge(void);
 
-// Frees the translations and the profile of a method whose class is unloading, after `code_cache_purge`.
+// Frees the profile of a method whose class is unloading, after `code_cache_purge`.
 void code_cache_release(Method *method);
 
 // The bytes that translated code holds now.

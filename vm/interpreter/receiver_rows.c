@@ -42,6 +42,7 @@ static ReceiverRows *next_block(ReceiverRows *rows) {
 
 void receiver_rows_count_exactly(ReceiverRows *rows, const Thread *t, GcRef receiver) {
   for (;; rows = next_block(rows)) {
+    ASSERT(rows, "the chain of blocks has ended");
     const Thread *owner = receiver_rows_owner(rows);
     bool is_own = owner == t || (!owner && atomic_compare_exchange_strong(&rows->owner, &owner, t));
     _Atomic uint64_t *count = is_own ? find_counter(rows, receiver) : NULL;

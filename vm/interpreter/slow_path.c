@@ -51,7 +51,7 @@ static bool find_callee(Thread *t, const Frame *frame, Method **out) {
 }
 
 static bool enter_callee(Thread *t, const Frame *frame) {
-  Method *callee;
+  Method *callee = NULL;
   const Code *code;
   TRY(find_callee(t, frame, &callee));
   TRY(code_cache_get(t, callee, &code));

@@ -113,6 +113,7 @@ static void call_directly(Translator *x, const Call *call, Block *join) {
 
 // The method that `resolved` selects in `class`, or NULL if the call would throw.
 static Method *select_in(const Class *class, Method *resolved, const Class *named) {
+  ASSERT(resolved, "a linked call has no method");
   if (!class_is_subtype(class, resolved->holder) || (named && !class_is_subtype(class, named)))
     return NULL;
   Method *selected = class_select_method(class, resolved);

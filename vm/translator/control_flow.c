@@ -11,6 +11,8 @@ enum {
   STARTS_BLOCK = 1,
   STARTS_LOOP = 2,
   STARTS_HANDLER = 4,
+  PAGE_SHIFT = 8,
+  NO_ROW = UINT16_MAX,
 };
 
 // ---- Scanning
@@ -61,6 +63,22 @@ static uint32_t scan_instructions(Activation *a) {
   return local_count;
 }
 
+// Lists the rows of the exception table that touch each page of bytecode, last row first, so that a long method with
+// many handlers is not searched whole at each of them.
+static void index_handlers(Translator *x, Activation *a) {
+  uint32_t page_count = (a->method->bytecode_length >> PAGE_SHIFT) + 1;
+  a->page_rows = scratch_allocate(&x->program, page_count * sizeof *a->page_rows);
+  for (uint32_t page = 0; page < page_count; page++) {
+    for (uint32_t i = method_handler_count(a->method); i-- > 0;) {
+      ExceptionHandler handler = method_handler(a->method, i);
+      if (handler.start_bci >> PAGE_SHIFT <= page && page <= handler.end_bci >> PAGE_SHIFT)
+        obstack_grow(&x->program.scratch, &(uint16_t){(uint16_t)i}, sizeof(uint16_t));
+    }
+    obstack_grow(&x->program.scratch, &(uint16_t){NO_ROW}, sizeof(uint16_t));
+    a->page_rows[page] = obstack_finish(&x->program.scratch);
+  }
+}
+
 void scan_method(Translator *x, Activation *a) {
   const Method *method = a->method;
   uint32_t length = method->bytecode_length, handler_count = method_handler_count(method);
@@ -68,6 +86,7 @@ void scan_method(Translator *x, Activation *a) {
   if (handler_count) {
     a->catches_change = scratch_zeroed(&x->program, length + 1);
     a->last_catches = scratch_zeroed(&x->program, handler_count * sizeof *a->last_catches);
+    index_handlers(x, a);
   }
   for (uint32_t i = 0; i < handler_count; i++) {
     ExceptionHandler handler = method_handler(method, i);
@@ -226,7 +245,8 @@ static bool leads_to(const Node *catch_label, const Block *block) {
 static void find_catches(Translator *x) {
   Activation *a = x->activation;
   uint16_t list = a->outer_catch;
-  for (uint32_t i = method_handler_count(a->method); i-- > 0;) {
+  for (const uint16_t *row = a->page_rows ? a->page_rows[a->bci >> PAGE_SHIFT] : NULL; row && *row != NO_ROW; row++) {
+    uint32_t i = *row;
     ExceptionHandler handler = method_handler(a->method, i);
     if (a->bci < handler.start_bci || a->bci >= handler.end_bci || x->failed)
       continue;

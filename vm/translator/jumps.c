@@ -6,6 +6,7 @@
 enum { MAX_THREADED = 8, MAX_LOOP_TEST = 12 };
 
 static Node *skip_labels(const Program *program, Node *node) {
+  ASSERT(node, "a jump has no target");
   while (node->kind == NODE_LABEL && node != &program->head)
     node = node->next;
   return node;

@@ -26,6 +26,31 @@ static uint64_t read_value(GcRef object, size_t offset_bytes, BasicType type) {
   return type == TYPE_BYTE ? (uint64_t)(int8_t)bits : type == TYPE_SHORT ? (uint64_t)(int16_t)bits : bits;
 }
 
+static bool writes_final_field(const Method *method) {
+  for (uint32_t bci = 0; bci < method->bytecode_length; bci += bytecode_length(method->bytecode, bci)) {
+    if (method->bytecode[bci] != OP_PUTSTATIC)
+      continue;
+    MemberRef member = constant_pool_member(method->holder, read_u2(method->bytecode + bci + 1));
+    const Field *field = class_declared_field(method->holder, member.name, member.descriptor);
+    if (field && field->flags & ACC_FINAL)
+      return true;
+  }
+  return false;
+}
+
+// Before Java 9, any method of a class could write its final fields. System has natives that do.
+static bool has_fixed_finals(Class *class) {
+  enum { JAVA_9 = 53 };
+  if (class->finals == FINALS_UNKNOWN) {
+    bool written = symbol_is(class->name, "java/lang/System");
+    for (const Method *each = class->methods;
+         class->major_version < JAVA_9 && each < class->methods + class->method_count; each++)
+      written = written || (!(each->traits & METHOD_CLASS_INITIALIZER) && writes_final_field(each));
+    class->finals = written ? FINALS_WRITTEN : FINALS_FIXED;
+  }
+  return class->finals == FINALS_FIXED;
+}
+
 // Whether a field that holds `bits` now always will. Reflection can change most final instance fields; not those of
 // records and hidden classes, and the JDK counts on the same for java.lang.invoke. A zero may just be early.
 static bool is_settled(const Field *field, uint64_t bits) {
@@ -34,8 +59,8 @@ static bool is_settled(const Field *field, uint64_t bits) {
     return true;
   if (!(field->flags & ACC_FINAL) || field->stable)
     return false;
-  if (field->flags & ACC_STATIC) // Older class files may write a final field in any method; System has setOut.
-    return class_is_initialized(holder) && !symbol_is(holder->name, "java/lang/System");
+  if (field->flags & ACC_STATIC)
+    return class_is_initialized(holder) && has_fixed_finals(field->holder);
   if (holder->trusted && symbol_starts_with(holder->name, "java/lang/invoke/"))
     return !symbol_is(holder->name, "java/lang/invoke/CallSite");
   return bits != 0 && (holder->hidden || (holder->super && symbol_is(holder->super->name, "java/lang/Record")));

@@ -64,10 +64,11 @@ typedef struct Activation {
   Block *exit;          // Where an inlined method's returns go.
   BasicType exit_type;  // What they leave there.
 
-  uint64_t stored_locals; // A bit for each that is ever stored to. Those past 63 count as stored.
-  uint16_t *block_at;     // By bci: 1 + the index of the block that starts there.
-  bool *catches_change;   // By bci.
-  uint16_t *last_catches; // By row of the exception table: the Catch last made for it.
+  uint64_t stored_locals;     // A bit for each that is ever stored to. Those past 63 count as stored.
+  uint16_t *block_at;         // By bci: 1 + the index of the block that starts there.
+  bool *catches_change;       // By bci.
+  uint16_t *last_catches;     // By row of the exception table: the Catch last made for it.
+  const uint16_t **page_rows; // See index_handlers.
   Block *fresh_blocks;
   uint32_t block_count;
   Region *region;
