@@ -18,11 +18,19 @@
 #include "vm/runtime/loader.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/replay.h"
 #include "vm/runtime/throw.h"
 
 static bool initialize(Thread *t, JdkClass id) {
   Class *class;
   return jdk_initialized_class(t, id, &class);
+}
+
+// For a class that starts a thread, which cannot run until the class is initialized.
+static bool initialize_with_thread(Thread *t, JdkClass id) {
+  TRY(initialize(t, id));
+  replay_settle(t);
+  return true;
 }
 
 static bool start_library(Thread *t) {
@@ -31,12 +39,12 @@ static bool start_library(Thread *t) {
   head_start_begin();
   TRY(thread_adopt_main(t));
   signals_start();
-  TRY(initialize(t, JDK_MODULE));
+  TRY(initialize(t, JDK_MODULE) && initialize_with_thread(t, JDK_REFERENCE));
   // ReflectionFactory relies on this class having been initialized before it.
   TRY(initialize(t, JDK_ACCESSIBLE_OBJECT));
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_1, NULL, NULL));
   // Started any later, its thread would inherit some program's class loader and keep it for ever.
-  TRY(initialize(t, JDK_FINALIZER));
+  TRY(initialize_with_thread(t, JDK_FINALIZER));
   head_start_end(t);
   Value status;
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_2, (Value[]){{.i = false}, {.i = false}}, &status));

@@ -1,19 +1,10 @@
-// The native methods that work on any object: those of java.lang.Object, identity hashes, and interning.
+// The native methods that work on any object: those of java.lang.Object, identity hashes, and interning. getClass
+// and hashCode are leaves that never decline.
 #include "vm/jdk/builtins.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/java_string.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/object.h"
-
-BUILTIN(get_class) {
-  result->ref = class_mirror(class_of(arguments[0].ref));
-  return true;
-}
-
-BUILTIN(identity_hash_code) {
-  result->i = arguments[0].ref == GC_NULL ? 0 : object_hash(t, arguments[0].ref);
-  return true;
-}
 
 BUILTIN(clone_object) {
   HANDLE_SCOPE(scope, t);
@@ -27,10 +18,8 @@ BUILTIN(wait_for_notify) { return monitor_wait(t, builtin_handle(arguments), arg
 BUILTIN(notify_one) { return monitor_notify(t, builtin_handle(arguments), false); }
 BUILTIN(notify_all) { return monitor_notify(t, builtin_handle(arguments), true); }
 
-BUILTINS(object, "java/lang/Object", {"getClass", NULL, get_class}, {"hashCode", NULL, identity_hash_code},
-         {"clone", NULL, clone_object}, {"wait", NULL, wait_for_notify}, {"notify", NULL, notify_one},
-         {"notifyAll", NULL, notify_all});
-BUILTINS(identity, "java/lang/System", {"identityHashCode", NULL, identity_hash_code});
+BUILTINS(object, "java/lang/Object", {"clone", NULL, clone_object}, {"wait", NULL, wait_for_notify},
+         {"notify", NULL, notify_one}, {"notifyAll", NULL, notify_all});
 
 JVM_EXPORT jint JVM_IHashCode(JNIEnv *env, jobject object) {
   JNI_ENTER(env);

@@ -1,6 +1,7 @@
 // What java.lang.Runtime and System ask of the VM: memory, processors and clocks.
 
 #include "vm/jni/entry.h"
+#include "vm/runtime/heap.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/park.h"
@@ -11,6 +12,7 @@ JVM_EXPORT void JVM_GC(void) {
   JNI_ENTER(&thread_current()->env);
   if (!options.disable_explicit_gc)
     gc_collect(&t->mutator, GC_FULL, GC_CAUSE_EXPLICIT);
+  heap_settle(t, GC_NULL);
 }
 
 JVM_EXPORT jlong JVM_TotalMemory(void) { return (jlong)gc_usage().committed_bytes; }

@@ -10,21 +10,28 @@
 #include "vm/jni/entry.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/java_string.h"
-#include "vm/runtime/loader.h"
 #include "vm/runtime/log.h"
+#include "vm/runtime/module.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/park.h"
+#include "vm/runtime/replay.h"
 #include "vm/runtime/throw.h"
 
 #include <sched.h>
 #include <stdio.h>
 
-enum { NORM_PRIORITY = 5, KERNEL_NAME_BYTES = 16 };
+enum { NORM_PRIORITY = 5 };
 
 static Handle system_group, main_group;
 
 jobject thread_system_group(void) { return (jobject)system_group.slot; }
+
+static bool disown_object(Thread *t) {
+  thread_unbind_object(t);
+  t->object = GC_NULL;
+  return false;
+}
 
 // The constructor copies from the current thread, which is the very object under construction.
 static bool make_own_object(Thread *t, Handle group, const char *name) {
@@ -35,10 +42,8 @@ static bool make_own_object(Thread *t, Handle group, const char *name) {
   TRY((!name || string_new(t, name, text)) && object_new(t, constructor->holder, self));
   field_set_int(self, JDK_THREAD_PRIORITY, NORM_PRIORITY);
   thread_bind_object(t, handle_get(self));
-  if (!call_method(t, constructor, (Value[]){{.l = self}, {.l = group}, {.l = text}}, NULL)) {
-    thread_unbind_object(t);
-    return false;
-  }
+  if (!call_method(t, constructor, (Value[]){{.l = self}, {.l = group}, {.l = text}}, NULL))
+    return disown_object(t);
   field_set_boolean(self, JDK_THREAD_DAEMON, t->daemon);
   t->mutator.id = (uint64_t)thread_java_id(t);
   vm_events_thread_began(t, NULL);
@@ -63,8 +68,7 @@ bool thread_adopt(Thread *t, Handle group, const char *name) {
   if (jdk_call(t, JDK_THREAD_GROUP_ADD, (Value[]){{.l = group}, {.l = thread_object(t)}}, NULL))
     return true;
   vm_events_thread_ending(t);
-  thread_unbind_object(t);
-  return false;
+  return disown_object(t);
 }
 
 static void dispatch_uncaught_exception(Thread *t) {
@@ -97,15 +101,7 @@ void thread_finish(Thread *t) {
   monitor_unlock(t, handle_get(self));
 }
 
-static void set_kernel_name(const Thread *t) {
-  AUTO_FREE char *name = thread_name(t);
-  char shortened[KERNEL_NAME_BYTES];
-  snprintf(shortened, sizeof shortened, "%s", name);
-  pthread_setname_np(t->pthread, shortened);
-}
-
 static void run(Thread *t) {
-  set_kernel_name(t);
   jni_leave_pending(jdk_call(t, JDK_THREAD_RUN, (Value[]){{.l = thread_object(t)}}, NULL));
   thread_finish(t);
 }
@@ -116,6 +112,8 @@ JVM_EXPORT void JVM_StartThread(JNIEnv *env, jobject thread) {
     throw_new(t, JDK_ILLEGAL_THREAD_STATE_EXCEPTION, NULL);
   else if (thread_spawn(t, jni_ref(thread), run) != 0)
     throw_out_of_memory(t, "unable to create native thread: possibly out of memory or process/resource limits reached");
+  else if (module_system_started()) // The boot settles the threads that it starts.
+    replay_settle(t);
 }
 
 // Only the earlier updates of JDK 17 import it.
@@ -170,7 +168,7 @@ JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring nam
   (void)name;
   JNI_ENTER(env);
   if (jni_ref(thread) == t->object && t->body)
-    set_kernel_name(t);
+    thread_name_for_kernel(t);
 }
 
 static void refuse(JNIEnv *env, const char *method) {

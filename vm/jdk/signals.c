@@ -1,35 +1,32 @@
-// A handler only counts its signal and wakes the dispatcher. That is a plain POSIX thread, which joins the VM at the
-// first signal, so a run that gets none pays little. It prints the thread dump for SIGQUIT, and passes the rest to
-// jdk.internal.misc.Signal, which runs the shutdown hooks for SIGHUP, SIGINT and SIGTERM.
+// A handler only counts its signal and wakes the dispatcher thread. That prints the thread dump for SIGQUIT, which
+// works even with a full heap, and passes the rest to jdk.internal.misc.Signal, which runs the shutdown hooks for
+// SIGHUP, SIGINT and SIGTERM. The dispatcher gets a Thread object only when it first has to run Java code.
 #include "vm/jdk/signals.h"
 
 #include "vm/diagnostics/attach.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jdk/shutdown.h"
-#include "vm/jni/functions.h"
+#include "vm/jni/entry.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/park.h"
 #include "vm/runtime/thread_dump.h"
 #include "vm/runtime/throw.h"
 
 #include <errno.h>
-#include <semaphore.h>
 #include <signal.h>
-#include <unistd.h>
 
 // How jdk.internal.misc.Signal names handlers. Other values mean what they mean to sigaction.
 #define HANDLER_IGNORE SIG_IGN
 #define HANDLER_JAVA ((sighandler_t)2)
 #define HANDLER_REFUSED SIG_ERR
 
-enum { RETRY_MICROS = 10000 };
-
-static sem_t signals_posted;
+static Parker posted;
 static _Atomic uint32_t pending[NSIG];
 
 static void post(int number) {
   int saved_errno = errno;
   pending[number]++;
-  sem_post(&signals_posted);
+  parker_signal(&posted);
   errno = saved_errno;
 }
 
@@ -41,50 +38,37 @@ static sighandler_t install(int number, sighandler_t handler) {
   return sigaction(number, &action, &earlier) == 0 ? earlier.sa_handler : HANDLER_REFUSED;
 }
 
-static void serve(JNIEnv *env, int number) {
-  JNI_ENTER(env);
+static void serve(Thread *t, int number) {
   if (number == SIGQUIT) {
     if (options.disable_attach || !attach_answer_signal())
       threads_print(t, stdout);
-  } else if (!jdk_call(t, JDK_SIGNAL_DISPATCH, (Value[]){{.i = number}}, NULL)) {
-    fprintf(stderr, "Warning: %s occurred while dispatching SIG%s to its handler\n",
-            class_of(t->exception)->binary_name, sigabbrev_np(number) ? sigabbrev_np(number) : "RT");
-    exception_clear(t);
+    return;
   }
+  if ((t->object != GC_NULL || thread_adopt(t, jni_handle(thread_system_group()), t->service_name)) &&
+      jdk_call(t, JDK_SIGNAL_DISPATCH, (Value[]){{.i = number}}, NULL))
+    return;
+  fprintf(stderr, "Warning: %s while dispatching signal %d to its handler; the VM may need to be killed\n",
+          class_of(t->exception)->binary_name, number);
+  exception_clear(t);
 }
 
-static void *dispatch(void *unused) {
-  (void)unused;
-  pthread_setname_np(pthread_self(), "Signal Dispatch");
+static void dispatch(Thread *t) {
   for (;;) {
-    while (sem_wait(&signals_posted) != 0)
-      continue;
-    // Attaching fails while the VM is still starting, and while the heap is full.
-    void *env;
-    JavaVMAttachArgs arguments = {JNI_VERSION_10, "Signal Dispatcher", thread_system_group()};
-    while (jni_vm->AttachCurrentThreadAsDaemon(&jni_vm, &env, &arguments) != JNI_OK)
-      usleep(RETRY_MICROS);
-    int number = 1;
-    while (!pending[number])
-      number++;
-    pending[number]--;
-    serve(env, number);
+    parker_wait(t, &posted, DEADLINE_NEVER);
+    for (int number = 1; number < NSIG; number++)
+      for (; pending[number] > 0; pending[number]--)
+        serve(t, number);
   }
-  return NULL;
 }
 
 void signals_start(void) {
-  sem_init(&signals_posted, 0, 0);
   attach_remove_socket();
   install(SIGPIPE, disregard);
   install(SIGXFSZ, disregard);
   if (!options.reduce_signals)
     install(SIGQUIT, post);
-  pthread_t dispatcher;
-  int error = pthread_create(&dispatcher, NULL, dispatch, NULL);
-  if (error)
-    shutdown_failed_start("Cannot create a thread: %s", strerror(error));
-  pthread_detach(dispatcher);
+  if (!thread_start_service("Signal Dispatcher", dispatch))
+    shutdown_failed_start("No room for a thread");
 }
 
 static bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }

@@ -1,9 +1,9 @@
 // A native method is bound at its first call: to one of the VM's builtins, to the function that RegisterNatives gave,
 // or to the symbol that its name spells (JNI specification, "Resolving Native Method Names").
 //
-// A function that takes and returns only integers and references, as nearly all do, is called directly with a fixed
-// number of words: on 64-bit Linux each such argument has a word of its own, and extra ones are ignored. The rest go
-// through libffi.
+// Nearly every function is called directly, with a fixed number of arguments: on 64-bit Linux each integer or reference
+// has a word of its own, and extra ones are ignored. x86-64 and AArch64 also give floating-point arguments registers
+// of their own, in order, with a float in the low half. The rest go through libffi, which takes three times as long.
 #include "vm/jni/native.h"
 
 #include "vm/classfile/descriptor.h"
@@ -21,13 +21,22 @@
 
 enum { DIRECT_WORDS = 8, MAX_WORDS = 257 }; // Both count the JNIEnv and the receiver or class.
 
+#if defined __x86_64__ || defined __aarch64__
+enum { DIRECT_FLOATS = 4 };
+#else
+enum { DIRECT_FLOATS = 0 };
+#endif
+
 typedef uint64_t Word;
 typedef Word DirectFunction(Word, Word, Word, Word, Word, Word, Word, Word);
+typedef Word MixedFunction(Word, Word, Word, Word, Word, Word, Word, Word, double, double, double, double);
+typedef double FloatingFunction(Word, Word, Word, Word, Word, Word, Word, Word, double, double, double, double);
 
 typedef struct NativeBinding {
   Builtin *builtin;
   void *_Atomic function; // NULL until it is registered or found.
   ffi_cif *signature;     // NULL if the function can be called directly.
+  bool is_floating;       // It takes or returns a float or a double.
   uint32_t parameter_count;
   BasicType parameters[];
 } NativeBinding;
@@ -62,12 +71,14 @@ static NativeBinding *binding_of(Method *method) {
     return known;
   NativeBinding *binding = arena_allocate(method->holder->arena, sizeof *binding + method->argument_slots);
   binding->builtin = method->holder->loader == &boot_loader ? builtin_find(method) : NULL;
-  bool direct = !is_floating(method->result_type);
+  uint32_t floats = 0;
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);) {
     binding->parameters[binding->parameter_count++] = p.type;
-    direct &= !is_floating(p.type);
+    floats += is_floating(p.type);
   }
-  if (!binding->builtin && (!direct || 2 + binding->parameter_count > DIRECT_WORDS))
+  binding->is_floating = floats > 0 || is_floating(method->result_type);
+  bool fits = 2 + binding->parameter_count - floats <= DIRECT_WORDS && floats <= DIRECT_FLOATS;
+  if (!binding->builtin && (!fits || (binding->is_floating && DIRECT_FLOATS == 0)))
     binding->signature = signature_new(method, binding);
   return atomic_compare_exchange_strong(&method->native, &known, binding) ? binding : known;
 }
@@ -131,6 +142,16 @@ __attribute__((noinline)) static Word call_through_ffi(ffi_cif *signature, void 
   return result;
 }
 
+// Moves the floating-point arguments out from among the words.
+static Word call_with_floats(const Method *method, const NativeBinding *binding, void *function, Word *w) {
+  Slot f[4] = {0}, *next_float = f;
+  for (uint32_t i = 0, next_word = 2; i < binding->parameter_count; i++)
+    *(is_floating(binding->parameters[i]) ? &next_float++->bits : &w[next_word++]) = w[2 + i];
+#define MIXED_ARGUMENTS w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], f[0].d, f[1].d, f[2].d, f[3].d
+  return is_floating(method->result_type) ? (Slot){.d = ((FloatingFunction *)function)(MIXED_ARGUMENTS)}.bits
+                                          : ((MixedFunction *)function)(MIXED_ARGUMENTS);
+}
+
 // A function may leave anything in the part of the register that its result does not fill.
 static Slot result_slot(BasicType type, Word word) {
   switch (type) {
@@ -156,8 +177,9 @@ static bool call_function(Thread *t, const Method *method, const NativeBinding *
   uint32_t outer_pins = t->pins.count;
 
   thread_enter_native(t);
-  Word word = binding->signature ? call_through_ffi(binding->signature, function, w)
-                                 : ((DirectFunction *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
+  Word word = binding->signature     ? call_through_ffi(binding->signature, function, w)
+              : binding->is_floating ? call_with_floats(method, binding, function, w)
+                                     : ((DirectFunction *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
   thread_leave_native(t);
 
   if (UNLIKELY(t->pins.count > outer_pins))

@@ -7,6 +7,7 @@
 #include "vm/runtime/log.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/park.h"
+#include "vm/runtime/replay.h"
 
 #include <inttypes.h>
 
@@ -16,7 +17,8 @@ enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
 // A share of a large machine's memory is cut down to what 32-bit references can reach.
 static const size_t LARGEST_SHARE_BYTES = (size_t)24 << 30;
 
-static Parker references_pending;
+static Thread *reference_handler; // Written in the VM, and read in collections.
+static _Atomic bool handler_woken;
 
 typedef struct {
   StackRootVisitor base;
@@ -93,13 +95,25 @@ static void after_collection(GcHooks *self, const GcCollection *collection) {
   pins_visit_running(gc_unpin);
   if (log_is_enabled(LOG_GC))
     log_collection(collection);
-  if (gc_has_pending_references())
-    parker_signal(&references_pending);
+  if (reference_handler && gc_has_pending_references()) {
+    parker_signal(&reference_handler->vm_parker);
+    handler_woken = true;
+  }
 }
 
 void heap_await_pending_references(Thread *t) {
+  reference_handler = t;
   while (!gc_has_pending_references())
-    parker_wait(t, &references_pending, DEADLINE_NEVER);
+    parker_wait(t, &t->vm_parker, DEADLINE_NEVER);
+}
+
+GcRef heap_settle(Thread *t, GcRef kept) {
+  if (!handler_woken || !atomic_exchange(&handler_woken, false))
+    return kept;
+  HANDLE_SCOPE(scope, t);
+  Handle handle = handle_of(&scope, kept);
+  replay_settle(t);
+  return handle_get(handle);
 }
 
 static uint32_t clamp(int64_t number) { return number > UINT32_MAX ? UINT32_MAX : (uint32_t)number; }

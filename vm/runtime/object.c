@@ -1,6 +1,7 @@
 // Allocation from C: the collector's bump path, then its slow path, and Java's rules around them.
 #include "vm/runtime/object.h"
 
+#include "vm/runtime/heap.h"
 #include "vm/runtime/throw.h"
 
 // HotSpot's limit. The class library's growth policies allow for it.
@@ -15,7 +16,7 @@ static bool deliver(Thread *t, GcRef object, Handle out) {
 
 static bool allocate_instance(Thread *t, const Class *class, Handle out) {
   GcRef object = gc_try_allocate(&t->mutator, class->id, class->instance_size_bytes);
-  return deliver(t, object != GC_NULL ? object : gc_allocate(&t->mutator, class->id), out);
+  return deliver(t, object != GC_NULL ? object : heap_settle(t, gc_allocate(&t->mutator, class->id)), out);
 }
 
 static bool register_finalizer(Thread *t, const Class *class, Handle object) {
@@ -50,7 +51,9 @@ bool array_new(Thread *t, Class *array_class, int32_t length, Handle out) {
     return throw_out_of_memory(t, "Requested array size exceeds VM limit");
   size_t size_bytes = gc_array_size_bytes(length, type_size_shift(array_class->element_type));
   GcRef array = gc_try_allocate_array(&t->mutator, array_class->id, size_bytes, length);
-  return deliver(t, array != GC_NULL ? array : gc_allocate_array(&t->mutator, array_class->id, length), out);
+  if (array == GC_NULL)
+    array = heap_settle(t, gc_allocate_array(&t->mutator, array_class->id, length));
+  return deliver(t, array, out);
 }
 
 bool array_new_primitive(Thread *t, BasicType element, int32_t length, Handle out) {

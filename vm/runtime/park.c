@@ -86,6 +86,8 @@ void parker_signal(Parker *parker) {
     syscall(SYS_futex, &parker->state, FUTEX_WAKE_PRIVATE, 1);
 }
 
+bool parker_is_asleep(const Parker *parker) { return parker->state == ASLEEP; }
+
 static _Atomic bool *interrupt_flag(const Thread *t) { return jdk_field_address(t->object, JDK_THREAD_INTERRUPTED); }
 
 bool thread_is_interrupted(const Thread *t) { return t->object != GC_NULL && atomic_load(interrupt_flag(t)); }

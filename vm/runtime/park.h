@@ -17,7 +17,11 @@ bool deadline_has_passed(Deadline deadline);
 
 // Takes the parker's permit, waiting for it until the deadline at most. May return early, and may collect.
 void parker_wait(Thread *t, Parker *parker, Deadline deadline);
+
+// Gives the permit. A signal handler may call it.
 void parker_signal(Parker *parker);
+
+bool parker_is_asleep(const Parker *parker);
 
 // Unsafe.park: `time` is milliseconds since the epoch if `absolute`, else nanoseconds from now, 0 meaning for ever.
 void thread_park(Thread *t, bool absolute, int64_t time);

@@ -12,6 +12,7 @@
 #include "vm/runtime/options.h"
 
 #include <errno.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum {
@@ -94,6 +95,11 @@ char *thread_name(const Thread *thread) {
   return name != GC_NULL ? string_to_utf8(name) : memory_format("%s", thread->hidden ? thread->service_name : "");
 }
 
+void thread_name_for_kernel(const Thread *t) {
+  AUTO_FREE char *name = thread_name(t);
+  prctl(PR_SET_NAME, name); // It takes the first 15 bytes.
+}
+
 int64_t thread_java_id(const Thread *thread) {
   return thread->object == GC_NULL ? 0 : *(int64_t *)jdk_field_address(thread->object, JDK_THREAD_TID);
 }
@@ -119,11 +125,12 @@ static Thread *thread_new(size_t stack_bytes) {
   threads_lock();
   bool has_stack = threads.spare_with_stack && threads.spare_with_stack->stack_bytes == stack_bytes;
   threads.kept_stacks -= has_stack;
+  uint64_t serial = ++threads.serial;
   Thread *thread = pop(has_stack ? &threads.spare_with_stack : &threads.spare);
   threads_unlock();
   if (!thread)
     thread = memory_allocate(1, sizeof *thread);
-  *thread = (Thread){.stack = thread->stack, .stack_bytes = stack_bytes, .env = &jni_functions};
+  *thread = (Thread){.stack = thread->stack, .stack_bytes = stack_bytes, .env = &jni_functions, .serial = serial};
   thread->status = THREAD_RUNNABLE;
   if (has_stack || java_stack_create(&thread->stack, stack_bytes))
     return thread;
@@ -147,9 +154,8 @@ static void thread_recycle(Thread *thread) {
   threads_unlock();
 }
 
+// The caller holds the list.
 static void list_add(Thread *thread) {
-  threads_lock();
-  thread->serial = ++threads.serial;
   thread->previous = threads.last;
   *(threads.last ? &threads.last->next : &threads.first) = thread;
   threads.last = thread;
@@ -159,7 +165,6 @@ static void list_add(Thread *thread) {
     if (++threads.counts.live > threads.counts.peak)
       threads.counts.peak = threads.counts.live;
   }
-  threads_unlock();
 }
 
 static void list_remove(Thread *thread) {
@@ -212,7 +217,6 @@ static uintptr_t c_stack_limit(void) {
 
 static void become(Thread *t) {
   t->stack.c_stack_limit = c_stack_limit();
-  t->pthread = pthread_self();
   t->os_id = gettid();
   gc_attach(&t->mutator, 0);
   t->mutator.id = (uint64_t)thread_java_id(t);
@@ -224,8 +228,11 @@ Thread *thread_attach(bool daemon) {
   if (!t)
     return NULL;
   t->daemon = daemon;
+  t->pthread = pthread_self();
   become(t);
+  threads_lock();
   list_add(t);
+  threads_unlock();
   return t;
 }
 
@@ -239,23 +246,27 @@ void thread_detach(Thread *t) {
 static void *run_thread(void *argument) {
   Thread *t = argument;
   become(t);
-  if (t->hidden)
-    list_add(t);
-  else
+  thread_name_for_kernel(t);
+  if (!t->hidden)
     vm_events_thread_began(t, t->birth);
   t->body(t);
   thread_detach(t);
   return NULL;
 }
 
-static int create_posix_thread(Thread *thread) {
+// Lists the thread and starts it, in one step for those who read the list. The caller is in the VM, so no
+// collection comes between.
+static int launch(Thread *thread) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_attr_setstacksize(&attributes, thread->stack_bytes > SMALLEST_C_STACK_BYTES ? thread->stack_bytes
                                                                                       : SMALLEST_C_STACK_BYTES);
-  pthread_t created;
-  int error = pthread_create(&created, &attributes, run_thread, thread);
+  threads_lock();
+  int error = pthread_create(&thread->pthread, &attributes, run_thread, thread);
+  if (!error)
+    list_add(thread);
+  threads_unlock();
   pthread_attr_destroy(&attributes);
   return error;
 }
@@ -268,14 +279,12 @@ int thread_spawn(Thread *t, GcRef object, void (*body)(Thread *t)) {
   thread->body = body;
   thread->daemon = *(bool *)jdk_field_address(object, JDK_THREAD_DAEMON);
   thread_bind_object(thread, object);
-  list_add(thread);
   thread->birth = vm_events_thread_starting(t);
-  int error = create_posix_thread(thread);
+  int error = launch(thread);
   if (error) {
     vm_events_thread_not_started(thread->birth);
     thread_unbind_object(thread);
     thread_set_status(thread, THREAD_NEW);
-    list_remove(thread);
     thread_recycle(thread);
   }
   return error;
@@ -288,7 +297,7 @@ bool thread_start_service(const char *name, void (*body)(Thread *t)) {
   thread->body = body;
   thread->service_name = name;
   thread->daemon = thread->hidden = true;
-  if (create_posix_thread(thread) == 0)
+  if (launch(thread) == 0)
     return true;
   thread_recycle(thread);
   return false;

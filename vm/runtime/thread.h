@@ -137,6 +137,9 @@ Thread *thread_from_object(GcRef object);
 // The name of a thread as UTF-8, for the caller to free. The caller is in the VM, or has stopped the world.
 char *thread_name(const Thread *thread);
 
+// Gives the calling thread's name to the kernel, for tools such as `top`.
+void thread_name_for_kernel(const Thread *t);
+
 // The result of Thread.getId(), or 0 if the thread has no object yet. The caller is as for `thread_name`.
 int64_t thread_java_id(const Thread *thread);
 
@@ -171,5 +174,5 @@ void thread_unbind_object(Thread *t);
 void threads_await_last(Thread *t);
 
 // Starts a hidden daemon thread that has a Java stack and no Thread object, and runs `body` in the VM state. It must
-// enter native code to block. Returns false if the system has no room for a thread.
+// enter native code to block. The caller is in the VM. Returns false if the system has no room for a thread.
 MUST_CHECK bool thread_start_service(const char *name, void (*body)(Thread *t));

@@ -2,11 +2,11 @@
 // after all the frames if that is not known.
 #include "vm/runtime/thread_dump.h"
 
+#include "vm/runtime/deadlock.h"
 #include "vm/runtime/held_monitors.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/module.h"
-#include "vm/runtime/monitor.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/version.h"
 
@@ -109,28 +109,22 @@ static void print_thread(FILE *out, Thread *thread) {
   fputc('\n', out);
 }
 
-static Thread *blocking_thread(const Thread *thread) {
-  return thread && thread->status == THREAD_BLOCKED && thread->blocker != GC_NULL ? monitor_owner(thread->blocker)
-                                                                                  : NULL;
+// Each cycle is printed once, from its oldest thread.
+static bool leads_deadlock(Thread *thread) {
+  TRY(deadlock_includes(thread, false));
+  for (Thread *each = deadlock_next(thread, false); each != thread; each = deadlock_next(each, false))
+    TRY(each->serial > thread->serial);
+  return true;
 }
 
-// Whether the thread is the oldest in a cycle of threads that block each other.
-static bool leads_deadlock(const Thread *thread) {
-  // The second walker goes twice as fast, and so catches the first if they are led into a cycle.
-  const Thread *slow = blocking_thread(thread), *fast = blocking_thread(slow);
-  for (; fast && slow != fast && slow->serial > thread->serial; slow = blocking_thread(slow))
-    fast = blocking_thread(blocking_thread(fast));
-  return slow == thread && fast;
-}
-
-static void print_deadlock(FILE *out, const Thread *first) {
+static void print_deadlock(FILE *out, Thread *first) {
   fputs("Found one Java-level deadlock:\n=============================\n", out);
-  const Thread *each = first;
+  Thread *each = first;
   do {
     AUTO_FREE char *name = thread_name(each);
     print_line(out, "\"%s\":", name);
-    print_object(out, "waiting to lock", each->blocker);
-    each = blocking_thread(each);
+    print_object(out, "waiting to lock", deadlock_awaited_lock(each));
+    each = deadlock_next(each, false);
     AUTO_FREE char *owner = thread_name(each);
     print_line(out, "\t  which is held by \"%s\"", owner);
   } while (each != first);
@@ -147,7 +141,7 @@ void threads_print(Thread *t, FILE *out) {
   for (Thread *each = threads_first(); each; each = each->next)
     if (each->object != GC_NULL)
       print_thread(out, each);
-  for (const Thread *each = threads_first(); each; each = each->next)
+  for (Thread *each = threads_first(); each; each = each->next)
     if (leads_deadlock(each))
       print_deadlock(out, each);
   threads_resume(t);

@@ -11,5 +11,5 @@ __attribute__((format(printf, 2, 3))) void print_line(FILE *out, const char *for
 // Writes an `at` line for each frame. The thread is the caller's own, or is stopped.
 void thread_print_frames(FILE *out, const Thread *thread);
 
-// Stops the world and writes every thread with its state, stack and monitors, and then any deadlock among monitors.
+// Stops the world and writes every thread with its state, stack and monitors, and then any deadlock.
 void threads_print(Thread *t, FILE *out);

@@ -8,6 +8,7 @@ public class NativeCalls {
     static native byte lowByte(int value);
     static native char lowChar(int value);
     static native float half(float value);
+    static native double weigh(float a, int b, double c, long d, float e, int f, double g, int h, int i, int j);
     static native int overloaded(int[] values);
     static native int overloaded(String text);
     static native int under_scoreé();
@@ -38,6 +39,7 @@ public class NativeCalls {
         System.out.println(trueAsTwo() == Boolean.parseBoolean("true")); // prints: true
         System.out.println(lowByte(0x1ff) + " " + (int) lowChar(-1)); // prints: -1 65535
         System.out.println(half(5f)); // prints: 2.5
+        System.out.println(weigh(1, 2, 3, 4, 5, 6, 7, 8, 9, 0)); // prints: 1.23456789E9
         System.out.println(overloaded(new int[3]) + " " + overloaded("four")); // prints: 3 4
         System.out.println(under_scoreé() + " " + Inner.nested()); // prints: 7 8
         NativeCalls object = new NativeCalls();

@@ -22,6 +22,11 @@ JNIEXPORT jlong Java_NativeCalls_sumOfTen(JNIEnv *env, jclass class, jint a, jin
   return a + b + c + d + e + f + g + h + i + j;
 }
 
+JNIEXPORT jdouble Java_NativeCalls_weigh(JNIEnv *env, jclass class, jfloat a, jint b, jdouble c, jlong d, jfloat e,
+                                         jint f, jdouble g, jint h, jint i, jint j) {
+  return a * 1e9 + b * 1e8 + c * 1e7 + (double)d * 1e6 + e * 1e5 + f * 1e4 + g * 1e3 + h * 100 + i * 10 + j;
+}
+
 JNIEXPORT jboolean Java_NativeCalls_trueAsTwo(JNIEnv *env, jclass class) { return 2; }
 JNIEXPORT jbyte Java_NativeCalls_lowByte(JNIEnv *env, jclass class, jint value) { return (jbyte)value; }
 JNIEXPORT jchar Java_NativeCalls_lowChar(JNIEnv *env, jclass class, jint value) { return (jchar)value; }

@@ -2,6 +2,7 @@ import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
 
 /** What the scripts in this folder run. The first argument chooses what it does. */
@@ -54,6 +55,26 @@ public class Subject {
         while (true) all.add(new long[1000]);
     }
 
+    static void printHashesAndDropKeys() {
+        System.out.println(new Object().hashCode() + " " + Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9));
+        WeakHashMap<Object, String> map = new WeakHashMap<>(); // Keeps the Reference Handler busy.
+        for (int i = 0; i < 3000; i++) map.put(new Object(), "value");
+    }
+
+    static Object[] chain;
+
+    static void stayFull() throws InterruptedException {
+        byte[] ready = "ready\n".getBytes();
+        System.out.write(ready, 0, 0);
+        Thread.sleep(1);
+        try {
+            while (true) chain = new Object[] {chain};
+        } catch (OutOfMemoryError e) {
+            System.out.write(ready, 0, ready.length);
+            Thread.sleep(Long.MAX_VALUE);
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         Runtime runtime = Runtime.getRuntime();
         switch (args[0]) {
@@ -61,11 +82,12 @@ public class Subject {
             case "crash" -> crash();
             case "huge-thread" -> startHugeThread();
             case "fill" -> fillHeap();
+            case "stay-full" -> stayFull();
             case "collect" -> System.gc();
             case "property" -> System.out.println(System.getProperty(args[1]));
             case "limits" -> System.out.println((runtime.maxMemory() >> 20) + " " + runtime.availableProcessors());
             case "open" -> String.class.getDeclaredField("value").setAccessible(true);
-            case "hashes" -> System.out.println(new Object().hashCode() + " " + Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9));
+            case "hashes" -> printHashesAndDropKeys();
             default -> throw new IllegalArgumentException(args[0]);
         }
     }

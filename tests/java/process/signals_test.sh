@@ -1,5 +1,5 @@
-# SIGQUIT prints the threads, SIGTERM runs the hooks, a crash prints the Java stack, and a thread with no room is an
-# error that the program survives.
+# SIGQUIT prints the threads, even with a full heap; SIGTERM runs the hooks; a crash prints the Java stack; and a
+# thread with no room is an error that the program survives.
 compile "$ROOT/tests/java/process/Subject.java"
 ulimit -c 0
 
@@ -28,6 +28,13 @@ expect_match out 'waiting to lock <0x[0-9a-f]+> \(a \[I\)'
 grep -A1 'waiting to lock' out | grep -q -- '- locked <' || fail "no monitor is listed under its frame"
 expect_match out 'which is held by "left\?\[2J"'
 expect_match out '^hook ran$'
+
+"$TENURE" -Xmx8m Subject stay-full > out &
+program=$!
+await ready
+kill -QUIT $program
+await 'at Subject.stayFull'
+kill -KILL $program
 
 # The sanitizers end the process their own way after a crash, and refuse a huge mapping by dying.
 [[ $VARIANT == release || $VARIANT == debug ]] || exit 0
