@@ -20,8 +20,6 @@ static ClassAccess class_access(const Class *accessor, const Class *class) {
   return !module_reads(from, to) ? NOT_READ : !module_exports(class->package, from) ? NOT_EXPORTED : ALLOWED;
 }
 
-bool access_allows_class(const Class *accessor, const Class *class) { return class_access(accessor, class) == ALLOWED; }
-
 static bool throw_module_error(Thread *t, const char *prefix, const Class *accessor, const Class *class,
                                ClassAccess access) {
   AUTO_FREE char *from = module_describe(t, class_module(accessor));

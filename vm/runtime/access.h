@@ -3,10 +3,7 @@
 
 #include "vm/runtime/class.h"
 
-// Whether `accessor` may name `class`: by package, readability and exports.
-bool access_allows_class(const Class *accessor, const Class *class);
-
-// Throws IllegalAccessError if it may not.
+// Throws IllegalAccessError unless `accessor` may name `class`, by its package, readability and exports.
 MUST_CHECK bool access_check_class(Thread *t, const Class *accessor, Class *class);
 
 // Whether `accessor` may use, through the class `referenced`, a member of `holder` with these flags.

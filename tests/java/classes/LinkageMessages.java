@@ -1,4 +1,5 @@
 // Errors of loading, resolution and selection have HotSpot's messages.
+// also: always
 import java.util.function.Function;
 
 public class LinkageMessages extends ClassFile {
