@@ -83,7 +83,12 @@ void linking_fill_direct_call(Instruction *instruction, Method *callee) {
   instruction->method = callee;
 }
 
-static void fill_interface_call(Instruction *instruction, const Method *callee, const Class *named) {
+static void fill_interface_call(Instruction *instruction, Method *callee, const Class *named) {
+  if (callee->vtable_index == NO_VTABLE_INDEX) {
+    instruction->operation = DO_CALL_PRIVATE;
+    instruction->method = callee;
+    return;
+  }
   instruction->operation = DO_CALL_INTERFACE;
   instruction->b = (uint16_t)callee->vtable_index;
   instruction->x = (int32_t)callee->holder->id;
@@ -126,10 +131,7 @@ static Linked fill_call(Instruction *instruction, const Method *method, uint32_t
     linked.class = constant_pool_peek_class(method->holder, read_u2(constant_pool_body(method->holder, index)));
     if (!linked.class)
       return (Linked){.state = LINK_UNRESOLVED};
-    if (callee->vtable_index == NO_VTABLE_INDEX)
-      instruction->operation = DO_CALL_SELECTED;
-    else
-      fill_interface_call(instruction, callee, linked.class);
+    fill_interface_call(instruction, callee, linked.class);
   } else if (callee->vtable_index == NO_VTABLE_INDEX || callee->flags & ACC_FINAL ||
              callee->holder->flags & ACC_FINAL) {
     linking_fill_direct_call(instruction, callee);

@@ -84,18 +84,29 @@ INLINE Flow give_order(Machine *m, double a, double b, int32_t unordered) {
   return give(m, (uint32_t)(isunordered(a, b) ? unordered : (a > b) - (a < b)));
 }
 
+// Java's remainder is C's fmod, which in some C libraries goes a bit at a time. While the quotient is a whole number
+// that a double can hold, one fused step gives the same exactly; rounding can only have made that quotient one too
+// large.
+static inline double remainder_of(double a, double b) {
+  double quotient = fabs(a / b);
+  if (!(quotient < 0x1p52) || isinf(b))
+    return fmod(a, b);
+  double rest = fma(-(double)(int64_t)quotient, fabs(b), fabs(a));
+  return copysign(rest < 0 ? rest + fabs(b) : rest, a);
+}
+
 STEP(FLOAT_ADD) { return give_float(m, operand_a(m).f + operand_b(m).f); }
 STEP(FLOAT_SUBTRACT) { return give_float(m, operand_a(m).f - operand_b(m).f); }
 STEP(FLOAT_MULTIPLY) { return give_float(m, operand_a(m).f * operand_b(m).f); }
 STEP(FLOAT_DIVIDE) { return give_float(m, operand_a(m).f / operand_b(m).f); }
-STEP(FLOAT_REMAINDER) { return give_float(m, fmodf(operand_a(m).f, operand_b(m).f)); }
+STEP(FLOAT_REMAINDER) { return give_float(m, (float)remainder_of(operand_a(m).f, operand_b(m).f)); }
 STEP(FLOAT_COMPARE_LOW) { return give_order(m, operand_a(m).f, operand_b(m).f, -1); }
 STEP(FLOAT_COMPARE_HIGH) { return give_order(m, operand_a(m).f, operand_b(m).f, 1); }
 STEP(DOUBLE_ADD) { return give_double(m, double_a(m) + double_wide_b(m)); }
 STEP(DOUBLE_SUBTRACT) { return give_double(m, double_a(m) - double_wide_b(m)); }
 STEP(DOUBLE_MULTIPLY) { return give_double(m, double_a(m) * double_wide_b(m)); }
 STEP(DOUBLE_DIVIDE) { return give_double(m, double_a(m) / double_wide_b(m)); }
-STEP(DOUBLE_REMAINDER) { return give_double(m, fmod(double_a(m), double_wide_b(m))); }
+STEP(DOUBLE_REMAINDER) { return give_double(m, remainder_of(double_a(m), double_wide_b(m))); }
 STEP(DOUBLE_SQUARE_ROOT) { return give_double(m, sqrt(double_a(m))); }
 STEP(DOUBLE_COMPARE_LOW) { return give_order(m, double_a(m), double_wide_b(m), -1); }
 STEP(DOUBLE_COMPARE_HIGH) { return give_order(m, double_a(m), double_wide_b(m), 1); }
@@ -364,7 +375,7 @@ STEP(CALL_INSTANCE) { return a_is_null(m) ? defer(m, handle_slowly) : call(m, m-
 STEP(CALL_VIRTUAL) {
   return a_is_null(m) ? defer(m, handle_slowly) : call(m, class_of(operand_a(m).ref)->vtable[m->ip->x]);
 }
-STEP(CALL_SELECTED) { return defer(m, handle_slowly); }
+
 STEP(INVOKE_BASIC) { return a_is_null(m) ? defer(m, handle_slowly) : call(m, method_handle_entry(operand_a(m).ref)); }
 STEP(LINK_TO_STATIC) { return call(m, linked_member(m)); }
 STEP(LINK_TO_SPECIAL) { return a_is_null(m) ? defer(m, handle_slowly) : call(m, linked_member(m)); }
@@ -381,6 +392,11 @@ STEP(CALL_INTERFACE) {
     return defer(m, handle_slowly);
   const ItableEntry *entry = class_find_interface(receiver, class_table[m->ip->x]);
   return call_found(m, entry ? atomic_load_explicit(&entry->methods[m->ip->b], memory_order_relaxed) : NULL);
+}
+
+STEP(CALL_PRIVATE) {
+  bool implements = !a_is_null(m) && class_find_interface(class_of(operand_a(m).ref), m->ip->method->holder);
+  return implements ? call(m, m->ip->method) : defer(m, handle_slowly);
 }
 
 STEP(CALL_LEAF) {

@@ -148,13 +148,19 @@ void slow_path_run(Thread *t) {
   }
 }
 
+// Whether the class that the instruction waits for is being initialized by this very thread.
+static bool is_initializing(const Thread *t, const Linked *linked) {
+  const Class *class = linked->field ? linked->field->holder : linked->method ? linked->method->holder : linked->class;
+  return class->state == CLASS_INITIALIZING && __atomic_load_n(&class->initializing_thread, __ATOMIC_RELAXED) == t;
+}
+
 bool slow_path_link(Thread *t) {
   const Frame *frame = t->stack.top;
   Instruction *ip = (Instruction *)frame->ip;
   Method *method = code_method_at(frame->code, ip);
   uint32_t bci = code_position(frame->code, ip).bci;
   Linked linked = linking_fill(ip, method, bci);
-  if (linked.state != LINK_COMPLETE) {
+  if (linked.state == LINK_UNRESOLVED || (linked.state == LINK_UNINITIALIZED && !is_initializing(t, &linked))) {
     TRY(linking_resolve(t, method, bci));
     linked = linking_fill(ip, method, bci);
     CHECK(linked.state != LINK_UNRESOLVED, "a symbol stayed unresolved");

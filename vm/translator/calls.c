@@ -142,7 +142,7 @@ static Method *find_callee(Translator *x, const Call *call) {
   Operation operation = call->code.operation;
   if (operation <= DO_CALL_LEAF)
     return call->linked.method;
-  if (operation <= DO_CALL_SELECTED)
+  if (operation <= DO_CALL_PRIVATE)
     return select_by_facts(receiver, call->linked.method, call->linked.class);
   if (operation == DO_INVOKE_BASIC)
     return is_constant_of(receiver, "java/lang/invoke/MethodHandle") ? method_handle_entry((GcRef)receiver->bits)
@@ -245,7 +245,7 @@ static void optimize_call(Translator *x, const Call *call) {
     if (callee->holder->trusted && same_result(call, callee) && translate_intrinsic(x, callee))
       return;
     call_directly(x, &direct, &join);
-  } else if (call->code.operation <= DO_CALL_SELECTED) {
+  } else if (call->code.operation <= DO_CALL_PRIVATE) {
     call_by_profile(x, call, &join);
   } else {
     emit_call(x, call);
@@ -278,7 +278,7 @@ void translate_invoke(Translator *x, Opcode opcode) {
   call.code.unlinked = call.linked.state != LINK_COMPLETE;
   call.has_receiver = has_receiver;
 
-  bool is_dispatched = call.code.operation >= DO_CALL_VIRTUAL && call.code.operation <= DO_CALL_SELECTED;
+  bool is_dispatched = call.code.operation >= DO_CALL_VIRTUAL && call.code.operation <= DO_CALL_PRIVATE;
   if (type_profile_is_site(opcode))
     count_receiver(x, &x->operands[call.first],
                    call.code.unlinked ? x->generation != GENERATION_QUICK : is_dispatched && profiling(x));
