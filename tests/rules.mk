@@ -37,7 +37,7 @@ test-unit: $(UNIT_TESTS)
 	@failed=0; for test in $^; do echo $$test; $(TEST_ENVIRONMENT) $$test --timeout 300 || failed=1; done; exit $$failed
 
 test-java: all $(JAVA_TEST_PROGRAMS)
-	@$(TEST_ENVIRONMENT) MODES='$(MODES)' tests/run-java $(JAVA_TESTS)
+	@$(if $(JAVA_TESTS),$(TEST_ENVIRONMENT) MODES='$(MODES)' tests/run-java $(JAVA_TESTS))
 
 test-scripts: all
 	@$(TEST_ENVIRONMENT) tests/run-scripts $(SCRIPT_TESTS)

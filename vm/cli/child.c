@@ -16,6 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define RECORD_OPTION "-XX:StartFlightRecording"
+
 static char temporary_folder[PATH_MAX], temporary_file[PATH_MAX + sizeof "/run.jfr"];
 
 static void remove_temporary(void) {
@@ -47,7 +49,7 @@ static size_t count_words(char *const *words) {
 static void become(const Child *child) {
   size_t options = count_words(child->options), program = count_words(child->program);
   char **arguments = calloc(2 + options + program + 1, sizeof *arguments);
-  if (arguments != NULL && asprintf(&arguments[1], "-XX:StartFlightRecording=filename=\"%s\"%s", child->recording_path,
+  if (arguments != NULL && asprintf(&arguments[1], RECORD_OPTION "=filename=\"%s\"%s", child->recording_path,
                                     child->recording_settings) >= 0) {
     arguments[0] = program_invocation_name;
     memcpy(arguments + 2, child->options, options * sizeof *arguments);
@@ -82,7 +84,16 @@ static ChildEnd await(pid_t pid, const sigset_t *signals) {
   return end;
 }
 
+// The VM makes one recording at its start, and the program's own would take the place of the command's.
+static void refuse_other_recording(char *const *program) {
+  for (; *program != NULL; program++) {
+    if (strncmp(*program, RECORD_OPTION, strlen(RECORD_OPTION)) == 0)
+      errx(EXIT_TROUBLE, "this command makes its own recording; leave out " RECORD_OPTION);
+  }
+}
+
 ChildEnd child_run(const Child *child) {
+  refuse_other_recording(child->program);
   sigset_t signals, before;
   sigemptyset(&signals);
   static const int awaited[] = {SIGCHLD, SIGALRM, SIGINT, SIGTERM, SIGHUP, SIGQUIT};

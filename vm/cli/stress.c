@@ -82,8 +82,7 @@ static void take_baseline(Stress *stress) {
 
   Model *model = load_recording(first);
   bool launcher_refused =
-      first->end.status == 1 && capture_begins_with(first, OUTPUT, "") &&
-      (capture_begins_with(first, ERRORS, "Error: ") || capture_begins_with(first, ERRORS, "error: "));
+      first->end.status == 1 && capture_is_empty(first, OUTPUT) && capture_begins_with(first, ERRORS, "error: ");
   if (model == NULL || launcher_refused) {
     capture_print(first, ERRORS, 1, 20, "", stderr);
     errx(EXIT_TROUBLE, "the program %s even when undisturbed", first->end.timed_out ? "does not end" : "fails");
@@ -213,8 +212,8 @@ static bool try_seed(Stress *stress, uint64_t seed, uint64_t allocations, const 
 static bool report_totals(const Stress *stress, uint64_t first_seed, const char *json_path) {
   size_t mismatches = json_array_size(stress->bad_runs);
   json_t *varying = json_array();
-  fprintf(stress->out, "\n%s runs, %s collections: promotion failed in %s and evacuation in %s.\n",
-          text_count(stress->runs).chars, text_count(stress->collections).chars,
+  fprintf(stress->out, "\n%s %s, %s collections: promotion failed in %s and evacuation in %s.\n",
+          text_count(stress->runs).chars, stress->runs == 1 ? "run" : "runs", text_count(stress->collections).chars,
           text_count(stress->promotion_failures).chars, text_count(stress->evacuation_failures).chars);
   for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
     if (stress->varies[aspect]) {

@@ -25,6 +25,8 @@ expect_status 2 "$TENURE" report missing.jfr
 expect_match err 'missing.jfr'
 expect_status 2 "$TENURE" report missing.jfr --json result.json
 expect_match err 'options go before'
+expect_status 2 "$TENURE" leaks -XX:StartFlightRecording=filename=mine.jfr Main
+expect_match err 'makes its own recording'
 expect_status 1 "$TENURE" leaks -jar missing.jar
 expect_match err 'Unable to access jarfile'
 expect_match err 'did not start'
