@@ -8,7 +8,7 @@
 #include "profiler/recorder.h"
 
 enum { FIRST_SAMPLE_INTERVAL_BYTES = 64 * 1024, LAST_SAMPLE_INTERVAL_BYTES = 16 * 1024 * 1024 };
-enum { SAMPLES_FOR_EACH_DOUBLING = 48 };
+enum { SAMPLES_FOR_EACH_DOUBLING = 32 };
 
 static const char *const collector_names[] = {[GC_YOUNG] = "TenureYoung", [GC_FULL] = "TenureFull"};
 

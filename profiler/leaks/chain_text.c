@@ -41,7 +41,7 @@ static size_t inner_length(const Chain *chain, size_t first) {
   size_t end = first;
   bool many = false;
   while (end < chain->steps.count && is_inner_step(&steps[end])) {
-    many |= is_kind(&steps[end], STEP_ELEMENT) || steps[end].repeats > 0;
+    many |= is_kind(&steps[end], STEP_ELEMENT) || steps[end].repeats > 0 || strstr(or_empty(steps[end].name), "$Node.");
     if (!leads_inside(&steps[end++]))
       break;
   }
@@ -168,6 +168,17 @@ void chain_text_fold(const Chain *chain, ChainLines *folded) {
     count = leave_out(segments, count, 2, count - CHAIN_MAX_LINES + 3);
   for (folded->count = 0; folded->count < count; folded->count++)
     folded->lines[folded->count] = line_of(&segments[folded->count]);
+}
+
+bool chain_text_equal(const Chain *a, const Chain *b) {
+  ChainLines one, other;
+  chain_text_fold(a, &one);
+  chain_text_fold(b, &other);
+  bool equal = one.count == other.count;
+  for (size_t i = 0; equal && i < one.count; i++)
+    equal = strcmp(one.lines[i].label.chars, other.lines[i].label.chars) == 0 &&
+            strcmp(one.lines[i].type.chars, other.lines[i].type.chars) == 0;
+  return equal;
 }
 
 static int widen(int width, const char *text) {

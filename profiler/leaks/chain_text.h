@@ -24,6 +24,9 @@ typedef struct {
 // Folds each collection's insides into one line, and leaves out the middle of what is still too long.
 void chain_text_fold(const Chain *chain, ChainLines *folded);
 
+// Whether two chains read alike, though they may take different ways inside a collection.
+bool chain_text_equal(const Chain *a, const Chain *b);
+
 // Prints the folded chain, indented, in a form fit for a terminal.
 void chain_text_print(const Chain *chain, FILE *out);
 

@@ -6,6 +6,7 @@
 // Two piles that turn out to share most of their objects are one leak with two chains.
 #include "profiler/leaks/holders.h"
 
+#include "profiler/leaks/chain_text.h"
 #include "profiler/leaks/verdict.h"
 
 #include <stdlib.h>
@@ -84,7 +85,7 @@ static GcRef first_object(const Link *link) {
 
 static void add_chain(Group *group, Chain chain) {
   for (size_t i = 0; i < group->chain_count; i++)
-    if (piles_same_chain(&group->chains[i], &chain))
+    if (chain_text_equal(&group->chains[i], &chain))
       return;
   if (group->chain_count < HOLDER_MAX_CHAINS)
     group->chains[group->chain_count++] = chain;

@@ -248,10 +248,6 @@ static size_t list_shapes(const Shape *above, const Shape *shape, const Shape **
   return length;
 }
 
-bool piles_same_chain(const Chain *a, const Chain *b) {
-  return a->steps.count == b->steps.count && same_steps(a->steps.items, b->steps.items, a->steps.count);
-}
-
 static bool is_listed_thread(const Shape *shape) {
   return shape->parent && strcmp(shape->parent->name, "java.lang.ThreadGroup.threads") == 0;
 }

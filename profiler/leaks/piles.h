@@ -35,6 +35,3 @@ void piles_choose(const Piles *piles, const Pile *pile, bool *chosen);
 // The chain from the root through a pile to where most of its bytes are. A NULL pile stands for the samples that are in
 // none, of which there must be some.
 Chain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile);
-
-// Whether two such chains take the same steps.
-bool piles_same_chain(const Chain *a, const Chain *b);

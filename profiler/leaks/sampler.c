@@ -12,6 +12,7 @@
 // keeps none of its old items.
 #include "profiler/leaks/sampler.h"
 
+#include "profiler/leaks/scratch.h"
 #include "profiler/recorder.h"
 #include "profiler/text.h"
 
@@ -69,6 +70,7 @@ typedef struct {
 // Guards the sampler among allocating threads. None of them reaches a safepoint while it holds the lock.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Sampler *sampler;
+static Scratch memory; // Holds the sampler, so that a short run pays only for the pages that it fills.
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
   for (; text && *text; text++)
@@ -257,7 +259,9 @@ static void after_collection(GcHooks *hooks, const GcCollection *collection) {
 
 void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint) {
   CHECK(!sampler, "the sampler is running");
-  sampler = jfr_allocate(1, sizeof *sampler);
+  if (!scratch_open(&memory, sizeof *sampler))
+    return;
+  sampler = SCRATCH_NEW(&memory, Sampler, 1);
   sampler->hooks = (GcHooks){.sampled = sampled,
                              .visit_weak_roots = visit_weak_roots,
                              .types_died = types_died,
@@ -276,7 +280,7 @@ void sampler_stop(void) {
   gc_remove_hooks(&sampler->hooks);
   jfr_table_clear(&sampler->origins);
   jfr_pool_clear(&sampler->pool);
-  free(sampler);
+  scratch_close(&memory);
   sampler = NULL;
 }
 

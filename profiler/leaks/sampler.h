@@ -15,7 +15,7 @@ typedef uint64_t StackFingerprint(GcMutator *mutator);
 // How many times farther apart the samples lie. Sparse ones cost less, and need a larger leak or a longer run.
 typedef enum { SAMPLER_DENSE = 1, SAMPLER_SPARSE = 4 } SamplerSpacing;
 
-// `fingerprint` may be NULL. The heap must exist, and the sampler is not running.
+// `fingerprint` may be NULL. The heap must exist, and the sampler is not running. With no memory, it does not start.
 void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint);
 
 // The rest need the world stopped.

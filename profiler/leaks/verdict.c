@@ -41,7 +41,12 @@ static bool same_site(const Sample *a, const Sample *b) {
   if (a->stack == b->stack)
     return true;
   const RecordedStackFrame *here = text_site_frame(a->stack), *there = text_site_frame(b->stack);
-  return here && there && here->method == there->method && here->line == there->line;
+  if (!here || !there || here->line != there->line)
+    return false;
+  // By name, which is kept once: the same line may come from many class loaders.
+  const RecordedMethod *one = here->method, *other = there->method;
+  return one == other ||
+         (one && other && one->type && other->type && one->name == other->name && one->type->name == other->type->name);
 }
 
 // A sample from the site that made the most bytes after `since_at`, or NULL.

@@ -35,10 +35,13 @@ static inline uint64_t get_number(const json_t *object, const char *key) {
   return json_integer_value(json_object_get(object, key));
 }
 
-// These are fit for a terminal.
-static inline Text get_text(const json_t *object, const char *key) {
-  return text_safe(json_string_value(json_object_get(object, key)));
+// NULL if there is none.
+static inline const char *get_string(const json_t *object, const char *key) {
+  return json_string_value(json_object_get(object, key));
 }
+
+// These are fit for a terminal.
+static inline Text get_text(const json_t *object, const char *key) { return text_safe(get_string(object, key)); }
 static inline Text get_count(const json_t *object, const char *key) { return text_count(get_number(object, key)); }
 static inline Text get_bytes(const json_t *object, const char *key) { return text_bytes(get_number(object, key)); }
 static inline Text get_duration(const json_t *object, const char *key) {

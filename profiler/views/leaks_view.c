@@ -15,6 +15,7 @@ enum {
   HOLDERS_SHOWN = 5,
   SMALLEST_SHOWN_SHARE = 50,
   FEW_LOADERS = 8,
+  GONE_BYTES = 8 << 20,
 };
 
 static bool is_growing(const Holder *holder) {
@@ -44,10 +45,6 @@ static Text growth_text(const Holder *holder) {
   return text_format("growing by %s an hour", text_bytes((uint64_t)(rate * 3600)).chars);
 }
 
-static Text counted(uint64_t count, const char *noun) {
-  return text_format("%s %s%s", text_count(count).chars, noun, count == 1 ? "" : "s");
-}
-
 static const char *loader_type(const Holder *holder) {
   const Chain *chain = holder->chains.count > 0 ? holder->chains.items : NULL;
   const char *type = chain && chain->steps.count > 0 ? chain->steps.items[chain->steps.count - 1].type : NULL;
@@ -55,11 +52,11 @@ static const char *loader_type(const Holder *holder) {
 }
 
 static Text summary(const Holder *holder) {
-  Text size = holder->objects == 0 ? counted(holder->samples, "sample")
+  Text size = holder->objects == 0 ? text_counted(holder->samples, "sample")
                                    : text_format("%s in %s", text_bytes(holder->retained_bytes).chars,
-                                                 counted(holder->objects, "object").chars);
+                                                 text_counted(holder->objects, "object").chars);
   if (holder->loaders > 0)
-    return text_format("%s (%s) holding %s%s", counted(holder->loaders, "class loader").chars, loader_type(holder),
+    return text_format("%s (%s) holding %s%s", text_counted(holder->loaders, "class loader").chars, loader_type(holder),
                        size.chars, is_growing(holder) ? ", and piling up" : "");
   return text_format("%s, %s", size.chars,
                      is_growing(holder) ? growth_text(holder).chars
@@ -91,7 +88,7 @@ static json_t *paragraph(const Holder *holder, const json_t *sites) {
     return json_null();
   for (size_t i = 0; i < holder->chains.count; i++) {
     const Chain *chain = &holder->chains.items[i];
-    if (holder->loaders > 0)
+    if (holder->loaders > 1)
       fprintf(out, "  %s of them held by\n", text_count(chain->samples).chars);
     else if (i > OTHER_CHAINS_SHOWN)
       break;
@@ -141,21 +138,20 @@ static json_t *holder_json(const Holder *holder) {
   put_string(json, "summary", summary(holder).chars);
   put_string(json, "verdict", holder->verdict);
   put_string(json, "reason", holder->reason);
-  json_object_set_new(json, "retained_bytes",
-                      measured ? json_integer((json_int_t)holder->retained_bytes) : json_null());
-  json_object_set_new(json, "objects", measured ? json_integer((json_int_t)holder->objects) : json_null());
+  put_new(json, "retained_bytes", measured ? json_integer((json_int_t)holder->retained_bytes) : json_null());
+  put_new(json, "objects", measured ? json_integer((json_int_t)holder->objects) : json_null());
   put_number(json, "samples", holder->samples);
   if (holder->loaders > 0)
     put_number(json, "loaders", holder->loaders);
   if (measured && is_growing(holder))
-    json_object_set_new(json, "growth_bytes_per_second", json_real(growth_bytes_per_second(holder)));
+    put_new(json, "growth_bytes_per_second", json_real(growth_bytes_per_second(holder)));
   put_string(json, "site", site ? text_method(site->method).chars : NULL);
   put_string(json, "location", site ? text_location(site).chars : NULL);
-  json_object_set_new(json, "chain", field_names(chain));
-  json_object_set_new(json, "chains", chains);
-  json_object_set_new(json, "text", paragraph(holder, sites));
-  json_object_set_new(json, "stack", sites);
-  json_object_set_new(json, "history", history);
+  put_new(json, "chain", field_names(chain));
+  put_new(json, "chains", chains);
+  put_new(json, "text", paragraph(holder, sites));
+  put_new(json, "stack", sites);
+  put_new(json, "history", history);
   return json;
 }
 
@@ -179,10 +175,6 @@ static bool is_named_by_a_leak(const Findings *findings, const Holder *loaders) 
   return false;
 }
 
-static const char *string_at(const json_t *object, const char *key) {
-  return json_string_value(json_object_get(object, key));
-}
-
 static void insert_by_size(json_t *array, json_t *holder) {
   size_t index = json_array_size(array);
   while (index > 0 &&
@@ -194,18 +186,18 @@ static void insert_by_size(json_t *array, json_t *holder) {
 static Text headline(const LeakSearchEvent *search, size_t leak_count) {
   if (search->problem)
     return text_format("The search for leaks failed: %s.", search->problem);
-  Text found = leak_count == 0 ? text_format("No leak found") : counted(leak_count, "leak");
+  Text found = leak_count == 0 ? text_format("No leak found") : text_counted(leak_count, "leak");
   if (search->live_objects > 0)
     return text_format("%s in the %s that were alive %s.", found.chars, text_bytes(search->live_bytes).chars,
                        search->trigger ? search->trigger : "");
   if (search->samples > 0)
-    return text_format("%s among %s.", found.chars, counted(search->samples, "sample").chars);
+    return text_format("%s among %s.", found.chars, text_counted(search->samples, "sample").chars);
   return text_format("The recording cannot tell whether there is a leak.");
 }
 
 static void add_search(const LeakSearchEvent *search, size_t leak_count, const char *note, json_t *about) {
   put_string(about, "summary", headline(search, leak_count).chars);
-  put_string(about, "note", note);
+  put_string(about, "note", *note ? note : NULL);
   put_string(about, "trigger", search->trigger);
   put_number(about, "start_nanos", search->start_nanos);
   put_number(about, "duration_nanos", search->duration_nanos);
@@ -214,13 +206,25 @@ static void add_search(const LeakSearchEvent *search, size_t leak_count, const c
   put_number(about, "samples", search->samples);
 }
 
+// What a method held in its locals is gone once it has returned, however much that had grown.
+static Text note_on_what_is_gone(const Model *model, const LeakSearchEvent *search) {
+  uint64_t last_bytes = 0;
+  for (const Collection *each = model->collections; each < model->collections + model->collection_count; each++)
+    if (each->old && each->start_nanos < search->start_nanos)
+      last_bytes = each->used_after_bytes;
+  if (search->live_objects == 0 || last_bytes < 2 * search->live_bytes + GONE_BYTES)
+    return (Text){""};
+  return text_format("Earlier, %s were alive. To see what held them, press Ctrl-C before the program ends.",
+                     text_bytes(last_bytes).chars);
+}
+
 void leaks_view_add_json(const Model *model, json_t *root) {
   Findings findings = {0};
-  const char *note = NULL;
-  if (!recorded_findings_read(model, &findings))
-    note = model->from_tenure
-               ? "Record with -XX:StartFlightRecording:path-to-gc-roots=true, or use `jcmd PID JFR.dump`."
-               : old_object_groups_find(model, &findings);
+  Text note = {"Record with -XX:StartFlightRecording:path-to-gc-roots=true, or use `jcmd PID JFR.dump`."};
+  if (recorded_findings_read(model, &findings))
+    note = note_on_what_is_gone(model, &findings.search);
+  else if (!model->from_tenure)
+    note = text_format("%s", old_object_groups_find(model, &findings));
   json_t *leaks = put_new(root, "leaks", json_array()), *holders = put_new(root, "holders", json_array());
   json_t *loaders = put_new(root, "class_loaders", json_array());
   for (const Holder *holder = findings.holders; holder < findings.holders + findings.count; holder++) {
@@ -229,25 +233,24 @@ void leaks_view_add_json(const Model *model, json_t *root) {
     if (holder->loaders > 0 || !is_growing(holder))
       json_array_append_new(holder->loaders > 0 ? loaders : holders, holder_json(holder));
   }
-  add_search(&findings.search, json_array_size(leaks), note, put_new(root, "leak_search", json_object()));
+  add_search(&findings.search, json_array_size(leaks), note.chars, put_new(root, "leak_search", json_object()));
   findings_free(&findings);
 }
 
 // Text.
 
 static void print_in_full(const char *title, const json_t *holder, FILE *out) {
-  const char *text = string_at(holder, "text"); // It was made safe line by line.
+  const char *text = get_string(holder, "text"); // It was made safe line by line.
   fprintf(out, "\n%s%s\n%s", title, get_text(holder, "summary").chars, text ? text : "");
 }
 
-// One loader, or many that all came at the start, are usually meant to be there.
+// Many loaders that all came at the start, are usually meant to be there.
 static void print_loaders(const json_t *group, const json_t *leaks, FILE *out) {
   for (size_t i = 0; i < json_array_size(leaks); i++)
     if (json_equal(group, json_array_get(leaks, i)))
       return;
-  uint64_t count = get_number(group, "loaders");
   bool steady = strcmp(get_text(group, "verdict").chars, verdict_name(VERDICT_STEADY)) == 0;
-  if (count == 1 || (steady && count > FEW_LOADERS))
+  if (steady && get_number(group, "loaders") > FEW_LOADERS)
     fprintf(out, "\n%s, by way of %s\n", get_text(group, "summary").chars, get_text(group, "name").chars);
   else
     print_in_full("", group, out);
@@ -259,8 +262,8 @@ static void print_other_holders(const json_t *holders, size_t first, uint64_t li
     uint64_t size_bytes = get_number(holder, "retained_bytes");
     if (size_bytes > 0 && size_bytes < live_bytes / SMALLEST_SHOWN_SHARE)
       break;
-    Text size = size_bytes > 0 ? text_bytes(size_bytes) : counted(get_number(holder, "samples"), "sample");
-    const char *location = string_at(holder, "location");
+    Text size = size_bytes > 0 ? text_bytes(size_bytes) : text_counted(get_number(holder, "samples"), "sample");
+    const char *location = get_string(holder, "location");
     fprintf(out, "%s  %11s  %s: %s%s\n", i == first ? "\nLargest holders that are not known to grow:\n" : "",
             size.chars, get_text(holder, "name").chars, get_text(holder, "reason").chars,
             location ? text_safe(text_format(" (%s)", location).chars).chars : "");
@@ -271,8 +274,8 @@ void leaks_view_print(const json_t *root, FILE *out, bool brief) {
   const json_t *about = json_object_get(root, "leak_search"), *leaks = json_object_get(root, "leaks");
   const json_t *holders = json_object_get(root, "holders"), *loaders = json_object_get(root, "class_loaders");
   fprintf(out, "%s\n", get_text(about, "summary").chars);
-  if (string_at(about, "note"))
-    fprintf(out, "%s\n", string_at(about, "note"));
+  if (get_string(about, "note"))
+    fprintf(out, "%s\n", get_string(about, "note"));
   for (size_t i = 0; i < json_array_size(leaks); i++)
     print_in_full(text_format("Leak %zu: ", i + 1).chars, json_array_get(leaks, i), out);
   if (brief)
@@ -282,7 +285,7 @@ void leaks_view_print(const json_t *root, FILE *out, bool brief) {
     print_loaders(json_array_get(loaders, i), leaks, out);
   // Whatever filled the heap is wanted in full, leak or not.
   const json_t *largest = json_array_get(holders, 0);
-  const char *trigger = string_at(about, "trigger");
+  const char *trigger = get_string(about, "trigger");
   bool culprit = trigger && strstr(trigger, "OutOfMemoryError") &&
                  get_number(largest, "retained_bytes") > get_number(about, "live_bytes") / 4 &&
                  get_number(largest, "retained_bytes") > get_number(json_array_get(leaks, 0), "retained_bytes");

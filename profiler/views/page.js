@@ -97,7 +97,7 @@ function growthChart({ history, verdict }) {
 }
 
 function holderBody(holder) {
-  const heading = (chain, i) => holder.loaders ? `${count(chain.samples)} of them held by` : i > 0 && "Also held by";
+  const heading = (chain, i) => holder.loaders > 1 ? `${count(chain.samples)} of them held by` : i > 0 && "Also held by";
   return html("div", { class: "split" },
     html("div", {},
       holder.chains.map((chain, i) => [heading(chain, i) && note(heading(chain, i)), chainList(chain)]),

@@ -78,7 +78,7 @@ static void add_tally(json_t *object, const char *key, const Tally *tally, void 
     json_t *row = append_object(list);
     name(row, tally->rows[i]->key);
     put_number(row, unit, tally->rows[i]->amount);
-    json_object_set_new(row, "percent", json_real(percent(tally->rows[i]->amount, tally->total)));
+    put_new(row, "percent", json_real(percent(tally->rows[i]->amount, tally->total)));
   }
 }
 

@@ -1,5 +1,5 @@
 // Shows the latest snapshot of type profiles in a recording, with the sites of classes that unloaded before it.
-// Counts only grow, so earlier snapshots add nothing.
+// Counts only grow, so earlier snapshots add nothing. A site that several class loaders have is added up into one.
 #include "profiler/views/types_view.h"
 
 #include "profiler/views/json_fields.h"
@@ -31,13 +31,23 @@ static bool is_selected(const TypeProfileEvent *site, const char *filter) {
 
 static int compare_falling(uint64_t left, uint64_t right) { return (left < right) - (left > right); }
 
-static int compare_sites(const void *a, const void *b) {
-  const TypeProfileEvent *left = *(const TypeProfileEvent *const *)a, *right = *(const TypeProfileEvent *const *)b;
-  if (left->count != right->count)
-    return compare_falling(left->count, right->count);
-  if (left->site.method != right->site.method)
-    return strcmp(text_method(left->site.method).chars, text_method(right->site.method).chars);
-  return compare_falling(right->site.bci, left->site.bci);
+static int compare_counts(const void *a, const void *b, void *name_key) {
+  const json_t *left = *(json_t *const *)a, *right = *(json_t *const *)b;
+  int order = compare_falling(get_number(left, "count"), get_number(right, "count"));
+  if (order == 0)
+    order = strcmp(get_string(left, name_key), get_string(right, name_key));
+  return order ? order : compare_falling(get_number(right, "bci"), get_number(left, "bci"));
+}
+
+static void sort_by_count(json_t *list, char *name_key) {
+  size_t count = json_array_size(list);
+  json_t **items = jfr_allocate(count, sizeof *items);
+  for (size_t i = 0; i < count; i++)
+    items[i] = json_incref(json_array_get(list, i));
+  qsort_r(items, count, sizeof *items, compare_counts, name_key);
+  for (size_t i = 0; i < count; i++)
+    json_array_set_new(list, i, items[i]);
+  free(items);
 }
 
 // The receiver rows of a recording. Those of a site are together.
@@ -56,23 +66,12 @@ static Rows index_rows(const Model *model) {
   return rows;
 }
 
-static json_t *rows_of(const TypeProfileEvent *site, const Rows *rows) {
-  json_t *list = json_array();
-  const ReceiverRowEvent *const *row = jfr_table_get(&rows->first_by_site, site->id);
-  for (; row && row < rows->all + rows->count && (*row)->profile_id == site->id; row++) {
-    json_t *object = append_object(list);
-    put_string(object, "class", text_class((*row)->type).chars);
-    put_number(object, "count", (*row)->count);
-  }
-  return list;
+static void add_to(json_t *object, const char *key, uint64_t amount) {
+  put_number(object, key, get_number(object, key) + amount);
 }
 
-static const char *morphism(size_t class_count) {
-  static const char *const words[] = {"only null", "monomorphic", "bimorphic", "megamorphic"};
-  return words[class_count < 3 ? class_count : 3];
-}
-
-static void add_site(const TypeProfileEvent *site, json_t *rows, json_t *object) {
+static json_t *site_json(const TypeProfileEvent *site) {
+  json_t *object = json_object();
   put_string(object, "method", text_method(site->site.method).chars);
   put_string(object, "descriptor", site->site.method->descriptor);
   put_number(object, "line", site->site.line);
@@ -80,31 +79,60 @@ static void add_site(const TypeProfileEvent *site, json_t *rows, json_t *object)
   put_number(object, "bci", site->site.bci);
   put_string(object, "opcode", site->opcode);
   put_string(object, "target", site->target);
-  put_number(object, "count", site->count);
-  put_string(object, "morphism", morphism(json_array_size(rows) + (site->other > 0)));
-  put_new(object, "rows", rows);
-  put_number(object, "other", site->other);
+  put_new(object, "rows", json_array());
+  return object;
+}
+
+// `known` has each site and each row so far, by name.
+static void add_site(const TypeProfileEvent *site, const Rows *rows, json_t *known, json_t *list) {
+  static const char *const morphisms[] = {"only null", "monomorphic", "bimorphic", "megamorphic"};
+  const RecordedMethod *method = site->site.method;
+  Text key = text_format("%p %p %p %d %d", (const void *)method->type->name, (const void *)method->name,
+                         (const void *)method->descriptor, site->site.line, site->site.bci); // Names are kept once.
+  json_t *object = json_object_get(known, key.chars);
+  bool is_copy = object != NULL;
+  if (!is_copy)
+    json_array_append(list, object = put_new(known, key.chars, site_json(site)));
+  add_to(object, "loaders", 1);
+  add_to(object, "count", site->count);
+  add_to(object, "other", site->other);
+
+  uint64_t classes = site->other > 0;
+  const ReceiverRowEvent *const *event = jfr_table_get(&rows->first_by_site, site->id);
+  for (; event && event < rows->all + rows->count && (*event)->profile_id == site->id; event++, classes++) {
+    Text class = text_class((*event)->type), row_key = text_format("%s %s", key.chars, class.chars);
+    json_t *row = is_copy ? json_object_get(known, row_key.chars) : NULL;
+    if (!row)
+      json_object_set(known, row_key.chars, row = append_object(json_object_get(object, "rows")));
+    put_string(row, "class", class.chars);
+    add_to(row, "count", (*event)->count);
+  }
+  if (classes >= get_number(object, "classes")) {
+    put_number(object, "classes", classes);
+    put_string(object, "morphism", morphisms[classes < 3 ? classes : 3]);
+  }
 }
 
 void types_view_add_json(const Model *model, const char *filter, json_t *root) {
-  size_t event_count, count = 0;
-  const TypeProfileEvent *const *events = MODEL_EVENTS(model, TypeProfile, &event_count);
-  const TypeProfileEvent **sites = jfr_allocate(event_count, sizeof *sites);
-  int64_t snapshot_nanos = 0;
-  for (size_t i = 0; i < event_count; i++)
+  size_t count;
+  const TypeProfileEvent *const *events = MODEL_EVENTS(model, TypeProfile, &count);
+  int64_t snapshot_nanos = INT64_MAX;
+  for (size_t i = 0; i < count; i++)
     if (!events[i]->unloaded)
       snapshot_nanos = events[i]->start_nanos;
-  for (size_t i = 0; i < event_count; i++)
-    if ((events[i]->unloaded || events[i]->start_nanos == snapshot_nanos) && is_selected(events[i], filter))
-      sites[count++] = events[i];
-  qsort(sites, count, sizeof *sites, compare_sites);
-  put_boolean(root, "has_type_profiles", event_count > 0);
-  json_t *list = put_new(root, "sites", json_array());
+  put_boolean(root, "has_type_profiles", count > 0);
+  json_t *list = put_new(root, "sites", json_array()), *known = json_object();
   Rows rows = index_rows(model);
-  for (size_t i = 0; i < count; i++)
-    add_site(sites[i], rows_of(sites[i], &rows), append_object(list));
+  for (size_t i = 0; i < count; i++) {
+    int64_t nanos = events[i]->start_nanos;
+    if ((events[i]->unloaded ? nanos <= snapshot_nanos : nanos == snapshot_nanos) && is_selected(events[i], filter))
+      add_site(events[i], &rows, known, list);
+  }
+  sort_by_count(list, "method");
+  for (size_t i = 0; i < json_array_size(list); i++)
+    sort_by_count(json_object_get(json_array_get(list, i), "rows"), "class");
   jfr_table_clear(&rows.first_by_site);
-  free(sites);
+  json_decref(known);
 }
 
 static void print_share(FILE *out, uint64_t count, const json_t *site, const char *name) {
@@ -116,7 +144,9 @@ static void print_site(const json_t *site, FILE *out) {
   bool has_target = json_string_length(json_object_get(site, "target")) > 0;
   fprintf(out, "\n%s (%s): %s%s%s\n", get_text(site, "method").chars, get_text(site, "location").chars,
           get_text(site, "opcode").chars, has_target ? " " : "", has_target ? get_text(site, "target").chars : "");
-  fprintf(out, "%15s  %s\n", get_count(site, "count").chars, get_text(site, "morphism").chars);
+  Text copies = text_format(", in %s class loaders", get_count(site, "loaders").chars);
+  fprintf(out, "%15s  %s%s\n", get_count(site, "count").chars, get_text(site, "morphism").chars,
+          get_number(site, "loaders") > 1 ? copies.chars : "");
   const json_t *rows = json_object_get(site, "rows");
   uint64_t unshown = 0, classified = get_number(site, "other");
   for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -137,7 +167,7 @@ static void print_brief(const json_t *sites, FILE *out) {
   fprintf(out, "Types        %s outside the JDK\n", text_counted(json_array_size(sites), "site").chars);
   for (size_t i = 0, shown = 0; i < json_array_size(sites) && shown < BRIEF_SITES; i++) {
     const json_t *site = json_array_get(sites, i);
-    if (json_array_size(json_object_get(site, "rows")) < 2)
+    if (get_number(site, "classes") < 2)
       continue;
     fprintf(out, "%29s  %s (%s), %s\n", get_count(site, "count").chars, get_text(site, "method").chars,
             get_text(site, "location").chars, get_text(site, "morphism").chars);

@@ -11,11 +11,17 @@
 #include <errno.h>
 #include <string.h>
 
+// Never the command line, which may hold secrets. HotSpot records all of it, and Tenure only the program's name.
+static const char *title_of(const Model *model) {
+  const char *program = model->from_tenure && model->jvm ? model->jvm->java_arguments : NULL;
+  return program && *program ? program : basename(model->path);
+}
+
 static json_t *build(const Model *model, const ViewOptions *options) {
   static const char *const names[] = {[VIEW_LEAKS] = "leaks", [VIEW_TYPES] = "types", [VIEW_REPORT] = "report"};
   json_t *root = json_object();
   put_string(root, "view", names[options->kind]);
-  put_string(root, "title", text_safe(options->title).chars);
+  put_string(root, "title", text_safe(title_of(model)).chars);
   if (options->kind == VIEW_REPORT || options->html_path)
     report_view_add_json(model, root);
   if (options->kind != VIEW_TYPES)

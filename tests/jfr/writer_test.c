@@ -1,9 +1,13 @@
 #include "tests/jfr/test_schema.h"
 
+#include "jfr/format.h"
+
 #include <criterion/criterion.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 Test(writer, leaves_a_complete_file_after_each_flush) {
   JfrWriter *writer = jfr_writer_open(test_path(), &test_schema, 0);
@@ -58,6 +62,28 @@ Test(writer, keeps_the_last_flush_when_the_disk_fills) {
   Notes notes = read_notes();
   cr_assert_eq(notes.result.status, JFR_READ_COMPLETE);
   cr_assert_eq(notes.count, 10);
+}
+
+// A flush appends, and then rewrites the chunk's header. A kill may come after any byte of the first step.
+Test(writer, keeps_the_last_flush_when_killed_during_the_next) {
+  JfrWriter *writer = jfr_writer_open(test_path(), &test_schema, 0);
+  add_notes(writer, 0, 10);
+  cr_assert(jfr_writer_flush(writer));
+  off_t flushed_bytes = (off_t)test_file_bytes();
+  int file = open(test_path(), O_RDWR);
+  JfrChunkHeader header;
+  cr_assert_eq(pread(file, &header, sizeof header, 0), sizeof header);
+  add_notes(writer, 10, 20);
+  cr_assert(jfr_writer_flush(writer));
+  jfr_writer_close(writer);
+  cr_assert_eq(pwrite(file, &header, sizeof header, 0), sizeof header);
+
+  for (off_t size_bytes = (off_t)test_file_bytes(); size_bytes > flushed_bytes; size_bytes--) {
+    cr_assert_eq(ftruncate(file, size_bytes), 0);
+    Notes notes = read_notes();
+    cr_assert(notes.result.status == JFR_READ_PARTIAL && notes.count == 10);
+  }
+  close(file);
 }
 
 Test(writer, refuses_a_path_that_cannot_be_written) {

@@ -1,5 +1,5 @@
 # The moments at which a leak is reported, and the files that other tools read.
-compile "$ROOT"/tests/leaks/{TwoLeaks,StartupTable,UntilFull,programs/Server}.java
+compile "$ROOT"/tests/leaks/{TwoLeaks,StartupTable,UntilFull,LoggingPlugins,programs/Job,programs/Server}.java
 
 # --fail-on-leak
 expect_status 0 "$TENURE" leaks --fail-on-leak StartupTable
@@ -7,6 +7,12 @@ expect_match out '^No leak found'
 expect_match out 'static StartupTable.ROUTES: built early'
 "$TENURE" leaks --fail-on-leak TwoLeaks > out && fail 'a leak did not fail the run'
 expect_match out '^Leak 2: '
+
+# One loader is no leak, but its chain says why it stays. What was gone by the end is at least mentioned.
+expect_status 0 "$TENURE" leaks --fail-on-leak LoggingPlugins 1
+expect_match out 'each element +LoggingPlugins\$Plugin'
+expect_status 0 "$TENURE" leaks Job
+expect_match out '^Earlier, .* MB were alive'
 
 # The JDK's tool reads the chains.
 "$TENURE" -XX:StartFlightRecording:filename=two.jfr,path-to-gc-roots=true TwoLeaks > out

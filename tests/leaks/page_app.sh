@@ -5,15 +5,22 @@ draw() {
     --dump-dom "file://$PWD/page.html" 2> /dev/null | sed -n '/<h1>/,$p' > drawn
 }
 
-"$TENURE" report --html page.html -Xmx128m -XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=1 LoaderLeak \
-  '</script><img src=x>' > out
+"$TENURE" report --html page.html -Xmx128m -XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=1 LoaderLeak > out
 draw
 for section in leaks class-loaders heap copy-failures allocation type-profiles; do
   expect_match drawn "<section id=\"$section\">"
 done
 expect_match drawn '<li class="suspect"><code>static LoaderLeak.REGISTRY</code>'
 expect_match drawn '<circle class="mark promotion"'
-expect_match drawn '&lt;/script&gt;&lt;img src=x&gt;'
+expect_no_match drawn 'NaN|undefined'
+
+# A thread whose name is markup never releases its pins.
+sed 's,"pinner","</script><img src=x>",' "$ROOT"/tests/java/pins/Pins.java > Pins.java
+compile Pins.java
+$CC -shared -fPIC -I"$JDK/include" -I"$JDK/include/linux" -o libpins.so "$ROOT/tests/java/pins/pins.c"
+"$TENURE" report --html page.html -Djava.library.path=. Pins never > out 2>&1
+draw
+expect_match drawn '<section id="pins">.*never released.*Pins.pin\(.*&lt;/script&gt;&lt;img src=x&gt;'
 expect_no_match drawn '<img|NaN|undefined'
 
 for view in leaks types; do

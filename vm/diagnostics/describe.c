@@ -21,7 +21,7 @@ static const char *copy_symbol(Symbol symbol, StringRoom *strings) {
 
 // ---- Whose code it is
 
-static Symbol main_jar, main_package; // "/app.jar", "com.example."
+static Symbol program;
 
 static Symbol first_two_parts(const char *binary_name, size_t length) {
   uint32_t end = 0;
@@ -34,15 +34,15 @@ static Symbol first_two_parts(const char *binary_name, size_t length) {
   return (Symbol){binary_name, end};
 }
 
-static void find_program(void) {
-  const char *command = options_property("sun.java.command");
-  if (!command)
-    return;
-  const char *class_path = options_property("java.class.path");
-  if (class_path && *class_path && strncmp(command, class_path, strlen(class_path)) == 0 && strstr(class_path, ".jar"))
-    main_jar = symbol_of(memory_format("/%s", basename(class_path)));
-  else
-    main_package = first_two_parts(command, strcspn(command, " "));
+// The launcher's command is the program and its arguments, joined by spaces. With -jar, the class path is the jar.
+Symbol describe_program(void) {
+  static const char source_launcher[] = "jdk.compiler/com.sun.tools.javac.launcher.Main ";
+  const char *given = options_property("sun.java.command"), *class_path = options_property("java.class.path");
+  Symbol command = symbol_of(given ? given : "");
+  if (class_path && strstr(class_path, ".jar") && symbol_starts_with(command, class_path))
+    return symbol_of(basename(class_path));
+  const char *word = command.bytes + (symbol_starts_with(command, source_launcher) ? strlen(source_launcher) : 0);
+  return (Symbol){word, (uint32_t)strcspn(word, " ")};
 }
 
 static bool ends_with(Symbol symbol, Symbol end) {
@@ -50,14 +50,19 @@ static bool ends_with(Symbol symbol, Symbol end) {
          symbol_equals(symbol_slice(symbol, symbol.length - end.length, symbol.length), end);
 }
 
+static void find_program(void) { program = describe_program(); }
+
 bool describe_is_dependency(const Class *class) {
-  Symbol source = symbol_of(class->source ? class->source : "");
-  if (!ends_with(source, symbol_of(".jar")))
+  Symbol source = symbol_of(class->source ? class->source : ""), jar = symbol_of(".jar");
+  if (!ends_with(source, jar))
     return false;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, find_program);
-  return main_jar.bytes ? !ends_with(source, main_jar)
-                        : !symbol_equals(first_two_parts(class->binary_name, class->name.length), main_package);
+  if (ends_with(program, jar))
+    return !symbol_equals(symbol_of(basename(source.bytes)), program);
+  return ends_with(program, symbol_of(".java")) ||
+         !symbol_equals(first_two_parts(class->binary_name, class->name.length),
+                        first_two_parts(program.bytes, program.length));
 }
 
 // ---- Classes and code

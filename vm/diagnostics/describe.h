@@ -12,6 +12,9 @@ typedef struct {
 
 #define STRING_ROOM(array) ((StringRoom){(array), (array) + sizeof(array)})
 
+// The main class, jar or source file, without the program's arguments. Empty if no launcher started the VM.
+Symbol describe_program(void);
+
 // Whether the class is from a library jar rather than the program itself.
 bool describe_is_dependency(const Class *class);
 

@@ -4,6 +4,7 @@
 // are running Java code are asked.
 #include "vm/diagnostics/vm_events.h"
 
+#include "profiler/text.h"
 #include "vm/diagnostics/describe.h"
 #include "vm/diagnostics/type_events.h"
 #include "vm/jdk/properties.h"
@@ -14,6 +15,7 @@
 #include "vm/runtime/park.h"
 #include "vm/runtime/version.h"
 
+#include <fnmatch.h>
 #include <unistd.h>
 
 enum { NANOS_PER_MILLI = 1000000, DEFAULT_PERIOD_MILLIS = 20, PROFILE_PERIOD_MILLIS = 10 };
@@ -54,22 +56,20 @@ static void record_statistics(void) {
   RECORD(PinStatistics, .taken = pins.taken, .released = pins.released);
 }
 
-// Only the -X options: the others set properties or name paths, and a recording gets passed around.
-static char *join_vm_options(void) {
-  char *joined = memory_format("%s", "");
-  for (size_t i = 0; i < options.arguments.count; i++) {
-    if (strncmp(options.arguments.items[i], "-X", 2) == 0) {
-      AUTO_FREE char *before = joined;
-      joined = memory_format("%s%s%s", before, *before ? " " : "", options.arguments.items[i]);
-    }
-  }
-  return joined;
+// A recording gets passed around, so it has only the -X options that are switches or numbers. The rest of a command
+// line may hold paths, commands and passwords.
+static bool is_public(const char *option) {
+  return fnmatch("-X+([[:alnum:]:+-])?(=+([[:digit:].])?([kKmMgG]))", option, FNM_EXTMATCH) == 0;
 }
 
 static void record_configuration(void) {
-  AUTO_FREE char *vm_options = join_vm_options();
-  RECORD(JVMInformation, .name = TENURE_VM_NAME, .version = TENURE_VERSION, .jvm_arguments = vm_options,
-         .java_arguments = options_property("sun.java.command"),
+  Text vm_options = {""};
+  for (size_t i = 0; i < options.arguments.count; i++)
+    if (is_public(options.arguments.items[i]))
+      vm_options = text_format("%s%s%s", vm_options.chars, *vm_options.chars ? " " : "", options.arguments.items[i]);
+  Symbol program = describe_program();
+  RECORD(JVMInformation, .name = TENURE_VM_NAME, .version = TENURE_VERSION, .jvm_arguments = vm_options.chars,
+         .java_arguments = text_format("%.*s", SYMBOL_ARGS(program)).chars,
          .start_epoch_millis = (clock_epoch_nanos() - (int64_t)log_uptime_nanos()) / NANOS_PER_MILLI, .pid = getpid());
 }
 
@@ -148,7 +148,7 @@ void vm_events_sample(const Thread *t) {
 }
 
 void vm_events_class_loaded(const Class *class, int64_t start_nanos) {
-  if (!recorder_is_running())
+  if (!recorder_is_running() || (!profiling && class->loader == &boot_loader))
     return;
   ThreadDescription thread;
   StackDescription stack;

@@ -6,7 +6,7 @@
 #include "vm/runtime/types.h"
 
 // Teaches the recorder about classes, threads and stacks. The profile setting samples twice as often, has a lower
-// threshold for monitors, and records the stack of each class load from outside the JDK.
+// threshold for monitors, and records the boot loader's classes and the stack of each class load from outside the JDK.
 void vm_events_configure(bool profile);
 
 // Who started a thread, and from where. The thread has no id from the system until it runs, so the event waits.

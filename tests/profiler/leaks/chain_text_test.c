@@ -28,6 +28,17 @@ Test(chain_text, folds_a_map_and_suspects_only_the_fields_that_hold_it) {
               "    Page.html         byte[]\n");
 }
 
+Test(chain_text, reads_alike_whichever_way_it_takes_through_a_list) {
+  ChainStep steps[] = {{"static", "App.ALL", "java.util.LinkedList", 0, true},
+                       {"field", "java.util.LinkedList.first", "java.util.LinkedList$Node", 0, false},
+                       {"field", "java.util.LinkedList$Node.item", "Page", 0, false}};
+  ChainStep others[] = {steps[0], steps[1], steps[2]};
+  others[1].name = "java.util.LinkedList.last";
+  cr_assert(chain_text_equal(&(Chain){.steps = {steps, 3}}, &(Chain){.steps = {others, 3}}));
+  others[0].name = "App.RECENT";
+  cr_assert(!chain_text_equal(&(Chain){.steps = {steps, 3}}, &(Chain){.steps = {others, 3}}));
+}
+
 Test(chain_text, takes_missing_and_hostile_names) {
   const ChainStep steps[] = {{"root", "a\x1b[2J", NULL, 0, false}, {NULL, NULL, NULL, 0, false}};
   expect_text(steps, 2, "    a\\u001b[2J  \n                \n");

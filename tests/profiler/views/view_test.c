@@ -74,6 +74,17 @@ Test(view, lists_the_latest_snapshot_and_the_unloaded_sites_busiest_first) {
             "%s", text);
 }
 
+Test(view, adds_up_a_site_that_many_loaders_have) {
+  add_site(1, "Plugin", 1, true);
+  add_site(2, "Plugin", 10, false);
+  add_site(2, "Plugin", 100, false);
+  add_site(3, "Plugin", 100, true); // The snapshot has it already.
+
+  cr_assert_eq(json_array_size(show(NULL)), 1);
+
+  cr_assert(strstr(text, "888  bimorphic, in 3 class loaders\n            333   37.5%  B\n"), "%s", text);
+}
+
 Test(view, filters_sites_by_whole_names) {
   const char *classes[] = {"com/shop/Cart", "com/shop/Cart$Line", "com/shop/Cartel", "com/shopping/List"};
   for (size_t i = 0; i < 4; i++)

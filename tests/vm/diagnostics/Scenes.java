@@ -64,6 +64,9 @@ public class Scenes {
             case "pins" -> {
                 for (int i = Integer.parseInt(args[1]); i > 0; i--) new Adler32().update(new byte[100], 0, 100);
             }
+            case "hoard" -> {
+                for (int i = 0; i < 50_000; i++) kept.add("in-the-heap".repeat(10));
+            }
             case "own-event" -> new Ping().commit();
             case "churn" -> churn(Integer.parseInt(args[1]));
             case "out-of-memory" -> {

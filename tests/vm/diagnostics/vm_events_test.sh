@@ -3,8 +3,9 @@
 
 SECRET=in-the-environment "$TENURE" -Dsecret=in-a-property -Xmn2m -Xlog:gc -XX:+PromotionFailureALot \
   -XX:+EvacuationFailureALot -XX:PromotionFailureALotCount=10 -XX:EvacuationFailureALotCount=10 \
-  -XX:StartFlightRecording:filename=all.jfr,settings=profile Scenes all > gc.log
-expect_no_match all.jfr 'in-the-environment|in-a-property'
+  -XX:StartFlightRecording:filename=all.jfr,settings=profile -XX:HeapDumpPath=in-an-option Scenes all in-an-argument > gc.log
+private='in-the-environment|in-a-property|in-an-option|in-an-argument|in-the-heap'
+expect_no_match all.jfr "$private"
 jfr print --json --stack-depth 2 all.jfr > events.json
 "$TENURE" report --json report.json all.jfr > report.txt
 
@@ -14,6 +15,7 @@ holds() {
     def of(name): [$all[] | select(.type == name) | .values]; '"$1" events.json > /dev/null || fail "not so: $1"
 }
 
+holds 'of("jdk.JVMInformation")[0] | .javaArguments == "Scenes" and (.jvmArguments | test("-Xmn2m .*Count=10"))'
 holds "of(\"jdk.GarbageCollection\") | length == $(grep -c 'Pause' gc.log) and length == \$report.gc.collections"
 holds '(of("jdk.OldGarbageCollection") | length) == $report.gc.old_collections and
   (of("jdk.GCHeapSummary") | length) == 2 * $report.gc.collections'
@@ -38,6 +40,11 @@ holds "of(\"jdk.JavaMonitorEnter\") | any(.eventThread.javaName == $worker and .
 holds '$report.hot_methods | any(.method == "Scenes.spin")'
 holds '$report.allocation_sites[0] | .method == "Scenes.churn" and .bytes > 45e6 and .bytes < 56e6'
 expect_match report.txt 'Scenes.churn \(Scenes.java:[0-9]+\)'
+
+SECRET=in-the-environment "$TENURE" report --html page.html --json page.json --recording page.jfr \
+  -Dsecret=in-a-property Scenes hoard in-an-argument > page.txt
+expect_match page.txt 'static Scenes.kept'
+for file in page.*; do expect_no_match "$file" "$private"; done
 
 "$TENURE" -XX:StartFlightRecording Scenes own-event
 
