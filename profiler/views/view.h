@@ -8,7 +8,6 @@ typedef enum { VIEW_LEAKS, VIEW_TYPES, VIEW_REPORT } ViewKind;
 typedef struct {
   ViewKind kind;
   const char *recording_path;
-  const char *title;                 // The program or file, as the user typed it.
   const char *json_path, *html_path; // NULL for none. JSON to "-" takes the place of the text.
   const char *filter;                // For type profiles, a class or package. NULL shows all of the user's code.
 } ViewOptions;

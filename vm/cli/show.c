@@ -51,10 +51,7 @@ static int show(ViewKind kind, const CommandLine *line) {
     return end.status != 0 ? end.status : EXIT_TROUBLE;
   }
 
-  char *title = command_quote(line->program);
-  view.title = title;
   ViewResult result = view_show(&view);
-  free(title);
   if (end.status != 0)
     return end.status;
   if (result == VIEW_FAILED)
