@@ -140,7 +140,7 @@ JVM_EXPORT jobjectArray JVM_GetNestMembers(JNIEnv *env, jclass class) {
   Class *host;
   if (!access_nest_host(t, jni_class(class), &host))
     return NULL;
-  const uint8_t *list = host->major_version >= 55 ? class_attribute(host, "NestMembers").start : NULL;
+  const uint8_t *list = class_attribute(host, "NestMembers").start;
   AUTO_FREE Class **members = memory_allocate(1 + list_length(list), sizeof *members);
   members[0] = host;
   uint32_t claimed = 1, count = 1;
@@ -159,7 +159,7 @@ JVM_EXPORT jobjectArray JVM_GetNestMembers(JNIEnv *env, jclass class) {
 JVM_EXPORT jobjectArray JVM_GetPermittedSubclasses(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   Class *sealed = jni_class(class);
-  const uint8_t *list = sealed->major_version >= 61 ? class_attribute(sealed, "PermittedSubclasses").start : NULL;
+  const uint8_t *list = class_attribute(sealed, "PermittedSubclasses").start;
   AUTO_FREE Class **permitted = memory_allocate(list_length(list), sizeof *permitted);
   uint32_t count = 0;
   return list && resolve_list(t, sealed, list, permitted, &count) ? return_classes(&scope, permitted, count) : NULL;
@@ -219,7 +219,7 @@ LEAF(is_assignable_from) {
   if (arguments[1].ref == GC_NULL)
     return false;
   const Class *super = class_from_mirror(arguments[0].ref), *sub = class_from_mirror(arguments[1].ref);
-  result->i = sub == super || (!class_is_primitive(sub) && !class_is_primitive(super) && class_is_subtype(sub, super));
+  result->i = class_is_subtype(sub, super);
   return true;
 }
 

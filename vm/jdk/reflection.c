@@ -51,7 +51,7 @@ GcRef reflection_parameter_types(GcRef executable) {
 }
 
 Bytes reflection_record_attribute(const Class *class) {
-  bool may_be_record = class->super && class->super == jdk_loaded_class(JDK_RECORD) && class->major_version >= 60;
+  bool may_be_record = class->super && class->super == jdk_loaded_class(JDK_RECORD);
   return may_be_record ? class_attribute(class, "Record") : (Bytes){0};
 }
 

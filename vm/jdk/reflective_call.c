@@ -2,14 +2,13 @@
 //
 // Java has made the access checks. What is left is to check and unbox the arguments, call, and box the result or wrap
 // the exception.
+#include "vm/classfile/descriptor.h"
 #include "vm/interpreter/call.h"
 #include "vm/jdk/boxing.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/throw.h"
-
-enum { MAX_ARGUMENTS = 255 }; // JVMS 4.3.3.
 
 static bool convert_argument(HandleScope *scope, GcRef argument, Class *type, Value *out) {
   if (class_is_primitive(type)) {
@@ -56,7 +55,7 @@ static bool invoke(Thread *t, Handle executable, Handle receiver, Handle argumen
   if (!is_static && !object_is_instance(handle_get(receiver), method->holder))
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "object is not an instance of declaring class");
 
-  Value values[1 + MAX_ARGUMENTS], result = {.l = out};
+  Value values[1 + MAX_ARGUMENT_SLOTS], result = {.l = out};
   values[0].l = receiver;
   TRY(convert_arguments(&scope, executable, arguments, values + 1));
   if (!(is_static ? call_method(t, method, values + 1, &result) : call_virtual(t, method, values, &result)))

@@ -220,7 +220,8 @@ static inline const ItableEntry *class_find_interface(const Class *class, const 
 
 bool class_is_subtype_slow(const Class *sub, const Class *super);
 
-// Whether a `sub` may be stored where a `super` is wanted (JVMS 6.5, checkcast).
+// Whether a `sub` may be stored where a `super` is wanted (JVMS 6.5, checkcast). A primitive class is related only to
+// itself.
 static inline bool class_is_subtype(const Class *sub, const Class *super) {
   if (super->display_index < DISPLAY_SIZE)
     return sub->display[super->display_index] == super;

@@ -91,10 +91,6 @@ static bool can_call_directly(const Lambda *lambda) {
          (!lambda->serializable || method->holder == lambda->referenced);
 }
 
-static bool is_assignable(const Class *from, const Class *to) {
-  return from == to || (!class_is_primitive(from) && !class_is_primitive(to) && class_is_subtype(from, to));
-}
-
 // Whether a `from` converts to a `to` by widening, boxing or unboxing, or by a cast too if `may_cast`.
 static bool is_convertible(const Class *from, const Class *to, bool may_cast) {
   if (type_of(from) == TYPE_VOID)
@@ -115,13 +111,13 @@ static bool types_agree(const Lambda *lambda) {
     return false;
   bool has_receiver = opcode_of(lambda) == OP_INVOKEVIRTUAL || opcode_of(lambda) == OP_INVOKEINTERFACE;
   const Class *first = factory->count > 0 ? factory->parameters[0] : specific->parameters[0];
-  bool agree = !has_receiver || is_assignable(first, lambda->referenced);
+  bool agree = !has_receiver || class_is_subtype(first, lambda->referenced);
   for (uint32_t i = has_receiver; i < factory->count; i++)
     agree &= factory->parameters[i] == implementation->parameters[i];
   for (uint32_t i = 0; i < erased->count; i++)
-    agree &= is_assignable(specific->parameters[i], erased->parameters[i]) &&
+    agree &= class_is_subtype(specific->parameters[i], erased->parameters[i]) &&
              is_convertible(specific->parameters[i], implementation->parameters[factory->count + i], false);
-  return agree && is_assignable(specific->result, erased->result) &&
+  return agree && class_is_subtype(specific->result, erased->result) &&
          (type_of(specific->result) == TYPE_VOID || is_convertible(implementation->result, specific->result, true));
 }
 
@@ -138,7 +134,7 @@ static bool load_boxes(Thread *t, const Signature *signature) {
 // ---- Writing the class
 
 static void emit_cast(ClassWriter *w, const Class *from, const Class *to) {
-  if (!is_assignable(from, to))
+  if (!class_is_subtype(from, to))
     emit_with_u2(w, OP_CHECKCAST, writer_class(w, to->name));
 }
 
