@@ -114,7 +114,6 @@ static GcSpace take_after_collecting(GcMutator *mutator, GcDemand demand) {
 
 // Returns zeroed room, or an empty space. The collecting thread takes its share before the others wake.
 static GcSpace take_room(GcMutator *mutator, GcDemand demand) {
-
   GcSpace space = {0};
   while (gc_policy_external_is_due() || (space = gc_eden_take(demand)).top == NULL) {
     demand.spent = NULL;

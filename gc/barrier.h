@@ -36,14 +36,19 @@ static inline uint64_t gc_card_bit(const GcRef *field) {
   return (uint64_t)1 << ((uintptr_t)field / sizeof *field % 64);
 }
 
+// Sets `bits` in the card that covers `field`.
+static inline void gc_card_dirty(const GcRef *field, uint64_t bits) {
+  if ((atomic_load_explicit(gc_card(field), memory_order_relaxed) & bits) == bits)
+    return;
+  atomic_fetch_or_explicit(gc_card(field), bits, memory_order_release);
+  atomic_store_explicit(&gc_block_has_cards[(uintptr_t)field >> GC_BLOCK_SHIFT], true, memory_order_relaxed);
+}
+
 // Call it after storing to a reference field or element in the heap, with no safepoint between.
 static inline void gc_write_barrier(GcRef *field) {
-  if (__builtin_expect(gc_block_state_at(field) != GC_BLOCK_OLD, 1) ||
-      !gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)) || gc_cards_suspended ||
-      (atomic_load_explicit(gc_card(field), memory_order_relaxed) & gc_card_bit(field)) != 0)
-    return;
-  atomic_fetch_or_explicit(gc_card(field), gc_card_bit(field), memory_order_release);
-  atomic_store_explicit(&gc_block_has_cards[(uintptr_t)field >> GC_BLOCK_SHIFT], true, memory_order_relaxed);
+  if (__builtin_expect(gc_block_state_at(field) == GC_BLOCK_OLD, 0) &&
+      gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)) && !gc_cards_suspended)
+    gc_card_dirty(field, gc_card_bit(field));
 }
 
 // The same after storing to `count` elements of one array.

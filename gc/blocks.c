@@ -21,6 +21,7 @@ enum {
   QUARANTINE_BLOCKS = 256,
   PREFAULT_BLOCKS = 64,
   SMALLEST_PAGE_BYTES = 4 * GC_KB,
+  MOST_TABLES = 4,
 };
 
 typedef enum __attribute__((packed)) {
@@ -40,9 +41,15 @@ static struct {
   GcBlock high_water;      // Every block from here on is free.
   GcBlock quarantine_next; // When poisoning, the search for free blocks goes round and round from here.
   _Atomic size_t counts[GC_BLOCK_CONDEMNED + 1];
-  size_t resident_blocks;
+  _Atomic size_t resident_blocks;
   bool poison;
 } blocks = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static struct {
+  uint8_t *start;
+  size_t bytes_per_block;
+} tables[MOST_TABLES];
+static size_t table_count;
 
 static size_t run_bytes(GcRun run) { return (run.end - run.first) * GC_BLOCK_BYTES; }
 
@@ -81,6 +88,7 @@ bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison) {
 
 GcRun gc_blocks_in_use(void) { return (GcRun){blocks.reserved.first, blocks.high_water}; }
 size_t gc_blocks_count(GcBlockState state) { return blocks.counts[state]; }
+size_t gc_blocks_resident(void) { return blocks.resident_blocks; }
 
 GcRange gc_heap_range(void) { return (GcRange){gc_block_ref(blocks.reserved.first), gc_block_ref(blocks.high_water)}; }
 
@@ -90,6 +98,9 @@ void *gc_blocks_map_table(size_t bytes_per_block) {
   size_t small_bytes = blocks.reserved.first * bytes_per_block + SMALL_TABLE_BYTES;
   if (small_bytes < size_bytes)
     gc_prefer_huge_pages(table + small_bytes, size_bytes - small_bytes);
+  CHECK(table_count < MOST_TABLES, "too many tables");
+  tables[table_count].start = table;
+  tables[table_count++].bytes_per_block = bytes_per_block;
   return table;
 }
 
@@ -121,7 +132,8 @@ static void relabel(GcRun run, GcBlockState state) {
     left[before]++;
     if (state == GC_BLOCK_FREE && before != GC_BLOCK_FREE && blocks.poison)
       memset(gc_block_address(block), GC_POISON, GC_BLOCK_BYTES);
-    blocks.resident_blocks += memory_of[block] == MEMORY_NONE;
+    if (memory_of[block] == MEMORY_NONE)
+      blocks.resident_blocks++;
     memory_of[block] = memory_of[block] < MEMORY_FRESH ? MEMORY_FRESH : MEMORY_USED;
     __atomic_store_n(&gc_block_states[block], state, __ATOMIC_RELAXED);
   }
@@ -223,6 +235,16 @@ static bool is_spare(GcBlock block) {
   return gc_block_states[block] == GC_BLOCK_FREE && memory_of[block] != MEMORY_NONE;
 }
 
+static void give_back(GcRun run) {
+  if (!gc_release_pages(gc_block_address(run.first), run_bytes(run)))
+    return;
+  memset(&memory_of[run.first], MEMORY_NONE, run.end - run.first);
+  blocks.resident_blocks -= run.end - run.first;
+  for (size_t i = 0; i < table_count; i++)
+    gc_release_pages(tables[i].start + run.first * tables[i].bytes_per_block,
+                     (run.end - run.first) * tables[i].bytes_per_block);
+}
+
 void gc_blocks_trim(size_t keep_blocks) {
   if (blocks.poison || blocks.resident_blocks <= keep_blocks + keep_blocks / 8 + TRIM_SLACK_BLOCKS)
     return;
@@ -234,10 +256,8 @@ void gc_blocks_trim(size_t keep_blocks) {
       run.first--;
     end = run.first - 1;
     run = (GcRun){(run.first + page_blocks - 1) / page_blocks * page_blocks, run.end / page_blocks * page_blocks};
-    if (run.first < run.end && madvise(gc_block_address(run.first), run_bytes(run), MADV_DONTNEED) == 0) {
-      memset(&memory_of[run.first], MEMORY_NONE, run.end - run.first);
-      blocks.resident_blocks -= run.end - run.first;
-    }
+    if (run.first < run.end)
+      give_back(run);
   }
   while (blocks.high_water > blocks.reserved.first && memory_of[blocks.high_water - 1] == MEMORY_NONE)
     blocks.high_water--;

@@ -38,8 +38,11 @@ bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison);
 // Every block beyond this run is free.
 GcRun gc_blocks_in_use(void);
 size_t gc_blocks_count(GcBlockState state);
+size_t gc_blocks_resident(void); // How many hold memory, free ones included.
 
 // A table with `bytes_per_block` for each block, indexed by address; and zeroing it again for the blocks in use.
+// Between collections the entries of free blocks are zero, so that their memory can go back to the system with the
+// blocks'.
 void *gc_blocks_map_table(size_t bytes_per_block);
 void gc_blocks_clear_table(void *table, size_t bytes_per_block);
 

@@ -28,11 +28,17 @@ void gc_cards_clear(void) {
     memset((void *)&gc_cards[block * GC_CARDS_PER_BLOCK], 0, GC_CARDS_PER_BLOCK * sizeof *gc_cards);
 }
 
+// Looking at each slot would take several times as long as the copy did, so all are dirtied, a card at a time. The next
+// young collection looks at them once, however often they were copied over.
 void gc_write_barrier_range(GcRef *first, size_t count) {
   if (count == 0 || gc_cards_suspended || gc_block_state_at(first) != GC_BLOCK_OLD)
     return;
-  for (size_t i = 0; i < count; i++)
-    gc_write_barrier(&first[i]);
+  for (const GcRef *slot = first, *end = first + count; slot < end;) {
+    size_t skipped = (uintptr_t)slot / sizeof *slot % GC_SLOTS_PER_CARD;
+    size_t taken = gc_min((size_t)(end - slot), GC_SLOTS_PER_CARD - skipped);
+    gc_card_dirty(slot, UINT64_MAX >> (GC_SLOTS_PER_CARD - taken) << skipped);
+    slot += taken;
+  }
 }
 
 void gc_write_barrier_object(GcRef object) {

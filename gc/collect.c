@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-// Native threads may read these while a collection runs.
+// Native threads may read these, and the policy, while a collection runs.
 static struct {
   pthread_mutex_t lock;
   GcStatistics statistics;
@@ -34,6 +34,7 @@ const char *gc_cause_name(GcCause cause) {
       [GC_CAUSE_LAST_RESORT] = "Last ditch collection",
       [GC_CAUSE_EXTERNAL_MEMORY] = "Metadata GC Threshold",
       [GC_CAUSE_PERIODIC] = "Periodic Collection",
+      [GC_CAUSE_IDLE] = "Idle Collection",
       [GC_CAUSE_EXPLICIT] = "System.gc()",
       [GC_CAUSE_INSPECTION] = "Heap Inspection Initiated GC",
       [GC_CAUSE_STRESS] = "Stress",
@@ -201,4 +202,16 @@ void gc_collect(GcMutator *self, GcScope scope, GcCause cause) {
   gc_stop_world(self);
   gc_collect_stopped(self, scope, cause);
   gc_resume_world();
+}
+
+static bool is_idle(void) {
+  pthread_mutex_lock(&totals.lock);
+  bool idle = gc_policy_is_idle();
+  pthread_mutex_unlock(&totals.lock);
+  return idle;
+}
+
+void gc_collect_if_idle(GcMutator *self) {
+  if (is_idle())
+    gc_collect(self, GC_FULL, GC_CAUSE_IDLE);
 }

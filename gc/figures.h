@@ -11,6 +11,7 @@ typedef enum {
   GC_CAUSE_LAST_RESORT, // Clears soft references and leaves no gaps.
   GC_CAUSE_EXTERNAL_MEMORY,
   GC_CAUSE_PERIODIC, // Looks for memory to give back.
+  GC_CAUSE_IDLE,     // The same, and eden's too.
   GC_CAUSE_EXPLICIT,
   GC_CAUSE_INSPECTION,
   GC_CAUSE_STRESS,

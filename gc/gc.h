@@ -52,6 +52,11 @@ const GcConfig *gc_config(void);
 // Safepoint. `self` is as for `gc_stop_world`.
 void gc_collect(GcMutator *self, GcScope scope, GcCause cause);
 
+// Safepoint. Collections start only from allocations, so a program that may fall idle should call this about once a
+// second, from any thread. Now and then, if the heap holds much memory and nothing else has collected, it collects in
+// full and gives back to the system all that is free. `self` is as for `gc_stop_world`.
+void gc_collect_if_idle(GcMutator *self);
+
 // Safepoint. Collects if GcStress says that it is time. Call it where a collection is possible but rare.
 void gc_stress_point(GcMutator *mutator);
 

@@ -23,16 +23,21 @@ void gc_table_unmap(void *table, size_t size_bytes) { munmap(table, size_bytes);
 
 static size_t bytes_to_next_page(const void *address) { return -(uintptr_t)address % (size_t)getpagesize(); }
 
-void gc_table_clear(void *start, size_t size_bytes) {
-  uint8_t *bytes = start;
+bool gc_release_pages(void *start, size_t size_bytes) {
   size_t head = bytes_to_next_page(start);
   size_t pages = gc_less(size_bytes, head) & -(size_t)getpagesize();
-  if (size_bytes < LONG_STRETCH_BYTES || madvise(bytes + head, pages, MADV_DONTNEED) != 0) {
+  return pages != 0 && madvise((uint8_t *)start + head, pages, MADV_DONTNEED) == 0;
+}
+
+void gc_table_clear(void *start, size_t size_bytes) {
+  if (size_bytes < LONG_STRETCH_BYTES || !gc_release_pages(start, size_bytes)) {
     memset(start, 0, size_bytes);
     return;
   }
-  memset(bytes, 0, head);
-  memset(bytes + head + pages, 0, size_bytes - head - pages);
+  uint8_t *end = (uint8_t *)start + size_bytes;
+  size_t tail = (uintptr_t)end % (size_t)getpagesize();
+  memset(start, 0, bytes_to_next_page(start));
+  memset(end - tail, 0, tail);
 }
 
 void gc_prefer_huge_pages(void *start, size_t size_bytes) {

@@ -21,6 +21,9 @@ static inline size_t gc_less(size_t a, size_t b) { return a > b ? a - b : 0; }
 void *gc_table_map(size_t size_bytes);
 void gc_table_unmap(void *table, size_t size_bytes);
 
+// Gives the whole pages within the range back to the system, which will supply zeros. Returns whether there were any.
+bool gc_release_pages(void *start, size_t size_bytes);
+
 // Zeroes part of a table or of the heap. Long stretches go back to the system instead of being written.
 void gc_table_clear(void *start, size_t size_bytes);
 

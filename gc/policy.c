@@ -2,8 +2,8 @@
 //
 // Unless its size is fixed, the young generation doubles while young pauses take too much of the time, and shrinks
 // while they take very little. The old generation may grow to a multiple of what the last full collection left; the
-// multiple is larger while full collections are costly. The tenuring threshold follows the
-// oldest survivors: if they no longer die, copying them was in vain.
+// multiple is larger while full collections are costly. The tenuring threshold follows the oldest survivors: if they no
+// longer die, copying them was in vain.
 //
 // When most of eden survives, copying it costs more than the little garbage that it would leave behind. If that
 // happens twice running, the next few edens are promoted wholesale, and more when a collection finds the same again.
@@ -16,16 +16,16 @@ enum {
   SMALLEST_YOUNG_BLOCKS = 2 * MB_BLOCKS,
   MODEST_YOUNG_BLOCKS = 16 * MB_BLOCKS, // More has to be justified by a large old generation, or by VERY_COSTLY.
   SMALLEST_HEADROOM_BLOCKS = 3 * MB_BLOCKS,
-  PERIODIC_OLD_BLOCKS = 32 * MB_BLOCKS, // Less is not worth a collection to give back.
+  PERIODIC_BLOCKS = 32 * MB_BLOCKS, // Less is not worth a collection to give back.
   EXTERNAL_HEADROOM_BYTES = 16 * GC_MB,
   FIRST_TENURING_THRESHOLD = 2,
-  MOST_WHOLESALE = 16,    // Collections in a row.
-  PACE_DROP = 4,          // Times as long to fill eden.
-  TABLES_SHARE = 10,      // Of the heap: for cards, marks and half-used huge pages.
-  DIRECT_PROMOTIONS = 16, // Collections for which the tenuring threshold stays 0.
-  PERIODIC_PAUSES = 50,   // A periodic collection waits for this many times its own length,
-  MOST_PERIODIC_PAUSES = 400,
-  PERIODIC_NANOS = 1000000000, // and for at least this long.
+  MOST_WHOLESALE = 16,         // Collections in a row.
+  PACE_DROP = 4,               // Times as long to fill eden.
+  TABLES_SHARE = 10,           // Of the heap: for cards, marks and half-used huge pages.
+  DIRECT_PROMOTIONS = 16,      // Collections for which the tenuring threshold stays 0.
+  PERIODIC_NANOS = 1000000000, // A periodic collection waits this long,
+  PERIODIC_PAUSES = 50,        // and this many times its own length.
+  MOST_PATIENCE = 64,          // Each one that frees little doubles the wait, up to so many times.
 };
 
 // Shares of the elapsed time.
@@ -44,7 +44,8 @@ static struct {
   uint64_t last_end_nanos, last_full_end_nanos;
   uint64_t last_eden_nanos; // How long it took to fill.
   double full_nanos_per_block;
-  uint64_t periodic_pauses;
+  size_t patience;
+  size_t periodic_blocks; // Alive after the last periodic collection.
   _Atomic ptrdiff_t external_bytes;
   ptrdiff_t external_limit_bytes;
 } history;
@@ -77,7 +78,7 @@ void gc_policy_start(void) {
   history.wanted_young_blocks = config->young_bytes != 0 ? config->young_bytes / GC_BLOCK_BYTES : least_young_blocks();
   history.wanted_old_blocks = (size_t)2 * SMALLEST_HEADROOM_BLOCKS;
   history.last_end_nanos = history.last_full_end_nanos = gc_now_nanos();
-  history.periodic_pauses = PERIODIC_PAUSES;
+  history.patience = 1;
   history.external_limit_bytes = (ptrdiff_t)2 * EXTERNAL_HEADROOM_BYTES;
   divide(gc_policy.max_blocks);
   gc_policy.expected_copy_blocks = gc_min(gc_less(initial_blocks(), gc_policy.young_blocks), gc_policy.young_blocks);
@@ -171,17 +172,26 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
   divide(needs_survivors ? demand_blocks + gc_config()->workers : 0);
 }
 
+static void adjust_patience(const GcCollection *collection, size_t live_blocks) {
+  if (collection->cause == GC_CAUSE_PERIODIC || collection->cause == GC_CAUSE_IDLE) {
+    bool freed_little = collection->after.used_bytes > collection->before.old_bytes / 4 * 3;
+    history.patience = freed_little ? gc_min(2 * history.patience, MOST_PATIENCE) : 1;
+    history.periodic_blocks = live_blocks;
+  } else if (live_blocks > history.periodic_blocks + history.periodic_blocks / 2) {
+    history.patience = 1; // This may be a new peak.
+  }
+}
+
 void gc_policy_after_full(const GcCollection *collection, const GcSurvival *survival) {
   size_t live = gc_blocks_count(GC_BLOCK_OLD);
-  bool freed_little = collection->after.used_bytes > collection->before.old_bytes / 4 * 3;
   bool costly = uses_clock() && share_of_time(collection, history.last_full_end_nanos) > COSTLY;
   history.wanted_old_blocks = live + gc_max(costly ? live : live / 2, SMALLEST_HEADROOM_BLOCKS);
   history.live_blocks = live;
   history.expected_promotion_blocks /= 2;
   history.full_nanos_per_block = (double)(collection->end_nanos - collection->start_nanos) / (double)(live + MB_BLOCKS);
-  if (collection->cause == GC_CAUSE_PERIODIC)
-    history.periodic_pauses =
-        freed_little ? gc_min(2 * history.periodic_pauses, MOST_PERIODIC_PAUSES) : PERIODIC_PAUSES;
+  adjust_patience(collection, live);
+  if (collection->cause == GC_CAUSE_IDLE && gc_config()->young_bytes == 0)
+    history.wanted_young_blocks = least_young_blocks();
   history.last_end_nanos = history.last_full_end_nanos = collection->end_nanos;
   history.external_limit_bytes = history.external_bytes + history.external_bytes / 2 + EXTERNAL_HEADROOM_BYTES;
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
@@ -191,11 +201,18 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
     consider_wholesale(survival->bytes_by_age[0], collection->before.eden_bytes + collection->before.survivor_bytes);
 }
 
-// A program whose peak is over may never fill the old generation again.
-static bool periodic_is_due(size_t old_blocks) {
-  double wait_nanos = history.full_nanos_per_block * (double)old_blocks * (double)history.periodic_pauses;
-  return uses_clock() && old_blocks > gc_max(PERIODIC_OLD_BLOCKS, initial_blocks()) &&
-         gc_now_nanos() - history.last_full_end_nanos > PERIODIC_NANOS + (uint64_t)wait_nanos;
+// A program whose peak is over may never fill the old generation again. `held_blocks` is the most it could give back.
+static bool periodic_is_due(size_t held_blocks) {
+  double pause_nanos = history.full_nanos_per_block * (double)gc_blocks_count(GC_BLOCK_OLD);
+  uint64_t wait_nanos = history.patience * (PERIODIC_NANOS + PERIODIC_PAUSES * (uint64_t)pause_nanos);
+  return uses_clock() && held_blocks > gc_max(PERIODIC_BLOCKS, initial_blocks()) &&
+         gc_now_nanos() - history.last_full_end_nanos > wait_nanos;
+}
+
+bool gc_policy_is_idle(void) {
+  size_t fixed_young_blocks = gc_config()->young_bytes / GC_BLOCK_BYTES;
+  return gc_now_nanos() - history.last_end_nanos > PERIODIC_NANOS &&
+         periodic_is_due(gc_less(gc_blocks_resident(), fixed_young_blocks));
 }
 
 // While the live data allows, the collector's own tables come out of the heap's maximum too.

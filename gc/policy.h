@@ -21,6 +21,9 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
 // Whether to collect in full now that eden is spent, and why.
 bool gc_policy_wants_full(GcCause *cause);
 
+// Whether nothing has collected for a while, and it is time to look for memory to give back.
+bool gc_policy_is_idle(void);
+
 // Whether the next young collection should promote everything unexamined.
 bool gc_policy_wants_wholesale(void);
 

@@ -108,6 +108,19 @@ Test(compact, gives_memory_back_after_a_peak_and_zeroes_what_it_keeps) {
   cr_assert_null(memchr(gc_array_elements(new_bytes(100 * MB)), 1, (size_t)100 * MB));
 }
 
+Test(compact, gives_memory_back_when_the_program_falls_idle, .timeout = 60) {
+  test_start((GcConfig){.max_heap_bytes = (size_t)512 * MB}, false);
+  roots[0] = new_bytes(100 * MB);
+  memset(gc_array_elements(roots[0]), 1, (size_t)100 * MB);
+  GcRange range = gc_heap_range();
+  roots[0] = GC_NULL;
+  while (last_full.cause != GC_CAUSE_IDLE) {
+    usleep(10000);
+    gc_collect_if_idle(&mutator);
+  }
+  cr_assert_lt(resident_bytes(range), (size_t)8 * MB);
+}
+
 Test(compact, is_started_by_memory_outside_the_heap) {
   test_start((GcConfig){0}, true);
   gc_note_external_bytes((ptrdiff_t)100 * MB);

@@ -66,6 +66,22 @@ Test(young, sees_stores_that_were_made_in_bulk) {
   cr_assert_eq(elements(roots[0])[999], node(roots[1])->next);
 }
 
+Test(young, dirties_exactly_the_slots_of_a_range) {
+  enum { LENGTH = 200 };
+  roots[0] = new_array(LENGTH);
+  collect_full();
+  GcRef *slots = elements(roots[0]);
+  size_t wrong = 0;
+  for (size_t first = 0; first < 70; first += 3)
+    for (size_t count = 0; first + count <= LENGTH; count += 7) {
+      gc_write_barrier_range(slots + first, count);
+      for (GcRef *slot = slots - 2; slot < slots + LENGTH + 2; slot++)
+        wrong += ((*gc_card(slot) & gc_card_bit(slot)) != 0) != (slot >= slots + first && slot < slots + first + count);
+      collect_young();
+    }
+  cr_assert_eq(wrong, 0);
+}
+
 Test(young, never_copies_a_large_array_and_frees_a_dead_one) {
   GcRef before = roots[0] = new_bytes(200 * KB);
   new_bytes(MB);
