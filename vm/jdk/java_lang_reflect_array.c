@@ -1,12 +1,11 @@
 // The natives of java.lang.reflect.Array. The JDK's type codes are the numbers of BasicType.
+#include "vm/classfile/descriptor.h"
 #include "vm/jdk/boxing.h"
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jdk/leaves.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/throw.h"
-
-enum { MAX_DIMENSIONS = 255 }; // JVMS 4.3.2.
 
 static bool check_array(Thread *t, GcRef array) {
   if (array == GC_NULL)
@@ -109,8 +108,8 @@ JVM_EXPORT jobject JVM_NewArray(JNIEnv *env, jclass component, jint length) {
 static bool new_multi_array(Thread *t, GcRef element, GcRef dimensions, Handle out) {
   if (element == GC_NULL || dimensions == GC_NULL)
     return throw_null_pointer(t);
-  int32_t count = gc_array_length(dimensions), lengths[MAX_DIMENSIONS];
-  if (count == 0 || count > MAX_DIMENSIONS)
+  int32_t count = gc_array_length(dimensions), lengths[MAX_ARRAY_DIMENSIONS];
+  if (count == 0 || count > MAX_ARRAY_DIMENSIONS)
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Wrong number of dimensions");
   memcpy(lengths, gc_array_elements(dimensions), count * sizeof *lengths);
   Class *class = class_from_mirror(element);

@@ -4,8 +4,8 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jdk/reflection.h"
+#include "vm/runtime/define.h"
 #include "vm/runtime/java_string.h"
-#include "vm/runtime/loader.h"
 #include "vm/runtime/park.h"
 #include "vm/runtime/throw.h"
 
@@ -140,19 +140,19 @@ BUILTIN(allocate_instance) {
 }
 
 // defineClass0(String name, byte[] file, int offset, int length, ClassLoader loader, ProtectionDomain domain)
-BUILTIN(define_class) {
+BUILTIN(define_from_array) {
   int32_t offset = arguments[3].i, length = arguments[4].i;
   if (offset < 0 || offset > gc_array_length(arguments[2].ref) - length)
     return throw_new(t, JDK_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION, NULL);
   AUTO_FREE uint8_t *file = memory_allocate(length, 1);
   memcpy(file, (uint8_t *)gc_array_elements(arguments[2].ref) + offset, length);
-  AUTO_FREE char *name = arguments[1].ref == GC_NULL ? NULL : string_to_utf8(arguments[1].ref);
-  for (char *dot = name; dot && (dot = strchr(dot, '.'));)
-    *dot = '/';
+  AUTO_FREE char *name = arguments[1].ref == GC_NULL ? NULL : text_replace(string_to_utf8(arguments[1].ref), '.', '/');
+  Definition definition = {.loader = loader_of(t, builtin_handle(&arguments[5])),
+                           .name = name ? symbol_of(name) : (Symbol){0},
+                           .file = {file, length},
+                           .protection_domain = builtin_handle(&arguments[6])};
   Class *class;
-  Loader *loader = loader_of(t, builtin_handle(&arguments[5]));
-  TRY(loader_define(t, loader, name ? symbol_of(name) : (Symbol){0}, (Bytes){file, length}, &class));
-  gc_store(jdk_field_address(class_mirror(class), JDK_CLASS_PROTECTION_DOMAIN), arguments[6].ref);
+  TRY(define_class(t, &definition, &class));
   result->ref = class_mirror(class);
   return true;
 }
@@ -186,7 +186,7 @@ BUILTINS(unsafe, "jdk/internal/misc/Unsafe", {"registerNatives", NULL, register_
          {"staticFieldBase0", NULL, static_field_base}, {"arrayBaseOffset0", NULL, array_base_offset},
          {"arrayIndexScale0", NULL, array_index_scale}, {"shouldBeInitialized0", NULL, should_be_initialized},
          {"ensureClassInitialized0", NULL, ensure_initialized}, {"allocateInstance", NULL, allocate_instance},
-         {"defineClass0", NULL, define_class}, {"throwException", NULL, throw_exception}, {"park", NULL, park},
+         {"defineClass0", NULL, define_from_array}, {"throwException", NULL, throw_exception}, {"park", NULL, park},
          {"unpark", NULL, unpark}, {"getLoadAverage0", NULL, get_load_average});
 
 // ---- ScopedMemoryAccess
