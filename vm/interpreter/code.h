@@ -25,6 +25,9 @@ typedef struct {
   Method *method;
   int32_t caller; // A scope, or NO_SCOPE.
   uint16_t caller_bci;
+  // The entry of a constant method handle, which may change its form and so let this class unload. A frame of the code
+  // keeps the class loaded; with no frame, the code goes when the class does. No instruction is in such a scope.
+  bool held;
 } Scope;
 
 // Where an instruction came from.
@@ -58,7 +61,7 @@ struct Code {
   const Catch *catches;
   const Crossing *crossings;
   struct ReferenceMap *reference_map; // Made when a collection first meets the code.
-  uint32_t instruction_count, crossing_count, register_count, size_bytes;
+  uint32_t instruction_count, scope_count, crossing_count, register_count, size_bytes;
   uint8_t generation;
   bool has_unloadable_scope;
   bool on_stack;        // During a sweep.

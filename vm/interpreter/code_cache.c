@@ -1,4 +1,4 @@
-// A method is translated quickly at its first call, and again whenever a COUNT_DOWN in its code runs out. Optimised
+// A method is translated quickly at its first call, and again whenever a counter in its code runs out. Optimised
 // code assumes nothing that can stop being true: each guess stands behind a guard that falls back on an ordinary call.
 // So replaced code may go on running for as long as it likes. It is only invited to leave, at its Crossings.
 //
@@ -7,8 +7,8 @@
 #include "vm/interpreter/code_cache.h"
 
 #include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/linking.h"
 #include "vm/interpreter/type_profile.h"
-#include "vm/jdk/leaves.h"
 #include "vm/runtime/class.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
@@ -45,6 +45,8 @@ static bool forget_unloading_classes(Code *code) {
       ip->x = 0;
       found = true;
     }
+  for (const Scope *scope = code->scopes; scope < code->scopes + code->scope_count; scope++)
+    found |= scope->held && scope->method->holder->unloading;
   return found;
 }
 
@@ -126,8 +128,7 @@ static bool install(Code *code, Code *expected) {
 bool code_cache_get(Thread *t, Method *method, const Code **out) {
   while (!(*out = atomic_load_explicit(&method->code, memory_order_acquire))) {
     bool is_abstract = method->flags & ACC_ABSTRACT;
-    if (!method->leaf)
-      method->leaf = leaf_find(method);
+    linking_find_leaf(method);
     Code *code = options.optimize && options.compile_threshold == 0 && !is_abstract
                      ? translate(method, GENERATION_OPTIMIZED)
                      : NULL;

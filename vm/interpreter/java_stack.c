@@ -52,6 +52,9 @@ static void visit_running_classes(const Frame *frame, StackRootVisitor *visitor)
   for (int32_t i = code_position(frame->code, frame->ip).scope; i != NO_SCOPE; i = scopes[i].caller)
     if (!scopes[i].method->holder->permanent)
       visitor->visit(visitor, &(GcRef){class_mirror(scopes[i].method->holder)}, scopes[i].method);
+  for (const Scope *scope = scopes; scope < scopes + frame->code->scope_count; scope++)
+    if (scope->held)
+      visitor->visit(visitor, &(GcRef){class_mirror(scope->method->holder)}, frame->code->method);
 }
 
 void java_stack_visit_roots(JavaStack *stack, StackRootVisitor *visitor) {

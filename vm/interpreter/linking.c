@@ -76,9 +76,14 @@ bool linking_is_call_site(const Method *method, uint32_t bci) {
   return symbol_is(class, "java/lang/invoke/MethodHandle") || symbol_is(class, "java/lang/invoke/VarHandle");
 }
 
+void linking_find_leaf(Method *method) {
+  Leaf *leaf = method->code || __atomic_load_n(&method->leaf, __ATOMIC_RELAXED) ? NULL : leaf_find(method);
+  if (leaf)
+    __atomic_store_n(&method->leaf, leaf, __ATOMIC_RELAXED);
+}
+
 void linking_fill_direct_call(Instruction *instruction, Method *callee) {
-  if (!callee->leaf && !callee->code)
-    callee->leaf = leaf_find(callee);
+  linking_find_leaf(callee);
   instruction->operation = callee->leaf ? DO_CALL_LEAF : callee->flags & ACC_STATIC ? DO_CALL_STATIC : DO_CALL_INSTANCE;
   instruction->method = callee;
 }

@@ -28,6 +28,9 @@ Linked linking_fill(Instruction *instruction, const Method *method, uint32_t bci
 // Resolves what the bytecode names, and initializes its class if the bytecode does.
 MUST_CHECK bool linking_resolve(Thread *t, Method *method, uint32_t bci);
 
+// Sets the method's `leaf`, if it has one. A method that has code has been through this already.
+void linking_find_leaf(Method *method);
+
 // Makes `instruction` a call of exactly `callee`.
 void linking_fill_direct_call(Instruction *instruction, Method *callee);
 

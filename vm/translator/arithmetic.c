@@ -68,8 +68,7 @@ void operand_narrow(Translator *x, BasicType type) {
 static int32_t decide(Operation operation, const Operand *a, const Operand *b) {
   if (a->constant && b->constant)
     return (int32_t)interpreter_evaluate(operation, a->bits, b->bits);
-  bool against_null = a->type == TYPE_REFERENCE && b->constant && b->bits == GC_NULL;
-  return against_null && a->non_null ? operation == DO_IF_NOT_EQUAL : -1;
+  return is_null(b) && a->non_null ? operation == DO_IF_NOT_EQUAL : -1;
 }
 
 // Makes b the immediate if it fits.

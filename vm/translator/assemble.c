@@ -61,6 +61,7 @@ static Code *allocate(Program *program) {
                  .catches = (Catch *)(memory + catches) - 1, // Entry NO_CATCH takes no room.
                  .crossings = (Crossing *)(memory + crossings),
                  .instruction_count = count,
+                 .scope_count = program->scope_count,
                  .register_count = program->register_count,
                  .size_bytes = (uint32_t)size_bytes};
   return code;

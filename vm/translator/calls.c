@@ -240,6 +240,8 @@ static void optimize_call(Translator *x, const Call *call) {
   bool counted = x->counted;
   Method *callee = find_callee(x, call);
   if (callee) {
+    if (call->code.operation == DO_INVOKE_BASIC && !callee->holder->permanent)
+      hold_class_of(x, callee);
     Call direct = direct_call(*call, callee);
     x->top = call->first + callee->argument_slots; // Without a MemberName, or an appendix that is not there.
     if (callee->holder->trusted && same_result(call, callee) && translate_intrinsic(x, callee))

@@ -4,7 +4,6 @@
 // then, except the jumps back to a loop's start and the throws to a handler. Those two kinds of block assume only what
 // holds throughout the method. If another block is reached too late, the method is marked irregular and the
 // translation starts again, treating all its blocks so.
-
 #include "vm/translator/translator.h"
 
 enum {
@@ -40,16 +39,14 @@ static uint32_t scan_instructions(Activation *a) {
     Opcode opcode = code[bci];
     OperandFormat format = opcode_table[opcode].format;
     next = bci + bytecode_length(code, bci);
-
     int32_t local = stored_local(code + bci);
     if (local >= 0) {
       a->stored_locals |= local < 64 ? (uint64_t)1 << local : 0;
       local_count = (uint32_t)local < local_count ? local_count : (uint32_t)local + 1;
     } else if (format == FORMAT_BRANCH || format == FORMAT_WIDE_BRANCH) {
       mark_target(marks, bci, format == FORMAT_BRANCH ? read_s2(code + bci + 1) : read_s4(code + bci + 1));
-
       if (opcode == OP_JSR || opcode == OP_JSR_W) {
-        a->has_subroutines = true;
+        a->is_irregular = true;
         marks[bci] |= STARTS_BLOCK;
         marks[next] |= STARTS_BLOCK;
       }
@@ -100,7 +97,6 @@ void scan_method(Translator *x, Activation *a) {
     if (marks[bci]) {
       Block block = {
           .bci = (uint16_t)bci, .is_loop = marks[bci] & STARTS_LOOP, .is_handler = marks[bci] & STARTS_HANDLER};
-
       obstack_grow(&x->program.scratch, &block, sizeof block);
       marks[bci] = (uint16_t)++a->block_count;
     }
@@ -115,11 +111,7 @@ Block *block_at(const Translator *x, uint32_t bci) {
 
 static bool assumes_nothing(const Translator *x, const Block *block) {
   const Activation *a = x->activation;
-  return !optimizing(x) || block->is_loop || block->is_handler || a->has_subroutines || a->profile->irregular;
-}
-
-static bool is_null(const Operand *operand) {
-  return operand->constant && operand->type == TYPE_REFERENCE && !operand->bits;
+  return !optimizing(x) || block->is_loop || block->is_handler || a->is_irregular;
 }
 
 static void merge(Operand *known, const Operand *other, uint32_t home) {
@@ -137,7 +129,7 @@ static void merge(Operand *known, const Operand *other, uint32_t home) {
   known->type = known->type == other->type ? known->type : TYPE_INT;
   known->source = known->source == other->source ? known->source : (uint16_t)home;
   known->constant = known->constant && other->constant && known->bits == other->bits;
-  known->stable = known->stable && other->stable && known->constant;
+  known->stable = known->constant && known->stable == other->stable ? known->stable : 0;
   known->non_null &= other->non_null;
 }
 
@@ -188,7 +180,6 @@ void block_continue_at(Translator *x, Block *block) {
   Node *last = x->program.head.previous;
   if (node_does(last, DO_GOTO) && last->target == block->label && !last->catches)
     node_remove(last);
-
   node_insert_before(&x->program.head, block->label);
 }
 
@@ -217,20 +208,24 @@ uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *labe
   return (uint16_t)program->catch_count++;
 }
 
+void end_catch(Translator *x, Node *label) {
+  for (Node *node = label; node != &x->program.head; node = node->next) {
+    node->catches = true;
+    node->weight = 0;
+  }
+}
+
 // A throw does not go to the handler's block directly, since a jump may go there too, but to a CATCH that puts the
 // exception on the stack first.
 static Node *catch_label(Translator *x, Block *block) {
   uint32_t top = x->top, stack = x->activation->stack;
   Operand covered = x->operands[stack];
-  Node *label = label_new(&x->program), *last = x->program.head.previous;
+  Node *label = label_new(&x->program);
   node_insert_before(&x->program.head, label);
   x->top = stack;
   push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
   block_jump(x, block);
-  for (Node *node = last->next; node != &x->program.head; node = node->next) {
-    node->catches = true;
-    node->weight = 0;
-  }
+  end_catch(x, label);
   x->operands[stack] = covered;
   x->top = top;
   x->reachable = true;
@@ -293,7 +288,6 @@ static void translate_run(Translator *x) {
 
 static void translate_region(Translator *x, Region *region, uint32_t entry_bci) {
   Activation *a = x->activation;
-
   region->blocks = obstack_copy(&x->program.scratch, a->fresh_blocks, a->block_count * sizeof(Block));
   region->outer = a->region;
   a->region = region;

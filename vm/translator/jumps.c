@@ -64,7 +64,10 @@ static void thread(Program *program, Node *from, Node *start, const Node *consta
 }
 
 static void thread_jumps(Program *program) {
+  uint32_t most_nodes = MAX_THREADED * program->node_count; // An endless loop could be threaded for ever.
   FOR_EACH_NODE(node, program) {
+    if (program->node_count > most_nodes)
+      return;
     for (uint32_t steps = 0; node->target && steps < MAX_THREADED; steps++) {
       const Node *next = skip_labels(program, node->target);
       if (!node_does(next, DO_GOTO))

@@ -29,7 +29,6 @@ typedef struct Node {
   uint16_t argument_count;
   uint8_t taken; // How often a branch is taken, from 0 to UINT8_MAX.
   NodeKind kind : 2;
-
   bool catches : 1;   // It belongs to the start of a handler, which only a throw may reach.
   bool pure : 1;      // Here it cannot throw, though its operation can.
   bool exit_only : 1; // A copy of a crossing.

@@ -66,8 +66,16 @@ static bool is_settled(const Field *field, uint64_t bits) {
   return bits != 0 && (holder->hidden || (holder->super && symbol_is(holder->super->name, "java/lang/Record")));
 }
 
+// @Stable goes only as deep as the declared type. What a List.of holds may be arrays too, and those do change.
+static uint8_t stable_dimensions(const Field *field) {
+  uint8_t count = 0;
+  while (field->stable && field_descriptor(field).bytes[count] == '[')
+    count++;
+  return count;
+}
+
 // Pushes the result of a load whose value is known.
-static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits, bool stable) {
+static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits, uint8_t stable) {
   if (type != TYPE_REFERENCE || bits == GC_NULL) {
     node_remove(load);
     push_constant(x, type, bits);
@@ -97,7 +105,7 @@ static void get_field(Translator *x, BasicType type, bool is_static) {
   if (known != GC_NULL && (is_static || class_is_subtype(object->class, field->holder))) {
     uint64_t bits = read_value(known, field->offset_bytes, type);
     if (is_settled(field, bits)) {
-      push_known(x, node, type, bits, field->stable);
+      push_known(x, node, type, bits, stable_dimensions(field));
       return;
     }
   }
@@ -149,7 +157,7 @@ void translate_array_load(Translator *x, BasicType type) {
     uint64_t bits =
         read_value((GcRef)array->bits, GC_ARRAY_ELEMENTS_OFFSET + (index->bits << type_size_shift(type)), type);
     if (bits != 0) {
-      push_known(x, node, type, bits, true);
+      push_known(x, node, type, bits, array->stable - 1);
       return;
     }
   }
@@ -266,7 +274,7 @@ static void use_profile(Translator *x, Instruction *test) {
 
 void translate_instance_of(Translator *x, Class *class) {
   Operand *object = operand_pop(x);
-  int32_t passes = object->constant && object->bits == GC_NULL ? 0 : decide_subtype(object, class);
+  int32_t passes = is_null(object) ? 0 : decide_subtype(object, class);
   if (passes == 0 || (passes == 1 && object->non_null)) {
     push_constant(x, TYPE_BOOLEAN, (uint64_t)passes);
     return;
@@ -287,7 +295,7 @@ void translate_type_test(Translator *x, Opcode opcode) {
     translate_instance_of(x, class);
     return;
   }
-  if (class && ((object->constant && object->bits == GC_NULL) || decide_subtype(object, class) == 1))
+  if (class && (is_null(object) || decide_subtype(object, class) == 1))
     return;
   uint16_t reg = operand_use(x, object);
   Node *node = emit_node(x, opcode == OP_CHECKCAST ? DO_CAST : DO_INSTANCE_OF);

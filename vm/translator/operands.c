@@ -4,11 +4,6 @@
 static uint32_t home_of(const Translator *x, const Operand *operand) { return (uint32_t)(operand - x->operands); }
 static ResultKind result_of(BasicType type) { return type == TYPE_REFERENCE ? RESULT_REFERENCE : RESULT_PRIMITIVE; }
 
-// Such a constant needs no register. Any other object does, because code holds no heap address.
-static bool is_literal(const Operand *operand) {
-  return operand->constant && (operand->type != TYPE_REFERENCE || operand->bits == GC_NULL);
-}
-
 // A quick translation knows nothing about locals, and never looks at their operands.
 static uint32_t first_tracked(const Translator *x) {
   return optimizing(x) ? x->activation->locals : x->activation->stack;
@@ -26,6 +21,12 @@ void trim_last(Translator *x) {
     last->position.top = (uint16_t)x->top;
 }
 
+void raise_top(Translator *x, uint32_t top) {
+  x->top = top;
+  if (top + SPARE_REGISTERS > x->program.register_count)
+    x->program.register_count = top + SPARE_REGISTERS;
+}
+
 Operand *operand_pop(Translator *x) {
   x->top -= x->operands[x->top - 1].type == TYPE_VOID ? 2 : 1;
   return &x->operands[x->top];
@@ -38,9 +39,7 @@ Operand *operand_push(Translator *x, Operand value) {
     pushed->source = (uint16_t)x->top;
   if (type_slot_count(value.type) == 2)
     pushed[1] = (Operand){.source = (uint16_t)(x->top + 1), .type = TYPE_VOID};
-  x->top += type_slot_count(value.type);
-  if (x->top + SPARE_REGISTERS > x->program.register_count)
-    x->program.register_count = x->top + SPARE_REGISTERS;
+  raise_top(x, x->top + type_slot_count(value.type));
   return pushed;
 }
 
@@ -167,9 +166,7 @@ void operand_duplicate(Translator *x, uint32_t count, uint32_t depth) {
     copy_slot(x, bottom + i, copied[i], bottom);
   for (uint32_t i = 0; i < count; i++)
     copy_slot(x, x->top + i, x->operands[bottom + i], MAX_REGISTERS);
-  x->top += count;
-  if (x->top + SPARE_REGISTERS > x->program.register_count)
-    x->program.register_count = x->top + SPARE_REGISTERS;
+  raise_top(x, x->top + count);
 }
 
 // The operand itself may have been popped.

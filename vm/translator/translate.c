@@ -2,12 +2,10 @@
 #include "vm/translator/translate.h"
 
 #include "vm/classfile/descriptor.h"
-
 #include "vm/translator/translator.h"
 
 enum {
   SCRATCH_CHUNK_BYTES = 32000,
-
   SUBROUTINE_BUDGET = 1 << 20, // Nodes and blocks, in all the copies of a method's subroutines.
 };
 
@@ -17,9 +15,14 @@ static uint16_t add_scope(Translator *x, Method *method) {
     program->scopes = memory_resize(program->scopes, 2 * (size_t)program->scope_count + 1, sizeof(Scope));
   const Activation *caller = x->activation;
   program->scopes[program->scope_count] =
-      (Scope){method, caller ? caller->scope : NO_SCOPE, caller ? (uint16_t)caller->bci : 0};
+      (Scope){method, caller ? caller->scope : NO_SCOPE, caller ? (uint16_t)caller->bci : 0, false};
   x->failed |= program->scope_count == UINT16_MAX;
   return (uint16_t)program->scope_count++;
+}
+
+void hold_class_of(Translator *x, Method *method) {
+  uint16_t scope = add_scope(x, method);
+  x->program.scopes[scope].held = true;
 }
 
 // An argument that the method never changes can stay wherever the caller had it.
@@ -31,9 +34,7 @@ static void receive_arguments(Translator *x, const Activation *a) {
     }
   for (uint32_t i = x->top; optimizing(x) && i < a->stack; i++)
     x->operands[i] = (Operand){.source = (uint16_t)i, .type = TYPE_VOID};
-  x->top = a->stack;
-  if (x->top + SPARE_REGISTERS > x->program.register_count)
-    x->program.register_count = x->top + SPARE_REGISTERS;
+  raise_top(x, a->stack);
 }
 
 static void describe_root_arguments(Translator *x, Method *method) {
@@ -59,10 +60,7 @@ static void enter_monitor(Translator *x, Activation *a) {
   push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
   emit_node(x, DO_MONITOR_EXIT)->code.a = (uint16_t)a->lock;
   emit_node(x, DO_THROW)->code.a = operand_pop(x)->source;
-  for (Node *node = label; node != &x->program.head; node = node->next) {
-    node->catches = true;
-    node->weight = 0;
-  }
+  end_catch(x, label);
   x->first_catch = a->outer_catch = add_catch(x, NULL, 0, label, a->outer_catch);
 }
 
@@ -70,7 +68,7 @@ static void return_from_root(Translator *x, Operand *value) {
   if (linking_is_main(x->activation->method))
     emit_node(x, DO_MAIN_RETURNING);
   Instruction code = {.operation = value ? DO_RETURN : DO_RETURN_VOID};
-  if (value && value->constant && (value->type != TYPE_REFERENCE || value->bits == GC_NULL)) {
+  if (value && is_literal(value)) {
     code.form = FORM_I;
     code.wide = (int64_t)value->bits;
   } else if (value) {
@@ -129,6 +127,7 @@ void translate_activation(Translator *x, Method *method, uint32_t locals, Block 
                   .locals = locals,
                   .exit = exit,
                   .exit_type = exit_type};
+  a.is_irregular = a.profile->irregular;
   a.depth = a.caller ? a.caller->depth + 1 : 0;
   a.scope = add_scope(x, method);
   uint16_t callers_catch = a.outer_catch = x->first_catch;

@@ -28,8 +28,8 @@ typedef struct {
   bool pending : 1; // Its home has not been written. A pending number or null has no source either.
   bool constant : 1;
   bool non_null : 1;
-  bool exact : 1;  // Of no subclass of `class`.
-  bool stable : 1; // A constant array whose elements, once set, never change.
+  bool exact : 1; // Of no subclass of `class`.
+  uint8_t stable; // Of a constant array: through how many dimensions its elements, once set, never change.
 } Operand;
 
 // A place where paths join.
@@ -39,7 +39,6 @@ typedef struct {
   uint32_t top;
   uint16_t bci;
   bool is_loop : 1, is_handler : 1;
-
   bool done : 1;
 } Block;
 
@@ -73,7 +72,7 @@ typedef struct Activation {
   uint32_t block_count;
   Region *region;
   Operand *entry_state;
-  bool has_subroutines;
+  bool is_irregular; // No block of it may assume anything.
 
   float weight;   // Of its entry.
   uint32_t tally; // Of the current stretch of its bytecode.
@@ -102,10 +101,20 @@ static inline bool is_int(BasicType type) {
   return type != TYPE_FLOAT && type != TYPE_REFERENCE && type_slot_count(type) == 1;
 }
 
+// Such a constant needs no register. Any other object does, because code holds no heap address.
+static inline bool is_literal(const Operand *operand) {
+  return operand->constant && (operand->type != TYPE_REFERENCE || operand->bits == GC_NULL);
+}
+
+static inline bool is_null(const Operand *operand) { return is_literal(operand) && operand->type == TYPE_REFERENCE; }
+
 // ---- operands.c
 
 // Appends an instruction at the current bytecode.
 Node *emit_node(Translator *x, Operation operation);
+
+// Sets `top`, and makes the frame large enough.
+void raise_top(Translator *x, uint32_t top);
 
 // The result of `operand_pop` stays valid until the next push.
 Operand *operand_pop(Translator *x);
@@ -165,6 +174,8 @@ void block_continue_at(Translator *x, Block *block);
 void call_subroutine(Translator *x, uint32_t entry_bci, uint32_t return_bci);
 void return_from_subroutine(Translator *x, uint32_t local);
 
+// Marks the nodes from `label` on as the start of a handler, to be moved out of the way.
+void end_catch(Translator *x, Node *label);
 uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *label, uint16_t next);
 
 // ---- counters.c
@@ -237,3 +248,6 @@ bool translate_intrinsic(Translator *x, const Method *callee);
 // Translates the body of `method` with its arguments in the registers from `locals`. `exit` is NULL for the root.
 void translate_activation(Translator *x, Method *method, uint32_t locals, Block *exit, BasicType exit_type);
 void translate_return(Translator *x);
+
+// Notes that the code depends, with no guard, on a method whose class nothing else may keep loaded.
+void hold_class_of(Translator *x, Method *method);
