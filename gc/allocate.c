@@ -210,10 +210,24 @@ GcRef gc_allocate(GcMutator *mutator, GcTypeId id) {
   return object != GC_NULL ? object : allocate(mutator, id, size_bytes, 0, false);
 }
 
+// Arrays of data fill a buffer from its far end. The objects that refer to each other then lie closer together, and
+// both the program and a trace follow references through fewer cache lines.
+static GcRef try_allocate_data(GcMutator *mutator, GcTypeId id, size_t size_bytes, int32_t length) {
+  if (size_bytes > (size_t)(mutator->limit - mutator->top))
+    return GC_NULL;
+  mutator->end -= size_bytes;
+  mutator->limit -= size_bytes;
+  mutator->start -= size_bytes;
+  gc_set_mark(gc_ref(mutator->end), (GcMark)id << GC_MARK_TYPE_SHIFT);
+  *gc_field(gc_ref(mutator->end), GC_ARRAY_LENGTH_OFFSET) = (uint32_t)length;
+  return gc_ref(mutator->end);
+}
+
 GcRef gc_allocate_array(GcMutator *mutator, GcTypeId id, int32_t length) {
   ASSERT(gc_layouts[id].size_bytes == 0, "type %u is not an array", id);
   size_t size_bytes = gc_array_size_bytes(length, gc_layouts[id].element_shift);
-  GcRef array = gc_try_allocate_array(mutator, id, size_bytes, length);
+  GcRef array = gc_layouts[id].kind == GC_KIND_DATA_ARRAY ? try_allocate_data(mutator, id, size_bytes, length)
+                                                          : gc_try_allocate_array(mutator, id, size_bytes, length);
   return array != GC_NULL ? array : allocate(mutator, id, size_bytes, length, false);
 }
 

@@ -57,7 +57,8 @@ void gc_write_barrier_range(GcRef *first, size_t count);
 // The same after copying over all of an object's fields or elements.
 void gc_write_barrier_object(GcRef object);
 
+// A release, so that a thread that finds `value` here also finds its header.
 static inline void gc_store(GcRef *field, GcRef value) {
-  __atomic_store_n(field, value, __ATOMIC_RELAXED);
+  __atomic_store_n(field, value, __ATOMIC_RELEASE);
   gc_write_barrier(field);
 }

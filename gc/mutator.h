@@ -19,7 +19,7 @@ typedef struct GcMutator {
   _Atomic bool running;
   uint64_t id; // The embedder's name for the thread, which a promotion failure records. It may change it.
 
-  uint8_t *start, *end; // The whole buffer: start <= top <= limit <= end.
+  uint8_t *start, *end; // [top, end) is free, and `top - start` bytes have yet to be counted. top <= limit <= end.
   _Atomic uint64_t allocated_bytes;
   size_t next_buffer_bytes;
   uint64_t hash_state, sample_state;

@@ -14,6 +14,18 @@ static void count_sample(GcHooks *self, GcMutator *sampled, GcRef object, uint64
   sampled_weight += weight_bytes;
 }
 
+Test(allocate, keeps_arrays_of_data_from_between_other_objects_and_counts_them) {
+  test_start((GcConfig){0}, true);
+  grow_list(&roots[0], 1);
+  uint64_t before_bytes = gc_mutator_allocated_bytes(&mutator);
+  roots[1] = new_bytes(100);
+  grow_list(&roots[0], 1);
+  cr_assert_eq(node(node(roots[0])->next) + 1, node(roots[0]));
+  cr_assert_eq(gc_mutator_allocated_bytes(&mutator) - before_bytes, gc_object_size_bytes(roots[1]) + sizeof(Node));
+  collect_young();
+  cr_assert_eq(gc_array_length(roots[1]), 100);
+}
+
 Test(allocate, samples_types_in_proportion_to_their_bytes) {
   enum { ROUNDS = 400000, ROUND_BYTES = 96, INTERVAL_BYTES = 100 * ROUND_BYTES };
   test_start((GcConfig){0}, false);

@@ -63,9 +63,9 @@ Test(verify, catches_a_header_that_was_not_restored) {
 }
 
 Test(verify, catches_a_wrong_array_length) {
-  roots[2] = new_bytes(8);
+  roots[2] = new_array(2);
   roots[1] = new_node(1);
-  *gc_field(roots[2], GC_ARRAY_LENGTH_OFFSET) = 16;
+  *gc_field(roots[2], GC_ARRAY_LENGTH_OFFSET) = 4;
   assert_damage("overlaps");
   *gc_field(roots[2], GC_ARRAY_LENGTH_OFFSET) = UINT32_MAX;
   assert_damage("negative length");
