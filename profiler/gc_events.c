@@ -83,14 +83,16 @@ static void after_collection(GcHooks *self, const GcCollection *collection) {
 static _Atomic uint64_t sample_count;
 
 static void sampled(GcHooks *self, GcMutator *mutator, GcRef object, uint64_t weight_bytes) {
-  (void)mutator;
+  size_t interval = self->sample_interval_bytes;
+  // A thread's first sample also stands for the threads that ended without one.
+  if (weight_bytes == mutator->allocated_bytes && weight_bytes < interval)
+    weight_bytes = interval;
   ThreadDescription thread;
   StackDescription stack;
   ClassDescription class;
   RECORD(ObjectAllocationSample, .event_thread = recorder_describe_thread(&thread),
          .stack_trace = recorder_describe_stack(&stack),
          .object_class = recorder_describe_type(gc_type_id(object), &class), .weight_bytes = weight_bytes);
-  size_t interval = self->sample_interval_bytes;
   if (++sample_count % SAMPLES_FOR_EACH_DOUBLING == 0 && interval < LAST_SAMPLE_INTERVAL_BYTES)
     atomic_compare_exchange_strong(&self->sample_interval_bytes, &interval, interval * 2);
 }

@@ -20,7 +20,7 @@ static bool is_users_field(const ChainStep *step) {
 }
 
 static bool is_collections(const char *name) {
-  return starts_with(name, "java.util.") || starts_with(name, "java.lang.ThreadLocal$");
+  return (starts_with(name, "java.util.") && !strstr(name, "Executor.")) || starts_with(name, "java.lang.ThreadLocal$");
 }
 
 // A step from a collection or its insides that is, or may lead on to, one of many.
@@ -45,7 +45,8 @@ static size_t inner_length(const Chain *chain, size_t first) {
     if (!leads_inside(&steps[end++]))
       break;
   }
-  return many ? end - first : 0;
+  bool is_lone_field = end == first + 1 && is_kind(&steps[first], STEP_FIELD); // Its name says more than "each".
+  return many && !is_lone_field ? end - first : 0;
 }
 
 static const char *inner_label(const ChainStep *steps, size_t length) {

@@ -97,14 +97,36 @@ static const Sample *growing_buffer(Evidence evidence) {
   return recent && slowly ? largest : NULL;
 }
 
-// Whether what the site has alive in this holder has risen in step with the run, as seen at two checkpoints or more.
+// What the typical site has alive in this holder, or 0 if that is too little to compare with the checkpoints.
+static double site_bytes(Evidence evidence, const Sample *typical) {
+  double bytes = 0;
+  FOR_EACH_SAMPLE(evidence) {
+    bytes += sample->site_live_bytes == typical->site_live_bytes ? (double)sample->weight_bytes : 0;
+  }
+  return typical->site_live_bytes && bytes >= SURE_SAMPLES * (double)evidence.samples->interval_bytes ? bytes : 0;
+}
+
+// Whether the site had about as much alive long ago as now, and gained little between two checkpoints since. The best
+// thousand results are as likely to be old as new, and only this tells them from a leak.
+static bool stayed_level(Evidence evidence, const Sample *typical, uint64_t start_at) {
+  const Samples *run = evidence.samples;
+  double now_bytes = site_bytes(evidence, typical);
+  uint32_t latest = sample_part(run->checkpoint_at[0], start_at, run->end_at, 100);
+  for (size_t i = 1; i < SAMPLE_CHECKPOINTS && now_bytes > 0; i++) {
+    uint32_t percent = sample_part(run->checkpoint_at[i], start_at, run->end_at, 100);
+    double then_bytes = (double)typical->site_live_bytes[i], gain = (double)typical->site_live_bytes[0] - then_bytes;
+    if (percent <= 50 && percent + 25 <= latest)
+      return then_bytes > 0.75 * now_bytes && then_bytes < 1.33 * now_bytes &&
+             gain < 0.4 * now_bytes * (latest - percent) / 100;
+  }
+  return false;
+}
+
+// Whether it has risen in step with the run instead, as seen at two checkpoints or more.
 static bool rose_steadily(Evidence evidence, const Sample *typical, uint64_t start_at) {
   const Samples *run = evidence.samples;
-  double now_bytes = 0;
-  FOR_EACH_SAMPLE(evidence) {
-    now_bytes += sample->site_live_bytes == typical->site_live_bytes ? (double)sample->weight_bytes : 0;
-  }
-  if (now_bytes < SURE_SAMPLES * (double)run->interval_bytes)
+  double now_bytes = site_bytes(evidence, typical);
+  if (now_bytes == 0)
     return false;
   uint32_t agreeing = 0, latest = 0;
   for (size_t i = 0; i < SAMPLE_CHECKPOINTS; i++) {
@@ -171,7 +193,9 @@ Verdict verdict_reach(Evidence evidence) {
   double early = quarters[1], late = quarters[3];
   bool stopped = quarters[2] >= SURE_SAMPLES && has_fallen_silent(evidence, start_at);
   if (quarters[0] > 0 && early > 0 && quarters[2] > 0 && late >= 0.4 * early && early >= 0.33 * late && !stopped)
-    return (Verdict){VERDICT_GROWING, "its objects were made all through the run"};
+    return stayed_level(evidence, typical, start_at)
+               ? (Verdict){VERDICT_STEADY, "replaces its objects without growing"}
+               : (Verdict){VERDICT_GROWING, "its objects were made all through the run"};
   if (!stopped && quarters[2] > 0 && rose_steadily(evidence, typical, start_at))
     return (Verdict){VERDICT_GROWING, "it gains objects faster than it drops them"};
   if (count < 2 * LEAST_SAMPLES)

@@ -89,10 +89,11 @@ function chainList({ lines }) {
     line.repeats > 1 && html("span", { class: "tag faint" }, `${count(line.repeats)} times over`))));
 }
 
+// A leak may be older than the recording, whose first chunks can have been dropped.
 function growthChart({ history, verdict }) {
-  const shape = { label: "Growth", width: 380, height: 160, format: bytes };
-  return [chart({ ...shape, endNanos: largest(history, "nanos"), top: largest(history, "bytes") }, (x, y) =>
-    curve(verdict === "growing" ? "bad" : "young", history.map(point => [x(point.nanos), y(point.bytes)]), y(0))),
+  const shape = { label: "Growth", width: 380, height: 160, format: bytes }, start = Math.min(0, history[0].nanos);
+  return [chart({ ...shape, endNanos: largest(history, "nanos") - start, top: largest(history, "bytes") }, (x, y) =>
+    curve(verdict === "growing" ? "bad" : "young", history.map(point => [x(point.nanos - start), y(point.bytes)]), y(0))),
   note("How much of it existed by then")];
 }
 

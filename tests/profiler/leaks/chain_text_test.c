@@ -39,6 +39,14 @@ Test(chain_text, reads_alike_whichever_way_it_takes_through_a_list) {
   cr_assert(!chain_text_equal(&(Chain){.steps = {steps, 3}}, &(Chain){.steps = {others, 3}}));
 }
 
+Test(chain_text, names_the_field_of_a_run_that_is_no_collection) {
+  const ChainStep steps[] = {{"static", "App.view", "java.util.ArrayList$SubList", 0, true},
+                             {"field", "java.util.ArrayList$SubList.parent", "java.util.ArrayList$SubList", 9, false}};
+  expect_text(steps, 2,
+              "    static App.view           ArrayList$SubList  <- suspect, piles up here\n"
+              "    ArrayList$SubList.parent  ArrayList$SubList  <- 9 times over\n");
+}
+
 Test(chain_text, takes_missing_and_hostile_names) {
   const ChainStep steps[] = {{"root", "a\x1b[2J", NULL, 0, false}, {NULL, NULL, NULL, 0, false}};
   expect_text(steps, 2, "    a\\u001b[2J  \n                \n");

@@ -67,6 +67,13 @@ public class Scenes {
             case "hoard" -> {
                 for (int i = 0; i < 50_000; i++) kept.add("in-the-heap".repeat(10));
             }
+            case "short-threads" -> {
+                for (int i = 0; i < 1000; i++) {
+                    Thread thread = new Thread(() -> churn(200));
+                    thread.start();
+                    thread.join();
+                }
+            }
             case "own-event" -> new Ping().commit();
             case "churn" -> churn(Integer.parseInt(args[1]));
             case "out-of-memory" -> {

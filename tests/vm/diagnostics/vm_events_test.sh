@@ -46,6 +46,10 @@ SECRET=in-the-environment "$TENURE" report --html page.html --json page.json --r
 expect_match page.txt 'static Scenes.kept'
 for file in page.*; do expect_no_match "$file" "$private"; done
 
+# Threads that each allocate less than the sampling interval count in full.
+"$TENURE" -XX:StartFlightRecording:filename=short.jfr Scenes short-threads
+reports short.jfr '.allocation_sites[0].bytes / .gc.allocated_bytes | . > 0.6 and . < 1.6'
+
 "$TENURE" -XX:StartFlightRecording Scenes own-event
 
 # The JDK's Adler32 pins its array once a call.
