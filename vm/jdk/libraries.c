@@ -23,7 +23,9 @@ void libraries_start(const char *java_home) {
 void *libjava_function(const char *name) { return dlsym(libjava, name); }
 
 bool library_find_function(Thread *t, Loader *loader, const char *name, void **function) {
+  thread_enter_native(t); // The dynamic linker has one lock, and holds it while a library's constructors run.
   *function = loader == &boot_loader ? libjava_function(name) : NULL;
+  thread_leave_native(t);
   if (*function)
     return true;
   HANDLE_SCOPE(scope, t);

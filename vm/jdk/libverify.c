@@ -25,8 +25,8 @@ static void load_library(void) {
 
 bool libverify_verify(Thread *t, Class *class) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  HANDLE_SCOPE(scope, t);
-  jclass mirror = jni_object(handle_of(&scope, class_mirror(class)));
+  LOCAL_FRAME(frame, t);
+  jclass mirror = jni_object(handle_of(&frame.scope, class_mirror(class)));
   char message[1024] = "";
   thread_enter_native(t);
   pthread_once(&once, load_library);

@@ -18,7 +18,7 @@ static jsize get_array_length(JNIEnv *env, jarray array) {
 }
 
 static jobjectArray new_object_array(JNIEnv *env, jsize length, jclass component, jobject initial) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Handle array = handle_new(&scope);
   if (!class_initialize(t, jni_class(component)) || !array_new_of(t, jni_class(component), length, array))
     return NULL;

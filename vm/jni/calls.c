@@ -55,24 +55,19 @@ static bool dispatch(Thread *t, CallKind kind, Method *method, const Value *valu
   return kind == CALL_VIRTUAL ? call_virtual(t, method, values, result) : call_method(t, method, values, result);
 }
 
-// `target` is the receiver, or the class to make an instance of. The result is zero if an exception is pending.
+// `target` is the receiver, or the class to make an instance of. The result is zero if the call throws.
 static Result call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, Arguments arguments) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Method *method = (Method *)id;
   Value values[MAX_ARGUMENTS], *next = values;
   if (kind != CALL_STATIC)
     next++->l = kind == CALL_NEW ? handle_new(&scope) : jni_handle(target);
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);)
     *next++ = value_from_array(p.type, arguments.list ? next_in_list(p.type, arguments.list) : *arguments.array++);
-
-  // Calling with an exception pending is a misuse, but a common one. The exception waits for the call to end.
-  Handle earlier = handle_new(&scope);
-  exception_take(t, earlier);
   Value result = {.l = handle_new(&scope)};
   if ((kind == CALL_NEW && !object_instantiate(t, jni_class(target), values[0].l)) ||
       !dispatch(t, kind, method, values, &result))
     return (Result){.object = NULL};
-  throw_object(t, earlier);
   if (kind != CALL_NEW && method->result_type != TYPE_REFERENCE)
     return (Result){.value = result};
   return (Result){.object = jni_return(&scope, handle_get(kind == CALL_NEW ? values[0].l : result.l))};
@@ -118,7 +113,7 @@ DEFINE_CALLS_RETURNING(Void, void, (void)result)
 DEFINE_CALLS(NewObject, CALL_NEW, jobject, return result.object)
 
 static jobject alloc_object(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Handle object = handle_new(&scope);
   return jni_result(&scope, object_instantiate(t, jni_class(class), object), object);
 }

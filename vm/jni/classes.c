@@ -26,7 +26,7 @@ static bool context_loader(Thread *t, Handle keep_alive, Loader **loader) {
 }
 
 static jclass find_class(JNIEnv *env, const char *name) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Loader *loader;
   Class *class;
   if (!name) {
@@ -43,7 +43,7 @@ static jclass find_class(JNIEnv *env, const char *name) {
 }
 
 static jclass define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Class *class;
   Bytes file = {(const uint8_t *)bytes, length < 0 ? 0 : (uint32_t)length};
   bool defined = loader_define(t, loader_of(t, jni_handle(loader)), name ? symbol_of(name) : (Symbol){0}, file, &class);
@@ -80,7 +80,7 @@ static jobject get_module(JNIEnv *env, jclass class) {
 }
 
 static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, uint16_t is_static) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Class *class = jni_class(mirror);
   if (!class_initialize(t, class))
     return NULL;
@@ -102,7 +102,7 @@ static jmethodID get_static_method_id(JNIEnv *env, jclass class, const char *nam
 }
 
 static jfieldID find_field(JNIEnv *env, jclass mirror, const char *name, const char *descriptor, uint16_t is_static) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Class *class = jni_class(mirror);
   if (!class_initialize(t, class))
     return NULL;
@@ -122,27 +122,27 @@ static jfieldID get_static_field_id(JNIEnv *env, jclass class, const char *name,
 }
 
 static jmethodID from_reflected_method(JNIEnv *env, jobject reflected) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Method *method = reflection_method(jni_ref(reflected));
   return class_initialize(t, method->holder) ? (jmethodID)method : NULL;
 }
 
 static jfieldID from_reflected_field(JNIEnv *env, jobject reflected) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Field *field = reflection_field(jni_ref(reflected));
   return class_initialize(t, field->holder) ? (jfieldID)field : NULL;
 }
 
 static jobject to_reflected_method(JNIEnv *env, jclass class, jmethodID id, jboolean is_static) {
   (void)class, (void)is_static;
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Handle reflected = handle_new(&scope);
   return jni_result(&scope, reflection_method_new(t, (Method *)id, reflected), reflected);
 }
 
 static jobject to_reflected_field(JNIEnv *env, jclass class, jfieldID id, jboolean is_static) {
   (void)class, (void)is_static;
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Handle reflected = handle_new(&scope);
   return jni_result(&scope, reflection_field_new(t, (Field *)id, reflected), reflected);
 }

@@ -32,6 +32,39 @@ static inline void jni_leave(HandleScope *scope) {
   Thread *t = thread_from_env(env); \
   __attribute__((cleanup(jni_leave), unused)) HandleScope scope = jni_enter(t)
 
+Handle jni_set_exception_aside(Thread *t);
+void jni_restore_exception(const Handle *earlier);
+
+// The same for a JNI function that may run Java code. Calling one with an exception pending is a misuse, but a common
+// one, which must not make a class fail to load. That exception waits, and is pending again unless another is.
+#define JNI_ENTER_FOR_JAVA(env) \
+  JNI_ENTER(env); \
+  __attribute__((cleanup(jni_restore_exception), unused)) Handle earlier = jni_set_exception_aside(t)
+
+// The local references of one call to native code, or those since a PushLocalFrame.
+typedef struct LocalFrame {
+  HandleScope scope;
+  FreeSlots deleted; // Within `scope`.
+  struct LocalFrame *outer;
+  bool pushed; // By PushLocalFrame, which allocated it.
+} LocalFrame;
+
+// Ends the frames that are inside `outer`, which may be NULL. Their handles last until a scope is closed.
+void jni_drop_local_frames(Thread *t, const LocalFrame *outer);
+
+static inline void jni_close_local_frame(LocalFrame *frame) {
+  Thread *t = frame->scope.thread;
+  if (t->local_frame != frame || frame->deleted.slots)
+    jni_drop_local_frames(t, frame->outer);
+  t->local_frame = frame->outer;
+  handle_scope_close(&frame->scope);
+}
+
+// Declares the frame that native code must have before it gets the JNIEnv. It ends with the block.
+#define LOCAL_FRAME(name, t) \
+  __attribute__((cleanup(jni_close_local_frame))) LocalFrame name = {handle_scope_open(t), .outer = (t)->local_frame}; \
+  (t)->local_frame = &(name)
+
 // The handle belongs to the native caller: do not store into it.
 static inline Handle jni_handle(jobject object) { return object ? (Handle){(GcRef *)object} : handle_null(); }
 static inline GcRef jni_ref(jobject object) { return object ? *(GcRef *)object : GC_NULL; }
@@ -42,7 +75,14 @@ static inline jobject jni_object(Handle handle) { return handle_is_null(handle) 
 
 // Makes the local reference that a function returns. It releases the scope's handles, so it comes last.
 static inline jobject jni_return(HandleScope *scope, GcRef ref) {
-  return ref == GC_NULL ? NULL : (jobject)handle_escape(scope, ref).slot;
+  LocalFrame *frame = scope->thread->local_frame;
+  if (ref == GC_NULL)
+    return NULL;
+  if (!frame || frame->deleted.count == 0)
+    return (jobject)handle_escape(scope, ref).slot;
+  GcRef *slot = frame->deleted.slots[--frame->deleted.count];
+  *slot = ref;
+  return (jobject)slot;
 }
 
 // The same for the result of a call that can throw: `return jni_result(&scope, object_new(t, class, out), out);`

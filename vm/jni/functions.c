@@ -29,6 +29,21 @@ static jint get_java_vm(JNIEnv *env, JavaVM **vm) {
   return JNI_OK;
 }
 
+// It waits in a global handle, which outlasts the function's scope.
+Handle jni_set_exception_aside(Thread *t) {
+  Handle earlier = thread_has_exception(t) ? global_handle_new(GLOBAL_VM, t->exception) : (Handle){0};
+  exception_clear(t);
+  return earlier;
+}
+
+void jni_restore_exception(const Handle *earlier) {
+  if (!earlier->slot)
+    return;
+  if (!thread_has_exception(thread_current()))
+    throw_object(thread_current(), *earlier);
+  global_handle_free(*earlier);
+}
+
 static jint throw(JNIEnv * env, jthrowable throwable) {
   JNI_ENTER(env);
   throw_object(t, jni_handle(throwable));
@@ -94,7 +109,7 @@ static bool direct_buffer_new(Thread *t, void *address, jlong capacity, Handle o
 }
 
 static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity) {
-  JNI_ENTER(env);
+  JNI_ENTER_FOR_JAVA(env);
   Handle buffer = handle_new(&scope);
   return jni_result(&scope, direct_buffer_new(t, address, capacity, buffer), buffer);
 }

@@ -21,9 +21,6 @@ extern JavaVM jni_vm;
 
 bool jni_version_is_supported(jint version);
 
-// Forgets the frames that PushLocalFrame has made since `outer` and nobody has popped. Their references stay.
-void jni_drop_local_frames(Thread *t, const struct LocalFrame *outer);
-
 // X(name in function names, C type, BasicType, member of Value) for each primitive type.
 #define JNI_PRIMITIVE_TYPES(X) \
   X(Boolean, jboolean, TYPE_BOOLEAN, i) \

@@ -5,6 +5,7 @@
 #include "vm/jdk/boot.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jdk/shutdown.h"
+#include "vm/jni/pins.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
@@ -18,22 +19,30 @@ static _Atomic VmState state;
 
 static bool takes_arguments(jint version) { return version != JNI_VERSION_1_1 && jni_version_is_supported(version); }
 
+// Leaves the VM for the C code that owns the thread.
+static JNIEnv *hand_over(Thread *t) {
+  thread_enter_native(t);
+  t->env->PushLocalFrame(&t->env, 0);
+  return &t->env;
+}
+
 static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
   if (state != VM_RUNNING)
     return JNI_ERR;
   Thread *t = thread_current();
-  if (!t) {
-    t = thread_attach(daemon);
-    if (!t)
-      return JNI_ENOMEM;
-    bool named = arguments && takes_arguments(arguments->version);
-    if (!thread_adopt(t, jni_handle(named ? arguments->group : NULL), named ? arguments->name : NULL)) {
-      thread_detach(t);
-      return JNI_ERR;
-    }
-    thread_enter_native(t);
+  if (t) {
+    *env = &t->env;
+    return JNI_OK;
   }
-  *env = &t->env;
+  t = thread_attach(daemon);
+  if (!t)
+    return JNI_ENOMEM;
+  bool named = arguments && takes_arguments(arguments->version);
+  if (!thread_adopt(t, jni_handle(named ? arguments->group : NULL), named ? arguments->name : NULL)) {
+    thread_detach(t);
+    return JNI_ERR;
+  }
+  *env = hand_over(t);
   return JNI_OK;
 }
 
@@ -71,14 +80,19 @@ static jint get_env(JavaVM *vm, void **env, jint version) {
   return *env ? JNI_OK : t ? JNI_EVERSION : JNI_EDETACHED;
 }
 
+// With a full heap the thread gets no Thread object. It still waits for the others, and ends the VM in good order.
 static jint destroy_java_vm(JavaVM *vm) {
   (void)vm;
-  void *env;
-  jint status = attach(&env, &(JavaVMAttachArgs){JNI_VERSION_10, "DestroyJavaVM", NULL}, false);
-  if (status != JNI_OK)
-    return status;
-  Thread *t = thread_from_env(env);
-  thread_leave_native(t);
+  if (state != VM_RUNNING)
+    return JNI_ERR;
+  Thread *t = thread_current();
+  if (t)
+    thread_leave_native(t);
+  else if (!(t = thread_attach(false)))
+    return JNI_ENOMEM;
+  else if (!thread_adopt(t, handle_null(), "DestroyJavaVM"))
+    exception_clear(t);
+  pins_thread_ending(t);
   shutdown_when_last(t);
   state = VM_ENDED;
   return JNI_OK;
@@ -125,9 +139,8 @@ JVM_EXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
   jni_functions_prepare();
   Thread *t = boot();
   state = VM_RUNNING;
-  thread_enter_native(t);
   *pvm = &jni_vm;
-  *penv = &t->env;
+  *penv = hand_over(t);
   return JNI_OK;
 }
 

@@ -10,7 +10,6 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/libraries.h"
 #include "vm/jni/entry.h"
-#include "vm/jni/functions.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/loader.h"
 #include "vm/runtime/memory.h"
@@ -166,14 +165,14 @@ static Slot result_slot(BasicType type, Word word) {
 
 static bool call_function(Thread *t, const Method *method, const NativeBinding *binding, void *function,
                           Slot *arguments, Slot *result) {
-  HANDLE_SCOPE(scope, t);
+  LOCAL_FRAME(frame, t);
   Word w[MAX_WORDS];
   memset(w, 0, DIRECT_WORDS * sizeof *w);
   w[0] = (Word)&t->env;
-  w[1] = (Word)(method->flags & ACC_STATIC ? handle_of(&scope, class_mirror(method->holder)).slot : &arguments++->ref);
+  w[1] = (Word)(method->flags & ACC_STATIC ? handle_of(&frame.scope, class_mirror(method->holder)).slot
+                                           : &arguments++->ref);
   for (uint32_t i = 0; i < binding->parameter_count; arguments += type_slot_count(binding->parameters[i++]))
     w[2 + i] = argument_word(binding->parameters[i], arguments);
-  const struct LocalFrame *outer_frame = t->local_frame;
   uint32_t outer_pins = t->pins.count;
 
   thread_enter_native(t);
@@ -184,8 +183,6 @@ static bool call_function(Thread *t, const Method *method, const NativeBinding *
 
   if (UNLIKELY(t->pins.count > outer_pins))
     pins_outlive_call(t, outer_pins);
-  if (UNLIKELY(t->local_frame != outer_frame))
-    jni_drop_local_frames(t, outer_frame);
   TRY(!thread_has_exception(t));
   if (method->result_type != TYPE_VOID)
     *result = result_slot(method->result_type, word);

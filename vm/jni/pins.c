@@ -10,9 +10,9 @@
 #include "vm/runtime/memory.h"
 #include "vm/runtime/thread_dump.h"
 
-// The strays that one thread left at one Java stack, on arrays of one type.
+// The strays that one thread left at one Java stack, on arrays of one type. It goes with the last of them.
 typedef struct Site {
-  char *description, *method;
+  char *description, *method, *thread;
   GcTypeId type;
   uint32_t count;
   struct Site *next;
@@ -34,10 +34,11 @@ static void count_one(_Atomic uint64_t *counter) {
   atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1, memory_order_relaxed);
 }
 
-static void record_imbalance(const char *problem, const char *method, GcTypeId type, uint32_t count) {
+static void record_imbalance(const char *problem, const Site *site) {
   ClassDescription room;
-  RECORD(PinImbalance, .problem = problem, .site = method, .count = count,
-         .object_class = recorder_describe_type(type, &room));
+  RECORD(PinImbalance, .event_thread = &(RecordedThread){.os_name = site->thread, .java_name = site->thread},
+         .problem = problem, .site = site->method, .count = site->count,
+         .object_class = recorder_describe_type(site->type, &room));
 }
 
 static void push(PinStack *stack, GcRef array) {
@@ -63,9 +64,53 @@ void pins_take(Thread *t, GcRef array) {
   count_one(&t->pins_taken);
 }
 
-static char *current_native_method(const Thread *t) {
-  FrameWalker walker = frame_walker_start(&t->stack);
-  return frame_walker_next(&walker) ? method_to_text(walker.method) : memory_format("an attached thread's C code");
+// Where the thread is now, with a count of none. The caller frees the texts.
+static Site site_here(const Thread *t, GcRef array) {
+  FrameWalker top = frame_walker_start(&t->stack);
+  Site site = {.thread = thread_name(t), .type = gc_type_id(array)};
+  site.method = frame_walker_next(&top) ? method_to_text(top.method) : memory_format("an attached thread's C code");
+  size_t size_bytes;
+  FILE *out = open_memstream(&site.description, &size_bytes);
+  if (!out)
+    fatal("out of native memory");
+  print_line(out, "on %s, taken in %s by thread \"%s\"", class_of(array)->binary_name, site.method, site.thread);
+  thread_print_frames(out, t);
+  fclose(out);
+  return site;
+}
+
+static void site_free_texts(const Site *site) {
+  free(site->description);
+  free(site->method);
+  free(site->thread);
+}
+
+// The link to the listed site that reads the same, or else the end of the list.
+static Site **site_find(const Site *site) {
+  Site **link = &sites;
+  while (*link && strcmp((*link)->description, site->description) != 0)
+    link = &(*link)->next;
+  return link;
+}
+
+static Site *site_add_stray(Site here) {
+  Site **link = site_find(&here);
+  if (*link) {
+    site_free_texts(&here);
+  } else {
+    *link = memory_resize(NULL, 1, sizeof here);
+    **link = here;
+  }
+  (*link)->count++;
+  return *link;
+}
+
+static void site_remove_stray(Site *site) {
+  if (--site->count > 0)
+    return;
+  *site_find(site) = site->next;
+  site_free_texts(site);
+  free(site);
 }
 
 // Pins nest, so a release belongs to the newest pin on its array.
@@ -76,7 +121,7 @@ static bool release_stray(GcRef array) {
     end--;
   if (end > 0) {
     gc_unpin(array);
-    strays[end - 1].site->count--;
+    site_remove_stray(strays[end - 1].site);
     memmove(&strays[end - 1], &strays[end], (stray_count-- - end) * sizeof *strays);
   }
   pthread_mutex_unlock(&sites_lock);
@@ -85,39 +130,12 @@ static bool release_stray(GcRef array) {
 
 void pins_release(Thread *t, GcRef array, const char *function) {
   if (!take_out(&t->pins, array) && !release_stray(array)) {
-    const char *method = current_native_method(t);
-    record_imbalance("released without a pin", method, gc_type_id(array), 1);
-    fatal("unbalanced %s in %s: it holds no pin on this %s", function, method, class_of(array)->binary_name);
+    Site site = site_here(t, array);
+    site.count = 1;
+    record_imbalance("released without a pin", &site);
+    fatal("unbalanced %s in %s: it holds no pin on this %s", function, site.method, class_of(array)->binary_name);
   }
   count_one(&t->pins_released);
-}
-
-static char *describe_site(const Thread *t, GcRef array) {
-  char *text;
-  size_t size_bytes;
-  FILE *out = open_memstream(&text, &size_bytes);
-  if (!out)
-    fatal("out of native memory");
-  AUTO_FREE char *name = thread_name(t);
-  AUTO_FREE char *method = current_native_method(t);
-  print_line(out, "on %s, taken in %s by thread \"%s\"", class_of(array)->binary_name, method, name);
-  thread_print_frames(out, t);
-  fclose(out);
-  return text;
-}
-
-static Site *site_for(const Thread *t, char *description) {
-  Site **link = &sites;
-  while (*link && strcmp((*link)->description, description) != 0)
-    link = &(*link)->next;
-  if (*link) {
-    free(description);
-  } else {
-    *link = memory_allocate(1, sizeof **link);
-    (*link)->description = description;
-    (*link)->method = current_native_method(t);
-  }
-  return *link;
 }
 
 void pins_outlive_call(Thread *t, uint32_t outer_count) {
@@ -125,14 +143,11 @@ void pins_outlive_call(Thread *t, uint32_t outer_count) {
   while (t->pins.count > outer_count) {
     GcRef array = t->pins.objects[--t->pins.count];
     gc_pin(array);
-    Site *site = site_for(t, describe_site(t, array));
-    site->type = gc_type_id(array);
-    site->count++;
     if (stray_count == stray_capacity) {
       stray_capacity = 2 * stray_capacity + 4;
       strays = memory_resize(strays, stray_capacity, sizeof *strays);
     }
-    strays[stray_count++] = (Stray){array, site};
+    strays[stray_count++] = (Stray){array, site_add_stray(site_here(t, array))};
   }
   pthread_mutex_unlock(&sites_lock);
 }
@@ -167,12 +182,9 @@ PinCounts pins_count(void) {
 void pins_report_unbalanced(void) {
   pthread_mutex_lock(&sites_lock);
   for (const Site *site = sites; site; site = site->next) {
-    uint32_t count = site->count;
-    if (count == 0)
-      continue;
-    fprintf(stderr, "Warning: %u unbalanced %s never released, %s", count, count == 1 ? "pin was" : "pins were",
-            site->description);
-    record_imbalance("never released", site->method, site->type, count);
+    fprintf(stderr, "Warning: %u unbalanced %s never released, %s", site->count,
+            site->count == 1 ? "pin was" : "pins were", site->description);
+    record_imbalance("never released", site);
   }
   pthread_mutex_unlock(&sites_lock);
 }

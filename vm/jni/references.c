@@ -1,13 +1,9 @@
 // JNI's references are handles: local ones on the thread's handle stack, global and weak ones in the global pools.
-// The stack grows as needed, so a capacity is only ever checked for its sign.
+// The stack grows as needed, so a capacity is only ever checked for its sign. A frame uses the slots of its deleted
+// references again, so a loop that deletes what it makes, in whatever order, runs in bounded memory.
 #include "vm/jni/functions.h"
 
 #include "vm/runtime/memory.h"
-
-typedef struct LocalFrame {
-  HandleScope scope;
-  struct LocalFrame *outer;
-} LocalFrame;
 
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
   (void)env;
@@ -19,22 +15,25 @@ static jint push_local_frame(JNIEnv *env, jint capacity) {
     return JNI_ERR;
   Thread *t = thread_from_env(env);
   LocalFrame *frame = memory_resize(NULL, 1, sizeof *frame);
-  *frame = (LocalFrame){handle_scope_open(t), t->local_frame};
+  *frame = (LocalFrame){handle_scope_open(t), .outer = t->local_frame, .pushed = true};
   t->local_frame = frame;
   return JNI_OK;
 }
 
 void jni_drop_local_frames(Thread *t, const LocalFrame *outer) {
-  while (t->local_frame && t->local_frame != outer) {
+  while (t->local_frame != outer) {
     LocalFrame *frame = t->local_frame;
     t->local_frame = frame->outer;
-    free(frame);
+    free(frame->deleted.slots);
+    if (frame->pushed)
+      free(frame);
   }
 }
 
+// A pop without a push changes nothing. An attached thread's outermost frame was pushed by the VM.
 static jobject pop_local_frame(JNIEnv *env, jobject result) {
   JNI_ENTER(env);
-  if (t->local_frame) {
+  if (t->local_frame && t->local_frame->pushed && t->local_frame->outer) {
     scope = t->local_frame->scope;
     jni_drop_local_frames(t, t->local_frame->outer);
   }
@@ -46,9 +45,20 @@ static jobject new_local_ref(JNIEnv *env, jobject object) {
   return jni_return(&scope, jni_ref(object));
 }
 
+static bool is_local_handle(Thread *t, jobject object) {
+  return handle_scope_contains(&(HandleScope){.thread = t}, (GcRef *)object);
+}
+
+// An argument stays: it is a register of the native method's frame.
 static void delete_local_ref(JNIEnv *env, jobject object) {
   JNI_ENTER(env);
-  handle_delete(&scope, jni_handle(object));
+  if (jni_ref(object) == GC_NULL)
+    return;
+  if (t->local_frame && handle_scope_contains(&t->local_frame->scope, (GcRef *)object))
+    free_slots_add(&t->local_frame->deleted, (GcRef *)object);
+  else if (!is_local_handle(t, object))
+    return;
+  *(GcRef *)object = GC_NULL;
 }
 
 static jobject new_pooled_ref(JNIEnv *env, GlobalKind kind, jobject object) {
@@ -74,7 +84,7 @@ static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
   JNI_ENTER(env);
   const GcRef *slot = (GcRef *)object;
   bool is_argument = (uintptr_t)slot - (uintptr_t)t->stack.base < t->stack.mapped_bytes;
-  if (is_argument || handle_stack_contains(&t->handles, slot))
+  if (is_argument || is_local_handle(t, object))
     return JNILocalRefType;
   if (global_handles_contain(GLOBAL_JNI, slot))
     return JNIGlobalRefType;

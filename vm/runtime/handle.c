@@ -7,9 +7,6 @@
 
 enum { LOCAL_CHUNK_SLOTS = 254, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
 
-// Fills the slot of a deleted local handle until the stack shrinks past it. No object lies at so low an address.
-static const GcRef DELETED = 1;
-
 struct HandleChunk {
   HandleChunk *older;
   GcRef slots[LOCAL_CHUNK_SLOTS];
@@ -21,7 +18,7 @@ static bool slot_is_within(const GcRef *slot, const GcRef *first, const GcRef *e
 
 static void visit_slots(GcRef *first, const GcRef *end, GcRootVisitor *visitor, const GcRoot *root) {
   for (GcRef *slot = first; slot != end; slot++)
-    if (*slot != GC_NULL && *slot != DELETED)
+    if (*slot != GC_NULL)
       visitor->visit(visitor, slot, root);
 }
 
@@ -50,26 +47,26 @@ static const GcRef *used_end(const HandleStack *stack, const HandleChunk *chunk)
   return chunk == stack->chunk ? stack->top : chunk->slots + LOCAL_CHUNK_SLOTS;
 }
 
-bool handle_stack_contains(const HandleStack *stack, const GcRef *slot) {
-  for (const HandleChunk *chunk = stack->chunk; chunk; chunk = chunk->older)
+bool handle_scope_contains(const HandleScope *scope, const GcRef *slot) {
+  const HandleStack *stack = &scope->thread->handles;
+  const HandleChunk *chunk = stack->chunk;
+  for (; chunk && chunk->slots + LOCAL_CHUNK_SLOTS != scope->limit; chunk = chunk->older)
     if (slot_is_within(slot, chunk->slots, used_end(stack, chunk)))
       return true;
-  return false;
-}
-
-void handle_delete(HandleScope *scope, Handle handle) {
-  HandleStack *stack = &scope->thread->handles;
-  if (!handle_stack_contains(stack, handle.slot))
-    return;
-  *handle.slot = DELETED;
-  while (stack->top != stack->chunk->slots && stack->top[-1] == DELETED)
-    stack->top--;
-  scope->top = stack->top;
+  return chunk && slot_is_within(slot, scope->top, used_end(stack, chunk));
 }
 
 void handle_stack_visit(const HandleStack *stack, GcRootVisitor *visitor, const GcRoot *root) {
   for (HandleChunk *chunk = stack->chunk; chunk; chunk = chunk->older)
     visit_slots(chunk->slots, used_end(stack, chunk), visitor, root);
+}
+
+void free_slots_add(FreeSlots *list, GcRef *slot) {
+  if (list->count == list->capacity) {
+    list->capacity = 2 * list->capacity + 16;
+    list->slots = memory_resize(list->slots, list->capacity, sizeof *list->slots);
+  }
+  list->slots[list->count++] = slot;
 }
 
 typedef struct GlobalChunk {
@@ -83,8 +80,7 @@ _Static_assert(sizeof(GlobalChunk) == GLOBAL_CHUNK_BYTES, "a chunk fills its ali
 
 typedef struct {
   GlobalChunk *newest;
-  GcRef **freed; // Slots to give out again. They hold null.
-  size_t freed_count, freed_capacity;
+  FreeSlots freed;
 } GlobalPool;
 
 static GlobalPool pools[GLOBAL_KIND_COUNT];
@@ -92,8 +88,8 @@ static pthread_mutex_t pools_lock = PTHREAD_MUTEX_INITIALIZER; // Never held acr
 
 static GcRef *take_slot(GlobalKind kind) {
   GlobalPool *pool = &pools[kind];
-  if (pool->freed_count)
-    return pool->freed[--pool->freed_count];
+  if (pool->freed.count)
+    return pool->freed.slots[--pool->freed.count];
   if (!pool->newest || pool->newest->used == GLOBAL_CHUNK_SLOTS) {
     GlobalChunk *chunk = aligned_alloc(GLOBAL_CHUNK_BYTES, sizeof *chunk);
     if (!chunk)
@@ -114,14 +110,9 @@ Handle global_handle_new(GlobalKind kind, GcRef ref) {
 
 void global_handle_free(Handle handle) {
   const GlobalChunk *chunk = (GlobalChunk *)((uintptr_t)handle.slot & ~(uintptr_t)(GLOBAL_CHUNK_BYTES - 1));
-  GlobalPool *pool = &pools[chunk->kind];
   *handle.slot = GC_NULL;
   pthread_mutex_lock(&pools_lock);
-  if (pool->freed_count == pool->freed_capacity) {
-    pool->freed_capacity = 2 * pool->freed_capacity + 16;
-    pool->freed = memory_resize(pool->freed, pool->freed_capacity, sizeof *pool->freed);
-  }
-  pool->freed[pool->freed_count++] = handle.slot;
+  free_slots_add(&pools[chunk->kind].freed, handle.slot);
   pthread_mutex_unlock(&pools_lock);
 }
 

@@ -54,12 +54,18 @@ static inline Handle handle_escape(HandleScope *scope, GcRef ref) {
   return escaped;
 }
 
-// Lets go of a handle before its scope ends, as DeleteLocalRef does. Ignores a slot that is not a local handle.
-// `scope` is the innermost one, and has no handles of its own.
-void handle_delete(HandleScope *scope, Handle handle);
+// Whether `slot` is one of the handles made since the scope was opened.
+bool handle_scope_contains(const HandleScope *scope, const GcRef *slot);
 
-bool handle_stack_contains(const HandleStack *stack, const GcRef *slot);
 void handle_stack_destroy(HandleStack *stack);
+
+// Slots that were let go of, to be given out again. They hold null.
+typedef struct {
+  GcRef **slots;
+  uint32_t count, capacity;
+} FreeSlots;
+
+void free_slots_add(FreeSlots *list, GcRef *slot);
 
 // Global handles live until they are freed. A weak one becomes null when its object is found dead. The caller of
 // these functions is in the VM; none of them collects.

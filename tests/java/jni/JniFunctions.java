@@ -17,6 +17,7 @@ public class JniFunctions {
     }
 
     static class Defined {}
+    static class Late { static final long START = System.nanoTime(); }
 
     static native void table();
     static native void classes(byte[] definedFile, ClassLoader loader);
@@ -24,6 +25,7 @@ public class JniFunctions {
     static native void arrays();
     static native void strings();
     static native void references(Object argument);
+    static native void deletions();
     static native void exceptions();
     static native void buffersAndMonitors();
     static native void attachedThread();
@@ -41,6 +43,7 @@ public class JniFunctions {
         arrays();
         strings();
         references(new Object());
+        deletions();
         exceptions();
         buffersAndMonitors();
         attachedThread(); // prints: from C true main

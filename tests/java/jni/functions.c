@@ -162,6 +162,27 @@ GROUP(references, jobject argument) {
   JNI(DeleteWeakGlobalRef, strong);
 }
 
+GROUP(deletions) {
+  // Each reference is deleted after the next is made, as when walking a list.
+  jobject first = JNI(NewLocalRef, self), current = first;
+  for (int i = 0; i < 1000; i++) {
+    jobject next = JNI(NewLocalRef, current);
+    JNI(DeleteLocalRef, current);
+    current = next;
+  }
+  EXPECT(current == first && JNI(IsSameObject, current, self));
+
+  // A reference of an outer frame stays deleted, whatever the inner one does next.
+  jstring outer = JNI(NewStringUTF, "outer");
+  JNI(PushLocalFrame, 1);
+  JNI(DeleteLocalRef, outer);
+  jweak inner = JNI(NewWeakGlobalRef, JNI(NewStringUTF, "inner"));
+  JNI(PopLocalFrame, NULL);
+  JNI(PopLocalFrame, NULL); // It has no push, and must leave this call's own references alone.
+  collect(env);
+  EXPECT(JNI(IsSameObject, inner, NULL) && JNI(IsSameObject, current, self));
+}
+
 GROUP(exceptions) {
   jclass subject = JNI(FindClass, "JniFunctions$Subject");
   JNI(CallStaticVoidMethod, subject, JNI(GetStaticMethodID, subject, "fail", "()V"));
@@ -169,6 +190,10 @@ GROUP(exceptions) {
   EXPECT(JNI(ExceptionCheck) && threw(env, "java/lang/IllegalStateException") && !JNI(ExceptionCheck));
   EXPECT(JNI(Throw, exception) == JNI_OK && threw(env, "java/lang/IllegalStateException"));
   EXPECT(JNI(ThrowNew, JNI(FindClass, "java/io/IOException"), NULL) == JNI_OK && threw(env, "java/io/IOException"));
+
+  JNI(Throw, exception); // Left pending by mistake.
+  jclass late = JNI(FindClass, "JniFunctions$Late");
+  EXPECT(threw(env, "java/lang/IllegalStateException") && late);
 }
 
 GROUP(buffersAndMonitors) {

@@ -54,24 +54,17 @@ Test(handle, ends_with_its_scope_unless_it_escapes) {
   cr_assert_eq(handle_get(escaped), FIRST_REF + 1 + MANY);
 }
 
-static void delete (Handle handle) {
-  HANDLE_SCOPE(scope, &thread);
-  handle_delete(&scope, handle);
-}
-
-Test(handle, gives_its_slot_back_when_deleted_in_any_order) {
-  HANDLE_SCOPE(scope, &thread);
-  Handle a = handle_of(&scope, FIRST_REF), b = handle_of(&scope, FIRST_REF);
-  delete (a);
-  cr_assert_eq(move_locals(), 1);
-  delete (b);
-  cr_assert_eq(handle_new(&scope).slot, a.slot);
-}
-
-Test(handle, that_is_not_local_survives_deletion) {
-  GcRef argument = FIRST_REF;
-  delete ((Handle){&argument});
-  cr_assert_eq(argument, FIRST_REF);
+Test(handle, belongs_to_the_scopes_that_were_open_when_it_was_made) {
+  HANDLE_SCOPE(outer, &thread);
+  Handle before = handle_new(&outer);
+  HANDLE_SCOPE(inner, &thread);
+  Handle first = handle_new(&inner), last = first;
+  for (int i = 0; i < MANY; i++)
+    last = handle_new(&inner);
+  cr_assert(handle_scope_contains(&outer, before.slot) && handle_scope_contains(&outer, last.slot));
+  cr_assert(handle_scope_contains(&inner, first.slot) && handle_scope_contains(&inner, last.slot));
+  cr_assert_not(handle_scope_contains(&inner, before.slot));
+  cr_assert_not(handle_scope_contains(&outer, last.slot + 1));
 }
 
 Test(global_handle, is_visited_with_its_own_kind_until_it_is_freed) {
