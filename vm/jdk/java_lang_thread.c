@@ -198,7 +198,7 @@ static bool all_threads(Thread *t, Handle out) {
   AUTO_FREE Handle *objects = memory_allocate((size_t)count, sizeof *objects);
   count = 0;
   for (const Thread *each = threads_first(); each; each = each->next)
-    if (each->object != GC_NULL && thread_java_id(each) != 0 && thread_from_object(each->object))
+    if (thread_is_listed(each))
       objects[count++] = handle_of(&scope, each->object);
   threads_unlock();
   TRY(array_new_of(t, jdk_loaded_class(JDK_THREAD), count, out));

@@ -23,6 +23,8 @@
 static Parker posted;
 static _Atomic uint32_t pending[NSIG];
 
+static bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
+
 static void post(int number) {
   int saved_errno = errno;
   pending[number]++;
@@ -52,7 +54,20 @@ static void serve(Thread *t, int number) {
   exception_clear(t);
 }
 
+// A parent can leave signals blocked, as HotSpot leaves SIGQUIT for the programs that it starts. One thread that takes
+// them is enough.
+static void unblock_own_signals(void) {
+  sigset_t own;
+  sigemptyset(&own);
+  for (int number = 1; number < NSIG; number++)
+    if (number == SIGQUIT || is_shutdown_signal(number))
+      sigaddset(&own, number);
+  pthread_sigmask(SIG_UNBLOCK, &own, NULL);
+}
+
 static void dispatch(Thread *t) {
+  if (!options.reduce_signals)
+    unblock_own_signals();
   for (;;) {
     parker_wait(t, &posted, DEADLINE_NEVER);
     for (int number = 1; number < NSIG; number++)
@@ -70,8 +85,6 @@ void signals_start(void) {
   if (!thread_start_service("Signal Dispatcher", dispatch))
     shutdown_failed_start("No room for a thread");
 }
-
-static bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
 
 // A shell's `nohup` or `&` has said that this signal must not end the process.
 static bool is_ignored(int number) {

@@ -72,9 +72,11 @@ static void report_failed_check(const char *message) { report(message, true); }
 static void report_crash(int number, siginfo_t *info, void *context) {
   (void)context;
   sigaction(number, &earlier_actions[number], NULL);
-  char message[128];
-  snprintf(message, sizeof message, "%s at address %p", strsignal(number), info->si_addr);
-  report(message, true);
+  bool lost_page = number == SIGBUS && info->si_code == BUS_ADRERR;
+  char message[160];
+  snprintf(message, sizeof message, "%s at address %p%s", strsignal(number), info->si_addr,
+           lost_page ? ": a mapped file was truncated, or its device is full or has failed" : "");
+  report(message, !lost_page);
   if (info->si_code <= 0)
     raise(number); // It was sent, so returning would not repeat it.
 }

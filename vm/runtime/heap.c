@@ -14,6 +14,9 @@
 // -XX:+CollectAlways makes one collection in so many a full one.
 enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
 
+// The Reference Handler has little else to do, and so it is the one that notices when the program is idle.
+enum { IDLE_CHECK_MILLIS = 1000 };
+
 // A share of a large machine's memory is cut down to what 32-bit references can reach.
 static const size_t LARGEST_SHARE_BYTES = (size_t)24 << 30;
 
@@ -103,8 +106,10 @@ static void after_collection(GcHooks *self, const GcCollection *collection) {
 
 void heap_await_pending_references(Thread *t) {
   reference_handler = t;
-  while (!gc_has_pending_references())
-    parker_wait(t, &t->vm_parker, DEADLINE_NEVER);
+  while (!gc_has_pending_references()) {
+    parker_wait(t, &t->vm_parker, options.stress_seed ? DEADLINE_NEVER : deadline_after_millis(IDLE_CHECK_MILLIS));
+    gc_collect_if_idle(&t->mutator);
+  }
 }
 
 GcRef heap_settle(Thread *t, GcRef kept) {
@@ -160,7 +165,7 @@ const char *heap_start(void) {
       .initial_heap_bytes = options.initial_heap_bytes,
       .young_bytes = options.young_bytes,
       .workers = clamp(options.gc_threads),
-      .max_tenuring_threshold = clamp(options.max_tenuring_threshold),
+      .max_tenuring_threshold = options.max_tenuring_threshold ? clamp(options.max_tenuring_threshold) : 1,
       .stress = stress_from_options(),
   });
 }

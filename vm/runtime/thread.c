@@ -104,6 +104,10 @@ int64_t thread_java_id(const Thread *thread) {
   return thread->object == GC_NULL ? 0 : *(int64_t *)jdk_field_address(thread->object, JDK_THREAD_TID);
 }
 
+bool thread_is_listed(const Thread *thread) {
+  return !thread->hidden && thread_java_id(thread) != 0 && thread->status != THREAD_TERMINATED;
+}
+
 // ---- The list
 
 static Thread *pop(Thread **list) {
@@ -228,7 +232,6 @@ Thread *thread_attach(bool daemon) {
   if (!t)
     return NULL;
   t->daemon = daemon;
-  t->pthread = pthread_self();
   become(t);
   threads_lock();
   list_add(t);
@@ -263,7 +266,7 @@ static int launch(Thread *thread) {
   pthread_attr_setstacksize(&attributes, thread->stack_bytes > SMALLEST_C_STACK_BYTES ? thread->stack_bytes
                                                                                       : SMALLEST_C_STACK_BYTES);
   threads_lock();
-  int error = pthread_create(&thread->pthread, &attributes, run_thread, thread);
+  int error = pthread_create(&(pthread_t){0}, &attributes, run_thread, thread);
   if (!error)
     list_add(thread);
   threads_unlock();

@@ -82,9 +82,8 @@ struct Thread {
   uint64_t blocked_count;      // How often it had to queue for a monitor.
   uint64_t waited_count;       // How often it waited, slept or parked.
 
-  uint64_t serial; // Counts threads from 1; never reused.
-  int32_t os_id;   // The kernel's thread id.
-  pthread_t pthread;
+  uint64_t serial;       // Counts threads from 1; never reused.
+  _Atomic int32_t os_id; // The kernel's thread id, or 0 until it runs.
   size_t stack_bytes;
   const char *service_name; // Of a hidden thread.
   bool daemon;
@@ -142,6 +141,9 @@ void thread_name_for_kernel(const Thread *t);
 
 // The result of Thread.getId(), or 0 if the thread has no object yet. The caller is as for `thread_name`.
 int64_t thread_java_id(const Thread *thread);
+
+// Whether Java code that lists threads sees this one: it is alive, has its id, and is not hidden.
+bool thread_is_listed(const Thread *thread);
 
 typedef struct {
   uint32_t live, daemons, peak; // Hidden threads are not counted.

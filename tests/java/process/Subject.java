@@ -1,4 +1,7 @@
+import java.io.RandomAccessFile;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +40,14 @@ public class Subject {
         Field field = type.getDeclaredField("theUnsafe");
         field.setAccessible(true);
         type.getMethod("putInt", long.class, int.class).invoke(field.get(null), 16L, 0);
+    }
+
+    static void readTruncated() throws Exception {
+        try (RandomAccessFile file = new RandomAccessFile("mapped", "rw")) {
+            ByteBuffer buffer = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 1);
+            file.setLength(0);
+            System.out.println(buffer.get(0));
+        }
     }
 
     static void startHugeThread() throws InterruptedException {
@@ -80,6 +91,7 @@ public class Subject {
         switch (args[0]) {
             case "deadlock" -> deadlock();
             case "crash" -> crash();
+            case "truncated" -> readTruncated();
             case "huge-thread" -> startHugeThread();
             case "fill" -> fillHeap();
             case "stay-full" -> stayFull();

@@ -18,7 +18,7 @@ refused -agentlib:jdwp=transport=dt_socket 'JDWP'
 refused -Xlog:gc=loud "^Invalid level 'loud'"
 
 expect_status 0 "$TENURE" -server -Xshare:auto -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g \
-  -XX:MaxHeapSize=48m -XX:ActiveProcessorCount=7 Subject limits
+  -XX:-PrintGCDetails -XX:MaxHeapSize=48m -XX:ActiveProcessorCount=7 Subject limits
 expect_match out '^48 7$'
 expect_status 0 "$TENURE" -XX:MaxRAM=200m -XX:MaxRAMPercentage=50.0 Subject limits
 expect_match out '^100 '

@@ -12,7 +12,7 @@ await() {
 }
 
 : > out
-"$TENURE" Subject deadlock > out &
+env --block-signal=QUIT,TERM "$TENURE" Subject deadlock > out & # As a parent may leave them.
 program=$!
 trap 'kill -KILL $program 2> /dev/null || true' EXIT
 await ready
@@ -43,6 +43,10 @@ expect_status 139 "$TENURE" Subject crash
 expect_match err '^Fatal error: Segmentation fault at address 0x10$'
 expect_match err 'at Subject.crash\(Subject.java:[0-9]+\)'
 expect_match err 'report it'
+
+expect_status 135 "$TENURE" Subject truncated
+expect_match err 'a mapped file was truncated'
+expect_no_match err 'report it'
 
 expect_status 0 "$TENURE" Subject huge-thread
 expect_match out '^unable to create native thread'

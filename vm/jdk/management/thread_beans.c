@@ -13,12 +13,10 @@
 
 enum { UNKNOWN = -1, IN_NATIVE = 0x400000 };
 
-static bool is_listed(const Thread *thread) { return !thread->hidden && thread->object != GC_NULL; }
-
 // The caller holds the list of threads, or has stopped the world.
 static Thread *find_thread(int64_t id) {
   Thread *each = threads_first();
-  while (each && !(is_listed(each) && thread_java_id(each) == id))
+  while (each && !(thread_is_listed(each) && thread_java_id(each) == id))
     each = each->next;
   return each;
 }
@@ -29,18 +27,20 @@ static int64_t *longs(GcRef array) { return gc_array_elements(array); }
 
 typedef int64_t Measure(const Thread *thread);
 
-static int64_t cpu_nanos(const Thread *thread, bool user_only) {
-  enum { CLOCK_KIND_MASK = 3, USER_TIME_CLOCK = 1 }; // The low bits of a Linux CPU clock say what it counts.
-  clockid_t clock;
-  struct timespec time;
-  if (pthread_getcpuclockid(thread->pthread, &clock) != 0 ||
-      clock_gettime(user_only ? (clock & ~CLOCK_KIND_MASK) | USER_TIME_CLOCK : clock, &time) != 0)
+// Linux makes the id of a CPU clock from a thread's id and these bits. Going by that id, and not by a pthread_t, is
+// safe for a thread that attached and then ended without detaching.
+enum { USER_TIME_CLOCK = 1, TOTAL_TIME_CLOCK = 2, CLOCK_OF_THREAD = 4, CLOCK_ID_SHIFT = 3 };
+
+static int64_t cpu_nanos(const Thread *thread, uint32_t kind) {
+  uint32_t id = (uint32_t)thread->os_id;
+  struct timespec time = {0};
+  if (id != 0 && clock_gettime((clockid_t)(~id << CLOCK_ID_SHIFT | CLOCK_OF_THREAD | kind), &time) != 0)
     return UNKNOWN;
   return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
 }
 
-static int64_t total_time(const Thread *thread) { return cpu_nanos(thread, false); }
-static int64_t user_time(const Thread *thread) { return cpu_nanos(thread, true); }
+static int64_t total_time(const Thread *thread) { return cpu_nanos(thread, TOTAL_TIME_CLOCK); }
+static int64_t user_time(const Thread *thread) { return cpu_nanos(thread, USER_TIME_CLOCK); }
 static int64_t allocation(const Thread *thread) { return (int64_t)gc_mutator_allocated_bytes(&thread->mutator); }
 
 // Id 0 is the calling thread.
@@ -162,14 +162,14 @@ static void take_snapshots(Dump *dump, Handle ids) {
   threads_stop(dump->scope->thread);
   if (handle_is_null(ids)) {
     for (const Thread *each = threads_first(); each; each = each->next)
-      dump->count += is_listed(each);
+      dump->count += thread_is_listed(each);
   } else {
     dump->count = gc_array_length(handle_get(ids));
   }
   dump->snapshots = memory_allocate(dump->count, sizeof *dump->snapshots);
   Thread *next = threads_first();
   for (int32_t i = 0; i < dump->count; i++) {
-    while (handle_is_null(ids) && !is_listed(next))
+    while (handle_is_null(ids) && !thread_is_listed(next))
       next = next->next;
     Thread *thread = handle_is_null(ids) ? next : find_thread(longs(handle_get(ids))[i]);
     if (thread) {
@@ -245,7 +245,7 @@ static bool find_deadlocks(Thread *t, bool monitors_only, Slot *result) {
   HandleList deadlocked = {0};
   threads_stop(t);
   for (Thread *each = threads_first(); each; each = each->next)
-    if (is_listed(each) && deadlock_includes(each, monitors_only))
+    if (thread_is_listed(each) && deadlock_includes(each, monitors_only))
       list_add(&scope, &deadlocked, each->object);
   threads_resume(t);
   Handle array = handle_new(&scope);
