@@ -220,7 +220,10 @@ BUILTINS(natives, "java/lang/invoke/MethodHandleNatives", {"registerNatives", NU
 
 // A call site never runs these natives, so the caller is reflection or JNI.
 BUILTIN(refuse_reflective_call) {
-  return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "cannot reflectively invoke MethodHandle");
+  FrameWalker walker = frame_walker_start(&t->stack);
+  frame_walker_next(&walker);
+  return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "MethodHandle.%.*s cannot be invoked reflectively",
+                   SYMBOL_ARGS(method_name(walker.method)));
 }
 
 BUILTINS(handle, "java/lang/invoke/MethodHandle", {"invoke", NULL, refuse_reflective_call},

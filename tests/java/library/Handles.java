@@ -42,6 +42,11 @@ public class Handles {
         MethodHandle invoker = site.dynamicInvoker();
         site.setTarget(MethodHandles.constant(int.class, 2));
         show(() -> (int) invoker.invokeExact()); // prints: 2
+        try {
+            MethodHandle.class.getMethod("invokeExact", Object[].class).invoke(invoker, (Object) new Object[0]);
+        } catch (ReflectiveOperationException e) {
+            show(e.getCause()::getMessage); // prints: MethodHandle.invokeExact cannot be invoked reflectively
+        }
 
         Handles object = new Handles();
         VarHandle small = lookup.findVarHandle(Handles.class, "small", byte.class);
