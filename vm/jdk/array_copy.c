@@ -1,7 +1,6 @@
-// System.arraycopy. A leaf does the copies that cannot fail; the native method does the rest and words the errors.
+// System.arraycopy. A leaf does the copies that succeed, and the native method words the errors.
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/leaves.h"
+#include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/throw.h"
 
@@ -10,65 +9,36 @@ typedef struct {
   int32_t position;
 } Place;
 
-static bool fits(Place place, int32_t length) {
-  return (place.position | length) >= 0 && (int64_t)place.position + length <= gc_array_length(place.array);
-}
+static bool fits(Place place, int32_t length) { return array_has_range(place.array, place.position, length); }
 
-static void *address_of(Place place, uint32_t shift) {
-  return (uint8_t *)gc_array_elements(place.array) + ((size_t)place.position << shift);
-}
-
-// Counts the leading elements that `to` can hold.
-static int32_t count_storable(Place from, Place to, int32_t length) {
+// Copies up to the first element that `to` cannot hold, and returns the count. An element that needs a check is read
+// only once, because another thread may be changing it.
+static int32_t move(Place from, Place to, int32_t length) {
   const Class *source = class_of(from.array), *target = class_of(to.array);
+  int32_t count = length;
   if (source == target || class_is_subtype(source->component, target->component))
-    return length;
-  const GcRef *elements = array_references(from.array) + from.position;
-  int32_t count = 0;
-  while (count < length && (elements[count] == GC_NULL || object_is_instance(elements[count], target->component)))
-    count++;
+    array_move(to.array, to.position, from.array, from.position, length);
+  else
+    for (count = 0; count < length; count++) {
+      GcRef element = __atomic_load_n(array_references(from.array) + from.position + count, __ATOMIC_RELAXED);
+      if (element != GC_NULL && !object_is_instance(element, target->component))
+        break;
+      array_references(to.array)[to.position + count] = element;
+    }
+  if (target->element_type == TYPE_REFERENCE)
+    gc_write_barrier_range(array_references(to.array) + to.position, count);
   return count;
 }
 
-// A racing thread must never see half of a reference, and memmove does not promise that. Volatile keeps the compiler
-// from turning these loops into it.
-static void move_references(volatile GcRef *to, const volatile GcRef *from, int32_t count) {
-  typedef GcRef Group __attribute__((vector_size(16), aligned(sizeof(GcRef)), may_alias));
-  enum { STEP = sizeof(Group) / sizeof(GcRef) };
-  if (to <= from) {
-    for (; count >= STEP; count -= STEP, to += STEP, from += STEP)
-      *(volatile Group *)to = *(const volatile Group *)from;
-    for (int32_t i = 0; i < count; i++)
-      to[i] = from[i];
-  } else {
-    for (; count >= STEP; count -= STEP)
-      *(volatile Group *)(to + count - STEP) = *(const volatile Group *)(from + count - STEP);
-    while (count-- > 0)
-      to[count] = from[count];
-  }
-}
-
-static void move(Place from, Place to, int32_t length, BasicType type) {
-  uint32_t shift = type_size_shift(type);
-  if (type == TYPE_REFERENCE) {
-    move_references(address_of(to, shift), address_of(from, shift), length);
-    gc_write_barrier_range(address_of(to, shift), length);
-  } else {
-    memmove(address_of(to, shift), address_of(from, shift), (size_t)length << shift);
-  }
-}
-
+// It may decline after copying some elements. The arrays are distinct then, so copying those again does no harm.
 LEAF(copy_leaf) {
   Place from = {arguments[0].ref, arguments[1].i}, to = {arguments[2].ref, arguments[3].i};
   int32_t length = arguments[4].i;
   if (from.array == GC_NULL || to.array == GC_NULL)
     return false;
   const Class *source = class_of(from.array), *target = class_of(to.array);
-  if (!class_is_array(source) || !class_is_array(target) || source->element_type != target->element_type ||
-      !fits(from, length) || !fits(to, length) || (source != target && count_storable(from, to, length) < length))
-    return false;
-  move(from, to, length, source->element_type);
-  return true;
+  return class_is_array(source) && class_is_array(target) && source->element_type == target->element_type &&
+         fits(from, length) && fits(to, length) && move(from, to, length) == length;
 }
 
 LEAVES(system, "java/lang/System", {"arraycopy", NULL, copy_leaf});
@@ -114,9 +84,7 @@ static bool copy(Thread *t, Place from, Place to, int32_t length) {
   if (source->element_type != target->element_type)
     return throw_mismatch(t, element_word(from.array), element_word(to.array));
   TRY(check_bounds(t, from, to, length));
-  int32_t storable = count_storable(from, to, length);
-  move(from, to, storable, source->element_type);
-  if (storable == length)
+  if (move(from, to, length) == length)
     return true;
   if (!class_is_subtype(target->component, source->component))
     return throw_mismatch(t, source->component->binary_name, target->component->binary_name);

@@ -1,4 +1,4 @@
-// Leaves of java.util.Arrays: filling, copying, comparing and hashing.
+// Leaves that fill, copy and compare arrays.
 //
 // One leaf serves all the overloads of a method, and learns the element type from the array.
 
@@ -43,41 +43,20 @@ static bool copy(GcRef array, int64_t start, int64_t end, Slot *result) {
   if (!array_has_range(array, start, 0) || end < start)
     return false;
   GcRef copy = leaf_try_new_array(class_of(array), (int32_t)(end - start));
-  if (copy != GC_NULL) {
-    int64_t count = (end < gc_array_length(array) ? end : gc_array_length(array)) - start;
-    memcpy(array_bytes(copy), array_bytes(array) + (start << shift_of(array)), count << shift_of(array));
-  }
+  if (copy != GC_NULL)
+    array_move(copy, 0, array, start, (int32_t)((end < gc_array_length(array) ? end : gc_array_length(array)) - start));
   return leaf_return_new(result, copy);
 }
 
 LEAF(copy_of) { return copy(arguments[0].ref, 0, arguments[1].i, result); }
 LEAF(copy_of_range) { return copy(arguments[0].ref, arguments[1].i, arguments[2].i, result); }
 
-LEAF(equals) {
-  GcRef a = arguments[0].ref, b = arguments[1].ref;
-  if (a == GC_NULL || b == GC_NULL)
-    return false;
-  result->i = gc_array_length(a) == gc_array_length(b) &&
-              memcmp(array_bytes(a), array_bytes(b), (size_t)gc_array_length(a) << shift_of(a)) == 0;
-  return true;
+LEAF(clone_array) {
+  return class_is_array(class_of(arguments[0].ref)) &&
+         copy(arguments[0].ref, 0, gc_array_length(arguments[0].ref), result);
 }
 
-#define HASH_CODE(name, Type, hash_of_element) \
-  LEAF(name) { \
-    if (arguments[0].ref == GC_NULL) \
-      return false; \
-    uint32_t hash = 1; \
-    const Type *each = gc_array_elements(arguments[0].ref); \
-    for (int32_t left = gc_array_length(arguments[0].ref); left > 0; left--, each++) \
-      hash = 31 * hash + (uint32_t)(hash_of_element); \
-    result->i = (int32_t)hash; \
-    return true; \
-  }
-
-HASH_CODE(hash_bytes, int8_t, *each)
-HASH_CODE(hash_chars, uint16_t, *each)
-HASH_CODE(hash_ints, int32_t, *each)
-HASH_CODE(hash_longs, uint64_t, *each ^ *each >> 32)
+LEAVES(object, "java/lang/Object", {"clone", NULL, clone_array});
 
 // clang-format off
 #define FILL_AND_COPY(type) \
@@ -86,11 +65,7 @@ HASH_CODE(hash_longs, uint64_t, *each ^ *each >> 32)
 
 LEAVES(arrays, "java/util/Arrays",
        FILL_AND_COPY("Z"), FILL_AND_COPY("B"), FILL_AND_COPY("C"), FILL_AND_COPY("S"), FILL_AND_COPY("I"),
-       FILL_AND_COPY("J"), FILL_AND_COPY("F"), FILL_AND_COPY("D"), FILL_AND_COPY("Ljava/lang/Object;"),
-       {"equals", "([B[B)Z", equals}, {"equals", "([C[C)Z", equals}, {"equals", "([I[I)Z", equals},
-       {"equals", "([J[J)Z", equals},
-       {"hashCode", "([B)I", hash_bytes}, {"hashCode", "([C)I", hash_chars}, {"hashCode", "([I)I", hash_ints},
-       {"hashCode", "([J)I", hash_longs});
+       FILL_AND_COPY("J"), FILL_AND_COPY("F"), FILL_AND_COPY("D"), FILL_AND_COPY("Ljava/lang/Object;"));
 // clang-format on
 
 // vectorizedMismatch(Object a, long aOffset, Object b, long bOffset, int length, int log2ElementSize) gives the index

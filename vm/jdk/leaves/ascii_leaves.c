@@ -53,13 +53,12 @@ static inline bool change_case(const Slot *arguments, Slot *result, uint8_t chan
   }
   if (all >= ASCII_LIMIT || arguments[2].ref == GC_NULL || (changed && !has_usual_case(arguments[2].ref)))
     return false;
-  GcRef string = changed ? text_try_new_string(text) : arguments[0].ref;
-  if (changed && string != GC_NULL) {
-    uint8_t *copy = (uint8_t *)text_of_string(string).bytes;
-    for (int32_t i = 0; i < text.length; i++)
-      copy[i] = change(text.bytes[i]);
-  }
-  return leaf_return_new(result, string);
+  if (!changed)
+    return leaf_return_new(result, arguments[0].ref);
+  GcRef value = text_try_new_value(text);
+  for (int32_t i = 0; value != GC_NULL && i < text.length; i++)
+    array_bytes(value)[i] = change(text.bytes[i]);
+  return leaf_return_string(result, value);
 }
 
 LEAF(to_lower_case) { return change_case(arguments, result, to_lower); }

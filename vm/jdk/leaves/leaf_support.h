@@ -1,9 +1,10 @@
-// What the leaves share: checks of array ranges, and allocation that cannot collect.
+// What the leaves share: checking and copying ranges of arrays, and allocation that cannot collect.
 //
 // A leaf checks all that its Java body would fail on, even in private methods, and declines such calls. So a race or
 // a misuse throws what it always did.
 #pragma once
 
+#include "vm/jdk/java_objects.h"
 #include "vm/jdk/leaves.h"
 #include "vm/runtime/object.h"
 
@@ -13,6 +14,34 @@ static inline bool array_has_range(GcRef array, int64_t start, int64_t count) {
 }
 
 static inline uint8_t *array_bytes(GcRef array) { return gc_array_elements(array); }
+
+// A racing thread must never see half of a reference, and memmove does not promise that. Volatile keeps the compiler
+// from turning these loops into it.
+static inline void move_references(volatile GcRef *to, const volatile GcRef *from, int32_t count) {
+  typedef GcRef Group __attribute__((vector_size(16), aligned(sizeof(GcRef)), may_alias));
+  enum { STEP = sizeof(Group) / sizeof(GcRef) };
+  if (to <= from) {
+    for (; count >= STEP; count -= STEP, to += STEP, from += STEP)
+      *(volatile Group *)to = *(const volatile Group *)from;
+    for (int32_t i = 0; i < count; i++)
+      to[i] = from[i];
+  } else {
+    for (; count >= STEP; count -= STEP)
+      *(volatile Group *)(to + count - STEP) = *(const volatile Group *)(from + count - STEP);
+    while (count-- > 0)
+      to[count] = from[count];
+  }
+}
+
+// Copies between ranges that exist and may overlap, with no type check and no write barrier.
+static inline void array_move(GcRef to, size_t to_start, GcRef from, size_t from_start, int32_t count) {
+  BasicType type = class_of(from)->element_type;
+  uint32_t shift = type_size_shift(type);
+  if (type == TYPE_REFERENCE)
+    move_references(array_references(to) + to_start, array_references(from) + from_start, count);
+  else
+    memmove(array_bytes(to) + (to_start << shift), array_bytes(from) + (from_start << shift), (size_t)count << shift);
+}
 
 // These take from the thread's allocation buffer, and give GC_NULL if it is spent. The leaf then declines, and the
 // Java body allocates in the usual way; so collections, samples and errors all happen there. What they give is young.

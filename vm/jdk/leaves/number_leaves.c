@@ -14,7 +14,7 @@ PURE_LEAF(same_64_bits, j, arguments[0].j)
 
 static bool to_string(int64_t value, Slot *result) {
   uint8_t digits[MAX_DECIMAL_LENGTH];
-  return leaf_return_new(result, text_try_new_string(text_of_decimal(value, digits)));
+  return leaf_return_string(result, text_try_new_value(text_of_decimal(value, digits)));
 }
 
 LEAF(int_to_string) { return to_string(arguments[0].i, result); }

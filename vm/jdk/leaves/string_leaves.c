@@ -81,7 +81,7 @@ LEAF(substring) {
   StringView text = text_of_string(arguments[0].ref);
   int32_t start = arguments[1].i, end = arguments[2].i;
   return text.latin1 && start >= 0 && start < end && end <= text.length && end - start < text.length &&
-         leaf_return_new(result, text_try_new_string(string_view_slice(text, start, end - start)));
+         leaf_return_string(result, text_try_new_value(string_view_slice(text, start, end - start)));
 }
 
 LEAVES(string, "java/lang/String", {"hashCode", NULL, hash_code}, {"equals", NULL, equals},
@@ -125,8 +125,8 @@ LEAF(index_of_text) {
 // newString(byte[] value, int start, int length)
 LEAF(new_string) {
   return arguments[2].i > 0 && array_has_range(arguments[0].ref, arguments[1].i, arguments[2].i) &&
-         leaf_return_new(result, text_try_new_string(string_view_slice(text_of_array(arguments[0].ref, true),
-                                                                       arguments[1].i, arguments[2].i)));
+         leaf_return_string(result, text_try_new_value(string_view_slice(text_of_array(arguments[0].ref, true),
+                                                                         arguments[1].i, arguments[2].i)));
 }
 
 // replace(byte[] value, char old, char new) gives null if there is nothing to replace.
@@ -139,11 +139,10 @@ LEAF(replace_char) {
     result->ref = GC_NULL;
     return true;
   }
-  GcRef string = text_try_new_string(text);
-  uint8_t *copy = string == GC_NULL ? NULL : (uint8_t *)text_of_string(string).bytes;
-  for (int32_t i = 0; copy && i < text.length; i++)
-    copy[i] = copy[i] == old ? replacement : copy[i];
-  return leaf_return_new(result, string);
+  GcRef value = text_try_new_value(text);
+  for (int32_t i = 0; value != GC_NULL && i < text.length; i++)
+    array_bytes(value)[i] = text.bytes[i] == old ? replacement : text.bytes[i];
+  return leaf_return_string(result, value);
 }
 
 LEAVES(latin1, "java/lang/StringLatin1", {"indexOf", "([BII)I", index_of_char},

@@ -44,12 +44,16 @@ static inline GcRef text_finish_string(GcRef string, GcRef value, bool latin1) {
   return string;
 }
 
-// A new String with a copy of Latin-1 text, or GC_NULL as for `leaf_try_new`.
-static inline GcRef text_try_new_string(StringView text) {
+// A new byte[] with a copy of Latin-1 text, or GC_NULL as for `leaf_try_new`.
+static inline GcRef text_try_new_value(StringView text) {
   GcRef value = leaf_try_new_array(class_of_primitive_array(TYPE_BYTE), text.length);
+  if (value != GC_NULL)
+    memcpy(array_bytes(value), text.bytes, text.length);
+  return value;
+}
+
+// Makes a new String of such a `value`, which must not change afterwards, the result of a leaf.
+static inline bool leaf_return_string(Slot *result, GcRef value) {
   GcRef string = value == GC_NULL ? GC_NULL : leaf_try_new(jdk_loaded_class(JDK_STRING));
-  if (string == GC_NULL)
-    return GC_NULL;
-  memcpy(array_bytes(value), text.bytes, text.length);
-  return text_finish_string(string, value, true);
+  return string != GC_NULL && leaf_return_new(result, text_finish_string(string, value, true));
 }
