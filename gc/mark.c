@@ -75,8 +75,11 @@ GC_INLINE void note_reach(GcRef object, GcRef highest_target) {
     continue;
 }
 
+// The bitmap's lines are fetched for writing at once, or they would travel between the workers' caches twice.
 static void scan_slice(GcStack *work, GcSlice slice) {
   GcRef highest = GC_NULL;
+  for (const GcRef *slot = slice.end; slot-- > slice.first;)
+    __builtin_prefetch((const void *)&gc_marks.bitmap[*slot / GC_CHUNK_WORDS], 1);
   for (const GcRef *slot = slice.end; slot-- > slice.first;) {
     push(work, *slot);
     highest = *slot > highest ? *slot : highest;
@@ -123,8 +126,10 @@ GC_INLINE void step_with(GcWorker *worker, bool shared) {
   GcRef queue[QUEUE_LENGTH];
   size_t entered = 0;
   size_t done = 0;
+  size_t left = GC_STEP_ITEMS; // Slices count too, or one worker would keep all of a long and empty array.
   for (;;) {
-    while (entered - done < QUEUE_LENGTH && entered < GC_STEP_ITEMS && !gc_stack_is_empty(&worker->work)) {
+    while (entered - done < QUEUE_LENGTH && left > 0 && !gc_stack_is_empty(&worker->work)) {
+      left--;
       uint64_t item = gc_stack_pop(&worker->work);
       if (UNLIKELY(gc_is_slices(item))) {
         scan_slice(&worker->work, gc_take_slice(&worker->work, item));
