@@ -42,8 +42,9 @@ Verification verification_start(Thread *t, Class *class) {
                     .steps_left = BASE_STEPS + (int64_t)STEPS_PER_BYTE * class->file.length};
   for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
     id_of(&v, symbol_of(fixed[i]));
-  v.this_type = vtype_object(id_of(&v, class->name), 0);
-  v.names[v.this_type.id].class = class;
+  // A descriptor that spells the name of a hidden class means some other class.
+  v.this_type = vtype_object(id_of(&v, class->hidden ? symbol_of("") : class->name), 0);
+  v.names[v.this_type.id] = (NamedClass){class->name, class};
   return v;
 }
 

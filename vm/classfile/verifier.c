@@ -434,8 +434,8 @@ static bool read_handlers(TypeState *s, Handlers *handlers) {
 static bool match_handlers(TypeState *s, Handlers *handlers) {
   uint32_t bci = s->verification->bci, first = handlers->matched_version == s->version ? handlers->open_count : 0;
   handlers->matched_version = s->version;
-  for (uint32_t link = s->points[bci].first_opened; link; link = handlers->all[link - 1].next_opened)
-    handlers->open[handlers->open_count++] = &handlers->all[link - 1];
+  for (uint16_t *link = &s->points[bci].first_opened; *link; *link = handlers->all[*link - 1].next_opened)
+    handlers->open[handlers->open_count++] = &handlers->all[*link - 1];
   for (uint32_t i = handlers->open_count; i-- > first;) {
     const Handler *handler = handlers->open[i];
     if (handler->row.end_bci <= bci)
@@ -479,6 +479,8 @@ static bool check_method(TypeState *s) {
       return fail(s, "Expecting a stack map frame");
     }
     TRY(match_handlers(s, &handlers) && check_instruction(s, code + v->bci));
+    // A constructor that throws leaves its object neither new nor initialized, so handlers must suit both states.
+    TRY(code[v->bci] != OP_INVOKESPECIAL || match_handlers(s, &handlers));
     reachable = falls_through(code[v->bci]);
   }
   return !reachable || fail(s, "Control flow falls through code end");

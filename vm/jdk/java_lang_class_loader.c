@@ -116,7 +116,7 @@ static const char *boot_package_source(const Package *package) {
   if (package && package->has_classes && package->module->location)
     return package->module->location;
   for (const Class *class = loader_first_class(); class && package; class = class->next)
-    if (class->package == package && class->source)
+    if (class->package == package && class->source && !class->hidden)
       return class->source;
   return NULL;
 }

@@ -23,8 +23,19 @@ static void load_library(void) {
   verify = library ? dlsym(library, "VerifyClassForMajorVersion") : NULL;
 }
 
+// The library copies all the locals at each store, and looks through all the handlers at each instruction.
+static bool is_too_complex(const Method *method) {
+  return (uint64_t)method->bytecode_length * (method->max_locals + method_handler_count(method)) > 1U << 28;
+}
+
 bool libverify_verify(Thread *t, Class *class) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+  for (const Method *method = class->methods; method < class->methods + class->method_count; method++)
+    if (is_too_complex(method))
+      return throw_new(t, JDK_VERIFY_ERROR,
+                       "Class is too complex to verify: method %.*s of %s has no stack map and too many locals or "
+                       "handlers for its length",
+                       SYMBOL_ARGS(method_name(method)), class->binary_name);
   LOCAL_FRAME(frame, t);
   jclass mirror = jni_object(handle_of(&frame.scope, class_mirror(class)));
   char message[1024] = "";

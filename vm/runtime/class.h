@@ -170,10 +170,9 @@ struct Class {
   JdkClass well_known; // JDK_CLASSES_LISTED unless it has a row in well_known.def.
   GcTypeId mirror_id;
   int32_t constants_used, failure_constant;
-  bool listed;                       // It got as far as the list of all classes.
-  bool has_defaults;                 // It declares a method that is neither abstract nor static.
-  _Atomic bool ancestry_initialized; // An interface: so are those of its superinterfaces that have default methods.
-  uint32_t vtable_length;            // In an interface, the length of its itables.
+  bool listed;            // It got as far as the list of all classes.
+  bool has_defaults;      // It declares a method that is neither abstract nor static.
+  uint32_t vtable_length; // In an interface, the length of its itables.
   Method *vtable[];
 };
 
@@ -253,6 +252,10 @@ MUST_CHECK bool class_select_method_or_throw(Thread *t, const Class *receiver, c
                                              Method *resolved, Method **out);
 
 // ---- Linking and initialization
+
+// Loading, linking and initialization recurse over the supertypes, and a hierarchy may be of any depth. Throws
+// StackOverflowError if the C stack is nearly spent.
+MUST_CHECK bool class_check_depth(Thread *t);
 
 // Verifies and prepares `class` and its supertypes (JVMS 5.4), once.
 MUST_CHECK bool class_link(Thread *t, Class *class);

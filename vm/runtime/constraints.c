@@ -51,13 +51,16 @@ static bool impose(Loader *a, Loader *b, Symbol descriptor, Symbol *name) {
     return true;
   REGISTRY_LOCKED;
   Class *in_a = meaning(a, *name), *in_b = meaning(b, *name);
-  if (in_a && in_b)
-    return in_a == in_b;
-  if (in_a || in_b) {
-    find_or_add(in_a ? b : a, *name)->class = in_a ? in_a : in_b;
-  } else {
-    Constraint *root = find_or_add(b, *name);
-    find_or_add(a, *name)->parent = root;
+  if (in_a && in_b && in_a != in_b)
+    return false;
+  // A loader that has the class keeps it loaded and needs no set. Two that are only bound to it may outlive it.
+  Constraint *root = NULL;
+  for (int i = 0; i < 2; i++) {
+    if (symbol_map_get(&(i ? b : a)->classes, *name))
+      continue;
+    Constraint *set = find_or_add(i ? b : a, *name);
+    root = set->parent = root ? root : set;
+    root->class = in_a ? in_a : in_b;
   }
   return true;
 }

@@ -48,7 +48,7 @@ static bool parse(Thread *t, const Definition *d, Class *draft) {
   return true;
 }
 
-// A hidden class is `Name+0x...` inside and `Name/0x...` to Java, which no class file can spell.
+// A hidden class is `Name+0x...` inside and `Name/0x...` to Java. It is in no loader's table, so no name finds it.
 static bool give_names(Thread *t, const Definition *d, Class *draft) {
   static _Atomic uint64_t hidden_count;
   Symbol base = d->name.bytes ? d->name : draft->name;
@@ -79,6 +79,7 @@ static bool load_supertypes(Thread *t, Class *draft) {
   for (const Pending *each = pending; each; each = each->outer)
     if (each->draft->loader == draft->loader && symbol_equals(each->draft->name, draft->name))
       return throw_new(t, JDK_CLASS_CIRCULARITY_ERROR, "%.*s", SYMBOL_ARGS(draft->name));
+  TRY(class_check_depth(t)); // The boot loader calls no Java code, which would check.
   Pending self = {draft, pending};
   pending = &self;
   bool loaded = load_each_supertype(t, draft);

@@ -17,15 +17,14 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
 
-// Both steps recurse over the supertypes, and a hierarchy may be of any depth.
-static bool check_depth(Thread *t) {
+bool class_check_depth(Thread *t) {
   return (uintptr_t)__builtin_frame_address(0) >= t->stack.c_stack_limit || throw_stack_overflow(t);
 }
 
 bool class_link(Thread *t, Class *class) {
   if (class->state != CLASS_LOADED)
     return true;
-  TRY(check_depth(t) && (!class->super || class_link(t, class->super)));
+  TRY(class_check_depth(t) && (!class->super || class_link(t, class->super)));
   for (uint32_t i = 0; i < class->interface_count; i++)
     TRY(class_link(t, class->interfaces[i]));
   if (!class->trusted && options.verify_remote && !class->loader->is_reflection)
@@ -64,18 +63,18 @@ static bool set_constant_values(Thread *t, const Class *class) {
   return true;
 }
 
-// Those with default methods, each after its own superinterfaces.
-static bool initialize_superinterfaces(Thread *t, Class *class) {
-  if (class->ancestry_initialized)
-    return true;
-  TRY(check_depth(t));
-  bool complete = true; // Not while this thread is in the middle of one's initializer.
-  for (uint32_t i = 0; i < class->interface_count; i++) {
-    Class *interface = class->interfaces[i];
-    TRY(initialize_superinterfaces(t, interface) && (!interface->has_defaults || class_initialize(t, interface)));
-    complete &= interface->ancestry_initialized && (!interface->has_defaults || class_is_initialized(interface));
+// Those with default methods, each after its own superinterfaces. An interface can be reached by exponentially many
+// paths, so `seen` has a flag for each entry in the itable of `class`.
+static bool initialize_superinterfaces(Thread *t, const Class *class, const Class *from, bool *seen) {
+  for (uint32_t i = 0; i < from->interface_count; i++) {
+    Class *interface = from->interfaces[i];
+    bool *flag = &seen[class_find_interface(class, interface) - class->itable];
+    if (*flag)
+      continue;
+    *flag = true;
+    TRY(class_check_depth(t) && initialize_superinterfaces(t, class, interface, seen) &&
+        (!interface->has_defaults || class_initialize(t, interface)));
   }
-  class->ancestry_initialized = complete;
   return true;
 }
 
@@ -122,8 +121,10 @@ static bool throw_erroneous(Thread *t, const Class *class) {
 
 static bool run_initializers(Thread *t, Class *class) {
   TRY(set_constant_values(t, class));
-  if (!class_is_interface(class) && class->super)
-    TRY(class_initialize(t, class->super) && initialize_superinterfaces(t, class));
+  if (!class_is_interface(class) && class->super) {
+    AUTO_FREE bool *seen = memory_allocate(class->itable_mask + 1, sizeof *seen);
+    TRY(class_initialize(t, class->super) && initialize_superinterfaces(t, class, class, seen));
+  }
   Method *initializer = class_declared_method(class, symbol_of("<clinit>"), symbol_of("()V"));
   return !initializer || call_method(t, initializer, NULL, NULL);
 }
@@ -147,7 +148,7 @@ bool class_initialize(Thread *t, Class *class) {
     return true;
   HANDLE_SCOPE(scope, t);
   handle_of(&scope, class_mirror(class));
-  TRY(class_link(t, class) && check_depth(t));
+  TRY(class_link(t, class) && class_check_depth(t));
   ClassState state = claim(t, class);
   if (state != CLASS_LINKED)
     return state != CLASS_ERRONEOUS || throw_erroneous(t, class);

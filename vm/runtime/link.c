@@ -83,6 +83,7 @@ typedef enum {
   INHERITED_CONSTRUCTOR,
   INDIRECT_SUPERINTERFACE,
   CONFLICTING_DEFAULTS,
+  VIOLATED_CONSTRAINT,
 } Fit;
 
 static bool is_self_or_direct_interface(const Class *class, const Class *interface) {
@@ -104,8 +105,10 @@ static Fit select_special(const Class *accessor, const Class *class, SpecificMet
     for (const Class *super = accessor->super; super != class; super = super->super) {
       Method *method = members_matching_method(super, resolved);
       if (method && !(method->flags & ACC_STATIC)) {
-        found->any = method;
-        return FITS;
+        found->any = method; // If it overrides nothing, no constraint ties it to the resolved method yet.
+        return constraints_impose(accessor->loader, super->loader, method_descriptor(method)).bytes
+                   ? VIOLATED_CONSTRAINT
+                   : FITS;
       }
     }
     class = accessor->super;
@@ -160,6 +163,9 @@ bool link_invocation(Thread *t, const LinkRequest *request, Opcode opcode, Metho
     return throw_about_method(t, error, "Interface method reference: ", request, after);
   }
   case CONFLICTING_DEFAULTS: return dispatch_throw_conflict(t, found.concrete, found.rival);
-  default: *method = found.any; return true;
+  case VIOLATED_CONSTRAINT: TRY(impose_constraints(t, request, found.any->holder)); break;
+  case FITS: break;
   }
+  *method = found.any;
+  return true;
 }

@@ -1,6 +1,6 @@
 // The largest legal classes, and deep hierarchies, load and verify. Anything worse than near-linear would not finish.
 // options: -Xmx128m
-// skip: small plain eager (it tests the class loader, which they do not change)
+// skip: small plain eager hotspot (it tests the class loader and its limits)
 import java.util.*;
 
 public class LargeClasses extends ClassFile {
@@ -33,6 +33,12 @@ public class LargeClasses extends ClassFile {
         handlers.frame(247, u2(65001), 7, handlers.type("java/lang/Throwable"));
         check("handlers", handlers.method(STATIC, "m", "()V", new byte[65000], RETURN, ATHROW)); // prints: handlers: accepted
 
+        // Without stack maps this would take gigabytes. HotSpot tries.
+        ClassFile old = new ClassFile("Old").version(49);
+        old.maxLocals = 65535;
+        List<byte[]> stores = Collections.nCopies(10000, bytes(ICONST_0, ISTORE, 0, ACONST_NULL, ASTORE, 0));
+        check("old", old.method(STATIC, "m", "()V", ICONST_0, WIDE, ISTORE, u2(65534), stores, RETURN)); // prints: old: VerifyError
+
         // There are 2^60 paths from the last interface to the first.
         List<ClassFile> lattice = new ArrayList<>();
         for (int i = 0; i < 120; i++) {
@@ -43,6 +49,11 @@ public class LargeClasses extends ClassFile {
         lattice.add(new ClassFile("Base").field(STATIC, "far", "I"));
         lattice.add(user.method(STATIC, "<clinit>", "()V", GETSTATIC, user.fieldRef("User", "far", "I"), RETURN));
         judge("lattice", () -> new Loader(lattice.toArray(ClassFile[]::new)).initialize("User")); // prints: lattice: accepted
+
+        // The same, while the first interface is being initialized.
+        ClassFile first = lattice.get(0);
+        first.method(STATIC, "<clinit>", "()V", NEW, first.type("User"), RETURN);
+        judge("from within", () -> new Loader(lattice.toArray(ClassFile[]::new)).initialize("I0")); // prints: from within: accepted
 
         Loader loader = new Loader();
         for (int i = 0; i < 3000; i++) {

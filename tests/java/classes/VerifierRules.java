@@ -1,4 +1,6 @@
 // The type checker accepts and refuses what JVMS 4.10.1 says: stack maps, handlers, constructors, protected members.
+import java.lang.invoke.MethodHandles;
+import java.util.HexFormat;
 import java.util.function.Consumer;
 
 public class VerifierRules extends ClassFile {
@@ -97,6 +99,14 @@ public class VerifierRules extends ClassFile {
         for (int end : new int[] {2, 3, 4})
             check("local changed in a range ending at " + end, c -> c.handler(0, end, 4, u2(0)).frame(ONE_ITEM + 4, REFERENCE, c.type(THROWABLE))
                     .method(STATIC, "m", "(I)V", ACONST_NULL, ASTORE, 0, RETURN, ATHROW));
+        // A constructor that throws has left its object half made, so a handler may not use it.
+        for (byte[] local : new byte[][] {bytes(TOP), bytes(UNINITIALIZED, u2(0))})
+            check("handler of a constructor call that " + (local[0] == TOP ? "forgets" : "keeps") + " the object", c -> c.handler(6, 9, 10, u2(0))
+                    .frame(FULL, u2(10), u2(1), local, u2(1), REFERENCE, c.type(THROWABLE))
+                    .method(STATIC, "m", "()V", NEW, c.type(OBJECT), DUP, ASTORE, 0, INVOKESPECIAL, c.methodRef(OBJECT, "<init>", "()V"), RETURN, ATHROW));
+        check("handler of super()", c -> c.handler(1, 4, 5, u2(0)).frame(ONE_ITEM + 5, REFERENCE, c.type(THROWABLE))
+                .method(0, "<init>", "()V", ALOAD_0, INVOKESPECIAL, c.methodRef(OBJECT, "<init>", "()V"), RETURN,
+                        ALOAD_0, INVOKESPECIAL, c.methodRef(OBJECT, "<init>", "()V"), RETURN));
     }
 
     static void objects() {
@@ -125,11 +135,20 @@ public class VerifierRules extends ClassFile {
         check("protected constructor", c -> c.extend(LIST).method(STATIC, "m", "()V", NEW, c.type(LIST), INVOKESPECIAL, c.methodRef(LIST, "<init>", "()V"), RETURN));
     }
 
+    static Class<?> hidden(ClassFile c) throws Exception { return MethodHandles.lookup().defineHiddenClass(c.toBytes(), true).lookupClass(); }
+
+    // Hidden classes are numbered in turn, so one can spell its own name. That name is some other class's.
+    static Object guessOwnName() throws Exception {
+        long next = Long.parseLong(hidden(new ClassFile("H")).getName().substring("H/0x".length()), 16) + 1;
+        return hidden(new ClassFile("H").method(0, "m", "()LH+0x".concat(HexFormat.of().toHexDigits(next)).concat(";"), ALOAD_0, ARETURN));
+    }
+
     public static void main(String[] args) {
         types();
         slots();
         frames();
         handlers();
         objects();
+        judge("hidden class by name", VerifierRules::guessOwnName);
     }
 }
