@@ -40,7 +40,8 @@ static void receive_arguments(Translator *x, const Activation *a) {
 static void describe_root_arguments(Translator *x, Method *method) {
   if (!(method->flags & ACC_STATIC)) {
     bool is_final = method->holder->flags & ACC_FINAL;
-    operand_push(x, (Operand){.class = method->holder, .type = TYPE_REFERENCE, .non_null = true, .exact = is_final});
+    Class *class = class_is_interface(method->holder) ? NULL : method->holder; // The verifier checks no interfaces.
+    operand_push(x, (Operand){.class = class, .type = TYPE_REFERENCE, .non_null = true, .exact = is_final});
   }
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);)
     operand_push(x, (Operand){.source = (uint16_t)x->top, .type = is_int(p.type) ? TYPE_INT : p.type});
