@@ -62,17 +62,20 @@ JVM_EXPORT void JVM_ReleaseUTF(const char *text) { free((char *)text); }
 
 // ---- Classes
 
+// The library tells classes apart by name, so a hidden one's gets a dot, which no descriptor can have.
+static const char *own_name(const Class *class) {
+  return memory_format("%.*s%s", SYMBOL_ARGS(class->name), class->hidden ? "." : "");
+}
+
 JVM_EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean initialize, jclass from) {
   JNI_ENTER(env);
-  Class *class = jni_class(from); // If it is hidden, no loader knows its name.
-  bool found = (symbol_is(class->name, name) || loader_load(t, class->loader, symbol_of(name), &class)) &&
+  Class *class = jni_class(from);
+  bool found = (strchr(name, '.') || loader_load(t, class->loader, symbol_of(name), &class)) &&
                (!initialize || class_initialize(t, class));
   return found ? jni_return(&scope, class_mirror(class)) : NULL;
 }
 
-JVM_EXPORT const char *JVM_GetClassNameUTF(JNIEnv *env, jclass class) {
-  return symbol_to_text(class_at(env, class)->name);
-}
+JVM_EXPORT const char *JVM_GetClassNameUTF(JNIEnv *env, jclass class) { return own_name(class_at(env, class)); }
 JVM_EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv *env, jclass class) { return class_at(env, class)->constant_count; }
 JVM_EXPORT jint JVM_GetClassFieldsCount(JNIEnv *env, jclass class) { return class_at(env, class)->field_count; }
 JVM_EXPORT jint JVM_GetClassMethodsCount(JNIEnv *env, jclass class) { return class_at(env, class)->method_count; }
@@ -149,19 +152,19 @@ JVM_EXPORT void JVM_GetClassCPTypes(JNIEnv *env, jclass mirror, unsigned char *t
 #define CONSTANT_QUERY(name, answer) \
   JVM_EXPORT const char *name(JNIEnv *env, jclass mirror, jint index) { \
     const Class *class = class_at(env, mirror); \
-    return symbol_to_text(answer); \
+    return answer; \
   }
 
-static Symbol class_name(const Class *class, uint32_t index) {
-  return index == class->this_index ? class->name : constant_pool_symbol(class, index);
+static const char *class_name(const Class *class, uint32_t index) {
+  return index == class->this_index ? own_name(class) : symbol_to_text(constant_pool_symbol(class, index));
 }
 
 CONSTANT_QUERY(JVM_GetCPClassNameUTF, class_name(class, index))
 CONSTANT_QUERY(JVM_GetCPFieldClassNameUTF, class_name(class, constant_pool_member(class, index).class_index))
-CONSTANT_QUERY(JVM_GetCPFieldSignatureUTF, constant_pool_member(class, index).descriptor)
+CONSTANT_QUERY(JVM_GetCPFieldSignatureUTF, symbol_to_text(constant_pool_member(class, index).descriptor))
 CONSTANT_QUERY(JVM_GetCPMethodClassNameUTF, class_name(class, constant_pool_member(class, index).class_index))
-CONSTANT_QUERY(JVM_GetCPMethodNameUTF, constant_pool_member(class, index).name)
-CONSTANT_QUERY(JVM_GetCPMethodSignatureUTF, constant_pool_member(class, index).descriptor)
+CONSTANT_QUERY(JVM_GetCPMethodNameUTF, symbol_to_text(constant_pool_member(class, index).name))
+CONSTANT_QUERY(JVM_GetCPMethodSignatureUTF, symbol_to_text(constant_pool_member(class, index).descriptor))
 
 // These two give the flags of the member that a constant of `class` names, if `holder` declares it, and else -1.
 JVM_EXPORT jint JVM_GetCPFieldModifiers(JNIEnv *env, jclass class, int index, jclass holder) {

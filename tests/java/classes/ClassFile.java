@@ -19,6 +19,7 @@ class ClassFile {
 
     final String name;
     String parent = OBJECT;
+    byte[] self; // The constant for this_class, if code must name that very one.
     int major = 61, minor, flags = PUBLIC | SUPER, maxStack = 4, maxLocals = 4;
     final List<Object> interfaces = new ArrayList<>(), fields = new ArrayList<>(), methods = new ArrayList<>(),
             attributes = new ArrayList<>();
@@ -104,8 +105,8 @@ class ClassFile {
     }
 
     byte[] toBytes() {
-        byte[] self = type(name), parentIndex = parent == null ? u2(0) : type(parent);
-        return bytes(u4(0xcafebabe), u2(minor), u2(major), u2(pool.size() + 1), pool, u2(flags), self, parentIndex,
+        byte[] thisIndex = self == null ? type(name) : self, parentIndex = parent == null ? u2(0) : type(parent);
+        return bytes(u4(0xcafebabe), u2(minor), u2(major), u2(pool.size() + 1), pool, u2(flags), thisIndex, parentIndex,
                 counted(interfaces), counted(fields), counted(methods), counted(attributes));
     }
 

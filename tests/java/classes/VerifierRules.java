@@ -138,9 +138,9 @@ public class VerifierRules extends ClassFile {
     static Class<?> hidden(ClassFile c) throws Exception { return MethodHandles.lookup().defineHiddenClass(c.toBytes(), true).lookupClass(); }
 
     // Hidden classes are numbered in turn, so one can spell its own name. That name is some other class's.
-    static Object guessOwnName() throws Exception {
+    static Object guessOwnName(int version) throws Exception {
         long next = Long.parseLong(hidden(new ClassFile("H")).getName().substring("H/0x".length()), 16) + 1;
-        return hidden(new ClassFile("H").method(0, "m", "()LH+0x".concat(HexFormat.of().toHexDigits(next)).concat(";"), ALOAD_0, ARETURN));
+        return hidden(new ClassFile("H").version(version).method(0, "m", "()LH+0x".concat(HexFormat.of().toHexDigits(next)).concat(";"), ALOAD_0, ARETURN));
     }
 
     public static void main(String[] args) {
@@ -149,6 +149,11 @@ public class VerifierRules extends ClassFile {
         frames();
         handlers();
         objects();
-        judge("hidden class by name", VerifierRules::guessOwnName);
+        for (int version : new int[] {49, 61}) {
+            judge("hidden class by name in " + version, () -> guessOwnName(version));
+            ClassFile c = new ClassFile("H").version(version).constructor().field(0, "f", "I");
+            byte[] self = c.self = c.type("H"), field = c.constant(9, self, c.constant(12, c.text("f"), c.text("I")));
+            judge("hidden class by index in " + version, () -> hidden(c.method(0, "m", "()I", ALOAD_0, CHECKCAST, self, GETFIELD, field, IRETURN)));
+        }
     }
 }
