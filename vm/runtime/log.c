@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const TAGS[LOG_TOPIC_COUNT] = {"gc", "class,load", "class,unload"};
 static FILE *_Atomic outputs[LOG_TOPIC_COUNT]; // NULL while a topic is off.
@@ -42,6 +43,15 @@ void log_line(LogTopic topic, const char *format, ...) {
   fflush(output);
 }
 
+// An earlier run's log, which may be what explains a restart, becomes PATH.0. Appending lets two options name one file.
+static FILE *open_file(const char *path) {
+  AUTO_FREE char *earlier = memory_format("%s.0", path);
+  struct stat status;
+  if (lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
+    rename(path, earlier); // If it fails, the new lines follow the old.
+  return fopen(path, "ae");
+}
+
 static FILE *open_output(char *name) {
   if (!name || !*name || strcmp(name, "stdout") == 0)
     return stdout;
@@ -50,7 +60,7 @@ static FILE *open_output(char *name) {
   if (strncmp(name, "file=", strlen("file=")) == 0)
     name += strlen("file=");
   AUTO_FREE char *path = options_expand_pid(name);
-  FILE *file = fopen(path, "we");
+  FILE *file = open_file(path);
   if (!file)
     fprintf(stderr, "Error opening log file '%s': %s\n", path, strerror(errno));
   return file;

@@ -1,3 +1,4 @@
+// also: always
 /** C calls the JNI functions, a group at a time. A group throws Error with the first check that fails. */
 public class JniFunctions {
     static class Base {

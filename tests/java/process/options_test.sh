@@ -40,6 +40,11 @@ expect_status 0 "$TENURE" -Xmn32m -verbose:gc Subject collect
 expect_match out "$pause"
 expect_status 0 "$TENURE" -Xmn32m '-Xlog:gc*:file=gc.log:time' Subject collect
 expect_match gc.log "$pause"
+expect_status 0 "$TENURE" -Xmn32m -Xlog:gc:gc.log -Xlog:class+load:gc.log Subject collect
+expect_match gc.log "$pause"
+expect_match gc.log 'class,load.* java.lang.Object '
+expect_match gc.log.0 "$pause"
+expect_no_match gc.log.0 class,load
 expect_status 0 "$TENURE" -Xlog:gc -XX:+DisableExplicitGC Subject collect
 expect_no_match out System.gc
 

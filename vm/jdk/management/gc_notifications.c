@@ -73,7 +73,10 @@ static bool start(Thread *t) {
 BUILTIN(set_enabled) {
   static atomic_flag started = ATOMIC_FLAG_INIT;
   wanted[memory_beans_scope(arguments[1].ref)] = arguments[2].i;
-  return atomic_flag_test_and_set(&started) || start(t);
+  if (atomic_flag_test_and_set(&started) || start(t))
+    return true;
+  atomic_flag_clear(&started);
+  return false;
 }
 
 BUILTINS(collector, "com/sun/management/internal/GarbageCollectorExtImpl",
