@@ -11,7 +11,7 @@ static void start_sampling(void) {
   sampler_start(SAMPLER_DENSE, NULL);
 }
 
-TestSuite(finder, .init = start_sampling);
+TestSuite(finder, .init = start_sampling, .fini = sampler_stop);
 
 static void leak_into(GcRef *root) {
   for (int i = 0; i < ITEMS; i++) {

@@ -2,7 +2,7 @@
 
 #include "profiler/leaks/sampler.h"
 
-TestSuite(sampler, .init = toy_start);
+TestSuite(sampler, .init = toy_start, .fini = sampler_stop);
 
 static Samples samples_after(GcScope scope) {
   gc_collect(&toy.mutator, scope, GC_CAUSE_EXPLICIT);
