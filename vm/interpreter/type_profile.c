@@ -34,19 +34,6 @@ static uint32_t list_sites(MethodProfile *profile) {
   return count;
 }
 
-void type_profile_warm(MethodProfile *profile) {
-  if (profile->tallies)
-    return;
-  pthread_mutex_lock(&lock);
-  if (!profile->tallies) {
-    size_t rows_bytes = list_sites(profile) * receiver_rows_size_bytes(width());
-    profile->sites = memory_allocate(1, rows_bytes + (profile->method->bytecode_length + 1U) * sizeof(uint16_t));
-    profile->site_count = list_sites(profile);
-    profile->tallies = (uint16_t *)(profile->sites + rows_bytes);
-  }
-  pthread_mutex_unlock(&lock);
-}
-
 static bool is_counted_exactly(const Method *method) {
   const char *wanted = options.exact_library_types;
   bool is_wanted =
@@ -55,22 +42,28 @@ static bool is_counted_exactly(const Method *method) {
 }
 
 static MethodProfile *make_profile(Method *method) {
-  MethodProfile *profile = memory_allocate(1, sizeof *profile);
-  *profile = (MethodProfile){method, profiles, &profiles, .exact = is_counted_exactly(method)};
+  MethodProfile header = {method, profiles, &profiles, .exact = is_counted_exactly(method)};
+  size_t rows_bytes = list_sites(&header) * receiver_rows_size_bytes(width());
+  MethodProfile *profile =
+      memory_allocate(1, sizeof header + rows_bytes + (method->bytecode_length + 1U) * sizeof(uint16_t));
+  *profile = header;
+  profile->sites = (uint8_t *)(profile + 1);
+  profile->site_count = list_sites(profile);
+  profile->tallies = (uint16_t *)(profile->sites + rows_bytes);
   if (profiles)
     profiles->link = &profile->next;
   return profiles = profile;
 }
 
-MethodProfile *type_profile_of(Method *method) {
+MethodProfile *type_profile_of(Method *method, bool is_warm) {
+  if (!is_warm && !is_counted_exactly(method))
+    return NULL;
   if (!__atomic_load_n(&method->profile, __ATOMIC_ACQUIRE)) {
     pthread_mutex_lock(&lock);
     if (!method->profile)
       __atomic_store_n(&method->profile, make_profile(method), __ATOMIC_RELEASE);
     pthread_mutex_unlock(&lock);
   }
-  if (method->profile->exact)
-    type_profile_warm(method->profile);
   return method->profile;
 }
 
@@ -96,7 +89,6 @@ void type_profile_free(MethodProfile *profile) {
   if (profile->next)
     profile->next->link = profile->link;
   profile->method->profile = NULL;
-  free(profile->sites);
   free(profile);
 }
 

@@ -8,19 +8,19 @@
 
 #include <stdio.h>
 
-// What the interpreter keeps for a method once it has been translated.
+// What the interpreter keeps for a method once it is warm.
 typedef struct MethodProfile {
   Method *method;
   struct MethodProfile *next, **link; // In the list of all profiles.
 
   _Atomic bool irregular; // Its control flow has defeated the optimiser's merging of facts.
   bool exact;
-  // The rest is there once the profile is warm.
+
   uint32_t site_count;
   uint8_t *sites; // ReceiverRows, in the order of their bci.
   // How often the block at each bci ran; at the bci after a branch's, how often that was not taken; and at the very
   // end, how often the method was called.
-  uint16_t *_Atomic tallies;
+  uint16_t *tallies;
 } MethodProfile;
 
 static inline bool type_profile_is_site(Opcode opcode) {
@@ -28,11 +28,8 @@ static inline bool type_profile_is_site(Opcode opcode) {
          opcode == OP_INSTANCEOF || opcode == OP_AASTORE;
 }
 
-// The method's profile, made now if it has none. An exact profile is warm from the start.
-MethodProfile *type_profile_of(Method *method);
-
-// Gives the profile its rows and tallies, unless it has them.
-void type_profile_warm(MethodProfile *profile);
+// The method's profile, made now if it has none and is warm or counted exactly; otherwise NULL.
+MethodProfile *type_profile_of(Method *method, bool is_warm);
 
 // The rows of the site at `bci`, or NULL if the profile leaves it out.
 ReceiverRows *type_profile_rows(MethodProfile *profile, uint32_t bci);

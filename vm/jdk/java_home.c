@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { SUPPORTED_RELEASE = 17, CLASS_VERSION_OF_RELEASE_0 = 44 };
 
@@ -80,7 +81,7 @@ static bool consider_path(Search *search) {
     size_t length = strcspn(folder, ":");
     char java[PATH_MAX];
     snprintf(java, sizeof java, "%.*s/java", (int)length, folder);
-    if (consider(search, java, 2))
+    if (access(java, X_OK) == 0 && consider(search, java, 2))
       return true;
     folder += length + (folder[length] == ':');
   }

@@ -7,7 +7,7 @@
 #include "vm/translator/translator.h"
 
 enum {
-  WARM_FRACTION = 16,       // Of the calls that make a method hot: after these it is profiled.
+  WARM_FRACTION = 4,        // Of the calls that make a method hot: after these it is profiled.
   LOOP_ROUNDS_PER_CALL = 4, // How much more often than a method a loop must run to be hot.
 };
 
@@ -23,8 +23,9 @@ static void emit_count_down(Translator *x, uint64_t count) {
 }
 
 static void emit_crossing(Translator *x, int32_t bci) {
-  Node crossing = {.kind = NODE_CROSSING, .code.x = bci, .weight = x->weight};
-  node_insert_before(&x->program.head, node_new(&x->program, crossing));
+  Node *crossing = node_insert_before(&x->program.head, node_new(&x->program, NODE_CROSSING));
+  crossing->code.x = bci;
+  crossing->weight = x->weight;
 }
 
 void count_entry(Translator *x) {
@@ -96,7 +97,7 @@ void count_ignorance(Translator *x) {
 
 void count_receiver(Translator *x, Operand *receiver, bool wanted) {
   MethodProfile *profile = x->activation->profile;
-  if (!wanted && !profile->exact)
+  if (!profile || (!wanted && !profile->exact))
     return;
   ReceiverRows *rows = type_profile_rows(profile, x->activation->bci);
   if (!rows)

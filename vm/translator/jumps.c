@@ -20,7 +20,9 @@ static bool falls_into(const Program *program, const Node *node, const Node *lab
 }
 
 static Node *insert_copy(Program *program, Node *place, const Node *original, float weight) {
-  Node *copy = node_insert_before(place, node_new(program, *original));
+  Node *copy = node_new(program, original->kind);
+  *copy = *original;
+  node_insert_before(place, copy);
   copy->exit_only = true;
   copy->weight = weight;
   return copy;

@@ -30,8 +30,9 @@ static uint32_t separate_blocks(Program *program) {
     Node *label = label_after(program, node);
     if (!ends) {
       float weight = node->weight * (node_is_condition(node) ? 1 - node_taken_share(node) : 1);
-      Node jump = {.code.operation = DO_GOTO, .position.top = MAX_REGISTERS, .target = label, .weight = weight};
-      node = node_insert_before(label, node_new(program, jump));
+      node = node_new(program, NODE_INSTRUCTION);
+      *node = (Node){.code.operation = DO_GOTO, .position.top = MAX_REGISTERS, .target = label, .weight = weight};
+      node_insert_before(label, node);
     }
     count++;
   }

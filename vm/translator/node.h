@@ -61,15 +61,15 @@ static inline void *scratch_zeroed(Program *program, size_t size_bytes) {
   return memset(scratch_allocate(program, size_bytes), 0, size_bytes);
 }
 
-// A node that is in no list yet.
-static inline Node *node_new(Program *program, Node contents) {
-  Node *node = scratch_allocate(program, sizeof *node);
-  *node = contents;
+// A zeroed node that is in no list yet.
+static inline Node *node_new(Program *program, NodeKind kind) {
+  Node *node = scratch_zeroed(program, sizeof *node);
+  node->kind = kind;
   program->node_count++;
   return node;
 }
 
-static inline Node *label_new(Program *program) { return node_new(program, (Node){.kind = NODE_LABEL}); }
+static inline Node *label_new(Program *program) { return node_new(program, NODE_LABEL); }
 
 static inline Node *node_insert_before(Node *place, Node *node) {
   node->next = place;

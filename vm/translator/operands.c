@@ -10,8 +10,10 @@ static uint32_t first_tracked(const Translator *x) {
 }
 
 Node *emit_node(Translator *x, Operation operation) {
-  Position position = {(uint16_t)x->activation->bci, x->activation->scope, x->first_catch, MAX_REGISTERS};
-  Node *node = node_new(&x->program, (Node){.code.operation = operation, .position = position, .weight = x->weight});
+  Node *node = node_new(&x->program, NODE_INSTRUCTION);
+  node->code.operation = operation;
+  node->position = (Position){(uint16_t)x->activation->bci, x->activation->scope, x->first_catch, MAX_REGISTERS};
+  node->weight = x->weight;
   return node_insert_before(&x->program.head, node);
 }
 

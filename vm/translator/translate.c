@@ -122,18 +122,16 @@ static void translate_native(Translator *x, Method *method) {
 
 void translate_activation(Translator *x, Method *method, uint32_t locals, Block *exit, BasicType exit_type) {
   Activation a = {.method = method,
-                  .profile = type_profile_of(method),
+                  .profile = type_profile_of(method, x->generation != GENERATION_QUICK),
                   .weight = x->weight,
                   .caller = x->activation,
                   .locals = locals,
                   .exit = exit,
                   .exit_type = exit_type};
-  a.is_irregular = a.profile->irregular;
+  a.is_irregular = a.profile && a.profile->irregular;
   a.depth = a.caller ? a.caller->depth + 1 : 0;
   a.scope = add_scope(x, method);
   uint16_t callers_catch = a.outer_catch = x->first_catch;
-  if (x->generation != GENERATION_QUICK)
-    type_profile_warm(a.profile);
   scan_method(x, &a);
   x->activation = &a;
   receive_arguments(x, &a);

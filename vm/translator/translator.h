@@ -53,7 +53,7 @@ typedef struct Region {
 // The translation of one method's body, the root's or an inlined one.
 typedef struct Activation {
   Method *method;
-  MethodProfile *profile;
+  MethodProfile *profile; // NULL in a quick translation, unless it is exact.
   struct Activation *caller;
   uint32_t depth;
   uint32_t locals, lock, stack; // The first register of each part of its frame.
