@@ -241,16 +241,18 @@ static Outcome apply_foreign(const Foreign *foreign, const char *text) {
   return UNKNOWN;
 }
 
-// Splits the variable at white space outside quotes.
-static void add_from_environment(StringList *list, const char *variable) {
+// Splits the variable at white space outside quotes. Returns false if a quote is left open.
+static bool add_from_environment(StringList *list, const char *variable) {
+  static const char SPACES[] = " \t\n\v\f\r";
   const char *value = secure_getenv(variable);
   if (!value)
-    return;
+    return true;
   fprintf(stderr, "Picked up %s: %s\n", variable, value);
   AUTO_FREE char *word = memory_allocate(strlen(value) + 1, 1);
-  while (*(value += strspn(value, " \t\n\r"))) {
+  char quote = 0;
+  while (*(value += strspn(value, SPACES))) {
     int length = 0;
-    for (char quote = 0; *value && (quote || !isspace((unsigned char)*value)); value++) {
+    for (; *value && (quote || !strchr(SPACES, *value)); value++) {
       if (quote ? *value == quote : *value == '"' || *value == '\'')
         quote = quote ? 0 : *value;
       else
@@ -258,6 +260,9 @@ static void add_from_environment(StringList *list, const char *variable) {
     }
     string_list_add(list, memory_format("%.*s", length, word));
   }
+  if (quote)
+    fprintf(stderr, "Unmatched quote in %s\n", variable);
+  return !quote;
 }
 
 static bool is_from_launcher(const char *text) {
@@ -267,10 +272,10 @@ static bool is_from_launcher(const char *text) {
 bool options_parse(const StringList *given, bool ignore_unrecognized) {
   static StringList all; // The options keep pointers into these copies.
   size_t first = all.count;
-  add_from_environment(&all, "JAVA_TOOL_OPTIONS");
+  TRY(add_from_environment(&all, "JAVA_TOOL_OPTIONS"));
   for (size_t i = 0; i < given->count; i++)
     string_list_add(&all, memory_format("%s", given->items[i]));
-  add_from_environment(&all, "_JAVA_OPTIONS");
+  TRY(add_from_environment(&all, "_JAVA_OPTIONS"));
 
   const char *unknown = NULL;
   for (size_t i = first; i < all.count; i++) {

@@ -15,6 +15,7 @@ refused -XX:+UseG1Gc "^Did you mean 'UseG1GC'"
 refused -Xnonsense '^Unrecognized option: -Xnonsense$'
 refused -javaagent:agent.jar '^Tenure has no Java agents'
 refused -agentlib:jdwp=transport=dt_socket 'JDWP'
+refused -XX:VMOptionsFile=options 'other than @FILE'
 refused -Xlog:gc=loud "^Invalid level 'loud'"
 
 expect_status 0 "$TENURE" -server -Xshare:auto -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g \
@@ -27,6 +28,9 @@ expect_status 0 "$TENURE" -XX:+NoSuchThing -XX:+IgnoreUnrecognizedVMOptions Subj
 JAVA_TOOL_OPTIONS="-Da='one two' -Db=1" expect_status 0 "$TENURE" Subject property a
 expect_match out '^one two$'
 expect_match err '^Picked up JAVA_TOOL_OPTIONS: '
+JAVA_TOOL_OPTIONS=$'-Db=1\f-Da=fed' expect_status 0 "$TENURE" Subject property a
+expect_match out '^fed$'
+JAVA_TOOL_OPTIONS='-Da="open' refused -server '^Unmatched quote in JAVA_TOOL_OPTIONS$'
 JAVA_TOOL_OPTIONS=-Da=1 expect_status 0 "$TENURE" -Da=2 Subject property a
 expect_match out '^2$'
 LC_ALL=C.UTF-8 expect_status 0 "$TENURE" -Da=é€ Subject property a
