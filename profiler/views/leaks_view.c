@@ -198,6 +198,7 @@ static Text headline(const LeakSearchEvent *search, size_t leak_count) {
 static void add_search(const LeakSearchEvent *search, size_t leak_count, const char *note, json_t *about) {
   put_string(about, "summary", headline(search, leak_count).chars);
   put_string(about, "note", *note ? note : NULL);
+  put_boolean(about, "searched", !search->problem && (search->live_objects > 0 || search->samples > 0));
   put_string(about, "trigger", search->trigger);
   put_number(about, "start_nanos", search->start_nanos);
   put_number(about, "duration_nanos", search->duration_nanos);
@@ -244,7 +245,7 @@ static void print_in_full(const char *title, const json_t *holder, FILE *out) {
   fprintf(out, "\n%s%s\n%s", title, get_text(holder, "summary").chars, text ? text : "");
 }
 
-// Many loaders that all came at the start, are usually meant to be there.
+// Many loaders that all came at the start are usually meant to be there.
 static void print_loaders(const json_t *group, const json_t *leaks, FILE *out) {
   for (size_t i = 0; i < json_array_size(leaks); i++)
     if (json_equal(group, json_array_get(leaks, i)))

@@ -91,8 +91,7 @@ static void add_collection(Loading *loading, const GarbageCollectionEvent *event
   collection->seen = true;
   collection->start_nanos = event->start_nanos;
   collection->pause_nanos = event->pause_sum_nanos;
-  if (event->longest_pause_nanos > loading->model->longest_pause_nanos)
-    loading->model->longest_pause_nanos = event->longest_pause_nanos;
+  keep_greatest(&loading->model->longest_pause_nanos, (uint64_t)event->longest_pause_nanos);
 }
 
 static bool is(const char *string, const char *expected) { return string && strcmp(string, expected) == 0; }
@@ -178,6 +177,19 @@ static void add_execution(Model *model, const ExecutionSampleEvent *event) {
   tally_add(model, &model->hot_methods, method_key(model, method), 1);
 }
 
+// Both of the JDK's launchers call System.exit when they give up, and at no other time.
+static bool is_launcher_giving_up(const ShutdownEvent *event) {
+  const RecordedStackTrace *trace = event->stack_trace;
+  for (size_t i = 1; trace && i < trace->frames.count; i++) {
+    if (is(text_method(trace->frames.items[i - 1].method).chars, "java.lang.System.exit")) {
+      Text caller = text_method(trace->frames.items[i].method);
+      return is(caller.chars, "sun.launcher.LauncherHelper.abort") ||
+             is(caller.chars, "com.sun.tools.javac.launcher.Main.main");
+    }
+  }
+  return false;
+}
+
 static void keep_whole(Model *model, EventRow row, const void *event) {
   const void *kept = jfr_pool_keep(&model->pool, &events_schema()->types[row], event);
   jfr_buffer_append(&model->kept[row], &kept, sizeof kept);
@@ -205,6 +217,7 @@ static void visit(JfrVisitor *self, const JfrType *type, const void *event) {
   case ROW_ClassUnloading: add_unloading(model, event); break;
   case ROW_ObjectAllocationSample: add_allocation(model, event); break;
   case ROW_ExecutionSample: add_execution(model, event); break;
+  case ROW_Shutdown: model->never_started = is_launcher_giving_up(event); break;
   case ROW_JVMInformation: model->jvm = jfr_pool_keep(&model->pool, type, event); break;
   default:
     if (row == ROW_PinImbalance || row >= ROW_TypeProfile) // The table ends with type profiles and leaks.

@@ -45,10 +45,11 @@ typedef struct {
   JfrPool pool;
   const JVMInformationEvent *jvm; // NULL if the recording does not say.
   bool from_tenure;
+  bool never_started; // The launcher gave up: it found no main method, or could not compile the source file.
 
   Collection *collections; // In order of time.
   size_t collection_count;
-  int64_t longest_pause_nanos;
+  uint64_t longest_pause_nanos;
   uint64_t heap_limit_bytes;
   uint64_t allocated_bytes; // In the whole run. 0 in HotSpot's recordings.
   Failures promotion, evacuation;

@@ -19,7 +19,7 @@ const faint = (...children) => html("span", { class: "faint" }, children);
 const note = text => html("p", { class: "faint" }, text);
 const card = (...children) => html("div", { class: "card" }, children);
 const share = percent =>
-  [html("span", { class: "bar" }, html("i", { style: `width:${Number(percent)}%` })), `${percent.toFixed(1)}%`];
+  html("span", { class: "share" }, html("span", { class: "bar" }, html("i", { style: `width:${Number(percent)}%` })), `${percent.toFixed(1)}%`);
 
 // A heading that starts with # is that of a column of numbers.
 function table(headings, rows) {
@@ -108,7 +108,7 @@ function holderBody(holder) {
 
 function leaksSection({ leaks, holders, leak_search: search }) {
   return leaks && [
-    html("p", { class: leaks.length ? "bad" : search.samples ? "good" : "" }, search.summary),
+    html("p", { class: leaks.length ? "bad" : search.searched ? "good" : "" }, search.summary),
     search.note && note(search.note),
     leaks.map((leak, i) => html("div", { class: "card leak" }, html("h3", {}, `Leak ${i + 1}: ${leak.summary}`), holderBody(leak))),
     holders.length > 0 && card(html("h3", {}, "Largest holders that are not known to grow"), holders.map(holder =>
@@ -197,7 +197,7 @@ function typesSection({ sites, view }) {
     const wanted = name => name?.toLowerCase().includes(filter.value.toLowerCase());
     const found = sites.filter(site => wanted(site.method) || site.rows.some(row => wanted(row.class)));
     list.replaceChildren(table(["Site", "#Reached", "Receivers"], found.slice(0, MOST).map(siteRow)),
-      note(`${count(Math.min(MOST, found.length))} of ${count(found.length)} sites, busiest first`));
+      note(found.length > MOST ? `The busiest ${MOST} of ${count(found.length)} sites` : found.length === 0 && "No site matches."));
   };
   filter.oninput();
   return card(filter, list);
@@ -208,7 +208,7 @@ function typesSection({ sites, view }) {
 function tiles({ recording, gc, leaks, leak_search: search }) {
   const tile = (name, value, kind = "") => card(faint(name), html("b", { class: kind }, value));
   return html("div", { class: "tiles" },
-    search?.samples > 0 && tile("Leaks", count(leaks.length), leaks.length ? "bad" : "good"),
+    search?.searched && tile("Leaks", count(leaks.length), leaks.length ? "bad" : "good"),
     search?.live_bytes > 0 && tile("Alive", bytes(search.live_bytes)),
     tile("Allocated", bytes(gc.allocated_bytes)), tile("Collections", count(gc.collections)),
     tile("Longest pause", duration(gc.longest_pause_nanos)), tile("Recorded", duration(recording.duration_nanos)));

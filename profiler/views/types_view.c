@@ -164,7 +164,7 @@ static void print_site(const json_t *site, FILE *out) {
 }
 
 static void print_brief(const json_t *sites, FILE *out) {
-  fprintf(out, "Types        %s outside the JDK\n", text_counted(json_array_size(sites), "site").chars);
+  fprintf(out, "Types        %s profiled\n", text_counted(json_array_size(sites), "site").chars);
   for (size_t i = 0, shown = 0; i < json_array_size(sites) && shown < BRIEF_SITES; i++) {
     const json_t *site = json_array_get(sites, i);
     if (get_number(site, "classes") < 2)

@@ -31,14 +31,18 @@ static json_t *build(const Model *model, const ViewOptions *options) {
   return root;
 }
 
-static void print_text(const json_t *root, ViewKind kind) {
-  bool brief = kind == VIEW_REPORT;
-  if (brief)
+static void print_text(const json_t *root, const ViewOptions *options) {
+  if (options->follows_program)
+    putchar('\n');
+  switch (options->kind) {
+  case VIEW_LEAKS: leaks_view_print(root, stdout, false); break;
+  case VIEW_TYPES: types_view_print(root, stdout, false); break;
+  case VIEW_REPORT:
     report_view_print(root, stdout);
-  if (kind != VIEW_LEAKS)
-    types_view_print(root, stdout, brief);
-  if (kind != VIEW_TYPES)
-    leaks_view_print(root, stdout, brief);
+    types_view_print(root, stdout, true);
+    putchar('\n');
+    leaks_view_print(root, stdout, true);
+  }
 }
 
 static bool write_json(const json_t *root, FILE *out) {
@@ -46,36 +50,52 @@ static bool write_json(const json_t *root, FILE *out) {
          fputc('\n', out) != EOF;
 }
 
-static bool is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
+bool view_is_standard_output(const char *path) { return path && strcmp(path, "-") == 0; }
 
 static bool complain(const char *name) {
   fprintf(stderr, "tenure: cannot write %s: %s\n", text_safe(name).chars, strerror(errno));
   return false;
 }
 
+static bool flush_output(void) { return (fflush(stdout) == 0 && !ferror(stdout)) || complain("the standard output"); }
+
 static bool write_file(const char *path, bool (*write)(const json_t *, FILE *), const json_t *root) {
   if (!path)
     return true;
-  FILE *out = is_standard_output(path) ? stdout : fopen(path, "we");
+  FILE *out = view_is_standard_output(path) ? stdout : fopen(path, "we");
   if (!out)
     return complain(path);
   bool written = write(root, out);
-  return ((out == stdout || fclose(out) == 0) && written) || complain(path);
+  return out == stdout || (fclose(out) == 0 && written) || complain(path);
+}
+
+bool view_write_json(const json_t *root, const char *path) {
+  return write_file(path, write_json, root) && flush_output();
+}
+
+static ViewResult verdict(const json_t *root) {
+  const json_t *search = json_object_get(root, "leak_search");
+  if (search && !json_is_true(json_object_get(search, "searched")))
+    return VIEW_CANNOT_TELL;
+  return json_array_size(json_object_get(root, "leaks")) > 0 ? VIEW_FOUND_LEAK : VIEW_SHOWN;
+}
+
+// The text comes last, because a reader of the standard output that has seen enough ends this process.
+static ViewResult show(const json_t *root, const ViewOptions *options) {
+  bool written = write_file(options->html_path, html_page_write, root);
+  written &= write_file(options->json_path, write_json, root);
+  if (!view_is_standard_output(options->json_path) && !view_is_standard_output(options->html_path))
+    print_text(root, options);
+  return flush_output() && written ? verdict(root) : VIEW_FAILED;
 }
 
 ViewResult view_show(const ViewOptions *options) {
   Model *model = model_load(options->recording_path);
   if (!model)
     return VIEW_FAILED;
-  json_t *root = build(model, options);
+  json_t *root = model->never_started ? NULL : build(model, options);
   model_free(model);
-
-  if (!is_standard_output(options->json_path) && !is_standard_output(options->html_path))
-    print_text(root, options->kind);
-  bool written = write_file(options->json_path, write_json, root);
-  written &= write_file(options->html_path, html_page_write, root);
-  written &= (fflush(stdout) == 0 && !ferror(stdout)) || complain("the standard output");
-  bool found_leak = json_array_size(json_object_get(root, "leaks")) > 0;
+  ViewResult result = root ? show(root, options) : VIEW_NEVER_STARTED;
   json_decref(root);
-  return !written ? VIEW_FAILED : found_leak ? VIEW_FOUND_LEAK : VIEW_SHOWN;
+  return result;
 }

@@ -92,14 +92,6 @@ uint64_t capture_first_difference(const Capture *a, const Capture *b, int stream
   return line;
 }
 
-bool capture_is_empty(const Capture *capture, int stream) { return lseek(capture->streams[stream], 0, SEEK_END) == 0; }
-
-bool capture_begins_with(const Capture *capture, int stream, const char *prefix) {
-  char start[64] = "";
-  return pread(capture->streams[stream], start, sizeof start - 1, 0) > 0 &&
-         strncasecmp(start, prefix, strlen(prefix)) == 0;
-}
-
 void capture_print(const Capture *capture, int stream, uint64_t first, uint64_t count, const char *label, FILE *out) {
   FILE *in = reopen(capture->streams[stream]);
   char *line = NULL;

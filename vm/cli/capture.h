@@ -18,10 +18,5 @@ void capture_close(const Capture *capture);
 // The number of the first line in which the two runs' `stream` differs, or 0 if there is none.
 uint64_t capture_first_difference(const Capture *a, const Capture *b, int stream);
 
-bool capture_is_empty(const Capture *capture, int stream);
-
-// Whether `stream` begins with `prefix`, which must be short, in upper or lower case.
-bool capture_begins_with(const Capture *capture, int stream, const char *prefix);
-
 // Prints up to `count` lines of `stream` from line `first` on, made safe for a terminal, each after `label`.
 void capture_print(const Capture *capture, int stream, uint64_t first, uint64_t count, const char *label, FILE *out);

@@ -25,6 +25,21 @@ static void remove_temporary(void) {
   rmdir(temporary_folder);
 }
 
+static void remove_temporary_and_die(int number) {
+  remove_temporary();
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void remove_temporary_at_end(void) {
+  atexit(remove_temporary);
+  static const int fatal[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+  for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
+    if (signal(fatal[i], remove_temporary_and_die) == SIG_IGN)
+      signal(fatal[i], SIG_IGN);
+  }
+}
+
 const char *child_temporary_recording(void) {
   if (temporary_file[0] == '\0') {
     const char *parent = getenv("TMPDIR");
@@ -33,7 +48,7 @@ const char *child_temporary_recording(void) {
     if (mkdtemp(temporary_folder) == NULL)
       err(EXIT_TROUBLE, "cannot make a folder in %s (TMPDIR chooses another place)", parent);
     snprintf(temporary_file, sizeof temporary_file, "%s/run.jfr", temporary_folder);
-    atexit(remove_temporary);
+    remove_temporary_at_end();
   }
   return temporary_file;
 }
@@ -45,13 +60,27 @@ static size_t count_words(char *const *words) {
   return count;
 }
 
+// The path is quoted, since it may have a comma, and its % signs are doubled, since %p would be the process id.
+static char *record_option(const Child *child) {
+  static char option[2 * PATH_MAX + 256];
+  char path[2 * PATH_MAX], *end = path, quote = strchr(child->recording_path, '"') != NULL ? '\'' : '"';
+  for (const char *at = child->recording_path; *at != '\0' && end < path + sizeof path - 2; at++) {
+    *end++ = *at;
+    if (*at == '%')
+      *end++ = '%';
+  }
+  *end = '\0';
+  snprintf(option, sizeof option, RECORD_OPTION "=filename=%c%s%c%s", quote, path, quote, child->recording_settings);
+  return option;
+}
+
 // Returns only on failure.
 static void become(const Child *child) {
   size_t options = count_words(child->options), program = count_words(child->program);
   char **arguments = calloc(2 + options + program + 1, sizeof *arguments);
-  if (arguments != NULL && asprintf(&arguments[1], RECORD_OPTION "=filename=\"%s\"%s", child->recording_path,
-                                    child->recording_settings) >= 0) {
+  if (arguments != NULL) {
     arguments[0] = program_invocation_name;
+    arguments[1] = record_option(child);
     memcpy(arguments + 2, child->options, options * sizeof *arguments);
     memcpy(arguments + 2 + options, child->program, program * sizeof *arguments);
     for (int stream = 0; child->streams != NULL && stream < STANDARD_STREAMS; stream++)

@@ -25,5 +25,5 @@ typedef struct {
 // Runs the child to its end. Exits with a message if it cannot be started.
 ChildEnd child_run(const Child *child);
 
-// A path for a recording, in a private folder that is removed when the command exits.
+// A path for a recording, in a private folder that is removed when the command ends.
 const char *child_temporary_recording(void);

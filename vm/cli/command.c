@@ -1,14 +1,16 @@
 // A subcommand's own options come first, and the first word that is not one of them begins the Java command line.
-// getopt cannot be told that, since Java's options begin with dashes too. Files to be written are tried here, so that
-// a long run is not lost to a mistyped path.
+// getopt cannot be told that, since Java's options begin with dashes too.
 #include "vm/cli/command.h"
 
+#include "profiler/text.h"
+#include "vm/cli/mistakes.h"
+
 #include <err.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const struct {
@@ -21,7 +23,12 @@ static const struct {
 
 static bool takes(const Command *command, CommandOption option) { return (command->options >> option & 1) != 0; }
 
-static void print_help(const Command *command) {
+bool command_asks_for_help(const char *word) {
+  return strcmp(word, "--help") == 0 || strcmp(word, "-help") == 0 || strcmp(word, "-h") == 0 ||
+         strcmp(word, "-?") == 0;
+}
+
+void command_print_help(const Command *command) {
   printf("Usage: tenure %s [options] %s\n\n%s\n\n", command->name, command->operand, command->description);
   puts("PROGRAM is any `java` command line without the word `java`.\n\nOptions:");
   for (CommandOption option = 0; option < OPTION_COUNT; option++) {
@@ -32,25 +39,15 @@ static void print_help(const Command *command) {
   printf("\nExample:\n  tenure %s %s\n", command->name, command->example);
 }
 
-// Returns OPTION_COUNT if `word` is neither an option nor an option followed by `=VALUE`.
-static CommandOption find_option(const char *word) {
+const char *command_spelling(CommandOption option) { return OPTIONS[option].spelling; }
+
+CommandOption command_find_option(const char *word) {
   size_t length = strcspn(word, "=");
   CommandOption option = 0;
   while (option < OPTION_COUNT &&
          (strlen(OPTIONS[option].spelling) != length || strncmp(word, OPTIONS[option].spelling, length) != 0))
     option++;
   return option;
-}
-
-// Leaves the file as it found it.
-static void check_writable(const char *path) {
-  int created = open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
-  if (created >= 0) {
-    close(created);
-    unlink(path);
-  } else if (errno != EEXIST || access(path, W_OK) != 0) {
-    err(EXIT_TROUBLE, "cannot write %s", path);
-  }
 }
 
 // Takes the option at `*next`, and its value, off the line.
@@ -65,28 +62,51 @@ static const char *take_value(CommandOption option, char ***next) {
   if (value == NULL || value[0] == '\0' || (equals == NULL && value[0] == '-' && value[1] != '\0'))
     errx(EXIT_TROUBLE, "%s needs a value: %s %s", OPTIONS[option].spelling, OPTIONS[option].spelling,
          OPTIONS[option].value);
-  if (strcmp(OPTIONS[option].value, "FILE") == 0 && strcmp(value, "-") != 0)
-    check_writable(value);
   return value;
 }
 
+// Otherwise the first files that the command opens would become its standard streams.
+static void fill_closed_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+    if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
+      err(EXIT_TROUBLE, "cannot open /dev/null");
+  }
+}
+
 int command_run(const Command *command, char **arguments) {
+  fill_closed_streams();
   CommandLine line = {0};
-  for (CommandOption option; *arguments != NULL && (option = find_option(*arguments)) != OPTION_COUNT;) {
+  for (CommandOption option; *arguments != NULL && (option = command_find_option(*arguments)) != OPTION_COUNT;) {
     if (!takes(command, option))
       errx(EXIT_TROUBLE, "%s has no option %s; try `tenure %s --help`", command->name, OPTIONS[option].spelling,
            command->name);
     line.values[option] = take_value(option, &arguments);
   }
-  if (*arguments != NULL && (strcmp(*arguments, "--help") == 0 || strcmp(*arguments, "-h") == 0)) {
-    print_help(command);
+  if (*arguments != NULL && command_asks_for_help(*arguments)) {
+    command_print_help(command);
     return EXIT_SUCCESS;
   }
   line.program = arguments + (*arguments != NULL && strcmp(*arguments, "--") == 0);
   if (*line.program == NULL)
     errx(EXIT_TROUBLE, "%s needs a %s, as in `tenure %s %s`", command->name, command->operand, command->name,
          command->example);
+  mistakes_check_outputs(&line);
   return command->run(&line);
+}
+
+bool command_is_recording(const char *word) {
+  const char *extension = strrchr(word, '.');
+  if (word[0] != '-' && extension != NULL && strcasecmp(extension, ".jfr") == 0)
+    return true;
+  static const char magic[] = "FLR";
+  char start[sizeof magic];
+  struct stat status;
+  int file = stat(word, &status) == 0 && S_ISREG(status.st_mode) ? open(word, O_RDONLY) : -1;
+  if (file < 0)
+    return false;
+  bool has_magic = read(file, start, sizeof start) == sizeof start && memcmp(start, magic, sizeof magic) == 0;
+  close(file);
+  return has_magic;
 }
 
 uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t fallback) {
@@ -98,7 +118,8 @@ uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t 
   // The limit is what JSON readers hold exactly, and leaves room to count upward from a seed.
   const long long limit = 1LL << 52;
   if (*end != '\0' || number < 1 || number > limit)
-    errx(EXIT_TROUBLE, "%s needs a number from 1 to %lld, not %s", OPTIONS[option].spelling, limit, text);
+    errx(EXIT_TROUBLE, "%s needs a whole number from 1 to 2^52, not %s", OPTIONS[option].spelling,
+         text_safe(text).chars);
   return (uint64_t)number;
 }
 

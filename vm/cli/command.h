@@ -30,6 +30,16 @@ typedef struct {
 // wrong with the line. Returns the exit status.
 int command_run(const Command *command, char **arguments);
 
+bool command_asks_for_help(const char *word);
+void command_print_help(const Command *command);
+
+// The option that `word` is, with or without `=VALUE`, or OPTION_COUNT.
+CommandOption command_find_option(const char *word);
+const char *command_spelling(CommandOption option);
+
+// Whether `word` ends in .jfr or names a file that begins as a recording does.
+bool command_is_recording(const char *word);
+
 // The value of an option that takes a positive number, or `fallback`. Exits with a message if it is no such number.
 uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t fallback);
 

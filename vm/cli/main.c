@@ -39,18 +39,28 @@ static void print_help(FILE *out) {
         out);
 }
 
+static const Command *find_command(const char *word) {
+  for (size_t i = 0; i < COMMAND_COUNT; i++) {
+    if (strcmp(word, COMMANDS[i]->name) == 0)
+      return COMMANDS[i];
+  }
+  return NULL;
+}
+
 int main(int argc, char **argv) {
   if (argc < 2) {
     print_help(stderr);
     return EXIT_FAILURE;
   }
-  if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-help") == 0 || strcmp(argv[1], "-h") == 0) {
+  const Command *command = find_command(argv[1]);
+  if (command != NULL)
+    return command_run(command, argv + 2);
+  if (!command_asks_for_help(argv[1]) && strcmp(argv[1], "help") != 0)
+    return launch_java(argv);
+  command = argc > 2 ? find_command(argv[2]) : NULL;
+  if (command != NULL)
+    command_print_help(command);
+  else
     print_help(stdout);
-    return EXIT_SUCCESS;
-  }
-  for (size_t i = 0; i < COMMAND_COUNT; i++) {
-    if (strcmp(argv[1], COMMANDS[i]->name) == 0)
-      return command_run(COMMANDS[i], argv + 2);
-  }
-  return launch_java(argv);
+  return EXIT_SUCCESS;
 }

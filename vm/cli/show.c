@@ -4,28 +4,50 @@
 #include "profiler/text.h"
 #include "profiler/views/view.h"
 #include "vm/cli/child.h"
+#include "vm/cli/mistakes.h"
 
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static bool names_recording(const char *word) {
-  const char *extension = strrchr(word, '.');
-  return word[0] != '-' && extension != NULL && strcmp(extension, ".jfr") == 0;
-}
-
+// Where the standard output is to hold only data, the program's goes to standard error.
 static ChildEnd record(const ViewOptions *view, char *const *program) {
   Text filter = text_format("-XX:ExactTypeProfilesOf=%s", view->filter != NULL ? view->filter : "");
   char *options[] = {"-XX:+ExactTypeProfiles", view->filter != NULL ? filter.chars : NULL, NULL};
+  bool only_data = view_is_standard_output(view->json_path) || view_is_standard_output(view->html_path);
   return child_run(&(Child){
       .options = view->kind == VIEW_LEAKS ? (char *[]){NULL} : options,
       .program = program,
       .recording_path = view->recording_path,
       .recording_settings = view->kind == VIEW_TYPES ? "" : ",settings=profile,path-to-gc-roots=true",
+      .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
   });
 }
 
+static int exit_status(ViewResult result, const CommandLine *line) {
+  bool fail_on_leak = line->values[OPTION_FAIL_ON_LEAK] != NULL;
+  switch (result) {
+  case VIEW_SHOWN: return EXIT_SUCCESS;
+  case VIEW_FOUND_LEAK: return fail_on_leak ? EXIT_FAILURE : EXIT_SUCCESS;
+  case VIEW_CANNOT_TELL: return fail_on_leak ? EXIT_TROUBLE : EXIT_SUCCESS;
+  case VIEW_NEVER_STARTED: mistakes_explain_no_start(line); return EXIT_TROUBLE;
+  default: return EXIT_TROUBLE;
+  }
+}
+
 // A program's own failure decides the exit status before the view's result does.
+static int show_program(ViewOptions *view, const CommandLine *line) {
+  if (view->recording_path == NULL)
+    view->recording_path = child_temporary_recording();
+  view->follows_program = true;
+  ChildEnd end = record(view, line->program);
+  if (end.signal != 0)
+    warnx("the program died (%s), so its recording lacks what is gathered at the end", strsignal(end.signal));
+  int status = exit_status(end.recorded ? view_show(view) : VIEW_NEVER_STARTED, line);
+  return end.status != 0 ? end.status : status;
+}
+
 static int show(ViewKind kind, const CommandLine *line) {
   ViewOptions view = {
       .kind = kind,
@@ -34,29 +56,14 @@ static int show(ViewKind kind, const CommandLine *line) {
       .html_path = line->values[OPTION_HTML],
       .filter = line->values[OPTION_FILTER],
   };
-  ChildEnd end = {.recorded = true};
-  if (names_recording(line->program[0])) {
-    if (line->program[1] != NULL)
-      errx(EXIT_TROUBLE, "nothing may follow a recording's name; options go before it");
-    if (view.recording_path != NULL)
-      errx(EXIT_TROUBLE, "--recording goes with a program to run, not with a recording");
-    view.recording_path = line->program[0];
-  } else {
-    if (view.recording_path == NULL)
-      view.recording_path = child_temporary_recording();
-    end = record(&view, line->program);
-  }
-  if (!end.recorded) {
-    warnx("the program did not start, so there is nothing to show");
-    return end.status != 0 ? end.status : EXIT_TROUBLE;
-  }
-
-  ViewResult result = view_show(&view);
-  if (end.status != 0)
-    return end.status;
-  if (result == VIEW_FAILED)
-    return EXIT_TROUBLE;
-  return result == VIEW_FOUND_LEAK && line->values[OPTION_FAIL_ON_LEAK] != NULL ? EXIT_FAILURE : EXIT_SUCCESS;
+  if (!command_is_recording(line->program[0]))
+    return show_program(&view, line);
+  if (line->program[1] != NULL)
+    errx(EXIT_TROUBLE, "nothing may follow a recording's name; options go before it");
+  if (view.recording_path != NULL)
+    errx(EXIT_TROUBLE, "--recording goes with a program to run, not with a recording");
+  view.recording_path = line->program[0];
+  return exit_status(view_show(&view), line);
 }
 
 static int show_leaks(const CommandLine *line) { return show(VIEW_LEAKS, line); }

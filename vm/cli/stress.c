@@ -8,7 +8,9 @@
 
 #include "profiler/text.h"
 #include "profiler/views/model.h"
+#include "profiler/views/view.h"
 #include "vm/cli/capture.h"
+#include "vm/cli/mistakes.h"
 #include "vm/cli/schedule.h"
 
 #include <err.h>
@@ -32,12 +34,14 @@ enum {
 };
 
 typedef struct {
-  char *const *program;
+  const CommandLine *line;
   FILE *out; // For the text.
+  uint64_t first_seed;
   uint64_t timeout_seconds;
   uint64_t allocations; // A guess at how many the program makes.
   Capture undisturbed;
-  bool controlled;
+  bool controlled;  // The runs that find what varies have been made.
+  bool interrupted; // By Ctrl-C or the like. The run that met it does not count.
   bool varies[ASPECT_COUNT];
 
   uint64_t runs, collections, promotion_failures, evacuation_failures;
@@ -49,23 +53,22 @@ static void show_progress(const char *text) {
     fprintf(stderr, "\r\033[K%s", text);
 }
 
-static Capture run(const Stress *stress, char *const *options, const char *progress) {
+static Capture run(Stress *stress, char *const *options, const char *progress) {
   show_progress(progress);
   Capture capture = capture_run((Child){
       .options = options,
-      .program = stress->program,
+      .program = stress->line->program,
       .recording_path = child_temporary_recording(),
       .recording_settings = "",
       .timeout_seconds = stress->timeout_seconds,
   });
   show_progress("");
-  if (capture.end.interrupted)
-    errx(EXIT_TROUBLE, "interrupted after %" PRIu64 " runs", stress->runs);
+  stress->interrupted |= capture.end.interrupted;
   return capture;
 }
 
 // Any seed fixes identity hashes and the order of Set.of, to the values that the disturbed runs will have.
-static Capture run_undisturbed(const Stress *stress, const char *progress) {
+static Capture run_undisturbed(Stress *stress, const char *progress) {
   return run(stress, (char *[]){"-XX:StressSeed=1", NULL}, progress);
 }
 
@@ -73,20 +76,30 @@ static Model *load_recording(const Capture *capture) {
   return capture->end.recorded && capture->end.signal == 0 ? model_load(child_temporary_recording()) : NULL;
 }
 
+// Exits with a message unless the program ran to an end of its own.
+static Model *load_baseline(const Stress *stress) {
+  const Capture *first = &stress->undisturbed;
+  if (stress->interrupted || first->end.timed_out)
+    errx(EXIT_TROUBLE, "the undisturbed run did not end; stress needs a program that ends by itself");
+  Model *model = load_recording(first);
+  if (model != NULL && !model->never_started)
+    return model;
+  capture_print(first, ERRORS, 1, 20, "", stderr);
+  if (first->end.signal != 0)
+    errx(EXIT_TROUBLE, "the program dies (%s) even when undisturbed", strsignal(first->end.signal));
+  capture_print(first, OUTPUT, 1, 20, "", stderr); // Where the VM says why it could not be created.
+  mistakes_explain_no_start(stress->line);
+  exit(EXIT_TROUBLE);
+}
+
 static void take_baseline(Stress *stress) {
   time_t start = time(NULL);
   const Capture *first = &stress->undisturbed;
-  stress->undisturbed = run_undisturbed(stress, "Undisturbed run");
+  stress->undisturbed = run_undisturbed(stress, "Waiting for the undisturbed run to end");
   if (stress->timeout_seconds == 0)
     stress->timeout_seconds = 60 + 100 * (time(NULL) - start);
 
-  Model *model = load_recording(first);
-  bool launcher_refused =
-      first->end.status == 1 && capture_is_empty(first, OUTPUT) && capture_begins_with(first, ERRORS, "error: ");
-  if (model == NULL || launcher_refused) {
-    capture_print(first, ERRORS, 1, 20, "", stderr);
-    errx(EXIT_TROUBLE, "the program %s even when undisturbed", first->end.timed_out ? "does not end" : "fails");
-  }
+  Model *model = load_baseline(stress);
   // A power of two, so that a little noise in the figure does not change the schedules.
   stress->allocations = FEWEST_ALLOCATIONS;
   while (stress->allocations < model->allocation_sites.total / TYPICAL_OBJECT_BYTES)
@@ -109,9 +122,9 @@ static uint64_t difference(const Stress *stress, const Capture *capture, Aspect 
 
 static void find_what_varies(Stress *stress) {
   stress->controlled = true;
-  for (int i = 0; i < CONTROL_RUNS; i++) {
+  for (int i = 0; i < CONTROL_RUNS && !stress->interrupted; i++) {
     Capture control = run_undisturbed(stress, "Checking whether the program varies by itself");
-    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT && !stress->interrupted; aspect++)
       stress->varies[aspect] |= difference(stress, &control, aspect) != 0;
     capture_close(&control);
   }
@@ -129,7 +142,7 @@ static Text judge(Stress *stress, const Capture *capture) {
     uint64_t line = difference(stress, capture, aspect);
     if (line != 0 && !stress->controlled)
       find_what_varies(stress);
-    if (line == 0 || stress->varies[aspect])
+    if (line == 0 || stress->varies[aspect] || stress->interrupted)
       continue;
     if (aspect == EXIT_STATUS) {
       capture_print(capture, ERRORS, 1, 20, "  ", stress->out);
@@ -172,7 +185,7 @@ static void report_failures(Stress *stress, uint64_t seed, const Model *model, c
 
 static void report_bad_run(Stress *stress, uint64_t seed, const Schedule *schedule, const char *problem) {
   char *command = command_quote((char *[]){program_invocation_name, NULL});
-  char *options = command_quote(schedule->options), *program = command_quote(stress->program);
+  char *options = command_quote(schedule->options), *program = command_quote(stress->line->program);
   fprintf(stress->out, "Seed %" PRIu64 " went wrong: %s. To replay it:\n  %s %s %s\n", seed, problem, command, options,
           program);
   json_array_append_new(stress->bad_runs, json_pack("{sI ss so?}", "seed", (json_int_t)seed, "problem", problem,
@@ -189,14 +202,14 @@ static bool try_seed(Stress *stress, uint64_t seed, uint64_t allocations, const 
   schedule_draw(&schedule, seed, allocations);
   Capture capture = run(stress, schedule.options, progress);
   Model *model = load_recording(&capture);
-  Text problem = judge(stress, &capture);
+  Text problem = stress->interrupted ? (Text){""} : judge(stress, &capture);
   capture_close(&capture);
   bool bad = problem.chars[0] != '\0';
   bool quiet = !bad && model != NULL && (model->promotion.collections == 0 || model->evacuation.collections == 0) &&
                model->collection_count < ENOUGH_COLLECTIONS && allocations > 1;
   if (bad)
     report_bad_run(stress, seed, &schedule, problem.chars);
-  if (model != NULL && !quiet) {
+  if (model != NULL && !quiet && !stress->interrupted) {
     stress->collections += model->collection_count;
     stress->promotion_failures += model->promotion.collections;
     stress->evacuation_failures += model->evacuation.collections;
@@ -205,15 +218,15 @@ static bool try_seed(Stress *stress, uint64_t seed, uint64_t allocations, const 
   }
   if (model != NULL)
     model_free(model);
-  return !quiet;
+  return !quiet || stress->interrupted;
 }
 
-// Returns whether the JSON, if any was asked for, could be written.
-static bool report_totals(const Stress *stress, uint64_t first_seed, const char *json_path) {
+// Returns whether all could be written.
+static bool report_totals(const Stress *stress) {
   size_t mismatches = json_array_size(stress->bad_runs);
   json_t *varying = json_array();
-  fprintf(stress->out, "\n%s %s, %s collections: promotion failed in %s and evacuation in %s.\n",
-          text_count(stress->runs).chars, stress->runs == 1 ? "run" : "runs", text_count(stress->collections).chars,
+  fprintf(stress->out, "\n%s, %s collections: promotion failed in %s and evacuation in %s.\n",
+          text_counted(stress->runs, "run").chars, text_count(stress->collections).chars,
           text_count(stress->promotion_failures).chars, text_count(stress->evacuation_failures).chars);
   for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
     if (stress->varies[aspect]) {
@@ -228,44 +241,41 @@ static bool report_totals(const Stress *stress, uint64_t first_seed, const char 
     fprintf(stress->out, "%zu of the runs went wrong.\n", mismatches);
 
   json_t *result = json_pack("{sI sI sI sI sI sI so so so}", "runs", (json_int_t)stress->runs, "seed",
-                             (json_int_t)first_seed, "collections", (json_int_t)stress->collections,
+                             (json_int_t)stress->first_seed, "collections", (json_int_t)stress->collections,
                              "promotion_failures", (json_int_t)stress->promotion_failures, "evacuation_failures",
                              (json_int_t)stress->evacuation_failures, "mismatches", (json_int_t)mismatches,
                              "varies_by_itself", varying, "bad_runs", stress->bad_runs, "records", stress->records);
-  bool written = true;
-  if (json_path != NULL) {
-    FILE *file = strcmp(json_path, "-") == 0 ? stdout : fopen(json_path, "w");
-    written = file != NULL && json_dumpf(result, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
-    written = file != NULL && fclose(file) == 0 && written;
-    if (!written)
-      warn("cannot write %s", json_path);
-  }
+  bool written = view_write_json(result, stress->line->values[OPTION_JSON]);
   json_decref(result);
   return written;
 }
 
 static int run_stress(const CommandLine *line) {
-  const char *json_path = line->values[OPTION_JSON];
+  if (command_is_recording(line->program[0]))
+    errx(EXIT_TROUBLE, "stress needs a program to run; `tenure report` shows the failures in a recording");
   uint64_t runs = command_number(line, OPTION_RUNS, 10);
-  uint64_t first_seed = command_number(line, OPTION_SEED, 1 + arc4random_uniform(999999));
   Stress stress = {
-      .program = line->program,
-      .out = json_path != NULL && strcmp(json_path, "-") == 0 ? stderr : stdout,
+      .line = line,
+      .out = view_is_standard_output(line->values[OPTION_JSON]) ? stderr : stdout,
+      .first_seed = command_number(line, OPTION_SEED, 1 + arc4random_uniform(999999)),
       .timeout_seconds = command_number(line, OPTION_TIMEOUT, 0),
       .records = json_array(),
       .bad_runs = json_array(),
   };
   take_baseline(&stress);
-  for (; stress.runs < runs; stress.runs++) {
+  while (stress.runs < runs && !stress.interrupted) {
     Text progress = text_format("Run %" PRIu64 " of %" PRIu64, stress.runs + 1, runs);
     uint64_t allocations = stress.allocations;
-    while (!try_seed(&stress, first_seed + stress.runs, allocations, progress.chars))
+    while (!try_seed(&stress, stress.first_seed + stress.runs, allocations, progress.chars))
       allocations /= 4;
+    stress.runs += !stress.interrupted;
   }
   bool sound = json_array_size(stress.bad_runs) == 0;
-  if (!report_totals(&stress, first_seed, json_path))
+  if (stress.interrupted)
+    warnx("interrupted after %s", text_counted(stress.runs, "run").chars);
+  if (stress.runs == 0 || !report_totals(&stress))
     return EXIT_TROUBLE;
-  return sound ? EXIT_SUCCESS : EXIT_FAILURE;
+  return !sound ? EXIT_FAILURE : stress.interrupted ? EXIT_TROUBLE : EXIT_SUCCESS;
 }
 
 const Command STRESS_COMMAND = {

@@ -163,6 +163,7 @@ void recording_exit(Thread *t) {
   if (!current.open)
     return;
   add_snapshots(t, false); // Leaks were looked for earlier, while the program's frames were there.
+  vm_events_shutdown(t);
   recorder_stop();
 }
 

@@ -26,6 +26,9 @@ void vm_events_thread_ending(const Thread *t);
 // java.lang.Thread that released it last, or GC_NULL if that is not known.
 void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nanos, GcRef previous_owner);
 
+// `t` is ending the VM, for good.
+void vm_events_shutdown(const Thread *t);
+
 // Answers `thread_request_sample`.
 void vm_events_sample(const Thread *t);
 

@@ -8,6 +8,7 @@ expect_match err '^Usage: tenure'
 
 for command in stress leaks types report; do
   expect_status 0 "$TENURE" $command --help
+  "$TENURE" help $command | diff - out
   expect_match out "^Usage: tenure $command"
   expect_match out "^  tenure $command .*app.jar"
   expect_status 2 "$TENURE" $command
@@ -20,16 +21,39 @@ done
 expect_status 2 "$TENURE" stress --html page.html Main
 expect_match err 'stress has no option --html'
 expect_status 2 "$TENURE" stress --runs=0 Main
-expect_match err '--runs needs a number'
+expect_match err '--runs needs a whole number'
 expect_status 2 "$TENURE" report missing.jfr
 expect_match err 'missing.jfr'
 expect_status 2 "$TENURE" report missing.jfr --json result.json
 expect_match err 'options go before'
 expect_status 2 "$TENURE" leaks -XX:StartFlightRecording=filename=mine.jfr Main
 expect_match err 'makes its own recording'
-expect_status 1 "$TENURE" leaks -jar missing.jar
-expect_match err 'Unable to access jarfile'
-expect_match err 'did not start'
+
+# A program that never started gets no verdict, and a next step where the line suggests one.
+no_start() {
+  expect_status 1 "$TENURE" leaks "${@:2}"
+  [[ ! -s out ]] || fail "a report on: ${*:2}"
+  expect_match err "^tenure: the program did not start$1"
+}
+echo 'class Broken {' > Broken.java
+no_start '$' -jar missing.jar
+no_start '$' Missing
+no_start '$' Broken.java
+no_start '; write -jar before app.jar' app.jar
+no_start '; leave out the word java' java -jar app.jar
+no_start '; name the class' Main.class
+no_start '.*jcmd 1234 JFR.start' 1234
+no_start '; --json goes before' -Xmx64m --json result.json Main
+no_start '; --help lists' --jsn result.json Main
+
+# No output takes the place of an input or of another output.
+expect_status 2 "$TENURE" leaks --html Broken.java argument
+expect_match err 'would overwrite Broken.java'
+expect_match Broken.java '^class'
+expect_status 2 "$TENURE" leaks --html result --json result Main
+expect_match err 'need a file each'
+expect_status 2 "$TENURE" leaks --html . Main
+expect_match err 'is a folder'
 
 cat > Ends.java << 'END'
 public class Ends {
@@ -41,13 +65,33 @@ public class Ends {
 }
 END
 compile Ends.java
-mkdir 'a, b'
-export TMPDIR="$PWD/a, b"
+export TMPDIR="$PWD/a, \"b\" %p"
+mkdir "$TMPDIR"
 
 # Options after the program's name are the program's. The report follows its output, and its status is kept.
 expect_status 7 "$TENURE" report --recording kept.jfr Ends --json
 [[ $(head -n 1 out) == 'started --json' && $(wc -l < out) -gt 1 ]]
 "$TENURE" report --json - kept.jfr | jq -e 'has("leaks") and has("sites") and has("class_unloading")'
+
+# A recording is known by its contents too, and is not overwritten by its own report.
+cp kept.jfr kept.old
+expect_status 0 "$TENURE" leaks kept.old
+expect_status 2 "$TENURE" leaks --json ./kept.old kept.old
+cmp kept.jfr kept.old
+
+# A check for leaks does not pass on a recording that cannot tell.
+expect_status 7 "$TENURE" -XX:StartFlightRecording=filename=plain.jfr Ends now
+expect_status 0 "$TENURE" leaks plain.jfr
+expect_status 2 "$TENURE" leaks --fail-on-leak plain.jfr
+
+# Data on the standard output is not mixed with the program's, and a closed pipe loses no file.
+expect_status 7 "$TENURE" leaks --json - Ends now
+jq -e .leak_search.searched out
+expect_match err '^started now'
+exec {closed}> >(:)
+wait $!
+"$TENURE" types --filter java --json piped.json Ends now >&$closed || true
+jq -e '.sites != []' piped.json
 
 # A filter brings in the JDK's own sites, which are not counted otherwise.
 expect_status 7 "$TENURE" types --filter java.io.PrintStream --json types.json Ends now

@@ -8,6 +8,7 @@ public class Moody {
             case "hashes" -> System.out.println(new Object().hashCode() + " " + java.util.Set.of("a", "b", "c", "d", "e"));
             case "clock" -> System.out.println(System.nanoTime());
             case "input" -> System.exit(new String(System.in.readAllBytes()).equals("fed\n") ? 0 : 9);
+            case "tired" -> { if (new java.io.File("bedtime").delete()) Thread.sleep(60_000); }
             case "large" -> { for (int i = 0; i < 2_000; i++) sink = new byte[30_000]; }
             default -> { // Behaves in another way if a collection comes soon after the start, as a damaged heap might.
                 WeakReference<Object> weak = new WeakReference<>(new Object());
@@ -52,3 +53,15 @@ expect_match out 'no end after 2 s'
 
 expect_status 2 "$TENURE" stress Missing
 expect_match err 'Could not find or load main class Missing'
+JAVA_TOOL_OPTIONS=-ea expect_status 2 "$TENURE" stress Missing
+expect_status 0 "$TENURE" stress --runs 1 Hello <&-
+expect_no_match out varies
+
+# Asked to stop, it sums up the runs that it finished.
+"$TENURE" stress --runs 100000 --json stopped.json Moody tired > running &
+until grep -q promotion running; do sleep 0.05; done
+touch bedtime
+while [[ -e bedtime ]]; do sleep 0.05; done
+kill -TERM $!
+expect_status 2 wait $!
+jq -e '.runs > 0 and .mismatches == 0 and .varies_by_itself == []' stopped.json
