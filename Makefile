@@ -7,6 +7,7 @@
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
+quoted = '$(subst ','\'',$1)'
 VERSION := $(shell sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' vm/runtime/version.h)
 JDK := $(patsubst %/release,%,$(firstword $(shell grep -ls '^JAVA_VERSION="17[."]' "$$JAVA_HOME/release" \
   "$$(readlink -f "$$(command -v javac)" | sed 's,/bin/javac$$,,')/release" /usr/lib/jvm/*/release)))

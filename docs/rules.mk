@@ -4,4 +4,4 @@ EXAMPLES := build/classes/docs/examples
 
 .PHONY: run-demo
 run-demo: all $(EXAMPLES)/.compiled
-	@PATH='$(abspath $(BUILD))/bin':"$$PATH" CLASSPATH=$(EXAMPLES) docs/examples/demo.sh
+	@PATH=$(call quoted,$(abspath $(BUILD))/bin):"$$PATH" CLASSPATH=$(EXAMPLES) docs/examples/demo.sh

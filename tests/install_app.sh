@@ -1,6 +1,5 @@
 # Tenure works for an ordinary user when installed, when unpacked from its Debian package, and when built from its
 # source archive, from folders with spaces and accents in their names.
-export LC_ALL=C.UTF-8
 unset MAKEFLAGS MAKELEVEL CC BUILD
 umask 022
 compile "$ROOT"/docs/examples/{Hello,Shop}.java

@@ -16,7 +16,8 @@ JAVA_TESTS := $(call only,$(call find,tests/java,*.java))
 JAVA_TEST_FOLDERS := $(patsubst tests/java/%/,%,$(sort $(dir $(JAVA_TESTS))))
 JNI_LIBRARIES := $(foreach source,$(call find,$(JAVA_TEST_FOLDERS:%=tests/java/%),*.c),\
   $(BUILD)/$(dir $(source))lib$(basename $(notdir $(source))).so)
-TEST_ENVIRONMENT = BUILD='$(abspath $(BUILD))' VARIANT=$(VARIANT) JDK='$(JDK)' CC='$(CC) $(FLAGS_$(VARIANT))'
+TEST_ENVIRONMENT = LC_ALL=C.UTF-8 BUILD=$(call quoted,$(abspath $(BUILD))) \
+  VARIANT=$(VARIANT) JDK='$(JDK)' CC='$(CC) $(FLAGS_$(VARIANT))'
 
 .PHONY: test test-sanitizers test-programs test-unit test-java test-scripts
 test:
@@ -66,12 +67,13 @@ $(eval $(call unit_test_rule,vm,$(VM_LAYER)))
 .SECONDEXPANSION:
 
 # The Java files of a folder are compiled together, once for all variants, with the jars of their `// jars:` comments
-# and the exports of their `// options:` comments.
+# and the exports of their `// options:` comments. Without the locale, javac fails in a checkout with accents in its path.
 jars = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,$(sort $(shell sed -n 's,^// jars: ,,p' $1))) $(@D))
 exports = $(sort $(filter --add-exports=%,$(shell sed -n 's,^// options: ,,p' $1)))
 build/classes/%/.compiled: $$(wildcard $$*/*.java)
-	$(call step,JAVAC) rm -rf $(@D)/*; $(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g -encoding UTF-8 \
-	  -proc:none -nowarn -XDsuppressNotes -XDignore.symbol.file $(call exports,$^) -cp '$(call jars,$^)' -d $(@D) $^ && touch $@
+	$(call step,JAVAC) rm -rf $(@D)/*; LC_ALL=C.UTF-8 $(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g \
+	  -encoding UTF-8 -proc:none -nowarn -XDsuppressNotes -XDignore.symbol.file \
+	  $(call exports,$^) -cp '$(call jars,$^)' -d $(@D) $^ && touch $@
 
 jni_object = $(BUILD)/obj/tests/java/$(dir $1)$(patsubst lib%,%,$(notdir $1)).o
 $(BUILD)/tests/java/%.so: $$(call jni_object,$$*)

@@ -7,10 +7,13 @@
 #include "vm/jdk/java_home.h"
 #include "vm/runtime/version.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <err.h>
 #include <jni.h>
+#include <langinfo.h>
 #include <limits.h>
+#include <locale.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,6 +73,23 @@ static char *vm_option(void) {
   return option;
 }
 
+static bool is_ascii(const char *text) {
+  while (text != NULL && *text != '\0' && isascii(*text))
+    text++;
+  return text == NULL || *text == '\0';
+}
+
+// With no locale, as in most containers and under cron, JDK 17 can open no file that has an accent in its path. Where
+// `java` would fail or garble an argument for that reason, the program gets a UTF-8 locale.
+static void choose_locale(char *const *arguments) {
+  char folder[PATH_MAX];
+  bool ascii = is_ascii(getcwd(folder, sizeof folder)) && is_ascii(getenv("CLASSPATH"));
+  for (; ascii && *arguments != NULL; arguments++)
+    ascii = is_ascii(*arguments);
+  if (!ascii && (setlocale(LC_ALL, "") == NULL || strcmp(nl_langinfo(CODESET), "ANSI_X3.4-1968") == 0))
+    setenv("LC_ALL", "C.UTF-8", true);
+}
+
 static bool launched;
 
 // LeakSanitizer asks this. It cannot see into the Java heap, where the only pointers to much native memory are.
@@ -85,6 +105,7 @@ int launch_java(char **arguments) {
   JliList *list = jli.list_new(16);
   jli.list_add(list, arguments[0]);
   jli.list_add(list, vm_option());
+  size_t own_count = list->size;
   jli.start_arguments(JNI_FALSE, JNI_FALSE);
   jli.add_from_environment(list, "JDK_JAVA_OPTIONS");
   for (char **argument = arguments + 1; *argument != NULL; argument++) {
@@ -96,6 +117,7 @@ int launch_java(char **arguments) {
   }
   int count = (int)list->size;
   jli.list_add(list, NULL);
+  choose_locale(list->elements + own_count);
   return jli.launch(count, list->elements, 0, NULL, 0, NULL, TENURE_VERSION, "0.0", "tenure", "tenure", JNI_FALSE,
                     JNI_TRUE, JNI_FALSE, 0);
 }

@@ -25,7 +25,6 @@ like_java() {
   diff expected.err err
 }
 
-export LC_ALL=C.UTF-8
 like_java app.Echo 'two words' '' café --help stress
 like_java -ea -Dword=set -Xms8m -Xmx32m -Xmn4m -Xss512k -jar 'my libs/echo.jar' @arguments
 like_java -cp 'my libs/*' app.Echo
@@ -42,6 +41,13 @@ like_java -jar missing.jar
 like_java -jar broken.jar
 like_java -cp
 like_java -Xmxlots app.Echo
+
+# Accents work with no locale, where they fail on `java`.
+mkdir año
+cp -r app año
+(cd año && env -i "$TENURE" app.Echo) | grep -q '^\[\] null'
+LC_ALL=xx_XX.UTF-8 expect_status 0 "$TENURE" -cp año app.Echo café
+expect_match out '^\[café\]'
 
 expect_status 1 "$TENURE" -Xunheard-of app.Echo
 expect_match err '^Unrecognized option: -Xunheard-of'
