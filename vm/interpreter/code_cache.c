@@ -26,8 +26,8 @@ size_t code_cache_size_bytes(void) { return size_bytes; }
 
 static void print(const Code *code) {
   flockfile(stdout);
-  printf("translation %u of %s.%.*s: %u instructions\n", code->generation, code->method->holder->binary_name,
-         SYMBOL_ARGS(method_name(code->method)), code->instruction_count);
+  printf("translation %u of %s.%.*s%.*s: %u instructions\n", code->generation, code->method->holder->binary_name,
+         SYMBOL_ARGS(method_name(code->method)), SYMBOL_ARGS(method_descriptor(code->method)), code->instruction_count);
   if (options.print_translation)
     code_print(code, stdout);
   fflush(stdout);

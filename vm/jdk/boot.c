@@ -45,7 +45,6 @@ static bool start_library(Thread *t) {
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_1, NULL, NULL));
   // Started any later, its thread would inherit some program's class loader and keep it for ever.
   TRY(initialize_with_thread(t, JDK_FINALIZER));
-  head_start_end(t);
   Value status;
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_2, (Value[]){{.i = false}, {.i = false}}, &status));
   if (status.i != JNI_OK)

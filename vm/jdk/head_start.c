@@ -1,6 +1,10 @@
-// The helper loads classes that every start needs, and translates the huge generated methods that describe the JDK's
-// modules. It links and initializes nothing, so Java code cannot tell. The list is only a hint: a name that this
-// update of the JDK lacks is skipped, and a class that it misses is loaded when it is needed.
+// Every start loads the same few hundred classes and calls the same thousand methods. The build runs an empty program
+// and writes them to boot.list, beside libjvm.so, in the order of their first calls. The helper goes down that list
+// ahead of the main thread, loading each class and translating each method. After an empty line comes what it takes to
+// open a jar.
+//
+// It links and initializes nothing, so Java code cannot tell. The list is only a hint: a line that this update of the
+// JDK lacks is skipped, what the list misses is loaded when it is needed, and without a list the helper just ends.
 #include "vm/jdk/head_start.h"
 
 #include "vm/interpreter/code_cache.h"
@@ -9,53 +13,60 @@
 #include "vm/runtime/thread.h"
 #include "vm/runtime/throw.h"
 
-static const char MODULE_TABLE[] = "jdk/internal/module/SystemModules$default";
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <libgen.h>
 
-// The larger classes that the later phases load, separated by spaces.
-static const char CLASS_NAMES[] =
-    "jdk/internal/module/ModuleBootstrap java/lang/module/ModuleDescriptor java/io/File java/io/UnixFileSystem "
-    "java/lang/StringBuilder java/net/URI jdk/internal/module/SystemModuleFinders jdk/internal/module/ModulePatcher "
-    "jdk/internal/module/Builder java/util/ArrayList java/util/ArrayDeque java/util/HashSet java/util/WeakHashMap "
-    "java/util/Optional jdk/internal/loader/BootLoader jdk/internal/loader/NativeLibraries "
-    "jdk/internal/loader/ClassLoaders$AppClassLoader jdk/internal/loader/URLClassPath java/security/ProtectionDomain "
-    "java/security/CodeSource java/net/URL sun/net/www/ParseUtil java/util/HexFormat java/lang/Character "
-    "sun/net/www/protocol/file/Handler sun/net/util/IPAddressUtil jdk/internal/module/Modules "
-    "java/lang/module/Configuration java/lang/ModuleLayer java/util/concurrent/CopyOnWriteArrayList "
-    "java/lang/invoke/StringConcatFactory sun/launcher/LauncherHelper java/util/Locale java/nio/HeapCharBuffer";
-
-static pthread_mutex_t working = PTHREAD_MUTEX_INITIALIZER; // The helper holds it.
 static _Atomic bool ended;
 
-static Class *load(Thread *t, Symbol name) {
-  Class *class = NULL;
-  if (!ended && !loader_try_load(t, &boot_loader, name, &class))
-    exception_clear(t);
-  return class;
+static FILE *open_list(void) {
+  Dl_info library;
+  dladdr(&ended, &library);
+  AUTO_FREE char *folder = memory_format("%s", library.dli_fname);
+  AUTO_FREE char *path = memory_format("%s/boot.list", dirname(folder));
+  return fopen(path, "re");
+}
+
+static bool class_path_has_jar(void) {
+  for (size_t i = 0; i < options.properties.count; i++)
+    if (fnmatch("java.class.path=*.jar*", options.properties.items[i], 0) == 0)
+      return true;
+  return false;
+}
+
+// Takes the next word from `rest`.
+static Symbol next_word(const char **rest) {
+  Symbol word = {*rest, (uint32_t)strcspn(*rest, " \n")};
+  *rest += word.length + ((*rest)[word.length] == ' ');
+  return word;
+}
+
+// A line is a class, a method's name and its descriptor. Returns whether to go on.
+static bool prepare(Thread *t, const char *line) {
+  if (*line == '\n')
+    return class_path_has_jar();
+  Class *class;
+  TRY(loader_try_load(t, &boot_loader, next_word(&line), &class));
+  Symbol name = next_word(&line);
+  Method *method = class && class->trusted ? class_declared_method(class, name, next_word(&line)) : NULL;
+  return !method || !method->bytecode || code_cache_get(t, method, &(const Code *){NULL});
 }
 
 static void help(Thread *t) {
-  thread_lock_mutex(t, &working);
-  Class *table = load(t, symbol_of(MODULE_TABLE));
-  const Code *code;
-  for (uint32_t i = 0; table && i < table->method_count && !ended; i++)
-    if (!code_cache_get(t, &table->methods[i], &code))
-      exception_clear(t);
-  for (const char *name = CLASS_NAMES; *name; name += *name == ' ') {
-    Symbol symbol = {name, (uint32_t)strcspn(name, " ")};
-    load(t, symbol);
-    name += symbol.length;
-  }
-  pthread_mutex_unlock(&working);
+  FILE *list = open_list();
+  if (!list)
+    return;
+  AUTO_FREE char *line = NULL;
+  for (size_t capacity = 0; !ended && getline(&line, &capacity, list) > 0 && prepare(t, line);)
+    if (gc_poll_requested(&t->mutator))
+      thread_poll(t);
+  exception_clear(t);
+  fclose(list);
 }
 
 void head_start_begin(void) {
-  ended = gc_processor_count() == 1 || options.stress_seed != 0;
-  if (!ended && !thread_start_service("Boot Helper", help))
-    ended = true;
+  if (gc_processor_count() == 1 || options.stress_seed != 0 || !thread_start_service("Boot Helper", help))
+    head_start_end();
 }
 
-void head_start_end(Thread *t) {
-  ended = true;
-  thread_lock_mutex(t, &working);
-  pthread_mutex_unlock(&working);
-}
+void head_start_end(void) { ended = true; }

@@ -1,6 +1,7 @@
 // The functions through which ClassLoader, Class.forName and BootLoader define and find classes. libjava has already
 // turned dots into slashes in the names that come as C strings.
 #include "vm/classfile/descriptor.h"
+#include "vm/jdk/head_start.h"
 #include "vm/jdk/jimage.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/access.h"
@@ -46,6 +47,7 @@ static void prefer_image(Definition *d) {
 JVM_EXPORT jclass JVM_DefineClassWithSource(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes,
                                             jsize length, jobject protection_domain, const char *source) {
   JNI_ENTER(env);
+  head_start_end();
   Definition d = {
       .loader = loader_of(t, jni_handle(loader)), .source = source, .protection_domain = jni_handle(protection_domain)};
   if (!begin_definition(t, &d, name, bytes, length))

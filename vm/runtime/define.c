@@ -1,6 +1,6 @@
 // A class is parsed into a draft on the stack, because its size depends on its superclass's vtable. Then come its
 // supertypes, the checks against them, its tables and its mirror. No other thread sees it until its loader records it,
-// so none of this holds a lock, and two threads may build the same boot class: the second to finish fails.
+// so none of this holds a lock, and two threads may build the same boot class: the first to finish wins.
 #include "vm/runtime/define.h"
 
 #include "vm/classfile/attributes.h"
@@ -162,7 +162,7 @@ bool define_first_mirrors(Thread *t) {
 static bool build(Thread *t, const Definition *d, Class *draft, Handle mirror, Class **out) {
   TRY(parse(t, d, draft) && give_names(t, d, draft) && load_supertypes(t, draft));
   // Recording it fails now just as it would later, when a permanent class could no longer be freed.
-  TRY(!loader_find_loaded(d->loader, draft->name) || registry_record(t, d->loader, draft));
+  TRY(d->yields || !loader_find_loaded(d->loader, draft->name) || registry_record(t, d->loader, draft));
   draft->package = module_package_for(d->loader, draft->name);
   TRY((draft->trusted && d->file_stays) || !draft->super || check_supertypes(t, draft));
   Class *class = *out = settle(draft);
@@ -183,7 +183,7 @@ static bool publish(Thread *t, const Definition *d, Handle mirror, Class *class)
     field_set_reference(mirror, JDK_CLASS_CLASS_DATA, d->class_data);
   TRY(d->unloads_alone || registry_keep_alive(t, d->loader, class));
   if (!d->hidden)
-    return registry_record(t, d->loader, class);
+    return (d->yields && registry_record_if_first(d->loader, class)) || registry_record(t, d->loader, class);
 
   class->nest_host = d->nest_host ? d->nest_host : class;
   if (d->nest_host && d->nest_host->hidden) { // The loader may not keep it alive.
@@ -220,6 +220,10 @@ static bool define(Thread *t, const Definition *d, Class **out) {
   }
   const Class *class = *out;
   TRY(publish(t, d, mirror, *out));
+  if (!class->listed) {
+    *out = loader_find_loaded(d->loader, class->name);
+    return true;
+  }
   if (!handle_is_null(mirror) && field_get_reference(mirror, JDK_CLASS_MODULE) == GC_NULL)
     mirror_set_module(class); // java.base may have been defined before the class was listed.
   vm_events_class_loaded(class, start_nanos);

@@ -9,6 +9,7 @@ typedef struct {
   Bytes file;
   const char *source; // May be NULL.
   bool file_stays;    // `file` and `source` last as long as the VM, so they need no copy.
+  bool yields;        // If another thread has defined the class by the end, that is no error, and its class stands.
   bool trusted;
   bool privileged;
   bool hidden;

@@ -85,13 +85,9 @@ static bool load_from_boot_path(Thread *t, Symbol name, Class **out) {
                            .file = found.file,
                            .source = found.source,
                            .file_stays = !buffer,
+                           .yields = true,
                            .trusted = found.in_image};
-  if (define_class(t, &definition, out))
-    return true;
-  *out = loader_find_loaded(&boot_loader, name); // Another thread may have been quicker.
-  if (*out)
-    exception_clear(t);
-  return *out != NULL;
+  return define_class(t, &definition, out);
 }
 
 // Whether the loader holds the other through its chain of parents.

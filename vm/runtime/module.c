@@ -172,8 +172,9 @@ static char *claim_package(Module *module, Symbol name, JdkClass *exception) {
 }
 
 // The same.
-static char *add_module(Loader *loader, Handle object, Handle packages, JdkClass *exception, Module **out) {
+static char *add_module(const Module *wanted, Handle object, Handle packages, JdkClass *exception, Module **out) {
   REGISTRY_LOCKED;
+  Loader *loader = wanted->loader;
   const char *name = copy_string(loader, field_get_reference(object, JDK_MODULE_NAME));
   Module *module = loader->modules;
   while (module && !(module->name && strcmp(module->name, name) == 0))
@@ -190,6 +191,9 @@ static char *add_module(Loader *loader, Handle object, Handle packages, JdkClass
       return fault;
     }
   }
+  module->open = wanted->open;
+  module->version = wanted->version;
+  module->location = wanted->location;
   module->object = global_handle_new(loader->permanent ? GLOBAL_VM : GLOBAL_WEAK, handle_get(object)).slot;
   *(Module **)jdk_field_address(handle_get(object), JDK_MODULE_METADATA) = module;
   if (!loader->permanent) { // The loader keeps its modules alive, for the classes that it has yet to define.
@@ -204,14 +208,15 @@ static char *add_module(Loader *loader, Handle object, Handle packages, JdkClass
 bool module_define(Thread *t, Handle object, bool open, Handle version, Handle location, Handle packages) {
   HANDLE_SCOPE(scope, t);
   Loader *loader = loader_of(t, handle_of(&scope, field_get_reference(object, JDK_MODULE_LOADER)));
+  Module wanted = {.version = copy_string(loader, handle_get(version)),
+                   .location = copy_string(loader, handle_get(location)),
+                   .loader = loader,
+                   .open = open};
   JdkClass exception = JDK_ILLEGAL_STATE_EXCEPTION;
   Module *module = NULL;
-  AUTO_FREE char *fault = add_module(loader, object, packages, &exception, &module);
+  AUTO_FREE char *fault = add_module(&wanted, object, packages, &exception, &module);
   if (!module)
     return throw_new(t, exception, "%s", fault);
-  module->open = open;
-  module->version = copy_string(loader, handle_get(version));
-  module->location = copy_string(loader, handle_get(location));
   if (module == java_base)
     for (const Class *class = registry.classes; class; class = class->next)
       mirror_set_module(class);

@@ -16,7 +16,7 @@ struct Module {
   Loader *loader;
 
   // The rest is private to class loading.
-  GcRef *object; // A weak root.
+  GcRef *_Atomic object; // A weak root. It is set last, when the module is defined.
   bool open, reads_all_unnamed;
   bool in_a_set; // Some other module reads it or exports to it.
   ModuleSet reads;

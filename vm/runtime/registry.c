@@ -53,6 +53,11 @@ static Class *try_record(Loader *loader, Class *class, bool *is_duplicate) {
   return NULL;
 }
 
+bool registry_record_if_first(Loader *loader, Class *class) {
+  bool is_duplicate;
+  return !try_record(loader, class, &is_duplicate) || is_duplicate;
+}
+
 bool registry_record(Thread *t, Loader *loader, Class *class) {
   bool is_duplicate;
   Class *other = try_record(loader, class, &is_duplicate);

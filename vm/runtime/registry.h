@@ -32,6 +32,9 @@ void registry_add_class(Class *class);
 // has another class of that name, or its constraints forbid this one.
 MUST_CHECK bool registry_record(Thread *t, Loader *loader, Class *class);
 
+// The same, but does nothing if the loader has a class of that name. Returns false if constraints forbid this one.
+bool registry_record_if_first(Loader *loader, Class *class);
+
 // Keeps `class` loaded for as long as `loader` is.
 MUST_CHECK bool registry_keep_alive(Thread *t, const Loader *loader, const Class *class);
 
