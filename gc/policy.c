@@ -168,8 +168,9 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
   history.last_end_nanos = collection->end_nanos;
   size_t demand_blocks = gc_blocks_for(collection->after.survivor_bytes + collection->promoted_bytes);
   bool needs_survivors = gc_policy.survival.tenuring_threshold > 0 && history.wholesale_left == 0;
-  gc_policy.expected_copy_blocks = history.wholesale_left == 0 ? demand_blocks + demand_blocks / 4 : 0;
   divide(needs_survivors ? demand_blocks + gc_config()->workers : 0);
+  bool copies_next = history.wholesale_left == 0 && gc_blocks_count(GC_BLOCK_OLD) <= gc_policy.old_limit_blocks;
+  gc_policy.expected_copy_blocks = copies_next ? demand_blocks + demand_blocks / 4 : 0;
 }
 
 static void adjust_patience(const GcCollection *collection, size_t live_blocks) {
