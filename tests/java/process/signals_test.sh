@@ -29,6 +29,7 @@ grep -A1 'waiting to lock' out | grep -q -- '- locked <' || fail "no monitor is 
 expect_match out 'which is held by "left\?\[2J"'
 expect_match out '^hook ran$'
 
+: > out
 "$TENURE" -Xmx8m Subject stay-full > out &
 program=$!
 await ready
