@@ -15,6 +15,8 @@ const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const code = text => html("code", {}, text ?? "unknown");
+// A class or method without its package, which shows under the pointer.
+const brief = name => html("code", { title: name }, name.replace(/^([a-z]\w*\.)+(?=[A-Z])/, ""));
 const faint = (...children) => html("span", { class: "faint" }, children);
 const note = text => html("p", { class: "faint" }, text);
 const card = (...children) => html("div", { class: "card" }, children);
@@ -184,18 +186,18 @@ function siteRow(site) {
   const shown = site.rows.slice(0, 8), rest = site.rows.slice(8).reduce((sum, row) => sum + row.count, site.other);
   const receiver = (name, calls) => html("div", {}, share(100 * calls / site.count), " ", name);
   return [
-    [code(site.method), faint(` ${site.location}`), html("div", { class: "faint code" }, `${site.opcode} ${site.target ?? ""}`)],
+    [brief(site.method), faint(` ${site.location}`), html("div", { class: "faint" }, code(site.opcode), " ", brief(site.target ?? ""))],
     [count(site.count), html("div", { class: site.morphism === "megamorphic" ? "evacuation" : "faint" }, site.morphism)],
-    [shown.map(row => receiver(code(row.class), row.count)), rest > 0 && receiver(faint("others"), rest)]];
+    [shown.map(row => receiver(brief(row.class), row.count)), rest > 0 && receiver(faint("others"), rest)]];
 }
 
 function typesSection({ sites, view }) {
   if (!sites?.length) return view === "types" && note("The recording has no type profiles of the selected classes.");
   const MOST = 200, list = html("div", {});
-  const filter = html("input", { type: "search", placeholder: "Filter by method or class", "aria-label": "Filter" });
+  const filter = html("input", { type: "search", placeholder: "Filter by method, class or morphism", "aria-label": "Filter" });
   filter.oninput = () => {
     const wanted = name => name?.toLowerCase().includes(filter.value.toLowerCase());
-    const found = sites.filter(site => wanted(site.method) || site.rows.some(row => wanted(row.class)));
+    const found = sites.filter(site => wanted(site.method) || wanted(site.morphism) || site.rows.some(row => wanted(row.class)));
     list.replaceChildren(table(["Site", "#Reached", "Receivers"], found.slice(0, MOST).map(siteRow)),
       note(found.length > MOST ? `The busiest ${MOST} of ${count(found.length)} sites` : found.length === 0 && "No site matches."));
   };

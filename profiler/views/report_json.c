@@ -33,11 +33,23 @@ static void add_gc(const Model *model, json_t *gc) {
   put_number(gc, "allocated_bytes", model->from_tenure ? model->allocated_bytes : model->allocation_sites.total);
 }
 
-// Of too many, it lists an even spread that has the first and the last.
+// The collection that stands for the `index`th of `count` even stretches: at either end of the run the outermost, and
+// elsewhere the one with the longest pause.
+static const Collection *pick_collection(const Model *model, size_t index, size_t count) {
+  const Collection *first = model->collections + index * model->collection_count / count;
+  const Collection *end = model->collections + (index + 1) * model->collection_count / count;
+  if (index == 0 || index == count - 1)
+    return index == 0 ? first : end - 1;
+  const Collection *longest = first;
+  for (const Collection *each = first; each < end; each++)
+    longest = each->pause_nanos > longest->pause_nanos ? each : longest;
+  return longest;
+}
+
 static void add_collections(const Model *model, json_t *list) {
-  size_t total = model->collection_count, count = total < MAX_COLLECTIONS ? total : MAX_COLLECTIONS;
+  size_t count = model->collection_count < MAX_COLLECTIONS ? model->collection_count : MAX_COLLECTIONS;
   for (size_t i = 0; i < count; i++) {
-    const Collection *collection = &model->collections[i == 0 ? 0 : i * (total - 1) / (count - 1)];
+    const Collection *collection = pick_collection(model, i, count);
     json_t *row = append_object(list);
     put_number(row, "gc_id", collection->gc_id);
     put_number(row, "start_nanos", collection->start_nanos);

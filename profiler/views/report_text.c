@@ -4,7 +4,7 @@
 
 #include <stdarg.h>
 
-enum { MARGIN_COLUMNS = 13, CHART_COLUMNS = 60, TOP_ROWS = 5, TOP_NAMES = 3 };
+enum { MARGIN_COLUMNS = 13, CHART_COLUMNS = 60, TOP_ROWS = 5, TOP_NAMES = 3, LEAST_PERCENT = 1 };
 
 __attribute__((format(printf, 3, 4))) static void print_line(FILE *out, const char *heading, const char *format, ...) {
   fprintf(out, "%-*s", MARGIN_COLUMNS, heading);
@@ -51,9 +51,14 @@ static void print_collections(const json_t *root, FILE *out) {
 
 static double share(const json_t *row) { return json_real_value(json_object_get(row, "percent")); }
 
+// Whether the list has that row, among its first `most`, with a share worth the room.
+static bool is_top(const json_t *list, size_t index, size_t most) {
+  return index < most && (index == 0 ? json_array_size(list) > 0 : share(json_array_get(list, index)) >= LEAST_PERCENT);
+}
+
 static void print_shares(FILE *out, const json_t *list, const char *key) {
   Text line = {""};
-  for (size_t i = 0; i < json_array_size(list) && i < TOP_NAMES; i++) {
+  for (size_t i = 0; is_top(list, i, TOP_NAMES); i++) {
     const json_t *row = json_array_get(list, i);
     line = text_format("%s%s%s %.0f%%", line.chars, i ? ", " : "", get_text(row, key).chars, share(row));
   }
@@ -97,13 +102,13 @@ static void print_classes(const json_t *root, bool from_tenure, FILE *out) {
 static void print_samples(const json_t *root, FILE *out) {
   const json_t *sites = json_object_get(root, "allocation_sites"), *methods = json_object_get(root, "hot_methods");
   print_line(out, "Allocation", "%s", get_bytes(json_object_get(root, "gc"), "allocated_bytes").chars);
-  for (size_t i = 0; i < json_array_size(sites) && i < TOP_ROWS; i++) {
+  for (size_t i = 0; is_top(sites, i, TOP_ROWS); i++) {
     const json_t *row = json_array_get(sites, i);
     print_line(out, "", "%5.1f%% %9s  %s (%s)", share(row), get_bytes(row, "bytes").chars,
                get_text(row, "method").chars, get_text(row, "location").chars);
   }
   print_line(out, "Hot methods", "%s", text_counted(get_number(root, "execution_samples"), "sample").chars);
-  for (size_t i = 0; i < json_array_size(methods) && i < TOP_ROWS; i++) {
+  for (size_t i = 0; is_top(methods, i, TOP_ROWS); i++) {
     const json_t *row = json_array_get(methods, i);
     print_line(out, "", "%5.1f%% %9s  %s", share(row), get_count(row, "samples").chars, get_text(row, "method").chars);
   }

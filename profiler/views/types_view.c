@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SITES_SHOWN = 40, MAX_ROWS_SHOWN = 8, BRIEF_SITES = 3 };
+enum { MAX_SITES_SHOWN = 40, BUSIEST_SITES = 20, MAX_ROWS_SHOWN = 8, BRIEF_SITES = 3 };
 
 // `boundaries` are the characters that may follow the prefix.
 static bool is_within(const char *name, const char *prefix, const char *boundaries) {
@@ -163,11 +163,13 @@ static void print_site(const json_t *site, FILE *out) {
     print_share(out, get_number(site, "count") - classified, site, "(null)");
 }
 
+static bool meets_several_classes(const json_t *site) { return get_number(site, "classes") > 1; }
+
 static void print_brief(const json_t *sites, FILE *out) {
   fprintf(out, "Types        %s profiled\n", text_counted(json_array_size(sites), "site").chars);
   for (size_t i = 0, shown = 0; i < json_array_size(sites) && shown < BRIEF_SITES; i++) {
     const json_t *site = json_array_get(sites, i);
-    if (get_number(site, "classes") < 2)
+    if (!meets_several_classes(site))
       continue;
     fprintf(out, "%29s  %s (%s), %s\n", get_count(site, "count").chars, get_text(site, "method").chars,
             get_text(site, "location").chars, get_text(site, "morphism").chars);
@@ -182,11 +184,18 @@ static void print_all(const json_t *sites, FILE *out) {
     return;
   }
   fprintf(out, "Type profiles of %s, busiest first\n", text_counted(count, "site").chars);
-  for (size_t i = 0; i < count && i < MAX_SITES_SHOWN; i++)
-    print_site(json_array_get(sites, i), out);
-  if (count > MAX_SITES_SHOWN)
+  size_t busiest = count <= MAX_SITES_SHOWN ? count : BUSIEST_SITES, shown = 0;
+  for (size_t i = 0; i < count && shown < MAX_SITES_SHOWN; i++) {
+    const json_t *site = json_array_get(sites, i);
+    if (i >= busiest && !meets_several_classes(site))
+      continue;
+    if (shown++ == busiest)
+      fputs("\nOf the rest, the busiest that meet several classes:\n", out);
+    print_site(site, out);
+  }
+  if (shown < count)
     fprintf(out, "\n%s more: narrow the list with --filter, or get all with --json.\n",
-            text_count(count - MAX_SITES_SHOWN).chars);
+            text_count(count - shown).chars);
 }
 
 void types_view_print(const json_t *root, FILE *out, bool brief) {

@@ -85,6 +85,17 @@ Test(view, adds_up_a_site_that_many_loaders_have) {
   cr_assert(strstr(text, "888  bimorphic, in 3 class loaders\n            333   37.5%  B\n"), "%s", text);
 }
 
+Test(view, finds_room_for_a_site_with_several_classes_behind_many_busier_ones) {
+  for (int line = 1; line <= 100; line++)
+    ADD(TypeProfile, .start_nanos = 1, .opcode = "checkcast", .count = 1000, .id = 1000 + line,
+        .site = {&(RecordedMethod){.type = &(RecordedClass){.name = "Busy"}, .name = "run"}, .line = line});
+  add_site(1, "Rare", 1, false);
+
+  show(NULL);
+
+  cr_assert(strstr(text, "Rare.run") && strstr(text, "\n80 more"), "%s", text);
+}
+
 Test(view, filters_sites_by_whole_names) {
   const char *classes[] = {"com/shop/Cart", "com/shop/Cart$Line", "com/shop/Cartel", "com/shopping/List"};
   for (size_t i = 0; i < 4; i++)
@@ -126,15 +137,16 @@ Test(view, merges_the_failures_of_a_collection_s_workers) {
   cr_assert(strstr(text, "4 failures in 2 collections, 136 B (first 32 B, smallest 16 B)"), "%s", text);
 }
 
-Test(view, keeps_totals_exact_when_it_thins_the_list_of_collections) {
-  enum { COUNT = 70000 };
+Test(view, keeps_the_totals_and_the_longest_pauses_when_it_thins_the_list_of_collections) {
+  enum { COUNT = 70000, SLOW = 1234 };
   for (uint32_t id = 0; id < COUNT; id++)
-    ADD(GarbageCollection, .start_nanos = id, .gc_id = id, .pause_sum_nanos = 2);
+    ADD(GarbageCollection, .start_nanos = id, .gc_id = id, .pause_sum_nanos = id == SLOW ? 3 : 2);
 
   show(NULL);
 
   json_t *list = json_object_get(root, "collections");
-  cr_assert_eq(get_number(json_object_get(root, "gc"), "pause_nanos"), 2UL * COUNT);
+  cr_assert_eq(get_number(json_object_get(root, "gc"), "pause_nanos"), 2UL * COUNT + 1);
+  cr_assert_eq(get_number(json_array_get(list, SLOW * json_array_size(list) / COUNT), "gc_id"), SLOW);
   cr_assert_lt(json_array_size(list), COUNT);
   cr_assert_eq(get_number(json_array_get(list, json_array_size(list) - 1), "gc_id"), COUNT - 1);
 }
