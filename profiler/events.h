@@ -55,3 +55,6 @@ const JfrSchema *events_schema(void);
 // A lasting copy of a RecordedName: `EVENTS_KEEP(&pool, StackTrace, trace)`.
 #define EVENTS_KEEP(pool, Name, value) \
   ((const Recorded##Name *)jfr_pool_keep(pool, &events_schema()->types[ROW_##Name], (const Recorded##Name *){value}))
+
+// The reason in a jdk.Shutdown event if the VM never came to load the program.
+#define SHUTDOWN_FAILED_START "Initialization failed"

@@ -178,7 +178,7 @@ static void add_execution(Model *model, const ExecutionSampleEvent *event) {
 }
 
 // Both of the JDK's launchers call System.exit when they give up, and at no other time.
-static bool is_launcher_giving_up(const ShutdownEvent *event) {
+static bool is_before_program(const ShutdownEvent *event) {
   const RecordedStackTrace *trace = event->stack_trace;
   for (size_t i = 1; trace && i < trace->frames.count; i++) {
     if (is(text_method(trace->frames.items[i - 1].method).chars, "java.lang.System.exit")) {
@@ -187,7 +187,12 @@ static bool is_launcher_giving_up(const ShutdownEvent *event) {
              is(caller.chars, "com.sun.tools.javac.launcher.Main.main");
     }
   }
-  return false;
+  return is(event->reason, SHUTDOWN_FAILED_START);
+}
+
+static void add_thread(Model *model, const ThreadStartEvent *event) {
+  const RecordedStackFrame *frame = text_site_frame(event->stack_trace);
+  model->program_started_threads |= frame && frame->method && !text_is_library_class(frame->method->type);
 }
 
 static void keep_whole(Model *model, EventRow row, const void *event) {
@@ -217,7 +222,8 @@ static void visit(JfrVisitor *self, const JfrType *type, const void *event) {
   case ROW_ClassUnloading: add_unloading(model, event); break;
   case ROW_ObjectAllocationSample: add_allocation(model, event); break;
   case ROW_ExecutionSample: add_execution(model, event); break;
-  case ROW_Shutdown: model->never_started = is_launcher_giving_up(event); break;
+  case ROW_Shutdown: model->never_started = is_before_program(event); break;
+  case ROW_ThreadStart: add_thread(model, event); break;
   case ROW_JVMInformation: model->jvm = jfr_pool_keep(&model->pool, type, event); break;
   default:
     if (row == ROW_PinImbalance || row >= ROW_TypeProfile) // The table ends with type profiles and leaks.

@@ -45,7 +45,8 @@ typedef struct {
   JfrPool pool;
   const JVMInformationEvent *jvm; // NULL if the recording does not say.
   bool from_tenure;
-  bool never_started; // The launcher gave up: it found no main method, or could not compile the source file.
+  bool never_started; // The JDK failed to boot, or the launcher found no main method or could not compile the source.
+  bool program_started_threads; // By itself or through the JDK, as with a pool.
 
   Collection *collections; // In order of time.
   size_t collection_count;

@@ -92,6 +92,26 @@ uint64_t capture_first_difference(const Capture *a, const Capture *b, int stream
   return line;
 }
 
+// The sum of a hash of each line, which is the same for any order of them.
+static uint64_t hash_lines(int file) {
+  FILE *in = reopen(file);
+  uint64_t sum = 0, line = 0;
+  for (int byte; (byte = getc_unlocked(in)) != EOF;) {
+    line = (line + (uint64_t)byte + 1) * 0x9E3779B97F4A7C15;
+    line ^= line >> 32;
+    if (byte == '\n') {
+      sum += line;
+      line = 0;
+    }
+  }
+  fclose(in);
+  return sum + line;
+}
+
+bool capture_same_lines(const Capture *a, const Capture *b, int stream) {
+  return hash_lines(a->streams[stream]) == hash_lines(b->streams[stream]);
+}
+
 void capture_print(const Capture *capture, int stream, uint64_t first, uint64_t count, const char *label, FILE *out) {
   FILE *in = reopen(capture->streams[stream]);
   char *line = NULL;

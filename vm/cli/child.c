@@ -16,8 +16,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define RECORD_OPTION "-XX:StartFlightRecording"
-
 static char temporary_folder[PATH_MAX], temporary_file[PATH_MAX + sizeof "/run.jfr"];
 
 static void remove_temporary(void) {
@@ -70,7 +68,8 @@ static char *record_option(const Child *child) {
       *end++ = '%';
   }
   *end = '\0';
-  snprintf(option, sizeof option, RECORD_OPTION "=filename=%c%s%c%s", quote, path, quote, child->recording_settings);
+  snprintf(option, sizeof option, "-XX:StartFlightRecording=filename=%c%s%c%s", quote, path, quote,
+           child->recording_settings);
   return option;
 }
 
@@ -113,16 +112,7 @@ static ChildEnd await(pid_t pid, const sigset_t *signals) {
   return end;
 }
 
-// The VM makes one recording at its start, and the program's own would take the place of the command's.
-static void refuse_other_recording(char *const *program) {
-  for (; *program != NULL; program++) {
-    if (strncmp(*program, RECORD_OPTION, strlen(RECORD_OPTION)) == 0)
-      errx(EXIT_TROUBLE, "this command makes its own recording; leave out " RECORD_OPTION);
-  }
-}
-
 ChildEnd child_run(const Child *child) {
-  refuse_other_recording(child->program);
   sigset_t signals, before;
   sigemptyset(&signals);
   static const int awaited[] = {SIGCHLD, SIGALRM, SIGINT, SIGTERM, SIGHUP, SIGQUIT};

@@ -3,7 +3,8 @@
 // run's failure records come from its recording.
 //
 // A difference may be the program's own doing. Before the first is blamed on the collector, the program runs
-// undisturbed a few more times, and whatever differs among those runs is not compared again.
+// undisturbed a few more times, and whatever differs among those runs is not compared again. The order of the lines
+// is a matter of its own: a collection changes when threads run, so it counts only for a program that starts none.
 #include "vm/cli/stress.h"
 
 #include "profiler/text.h"
@@ -23,8 +24,8 @@
 #include <unistd.h>
 
 // What is compared between runs. The two streams have their file numbers.
-typedef enum { EXIT_STATUS, OUTPUT = STDOUT_FILENO, ERRORS = STDERR_FILENO, ASPECT_COUNT } Aspect;
-static const char *const ASPECT_NAMES[] = {"exit status", "standard output", "standard error"};
+typedef enum { EXIT_STATUS, OUTPUT = STDOUT_FILENO, ERRORS = STDERR_FILENO, ORDER, ASPECT_COUNT } Aspect;
+static const char *const ASPECT_NAMES[] = {"exit status", "standard output", "standard error", "order of lines"};
 
 enum {
   CONTROL_RUNS = 5,
@@ -40,6 +41,7 @@ typedef struct {
   uint64_t timeout_seconds;
   uint64_t allocations; // A guess at how many the program makes.
   Capture undisturbed;
+  bool has_threads;
   bool controlled;  // The runs that find what varies have been made.
   bool interrupted; // By Ctrl-C or the like. The run that met it does not count.
   bool varies[ASPECT_COUNT];
@@ -104,6 +106,7 @@ static void take_baseline(Stress *stress) {
   stress->allocations = FEWEST_ALLOCATIONS;
   while (stress->allocations < model->allocation_sites.total / TYPICAL_OBJECT_BYTES)
     stress->allocations *= 2;
+  stress->has_threads = model->program_started_threads;
   model_free(model);
   if (first->end.status != 0) {
     fprintf(stress->out, "Undisturbed, the program exits with status %d.\n", first->end.status);
@@ -113,11 +116,21 @@ static void take_baseline(Stress *stress) {
 
 // Judging a run.
 
-// Returns 0 if the run is like the undisturbed one in that aspect, else the line where a stream first differs, or 1.
-static uint64_t difference(const Stress *stress, const Capture *capture, Aspect aspect) {
+// Where a run first departs from the undisturbed one.
+typedef struct {
+  int stream;
+  uint64_t line; // 0 if it does not, and 1 for another exit status.
+} Difference;
+
+static Difference difference(const Stress *stress, const Capture *capture, Aspect aspect) {
   if (aspect == EXIT_STATUS)
-    return capture->end.status != stress->undisturbed.end.status;
-  return capture_first_difference(&stress->undisturbed, capture, aspect);
+    return (Difference){ERRORS, capture->end.status != stress->undisturbed.end.status};
+  for (int stream = OUTPUT; stream <= ERRORS; stream++) {
+    uint64_t line = capture_first_difference(&stress->undisturbed, capture, stream);
+    if (line != 0 && aspect == (capture_same_lines(&stress->undisturbed, capture, stream) ? ORDER : (Aspect)stream))
+      return (Difference){stream, line};
+  }
+  return (Difference){0};
 }
 
 static void find_what_varies(Stress *stress) {
@@ -125,7 +138,7 @@ static void find_what_varies(Stress *stress) {
   for (int i = 0; i < CONTROL_RUNS && !stress->interrupted; i++) {
     Capture control = run_undisturbed(stress, "Checking whether the program varies by itself");
     for (Aspect aspect = 0; aspect < ASPECT_COUNT && !stress->interrupted; aspect++)
-      stress->varies[aspect] |= difference(stress, &control, aspect) != 0;
+      stress->varies[aspect] |= difference(stress, &control, aspect).line != 0;
     capture_close(&control);
   }
 }
@@ -139,18 +152,22 @@ static Text judge(Stress *stress, const Capture *capture) {
     return text_format("the VM died (%s)", strsignal(capture->end.signal));
   }
   for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-    uint64_t line = difference(stress, capture, aspect);
-    if (line != 0 && !stress->controlled)
+    Difference first = stress->varies[aspect] ? (Difference){0} : difference(stress, capture, aspect);
+    if (first.line == 0)
+      continue;
+    if (aspect == ORDER && stress->has_threads)
+      stress->varies[ORDER] = true;
+    else if (!stress->controlled)
       find_what_varies(stress);
-    if (line == 0 || stress->varies[aspect] || stress->interrupted)
+    if (stress->varies[aspect] || stress->interrupted)
       continue;
     if (aspect == EXIT_STATUS) {
       capture_print(capture, ERRORS, 1, 20, "  ", stress->out);
       return text_format("exit status %d, not %d", capture->end.status, stress->undisturbed.end.status);
     }
-    capture_print(&stress->undisturbed, aspect, line, 1, "  undisturbed: ", stress->out);
-    capture_print(capture, aspect, line, 1, "  this run:    ", stress->out);
-    return text_format("%s differs at line %" PRIu64, ASPECT_NAMES[aspect], line);
+    capture_print(&stress->undisturbed, first.stream, first.line, 1, "  undisturbed: ", stress->out);
+    capture_print(capture, first.stream, first.line, 1, "  this run:    ", stress->out);
+    return text_format("%s differs at line %" PRIu64, ASPECT_NAMES[first.stream], first.line);
   }
   return (Text){""};
 }
@@ -230,8 +247,7 @@ static bool report_totals(const Stress *stress) {
           text_count(stress->promotion_failures).chars, text_count(stress->evacuation_failures).chars);
   for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
     if (stress->varies[aspect]) {
-      fprintf(stress->out, "The program's %s varies by itself, even undisturbed, so it was not compared.\n",
-              ASPECT_NAMES[aspect]);
+      fprintf(stress->out, "The program's %s varies by itself, so it was not compared.\n", ASPECT_NAMES[aspect]);
       json_array_append_new(varying, json_string(ASPECT_NAMES[aspect]));
     }
   }

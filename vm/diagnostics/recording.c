@@ -151,8 +151,11 @@ bool recording_boot(void) {
          open_recording(&arguments, stderr);
 }
 
+static bool booted;
+
 void recording_booted(Thread *t) {
   thread_lock_mutex(t, &lock);
+  booted = true;
   if (current.open)
     follow_program(t, stderr);
   pthread_mutex_unlock(&lock);
@@ -163,7 +166,7 @@ void recording_exit(Thread *t) {
   if (!current.open)
     return;
   add_snapshots(t, false); // Leaks were looked for earlier, while the program's frames were there.
-  vm_events_shutdown(t);
+  vm_events_shutdown(t, booted);
   recorder_stop();
 }
 

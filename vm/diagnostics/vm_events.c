@@ -139,12 +139,14 @@ void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nano
          .previous_owner = describe_thread_object(previous_owner, &owner), .address = (uintptr_t)gc_address(object));
 }
 
-void vm_events_shutdown(const Thread *t) {
+void vm_events_shutdown(const Thread *t, bool booted) {
   ThreadDescription thread;
   StackDescription stack;
   const RecordedStackTrace *trace = describe_stack(t, &stack);
   RECORD(Shutdown, .event_thread = describe_thread(t, &thread), .stack_trace = trace,
-         .reason = trace ? "Shutdown requested from Java" : "No remaining non-daemon Java threads");
+         .reason = !booted ? SHUTDOWN_FAILED_START
+                   : trace ? "Shutdown requested from Java"
+                           : "No remaining non-daemon Java threads");
 }
 
 void vm_events_sample(const Thread *t) {

@@ -27,7 +27,7 @@ void vm_events_thread_ending(const Thread *t);
 void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nanos, GcRef previous_owner);
 
 // `t` is ending the VM, for good.
-void vm_events_shutdown(const Thread *t);
+void vm_events_shutdown(const Thread *t, bool booted);
 
 // Answers `thread_request_sample`.
 void vm_events_sample(const Thread *t);

@@ -26,18 +26,19 @@ expect_status 2 "$TENURE" report missing.jfr
 expect_match err 'missing.jfr'
 expect_status 2 "$TENURE" report missing.jfr --json result.json
 expect_match err 'options go before'
-expect_status 2 "$TENURE" leaks -XX:StartFlightRecording=filename=mine.jfr Main
-expect_match err 'makes its own recording'
+expect_status 1 "$TENURE" leaks -XX:StartFlightRecording=filename=mine.jfr Main
+expect_match err 'make their own'
 
 # A program that never started gets no verdict, and a next step where the line suggests one.
 no_start() {
   expect_status 1 "$TENURE" leaks "${@:2}"
-  [[ ! -s out ]] || fail "a report on: ${*:2}"
+  expect_no_match out leak
   expect_match err "^tenure: the program did not start$1"
 }
 echo 'class Broken {' > Broken.java
 no_start '$' -jar missing.jar
 no_start '$' Missing
+no_start '$' -m missing/Main
 no_start '$' Broken.java
 no_start '; write -jar before app.jar' app.jar
 no_start '; leave out the word java' java -jar app.jar

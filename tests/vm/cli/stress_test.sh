@@ -15,7 +15,9 @@ public class Moody {
                 for (int i = 0; i < 20_000 && weak.get() != null; i++) sink = new Object();
                 boolean collected = weak.get() == null;
                 if (args[0].equals("hang") && collected) Thread.sleep(60_000);
-                System.out.println("collected: " + collected);
+                if (args[0].equals("threads")) new Thread().start();
+                if (args.length > 1) System.out.println(collected ? "a\nb" : "b\na");
+                else System.out.println("collected: " + collected);
             }
         }
     }
@@ -47,6 +49,12 @@ expect_match out 'this run: +collected: true'
 expect_match out 'Seed 1 went wrong: standard output differs at line 1'
 jq -e '.mismatches == 1' bad.json
 [[ $(bash -c "$(jq -r '.bad_runs[0].replay' bad.json)") == 'collected: true' ]]
+
+# Another order of the same lines is a fault only in a program with no threads of its own. Other lines always are.
+expect_status 1 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody alone swapped
+expect_status 0 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody threads swapped
+expect_match out 'order of lines varies by itself'
+expect_status 1 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody threads
 
 expect_status 1 "$TENURE" stress --runs 1 --seed 1 --timeout 2 -Xmn32m Moody hang
 expect_match out 'no end after 2 s'
