@@ -269,6 +269,14 @@ static bool is_from_launcher(const char *text) {
   return after(text, "-Djava.class.path=") || after(text, "-Dsun.java.command=") || after(text, "-Dsun.java.launcher");
 }
 
+// To ignore one of these would be to run without the classes in its folders.
+static bool check_removed_property(const char *name) {
+  const char *value = options_property(name);
+  if (value && *value)
+    fprintf(stderr, "-D%s=%s is not supported.  Use -classpath instead.\n", name, value);
+  return !value || !*value;
+}
+
 bool options_parse(const StringList *given, bool ignore_unrecognized) {
   static StringList all; // The options keep pointers into these copies.
   size_t first = all.count;
@@ -288,6 +296,7 @@ bool options_parse(const StringList *given, bool ignore_unrecognized) {
     if (!is_from_launcher(all.items[i]))
       string_list_add(&options.arguments, all.items[i]);
   }
+  TRY(check_removed_property("java.ext.dirs") && check_removed_property("java.endorsed.dirs"));
   if (!unknown || ignore_unrecognized || options.ignore_unrecognized)
     return true;
   refuse_unknown(unknown);
@@ -321,7 +330,7 @@ void options_run_commands(const StringList *commands) {
 }
 
 void options_print_help(FILE *out) {
-  static const char *const PLACEHOLDERS[] = {"", "N", "PERCENT", "SIZE", "TEXT", "TEXT"};
+  static const char *const PLACEHOLDERS[] = {"", "<n>", "<percent>", "<size>", "<text>", "<text>"};
   for (const Option *option = OPTIONS; option->name; option++) {
     const char *flag = option->form == FORM_FLAG ? after(option->name, "-XX:") : NULL;
     AUTO_FREE char *usage =

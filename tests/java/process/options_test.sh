@@ -16,6 +16,7 @@ refused -Xnonsense '^Unrecognized option: -Xnonsense$'
 refused -javaagent:agent.jar '^Tenure has no Java agents'
 refused -agentlib:jdwp=transport=dt_socket 'JDWP'
 refused -XX:VMOptionsFile=options 'other than @FILE'
+refused -Djava.ext.dirs=lib 'Use -classpath instead'
 refused -Xlog:gc=loud "^Invalid level 'loud'"
 
 expect_status 0 "$TENURE" -server -Xshare:auto -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g \
