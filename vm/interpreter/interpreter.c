@@ -3,6 +3,7 @@
 // In builds where it would not (TENURE_NO_TAIL_CALLS), a handler returns to a loop that makes the call.
 #include "vm/interpreter/interpreter.h"
 
+#include "vm/interpreter/lost_page.h"
 #include "vm/interpreter/semantics.h"
 #include "vm/interpreter/slow_path.h"
 #include "vm/runtime/memory.h"
@@ -234,9 +235,14 @@ Handler *interpreter_handler(const Instruction *instruction) {
 Handler *interpreter_crossing_handler(void) { return handle_crossing; }
 
 void interpreter_run(Thread *t) {
+  sigjmp_buf landing, *outer = t->stack.landing;
+  t->stack.landing = &landing;
+  if (sigsetjmp(landing, false))
+    lost_page_throw(t);
   Machine m = {.registers = t->stack.top->registers, .t = t};
   jump(&m, t->stack.top->ip);
   run(m);
+  t->stack.landing = outer;
 }
 
 uint64_t interpreter_evaluate(Operation operation, uint64_t a, uint64_t b) {

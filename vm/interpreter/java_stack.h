@@ -3,6 +3,8 @@
 
 #include "vm/runtime/types.h"
 
+#include <setjmp.h>
+
 typedef struct Instruction Instruction;
 
 // One activation of translated code. With inlining it stands for several Java methods.
@@ -18,6 +20,7 @@ typedef struct {
   Frame *base;
   size_t mapped_bytes;
   uintptr_t c_stack_limit; // Calls from C throw StackOverflowError below this address. Set by the thread's owner.
+  sigjmp_buf *landing;     // Of the innermost run of the interpreter. See lost_page.h.
   Slot result;             // Where a Leaf puts its result.
 } JavaStack;
 

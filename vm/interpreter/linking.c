@@ -111,12 +111,21 @@ static Linked fill_appendix(Instruction *instruction, const Class *holder, int32
   return (Linked){LINK_COMPLETE, .constant = class_constant(holder, appendix)};
 }
 
+// The class in a reference to a method that is resolved.
+static Class *named_class(const Method *user, uint32_t index) {
+  return constant_pool_peek_class(user->holder, read_u2(constant_pool_body(user->holder, index)));
+}
+
 static Linked fill_call(Instruction *instruction, const Method *method, uint32_t bci) {
   Opcode opcode = method->bytecode[bci];
   uint32_t index = pool_index(method->bytecode + bci);
   Method *callee = opcode == OP_INVOKEDYNAMIC ? NULL : constant_pool_peek_method(method, opcode, index);
   if (!callee && opcode != OP_INVOKEDYNAMIC)
     return (Linked){.state = LINK_UNRESOLVED};
+  if (instruction->operation == DO_CAST) {
+    linking_fill_type_test(instruction, opcode == OP_INVOKESPECIAL ? method->holder : named_class(method, index));
+    return (Linked){.state = LINK_COMPLETE};
+  }
   Operation of_handle = DO_CALL_STATIC;
   bool is_site = !callee || (callee->traits & METHOD_SIGNATURE_POLYMORPHIC &&
                              !linking_handle_operation(method_name(callee), &of_handle));
@@ -133,9 +142,7 @@ static Linked fill_call(Instruction *instruction, const Method *method, uint32_t
     linking_fill_direct_call(instruction, site.invoker);
     linked.state = opcode == OP_INVOKESTATIC ? state_of_use(callee->holder, method) : LINK_COMPLETE;
   } else if (class_is_interface(callee->holder)) {
-    linked.class = constant_pool_peek_class(method->holder, read_u2(constant_pool_body(method->holder, index)));
-    if (!linked.class)
-      return (Linked){.state = LINK_UNRESOLVED};
+    linked.class = named_class(method, index);
     fill_interface_call(instruction, callee, linked.class);
   } else if (callee->vtable_index == NO_VTABLE_INDEX || callee->flags & ACC_FINAL ||
              callee->holder->flags & ACC_FINAL) {
@@ -174,9 +181,8 @@ static Linked fill_class(Instruction *instruction, const Method *method, Opcode 
   instruction->x = (int32_t) class->id;
   if (opcode == OP_CHECKCAST || opcode == OP_INSTANCEOF)
     linking_fill_type_test(instruction, class);
-  // An object with a finalizer must be registered, so it is made to look too big for the fast path.
   if (opcode == OP_NEW)
-    instruction->y = class->has_finalizer ? INT32_MAX : (int32_t) class->instance_size_bytes;
+    instruction->y = (int32_t) class->instance_size_bytes;
   return (Linked){opcode == OP_NEW ? state_of_use(class, method) : LINK_COMPLETE, class,
                   .constant = class_mirror(class)};
 }

@@ -73,6 +73,12 @@ INLINE double double_b(const Machine *m) { return form_has_immediate(m->form) ? 
 // Whether operand a is a null reference. A mirror never is.
 INLINE bool a_is_null(const Machine *m) { return !form_is_static(m->form) && UNLIKELY(operand_a(m).ref == GC_NULL); }
 
+// Comes before an access that may be to a mapped file. See lost_page.h.
+INLINE void prepare_for_fault(const Machine *m) {
+  m->t->stack.top->ip = m->ip;
+  atomic_signal_fence(memory_order_seq_cst);
+}
+
 // ---- The ways in which a step ends.
 
 INLINE Flow go_on(Machine *m) {

@@ -282,7 +282,10 @@ STEP(STORE_REFERENCE) {
 }
 
 // The heap has no base, so an offset from null is an absolute address, just as Unsafe defines it.
-INLINE uint8_t *unsafe_address(const Machine *m) { return address_in_a(m, operand_b(m).bits); }
+INLINE uint8_t *unsafe_address(const Machine *m) {
+  prepare_for_fault(m);
+  return address_in_a(m, operand_b(m).bits);
+}
 
 // A plain access may be unaligned, and is left to the slow path then.
 INLINE bool unsafe_is_aligned(const Machine *m) {
@@ -337,6 +340,7 @@ INLINE bool a_is_displayed(const Machine *m) {
   return class_of(operand_a(m).ref)->display[m->ip->b] == class_table[m->ip->y];
 }
 
+STEP(CONSTRUCTED) { return UNLIKELY(class_of(operand_a(m).ref)->has_finalizer) ? defer(m, handle_slowly) : go_on(m); }
 STEP(NULL_CHECK) { return a_is_null(m) ? defer(m, handle_slowly) : go_on(m); }
 STEP(KEEP_ALIVE) { return go_on(m); }
 STEP(CAST) { return a_is_null(m) || LIKELY(a_has_class_x(m)) ? go_on(m) : defer(m, handle_type_check); }
@@ -403,6 +407,7 @@ STEP(CALL_LEAF) {
   const Method *callee = m->ip->method;
   if (!(callee->flags & ACC_STATIC) && a_is_null(m))
     return defer(m, handle_slowly);
+  prepare_for_fault(m);
   if (!callee->leaf(&m->registers[m->ip->a], &m->t->stack.result))
     return call(m, m->ip->method);
   give(m, java_stack_result(&m->t->stack, m->ip->method->result_type));
@@ -417,6 +422,7 @@ STEP(RETURN_VOID) {
 }
 
 STEP(RUN_LEAF) {
+  prepare_for_fault(m);
   if (!m->ip->method->leaf(m->registers, &m->t->stack.result))
     return dispatch(m, m->ip + 1);
   return return_value(m, java_stack_result(&m->t->stack, m->ip->method->result_type));

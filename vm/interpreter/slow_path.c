@@ -91,6 +91,18 @@ static bool throw_for_element(Thread *t, const Instruction *ip, const Slot *regi
   return throw_new(t, JDK_ARRAY_STORE_EXCEPTION, "%s", class_of(registers[ip->d].ref)->binary_name);
 }
 
+// A cast may also stand before a call, to check its receiver.
+static bool throw_for_cast(Thread *t, const Frame *frame, Class *class) {
+  Class *wanted = class_table[frame->ip->y];
+  Opcode opcode = code_method_at(frame->code, frame->ip)->bytecode[code_position(frame->code, frame->ip).bci];
+  if (opcode == OP_INVOKESPECIAL)
+    return throw_new(t, JDK_ILLEGAL_ACCESS_ERROR,
+                     "Receiver class %s must be the current class or a subtype of interface %s", class->binary_name,
+                     wanted->binary_name);
+  return opcode == OP_INVOKEINTERFACE ? select_callee(t, frame, class, &(Method *){NULL})
+                                      : throw_class_cast(t, class, wanted);
+}
+
 static void access_unaligned(const Instruction *ip, Slot *registers) {
   uint8_t *address = (uint8_t *)((uintptr_t)gc_address(registers[ip->a].ref) + registers[ip->b].bits);
   size_t size_bytes = (size_t)1 << type_size_shift((BasicType)ip->y);
@@ -114,8 +126,9 @@ static bool complete(Thread *t, const Instruction *ip, Slot *registers) {
   case DO_NEW:
   case DO_NEW_ARRAY:
   case DO_NEW_MULTI_ARRAY: return allocate(t, ip, registers);
+  case DO_CONSTRUCTED: return object_register_finalizer(t, a);
   case DO_CAST:
-  case DO_CAST_BY_DISPLAY: return throw_class_cast(t, class_of(handle_get(a)), class_table[ip->y]);
+  case DO_CAST_BY_DISPLAY: return throw_for_cast(t, t->stack.top, class_of(handle_get(a)));
   case DO_MONITOR_ENTER: return monitor_enter(t, a);
   case DO_MONITOR_EXIT: return monitor_exit(t, a);
   case DO_UNSAFE_GET:

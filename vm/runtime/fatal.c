@@ -3,6 +3,7 @@
 #include "vm/runtime/fatal.h"
 
 #include "profiler/recorder.h"
+#include "vm/interpreter/lost_page.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
@@ -71,8 +72,10 @@ static void report_failed_check(const char *message) { report(message, true); }
 // Afterwards the signal goes to whoever had it before: a sanitizer, the embedding program, or the kernel.
 static void report_crash(int number, siginfo_t *info, void *context) {
   (void)context;
-  sigaction(number, &earlier_actions[number], NULL);
   bool lost_page = number == SIGBUS && info->si_code == BUS_ADRERR;
+  if (lost_page)
+    lost_page_abandon_access();
+  sigaction(number, &earlier_actions[number], NULL);
   char message[160];
   snprintf(message, sizeof message, "%s at address %p%s", strsignal(number), info->si_addr,
            lost_page ? ": a mapped file was truncated, or its device is full or has failed" : "");

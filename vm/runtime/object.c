@@ -14,23 +14,14 @@ static bool deliver(Thread *t, GcRef object, Handle out) {
   return true;
 }
 
-static bool allocate_instance(Thread *t, const Class *class, Handle out) {
+bool object_new(Thread *t, Class *class, Handle out) {
   GcRef object = gc_try_allocate(&t->mutator, class->id, class->instance_size_bytes);
   return deliver(t, object != GC_NULL ? object : heap_settle(t, gc_allocate(&t->mutator, class->id)), out);
 }
 
-static bool register_finalizer(Thread *t, const Class *class, Handle object) {
-  return !class->has_finalizer || jdk_call(t, JDK_FINALIZER_REGISTER, (Value[]){{.l = object}}, NULL);
-}
-
-bool object_new(Thread *t, Class *class, Handle out) {
-  if (!class->has_finalizer)
-    return allocate_instance(t, class, out);
-  // `out` may be a register that is not yet a root.
-  HANDLE_SCOPE(scope, t);
-  Handle object = handle_new(&scope);
-  TRY(allocate_instance(t, class, object) && register_finalizer(t, class, object));
-  return deliver(t, handle_get(object), out);
+bool object_register_finalizer(Thread *t, Handle object) {
+  return !class_of(handle_get(object))->has_finalizer ||
+         jdk_call(t, JDK_FINALIZER_REGISTER, &(Value){.l = object}, NULL);
 }
 
 bool object_instantiate(Thread *t, Class *class, Handle out) {
@@ -102,9 +93,9 @@ bool object_clone(Thread *t, Handle object, Handle out) {
   if (class_is_array(class))
     TRY(array_new(t, class, gc_array_length(handle_get(object)), copy));
   else if (object_is_a(handle_get(object), JDK_CLONEABLE) && !object_is_a(handle_get(object), JDK_REFERENCE))
-    TRY(allocate_instance(t, class, copy));
+    TRY(object_new(t, class, copy));
   else
     return throw_new(t, JDK_CLONE_NOT_SUPPORTED_EXCEPTION, "%s", class->binary_name);
   copy_contents(handle_get(copy), handle_get(object), class);
-  return register_finalizer(t, class, copy) && deliver(t, handle_get(copy), out);
+  return object_register_finalizer(t, copy) && deliver(t, handle_get(copy), out);
 }

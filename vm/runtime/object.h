@@ -5,8 +5,11 @@
 #include "vm/runtime/class.h"
 #include "vm/runtime/handle.h"
 
-// A zeroed instance of a concrete class that the caller has initialized. Registers its finalizer, if it has one.
+// A zeroed instance of a concrete class that the caller has initialized.
 MUST_CHECK bool object_new(Thread *t, Class *class, Handle out);
+
+// Has the object's finalizer, if any, run once it is unreachable.
+MUST_CHECK bool object_register_finalizer(Thread *t, Handle object);
 
 // Initializes the class first, and throws InstantiationException if it cannot have instances.
 MUST_CHECK bool object_instantiate(Thread *t, Class *class, Handle out);

@@ -267,11 +267,28 @@ static void push_appendix(Translator *x) {
     know_object(appendix, linked.constant);
 }
 
+// The verifier lets any object pass for an interface. A call through an itable notices that by itself; these do not.
+static bool needs_receiver_check(const Class *caller, Opcode opcode, MemberRef member, const Method *resolved) {
+  if (opcode == OP_INVOKESPECIAL)
+    return class_is_interface(caller) && !symbol_is(member.name, "<init>");
+  if (opcode != OP_INVOKEINTERFACE)
+    return false;
+  return resolved ? !class_is_interface(resolved->holder)
+                  : class_declared_method(jdk_loaded_class(JDK_OBJECT), member.name, member.descriptor) != NULL;
+}
+
+static void check_receiver(Translator *x, Operand *receiver) {
+  uint16_t reg = operand_use(x, receiver);
+  Node *node = emit_node(x, DO_CAST);
+  node->code.a = reg;
+  link_node(x, node);
+}
+
 void translate_invoke(Translator *x, Opcode opcode) {
   const Method *method = x->activation->method;
   uint32_t bci = x->activation->bci;
-  MethodShape shape =
-      descriptor_shape(constant_pool_member(method->holder, read_u2(method->bytecode + bci + 1)).descriptor);
+  MemberRef member = constant_pool_member(method->holder, read_u2(method->bytecode + bci + 1));
+  MethodShape shape = descriptor_shape(member.descriptor);
   bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
   Call call = {.first = x->top - shape.slot_count - has_receiver, .result = shape.result_type};
   call.code =
@@ -279,6 +296,8 @@ void translate_invoke(Translator *x, Opcode opcode) {
   call.linked = linking_fill(&call.code, method, bci);
   call.code.unlinked = call.linked.state != LINK_COMPLETE;
   call.has_receiver = has_receiver;
+  if (!method->holder->trusted && needs_receiver_check(method->holder, opcode, member, call.linked.method))
+    check_receiver(x, &x->operands[call.first]);
 
   bool is_dispatched = call.code.operation >= DO_CALL_VIRTUAL && call.code.operation <= DO_CALL_PRIVATE;
   if (type_profile_is_site(opcode))

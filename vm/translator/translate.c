@@ -94,8 +94,18 @@ static void return_from_inlined(Translator *x, const Operand *value) {
   block_jump_from(x, a->locals, a->exit);
 }
 
+// An object becomes finalizable only once the constructor of Object has run on it (JLS 12.6.1).
+static void finish_construction(Translator *x) {
+  load_local(x, 0, TYPE_REFERENCE);
+  const Operand *object = operand_pop(x);
+  if (!object->exact || object->class->has_finalizer)
+    emit_node(x, DO_CONSTRUCTED)->code.a = object->source;
+}
+
 void translate_return(Translator *x) {
   const Activation *a = x->activation;
+  if (a->method->traits & METHOD_CONSTRUCTOR && !a->method->holder->super)
+    finish_construction(x);
   BasicType type = a->method->result_type;
   if (is_int(type) && !a->method->holder->trusted)
     operand_narrow(x, type);

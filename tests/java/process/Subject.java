@@ -46,7 +46,7 @@ public class Subject {
         try (RandomAccessFile file = new RandomAccessFile("mapped", "rw")) {
             ByteBuffer buffer = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, 1);
             file.setLength(0);
-            System.out.println(buffer.get(0));
+            new java.util.zip.Adler32().update(buffer); // In native code.
         }
     }
 
