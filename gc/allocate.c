@@ -28,6 +28,7 @@ enum {
 _Static_assert((int)LARGEST_BUFFER_BYTES < (int)GC_LARGE_BYTES, "a large object must not fit in a buffer");
 
 static _Atomic uint64_t total_allocated_bytes;
+static atomic_bool inspection_requested;
 static _Thread_local const GcMutator *own_mutator;
 
 uint64_t gc_allocated_bytes(void) { return atomic_load_explicit(&total_allocated_bytes, memory_order_relaxed); }
@@ -184,12 +185,24 @@ static size_t sample(GcMutator *mutator, GcRef object, size_t size_bytes) {
   return next_bytes;
 }
 
+void gc_request_inspection(void) { inspection_requested = true; }
+
+static void inspect_if_requested(GcMutator *mutator) {
+  if (!atomic_load_explicit(&inspection_requested, memory_order_relaxed) ||
+      !atomic_exchange(&inspection_requested, false))
+    return;
+  gc_stop_world(mutator);
+  GC_FOR_EACH_HOOK(hooks, inspect) { hooks->inspect(hooks); }
+  gc_resume_world();
+}
+
 __attribute__((noinline)) static GcRef allocate(GcMutator *mutator, GcTypeId id, size_t size_bytes, int32_t length,
                                                 bool old) {
   ASSERT(gc_is_running(mutator) && gc_type(id) != NULL && length >= 0, "a bad request for type %u", id);
   if (mutator->requests & GC_REQUEST_STOP)
     gc_wait_for_world(mutator);
   gc_stress_point(mutator);
+  inspect_if_requested(mutator);
   GcRef object = gc_ref(take_object(mutator, size_bytes, old));
   if (object == GC_NULL)
     return GC_NULL;

@@ -52,6 +52,9 @@ typedef struct GcHooks {
   void (*sampled)(struct GcHooks *self, GcMutator *mutator, GcRef object, uint64_t weight_bytes);
   _Atomic size_t sample_interval_bytes;
 
+  // Runs soon after `gc_request_inspection`, when the world is stopped and the heap is whole.
+  void (*inspect)(struct GcHooks *self);
+
   // Name the types that were defined without names. They run wherever `gc_type_name` and `gc_field_name` are called.
   void (*name_type)(struct GcHooks *self, GcTypeId id, GcName *name);
   void (*name_field)(struct GcHooks *self, GcTypeId id, uint32_t offset, GcName *name);
@@ -61,3 +64,6 @@ typedef struct GcHooks {
 void gc_add_hooks(GcHooks *hooks);
 // The world is stopped.
 void gc_remove_hooks(GcHooks *hooks);
+
+// Has the next allocation that leaves the fast path stop the world for the `inspect` hooks. No safepoint.
+void gc_request_inspection(void);

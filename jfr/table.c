@@ -36,6 +36,12 @@ void jfr_table_put(JfrTable *table, uint64_t key, void *value) {
   *entry = (JfrTableEntry){key, value};
 }
 
+uint64_t jfr_table_add(JfrTable *table, uint64_t key, uint64_t amount) {
+  uint64_t sum = jfr_table_sum(table, key) + amount;
+  jfr_table_put(table, key, (void *)sum);
+  return sum;
+}
+
 void jfr_table_clear(JfrTable *table) {
   free(table->entries);
   *table = (JfrTable){0};

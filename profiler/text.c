@@ -124,6 +124,12 @@ Text text_counted(uint64_t count, const char *noun) {
   return text_format("%s %s%s", text_count(count).chars, noun, count == 1 ? "" : "s");
 }
 
+uint64_t text_hash(uint64_t hash, const char *string) {
+  for (; string && *string; string++)
+    hash = (hash ^ (uint8_t)*string) * 0x100000001b3; // As FNV-1a does.
+  return hash;
+}
+
 static bool is_in_jdk_package(const char *name) {
   static const char *const packages[] = {"java", "javax", "jdk", "sun", "com.sun", "com/sun"};
   for (size_t i = 0; name && i < sizeof packages / sizeof *packages; i++) {

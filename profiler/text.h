@@ -26,6 +26,9 @@ Text text_duration(int64_t nanos);                   // 0.42 ms, 3.10 s
 Text text_count(uint64_t count);                     // 1,234,567
 Text text_counted(uint64_t count, const char *noun); // 1 site, 2 sites
 
+// Mixes a string into a hash.
+uint64_t text_hash(uint64_t hash, const char *string);
+
 // Whether the class is the JDK's rather than the user's.
 bool text_is_library_class(const RecordedClass *class);
 

@@ -215,7 +215,8 @@ Text chain_text_name(const Chain *chain) {
   const ChainStep *best = chain->steps.items;
   for (size_t i = 0; i < chain->steps.count; i++) {
     const ChainStep *step = &chain->steps.items[i];
-    bool only_the_jdk = !is_users_field(best) && !is_kind(best, STEP_ROOT);
+    bool only_the_jdk =
+        !is_users_field(best) && (!is_kind(best, STEP_ROOT) || chain_name_is_mirror(or_empty(best->type)));
     if (is_users_field(step) || (only_the_jdk && is_kind(step, STEP_FIELD) && !is_inner_step(step)))
       best = step;
     if (step->piles_up)

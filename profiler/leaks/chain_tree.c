@@ -52,6 +52,12 @@ static Shape *fold_target(const Shape *step) {
   return NULL;
 }
 
+static uint64_t custody_of(const Shape *step) {
+  if (!step->parent || step->kind == STEP_STATIC)
+    return text_hash(step->kind + 1, step->parent ? step->name : step->type);
+  return is_users_step(step) ? text_hash(step->parent->custody, step->name) : step->parent->custody;
+}
+
 Shape *chain_tree_step(ChainTree *tree, Shape *from, StepKind kind, const char *name, const char *type) {
   Shape **place = from ? &from->first_child : &tree->first_root;
   for (; *place; place = &(*place)->next_sibling)
@@ -63,6 +69,7 @@ Shape *chain_tree_step(ChainTree *tree, Shape *from, StepKind kind, const char *
                    .name = scratch_copy(tree->scratch, name),
                    .type = scratch_copy(tree->scratch, type),
                    .depth = from ? from->depth + 1 : 0};
+  shape->custody = custody_of(shape);
   shape->folds_to = from ? fold_target(shape) : NULL;
   return shape;
 }

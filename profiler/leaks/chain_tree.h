@@ -40,6 +40,9 @@ typedef struct Shape {
   struct Shape *folds_to; // The ancestor that this step leads back to, or NULL. A folding shape has no links.
   struct Shape *loop;     // The folding step that ends the longest run of this shape, or NULL.
   uint32_t longest_run;   // How often that path went round.
+  // A hash of who is responsible for it: the last static or the root's type, and the fields outside the JDK since. It
+  // is the same from one search to the next, however a collection rearranges its insides.
+  uint64_t custody;
   Tallies tallies;
 } Shape;
 

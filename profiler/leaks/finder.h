@@ -9,7 +9,7 @@ typedef struct {
   const char *trigger;  // When the search was made, such as "at exit".
   RootNamer *name_root; // May be NULL.
 
-  // The class loaders that could be unloaded. Only `object` and `born_at` matter, on any clock that spans the set's.
+  // The class loaders that could be unloaded. Only `object` and `born.at` matter, on any clock that spans the set's.
   Samples loaders;
 } LeakQuestion;
 

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
   int64_t nanos;
-  uint64_t bytes; // The part of what is held that existed by then.
+  uint64_t bytes; // What was held then.
 } Growth;
 
 typedef struct {

@@ -119,7 +119,7 @@ static Tier tier_of(const GcRoot *root, GcRef object, KnownType *cache) {
 
 static GcName root_name(const HeapSearch *search, const GcRoot *root) {
   static const char *const by_kind[] = {
-      [GC_ROOT_GLOBAL] = "global variable",    [GC_ROOT_TYPE] = "permanent class",
+      [GC_ROOT_GLOBAL] = "global variable",    [GC_ROOT_TYPE] = "loaded class",
       [GC_ROOT_HANDLE] = "global handle",      [GC_ROOT_THREAD] = "running thread",
       [GC_ROOT_STACK] = "local variable",      [GC_ROOT_LOCAL] = "local handle",
       [GC_ROOT_MONITOR] = "held lock",         [GC_ROOT_PIN] = "pin",

@@ -288,8 +288,7 @@ static size_t take_commonest_type(const Samples *loaders, Link **links, Group *g
     if (!links[i])
       continue;
     GcTypeId type = gc_type_id(links[i]->object);
-    size_t count = (uintptr_t)jfr_table_get(&counts, type) + 1;
-    jfr_table_put(&counts, type, (void *)count);
+    size_t count = jfr_table_add(&counts, type, 1);
     if (count > most)
       most = count, commonest = type;
   }

@@ -59,20 +59,22 @@ static void record(const Sample *sample, const Link *link, int64_t now_nanos, Ho
       describe_referrer(below, hop - 1, hop);
   }
   RECORD(OldObjectSample, .start_nanos = now_nanos, .event_thread = sample->thread, .stack_trace = sample->stack,
-         .allocation_nanos = sample->born_nanos, .age_nanos = now_nanos - sample->born_nanos,
+         .allocation_nanos = sample->born.nanos, .age_nanos = now_nanos - sample->born.nanos,
          .heap_used_bytes = sample->heap_used_bytes, .object = &hops->object,
          .array_elements = array ? gc_array_length(sample->object) : INT32_MIN, .root = &root);
 }
 
-static bool is_strong(const Link *link) { return link && strcmp(root_of(link)->shape->name, SOFT_ROOT_NAME) != 0; }
+static bool is_wanted(const Sample *sample, const Link *link) {
+  return link && sample->thread && strcmp(root_of(link)->shape->name, SOFT_ROOT_NAME) != 0;
+}
 
 void old_objects_record(const Samples *samples, Link *const *links, int64_t now_nanos) {
   size_t total = 0, seen = 0;
   for (size_t i = 0; i < samples->count; i++)
-    total += is_strong(links[i]);
+    total += is_wanted(&samples->items[i], links[i]);
   Hop *hops = jfr_allocate(CHAIN_MAX_DEPTH, sizeof *hops);
   for (size_t i = 0; i < samples->count; i++)
-    if (is_strong(links[i]) && seen++ % (total / (MAX_EVENTS + 1) + 1) == 0)
+    if (is_wanted(&samples->items[i], links[i]) && seen++ % (total / (MAX_EVENTS + 1) + 1) == 0)
       record(&samples->items[i], links[i], now_nanos, hops);
   free(hops);
 }

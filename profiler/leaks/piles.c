@@ -36,7 +36,7 @@ static uint64_t tally(const Piles *piles) {
       link->shape->tallies.links += link->tallies.periods == 0;
       link->shape->tallies.weight_bytes += sample->weight_bytes;
       link->tallies.weight_bytes += sample->weight_bytes;
-      link->tallies.periods |= 1U << sample_part(sample->born_at, samples->start_at, samples->end_at, PERIODS);
+      link->tallies.periods |= 1U << sample_part(sample->born.at, samples->start.at, samples->end.at, PERIODS);
     }
   }
   for (size_t i = 0; i < samples->count; i++)

@@ -1,36 +1,56 @@
-// What is known of the sampled objects that are still alive.
+// What is known of the sampled objects that are still alive, and of how many were alive earlier.
 #pragma once
 
 #include "gc/gc.h"
 #include "profiler/events.h"
 
-enum { SAMPLE_CHECKPOINTS = 6 };
+// The clock of the run is the bytes allocated since sampling began. Unlike the time of day, it stands still while a
+// program is idle and runs the same on any machine. Moments named `_at` are on it.
+typedef struct {
+  uint64_t at;
+  int64_t nanos;
+} Moment;
 
-// Moments named `_at` are on the clock of the run: bytes allocated since sampling began. Unlike the time of day, it
-// stands still while a program is idle and runs the same on any machine.
 typedef struct {
   GcRef object;
-  uint32_t enlargements; // How often its site had made a much larger object than ever before, this one included.
   uint64_t size_bytes;
   uint64_t weight_bytes; // How many allocated bytes it stands for.
-  uint64_t born_at;
-  uint64_t site_born_at;     // When its site was first sampled.
-  uint64_t site_smaller_at;  // When the enlargement before the latest happened.
-  uint64_t *site_live_bytes; // What its site had alive at each checkpoint. NULL if there are none.
-  int64_t born_nanos;
+  Moment born;
+  uint64_t site_born_at;    // When its site was first sampled.
   uint64_t heap_used_bytes; // After the last collection before its birth.
+  uint64_t custody;         // Of its chain in the last survey: see Shape. 0 if it had none.
   const RecordedStackTrace *stack;
-  const RecordedThread *thread;
+  const RecordedThread *thread; // NULL if it comes from a census.
 } Sample;
+
+// What a survey in the course of the run found alive.
+typedef struct {
+  Moment moment;
+  JfrTable bytes_by_custody;
+} Checkpoint;
+
+enum { SAMPLE_CHECKPOINTS = 12 };
 
 typedef struct {
   Sample *items;
   size_t count;
-  uint64_t start_at, end_at; // The run: from the first allocation in the user's code until now.
-  int64_t start_nanos, end_nanos;
+  Moment start, end;                          // The run: from the first allocation in the user's code until now.
   uint64_t interval_bytes;                    // The usual weight of a sample.
-  uint64_t checkpoint_at[SAMPLE_CHECKPOINTS]; // Some full collections, well apart, latest first. 0 if unused.
+  Checkpoint checkpoints[SAMPLE_CHECKPOINTS]; // The latest ones, oldest first.
+  size_t checkpoint_count;
 } Samples;
+
+// Some of a run's samples: those with `chosen[i]` set.
+typedef struct {
+  const Samples *samples;
+  const bool *chosen;
+} Evidence;
+
+// Runs the statement after it with `sample` set to each of the chosen.
+#define FOR_EACH_SAMPLE(evidence) \
+  for (const Sample *all_ = (evidence).samples->items, *sample = all_; sample < all_ + (evidence).samples->count; \
+       sample++) \
+    if ((evidence).chosen[sample - all_])
 
 // Which of `parts` equal parts of [start_at, end_at] a moment lies in. Earlier moments count as the first.
 static inline uint32_t sample_part(uint64_t at, uint64_t start_at, uint64_t end_at, uint32_t parts) {

@@ -1,51 +1,43 @@
-// The collector calls `sampled` about once in an interval of allocated bytes. The interval starts small and doubles as
-// the run goes on, so that a run of a moment and a run of days both leave evidence at little cost. Each sample carries
-// the number of bytes it stands for, which makes samples from different times comparable.
+// The collector calls `sampled` about once in an interval of allocated bytes. Each sample carries the number of bytes
+// it stands for, which makes samples taken at different intervals comparable.
 //
 // Nearly all the cost is in describing stacks not seen before, so a program with ever new ones is sampled more thinly.
 //
 // Dead samples leave the set at the next collection. If it fills all the same, the interval doubles and the set is
-// thinned to what that interval would have taken.
+// thinned to what that interval would have taken. So a run of a moment and a run of days both leave evidence.
 //
-// A dead sample leaves one trace, in the history of its site: a holder can only have been growing since its site came
-// into use, a buffer that grows by replacing itself has no survivor but the last, and a queue that falls behind
-// keeps none of its old items.
+// The survivors do not tell what a holder has dropped, so now and then a survey makes a checkpoint of what is alive.
+// Checkpoints lie ever farther apart, and so their cost is a shrinking share of a long run. If the heap is already in
+// use when sampling starts, the first begins with a census, or objects that only replace older ones would look new.
 #include "profiler/leaks/sampler.h"
 
-#include "profiler/leaks/scratch.h"
+#include "profiler/leaks/survey.h"
 #include "profiler/recorder.h"
 #include "profiler/text.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-  FIRST_INTERVAL_BYTES = 8 << 10,
-  USUAL_INTERVAL_BYTES = 64 << 10, // Only a full set raises the interval above this.
-  SAMPLES_PER_DOUBLING = 2048,
-  BYTES_PER_FRAME = 16 << 10,
-  CREDIT_BYTES = 32 << 20,  // May be spent on frames before the program has allocated anything.
-  MAX_DEBT_BYTES = 4 << 20, // More is forgiven, so that a costly start-up does not thin what follows.
+  USUAL_INTERVAL_BYTES = 12 << 10,
+  BYTES_PER_FRAME = 4 << 10, // Times the square of the spacing.
+  CREDIT_BYTES = 32 << 20,   // May be spent on frames before the program has allocated anything.
+  MAX_DEBT_BYTES = 4 << 20,  // More is forgiven, so that a costly start-up does not thin what follows.
   INTERVALS_IN_DEBT = 16,
   SITE_COUNT = 4096,
   POOL_SLACK_BYTES = 4 << 20,
+  CENSUS_SAMPLES = SAMPLER_CAPACITY / 4,
+  SMALLEST_CENSUS_BYTES = 1 << 20,
+  FIRST_CHECKPOINT_BYTES = 1 << 20,
+  CHECKPOINT_SHARE = 4, // From one to the next is this part of the run so far, or of the live heap, times the spacing.
+  LARGEST_SPARSE_SURVEY_BYTES = 256 << 20, // Nobody who only asked for a recording expects a longer pause.
 };
-
-// Sites whose hashes collide share a history, which errs toward calling nothing a leak.
-typedef struct {
-  uint64_t born_at; // 0 until it is sampled.
-  uint64_t largest_bytes, larger_at, smaller_at;
-  uint32_t enlargements;
-  uint64_t live_bytes[SAMPLE_CHECKPOINTS];
-} Site;
 
 // What all samples of one type from one stack of one thread have in common.
 typedef struct {
   const RecordedStackTrace *stack;
   const RecordedThread *thread;
-  Site *line;   // Tells when it came into use.
-  Site *method; // Tells how its objects grew: any line that adds to a buffer may be the one to enlarge it.
+  uint64_t *site_born_at;
   bool in_user_code;
 } Origin;
 
@@ -55,7 +47,8 @@ typedef struct {
   StackFingerprint *fingerprint;
   Samples samples;
   uint64_t described_bytes; // How much allocation it takes to pay for the frames described so far.
-  bool user_code_seen;
+  uint64_t checkpoint_due_at;
+  bool census_due, user_code_seen;
   uint64_t heap_used_bytes;
   unsigned short random[3];
 
@@ -63,7 +56,7 @@ typedef struct {
   JfrTable origins; // By fingerprint.
   size_t pool_limit_bytes;
 
-  Site sites[SITE_COUNT];
+  uint64_t sites_born_at[SITE_COUNT]; // By a hash of line and type. 0 until it is sampled.
   Sample items[SAMPLER_CAPACITY];
 } Sampler;
 
@@ -71,14 +64,6 @@ typedef struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Sampler *sampler;
 static Scratch memory; // Holds the sampler, so that a short run pays only for the pages that it fills.
-
-static uint64_t hash_text(uint64_t hash, const char *text) {
-  for (; text && *text; text++)
-    hash = (hash ^ (uint8_t)*text) * 0x100000001b3;
-  return hash;
-}
-
-static Site *site_of(uint64_t hash) { return &sampler->sites[(hash ^ hash >> 32) % SITE_COUNT]; }
 
 static bool is_in_user_code(const RecordedStackFrame *frame) {
   return frame && frame->method && frame->method->type && !text_is_library_class(frame->method->type);
@@ -94,7 +79,7 @@ static const RecordedStackTrace *keep_stack(void) {
   size_t count = site - whole->frames.items + 1 + SAMPLER_CALLERS;
   if (is_in_user_code(site) && !site->method->type->dependency && count < whole->frames.count)
     kept = (RecordedStackTrace){.truncated = true, .frames = {whole->frames.items, count}};
-  sampler->described_bytes += whole->frames.count * BYTES_PER_FRAME * sampler->spacing;
+  sampler->described_bytes += whole->frames.count * BYTES_PER_FRAME * sampler->spacing * sampler->spacing;
   return EVENTS_KEEP(&sampler->pool, StackTrace, &kept);
 }
 
@@ -105,10 +90,9 @@ static const Origin *describe_origin(GcTypeId type) {
   origin->stack = keep_stack();
   origin->thread = EVENTS_KEEP(&sampler->pool, Thread, recorder_describe_thread(&thread));
   const RecordedStackFrame *frame = text_site_frame(origin->stack);
-  uint64_t hash = hash_text(0xcbf29ce484222325, recorder_describe_type(type, &class)->name);
-  hash = hash_text(hash, frame ? text_method(frame->method).chars : NULL);
-  origin->method = site_of(hash);
-  origin->line = site_of(hash + (frame ? frame->line : 0));
+  uint64_t hash = text_hash(frame ? frame->line : 0, recorder_describe_type(type, &class)->name);
+  hash = text_hash(hash, frame ? text_method(frame->method).chars : NULL);
+  origin->site_born_at = &sampler->sites_born_at[(hash ^ hash >> 32) % SITE_COUNT];
   origin->in_user_code = is_in_user_code(frame);
   return origin;
 }
@@ -158,9 +142,6 @@ static void thin(uint64_t weight_bytes) {
 
 static void make_room(void) {
   Samples *samples = &sampler->samples;
-  if (samples->interval_bytes < USUAL_INTERVAL_BYTES * sampler->spacing &&
-      samples->end_at / samples->interval_bytes >= 2 * SAMPLES_PER_DOUBLING / sampler->spacing)
-    samples->interval_bytes *= 2;
   while (samples->count == SAMPLER_CAPACITY) {
     samples->interval_bytes *= 2;
     thin(samples->interval_bytes);
@@ -169,13 +150,26 @@ static void make_room(void) {
     shrink_pool();
 }
 
-static void note_size(Site *site, uint64_t size_bytes, uint64_t now_at) {
-  if (size_bytes > site->largest_bytes + site->largest_bytes / 3) {
-    site->largest_bytes = size_bytes;
-    site->smaller_at = site->larger_at;
-    site->larger_at = now_at;
-    site->enlargements++;
-  }
+static void schedule_checkpoint(uint64_t live_bytes) {
+  const Samples *samples = &sampler->samples;
+  uint64_t run_bytes = samples->end.at - samples->start.at;
+  uint64_t wait_bytes = (run_bytes > live_bytes ? run_bytes : live_bytes) / CHECKPOINT_SHARE;
+  sampler->checkpoint_due_at =
+      samples->end.at + (wait_bytes > FIRST_CHECKPOINT_BYTES ? wait_bytes : FIRST_CHECKPOINT_BYTES) * sampler->spacing;
+  if (sampler->spacing == SAMPLER_SPARSE && live_bytes > LARGEST_SPARSE_SURVEY_BYTES)
+    sampler->checkpoint_due_at = UINT64_MAX;
+}
+
+static void inspect(GcHooks *hooks) {
+  (void)hooks;
+  Samples *samples = &sampler->samples;
+  if (sampler->census_due)
+    survey_take_census(samples, CENSUS_SAMPLES);
+  else if (samples->end.at < sampler->checkpoint_due_at)
+    return; // Another thread asked too.
+  sampler->census_due = false;
+  samples->end.nanos = recorder_now_nanos();
+  schedule_checkpoint(survey_take_checkpoint(samples));
 }
 
 static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t allocated_bytes) {
@@ -183,29 +177,26 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
   Samples *samples = &sampler->samples;
   uint64_t size_bytes = gc_object_size_bytes(object);
   uint64_t weight_bytes = size_bytes > hooks->sample_interval_bytes ? size_bytes : hooks->sample_interval_bytes;
-  uint64_t now_at = samples->end_at += allocated_bytes;
+  uint64_t now_at = samples->end.at += allocated_bytes;
   int64_t now_nanos = recorder_now_nanos();
   make_room();
 
   const Origin *origin = origin_of(mutator, gc_type_id(object));
   if (origin->in_user_code && !sampler->user_code_seen) {
     sampler->user_code_seen = true;
-    samples->start_at = now_at - allocated_bytes;
-    samples->start_nanos = now_nanos;
+    samples->start = (Moment){now_at - allocated_bytes, now_nanos};
+    schedule_checkpoint(sampler->heap_used_bytes);
   }
-  if (origin->line->born_at == 0)
-    origin->line->born_at = now_at;
-  note_size(origin->method, size_bytes, now_at);
+  if (now_at >= sampler->checkpoint_due_at)
+    gc_request_inspection();
+  if (*origin->site_born_at == 0)
+    *origin->site_born_at = now_at;
   sampler->items[samples->count++] = (Sample){
       .object = object,
-      .enlargements = origin->method->enlargements,
       .size_bytes = size_bytes,
       .weight_bytes = weight_bytes,
-      .born_at = now_at,
-      .site_born_at = origin->line->born_at,
-      .site_smaller_at = origin->method->smaller_at,
-      .site_live_bytes = origin->line->live_bytes,
-      .born_nanos = now_nanos,
+      .born = {now_at, now_nanos},
+      .site_born_at = *origin->site_born_at,
       .heap_used_bytes = sampler->heap_used_bytes,
       .stack = origin->stack,
       .thread = origin->thread,
@@ -231,21 +222,6 @@ static void types_died(GcHooks *hooks, const GcTypeId *ids, size_t count) {
     jfr_table_clear(&sampler->origins); // Their ids and addresses will be used again.
 }
 
-// Only after a full collection are all the samples known to be alive.
-static void take_checkpoint(void) {
-  uint64_t *at = sampler->samples.checkpoint_at;
-  if (sampler->samples.end_at <= at[0] + at[0] / 4)
-    return;
-  memmove(at + 1, at, (SAMPLE_CHECKPOINTS - 1) * sizeof *at);
-  at[0] = sampler->samples.end_at;
-  for (Site *site = sampler->sites; site < sampler->sites + SITE_COUNT; site++) {
-    memmove(site->live_bytes + 1, site->live_bytes, (SAMPLE_CHECKPOINTS - 1) * sizeof *site->live_bytes);
-    site->live_bytes[0] = 0;
-  }
-  for (size_t i = 0; i < sampler->samples.count; i++)
-    sampler->items[i].site_live_bytes[0] += sampler->items[i].weight_bytes;
-}
-
 static void after_collection(GcHooks *hooks, const GcCollection *collection) {
   (void)hooks;
   Samples *samples = &sampler->samples;
@@ -253,8 +229,6 @@ static void after_collection(GcHooks *hooks, const GcCollection *collection) {
     samples->interval_bytes /= 2;
   sampler->heap_used_bytes = collection->after.used_bytes;
   thin(0);
-  if (collection->scope == GC_FULL)
-    take_checkpoint();
 }
 
 void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint) {
@@ -263,21 +237,28 @@ void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint) {
     return;
   sampler = SCRATCH_NEW(&memory, Sampler, 1);
   sampler->hooks = (GcHooks){.sampled = sampled,
+                             .inspect = inspect,
                              .visit_weak_roots = visit_weak_roots,
                              .types_died = types_died,
                              .after_collection = after_collection};
   sampler->spacing = spacing;
   sampler->fingerprint = fingerprint;
-  sampler->samples = (Samples){.items = sampler->items, .start_nanos = recorder_now_nanos()};
+  sampler->samples = (Samples){.items = sampler->items, .start.nanos = recorder_now_nanos()};
   sampler->pool_limit_bytes = POOL_SLACK_BYTES;
-  sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = FIRST_INTERVAL_BYTES * spacing;
+  sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = USUAL_INTERVAL_BYTES * spacing;
+  schedule_checkpoint(0);
+  bool in_use = sampler->census_due = gc_usage().used_bytes >= SMALLEST_CENSUS_BYTES;
   gc_add_hooks(&sampler->hooks);
+  if (in_use)
+    gc_request_inspection();
 }
 
 void sampler_stop(void) {
   if (!sampler)
     return;
   gc_remove_hooks(&sampler->hooks);
+  for (size_t i = 0; i < sampler->samples.checkpoint_count; i++)
+    jfr_table_clear(&sampler->samples.checkpoints[i].bytes_by_custody);
   jfr_table_clear(&sampler->origins);
   jfr_pool_clear(&sampler->pool);
   scratch_close(&memory);
@@ -287,6 +268,6 @@ void sampler_stop(void) {
 bool sampler_is_running(void) { return sampler != NULL; }
 
 Samples sampler_samples(void) {
-  sampler->samples.end_nanos = recorder_now_nanos();
+  sampler->samples.end.nanos = recorder_now_nanos();
   return sampler->samples;
 }

@@ -1,4 +1,4 @@
-// Tells a holder that grows from one that is merely large, by when its surviving samples were born.
+// Tells a holder that grows from one that is merely large, by how its size has changed.
 #pragma once
 
 #include "profiler/leaks/findings.h"
@@ -13,14 +13,8 @@ typedef struct {
 
 const char *verdict_name(VerdictKind kind);
 
-// Some of a run's samples: those with `chosen[i]` set.
-typedef struct {
-  const Samples *samples;
-  const bool *chosen;
-} Evidence;
-
 Verdict verdict_reach(Evidence evidence);
 
 // Fills in all that the samples tell of a holder whose `retained_bytes` are set: how many they are, their commonest
-// allocation, and how much of what it holds now existed at each time.
+// allocation, and how large it was at each time.
 void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, Holder *holder);

@@ -72,16 +72,16 @@ static size_t read_samples(const Model *model, Scratch *scratch, Samples *sample
   size_t count, rooted = 0;
   const OldObjectSampleEvent *const *events = MODEL_EVENTS(model, OldObjectSample, &count);
   for (size_t i = 0; i < count; i++)
-    samples->end_nanos = events[i]->start_nanos > samples->end_nanos ? events[i]->start_nanos : samples->end_nanos;
+    samples->end.nanos = events[i]->start_nanos > samples->end.nanos ? events[i]->start_nanos : samples->end.nanos;
   Builder builder = {.tree = {.scratch = scratch}};
   for (size_t i = 0; i < count && samples->count < SAMPLER_CAPACITY; i++) {
     const OldObjectSampleEvent *event = events[i];
-    if (event->start_nanos != samples->end_nanos)
+    if (event->start_nanos != samples->end.nanos)
       continue;
     uint64_t born_at = event->allocation_nanos > 0 ? event->allocation_nanos : 0;
     rooted += event->root != NULL;
     links[samples->count] = link_to(&builder, event);
-    samples->items[samples->count++] = (Sample){.weight_bytes = 1, .born_at = born_at, .stack = event->stack_trace};
+    samples->items[samples->count++] = (Sample){.weight_bytes = 1, .born.at = born_at, .stack = event->stack_trace};
   }
   jfr_table_clear(&builder.links);
   return rooted;
@@ -90,20 +90,20 @@ static size_t read_samples(const Model *model, Scratch *scratch, Samples *sample
 // The run begins with the first sample from the user's code, if the stacks tell. It ends with the last sign of
 // allocation, which may be well before the dump.
 static void find_run(const Model *model, Samples *samples) {
-  samples->start_at = UINT64_MAX;
+  samples->start.at = UINT64_MAX;
   for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++) {
     const RecordedStackFrame *frame = text_site_frame(sample->stack);
     bool in_jdk = frame && frame->method && text_is_library_class(frame->method->type);
-    if (!in_jdk && sample->born_at < samples->start_at)
-      samples->start_at = sample->born_at;
-    if (sample->born_at > samples->end_at)
-      samples->end_at = sample->born_at;
+    if (!in_jdk && sample->born.at < samples->start.at)
+      samples->start.at = sample->born.at;
+    if (sample->born.at > samples->end.at)
+      samples->end.at = sample->born.at;
   }
   for (const Collection *each = model->collections; each < model->collections + model->collection_count; each++)
-    if (!each->old && each->start_nanos > (int64_t)samples->end_at && each->start_nanos < samples->end_nanos)
-      samples->end_at = each->start_nanos;
-  if (samples->start_at > samples->end_at)
-    samples->start_at = 0;
+    if (!each->old && each->start_nanos > (int64_t)samples->end.at && each->start_nanos < samples->end.nanos)
+      samples->end.at = each->start_nanos;
+  if (samples->start.at > samples->end.at)
+    samples->start.at = 0;
 }
 
 static Holder describe(Scratch *scratch, const Piles *piles, const Pile *pile) {
@@ -143,6 +143,6 @@ const char *old_object_groups_find(const Model *model, Findings *findings) {
   Piles piles = piles_find(scratch, &samples, links);
   for (const Pile *pile = piles.heaviest; pile && findings->count < FINDINGS_MAX_HOLDERS; pile = pile->next)
     findings->holders[findings->count++] = describe(scratch, &piles, pile);
-  findings->search = (LeakSearchEvent){.start_nanos = samples.end_nanos, .samples = samples.count};
+  findings->search = (LeakSearchEvent){.start_nanos = samples.end.nanos, .samples = samples.count};
   return shortcoming(&samples, rooted);
 }

@@ -13,7 +13,6 @@ public class BestResults {
             result[0] = random.nextLong();
             BEST.add(result);
             if (BEST.size() > 8_000) BEST.poll();
-            if (i % 15_000 == 0) System.gc(); // As in a long run.
         }
     }
 }

@@ -11,7 +11,6 @@ public class FallingBehind {
         for (int i = 0; i < 150_000; i++) {
             produce();
             if (i % 5 < 3) BACKLOG.poll();
-            if (i % 25_000 == 0) System.gc(); // Stands for the full collections of a long run.
         }
     }
 }

@@ -1,5 +1,6 @@
 # A C program on the collector library alone gets a recording with leak chains.
-read -ra library <<< "$(PKG_CONFIG_PATH=$BUILD/library/lib/pkgconfig pkg-config --cflags --libs tenure-gc)"
+ln -s "$BUILD/library" library
+read -ra library <<< "$(PKG_CONFIG_PATH=library/lib/pkgconfig pkg-config --cflags --libs tenure-gc)"
 $CC "$ROOT/docs/examples/leak.c" "${library[@]}" -o leak
 ./leak leak.jfr
 expect_status 0 "$TENURE" leaks leak.jfr

@@ -65,7 +65,7 @@ static bool may_be_leaked(const Loader *loader) {
 
 // The caller frees the items.
 static Samples list_loaders(void) {
-  Samples loaders = {.start_at = started_at_bytes, .end_at = gc_allocated_bytes(), .interval_bytes = 1};
+  Samples loaders = {.start.at = started_at_bytes, .end.at = gc_allocated_bytes(), .interval_bytes = 1};
   size_t most = 0;
   for (const Loader *loader = loader_first(); loader; loader = loader->next)
     most++;
@@ -73,7 +73,7 @@ static Samples list_loaders(void) {
   for (const Loader *loader = loader_first(); loader; loader = loader->next)
     if (may_be_leaked(loader))
       loaders.items[loaders.count++] =
-          (Sample){.object = loader_object(loader), .weight_bytes = 1, .born_at = loader->created_at_bytes};
+          (Sample){.object = loader_object(loader), .weight_bytes = 1, .born.at = loader->created_at_bytes};
   return loaders;
 }
 

@@ -55,6 +55,28 @@ Test(finder, calls_a_ring_buffer_steady) {
   cr_assert_str_eq(toy_chain(largest_holder("steady"), 0), "global 0 element");
 }
 
+Test(finder, does_not_take_the_slow_renewal_of_an_older_table_for_growth) {
+  sampler_stop();
+  toy.globals[0] = gc_allocate_array(&toy.mutator, toy.array, 4 * ITEMS);
+  for (int i = 0; i < 6 * ITEMS; i++) {
+    if (i == 4 * ITEMS)
+      sampler_start(SAMPLER_DENSE, NULL);
+    GcRef data = toy_bytes(DATA_BYTES);
+    gc_store((GcRef *)gc_array_elements(toy.globals[0]) + i % (4 * ITEMS), data);
+  }
+  cr_assert_gt(largest_holder("steady")->retained_bytes, (uint64_t)4 * ITEMS * DATA_BYTES);
+}
+
+Test(finder, calls_a_queue_that_falls_behind_growing) {
+  toy.globals[0] = gc_allocate_array(&toy.mutator, toy.array, 10 * ITEMS);
+  for (int i = 0; i < 10 * ITEMS; i++) {
+    GcRef data = toy_bytes(DATA_BYTES), *slots = gc_array_elements(toy.globals[0]);
+    gc_store(slots + i * 3 / 4, GC_NULL);
+    gc_store(slots + i, data);
+  }
+  cr_assert_str_eq(toy_chain(largest_holder("growing"), 0), "global 0 element");
+}
+
 Test(finder, prefers_a_lasting_root_to_a_nearer_local_variable) {
   leak_into(&toy.globals[2]);
   toy.local = toy.globals[2];

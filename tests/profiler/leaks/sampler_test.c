@@ -17,11 +17,11 @@ Test(sampler, keeps_nothing_alive_in_a_young_collection) {
 }
 
 Test(sampler, weighs_its_samples_to_the_live_bytes_across_changes_of_interval) {
-  enum { ITEMS = 60000, DATA_BYTES = 1024 };
+  enum { ITEMS = 210000, DATA_BYTES = 1024 };
   sampler_start(SAMPLER_DENSE, NULL);
+  uint64_t first_interval_bytes = sampler_samples().interval_bytes;
   for (int i = 0; i < ITEMS; i++) {
     toy_push(&toy.globals[0], DATA_BYTES);
-    toy_churn(2048);
   }
   Samples samples = samples_after(GC_FULL);
   double weight_bytes = 0;
@@ -29,6 +29,6 @@ Test(sampler, weighs_its_samples_to_the_live_bytes_across_changes_of_interval) {
     cr_assert_eq(gc_object_size_bytes(samples.items[i].object), samples.items[i].size_bytes);
     weight_bytes += (double)samples.items[i].weight_bytes;
   }
-  cr_assert_gt(samples.interval_bytes, samples.items[0].weight_bytes);
+  cr_assert_gt(samples.interval_bytes, first_interval_bytes);
   cr_assert_float_eq(weight_bytes / ITEMS / (NODE_BYTES + DATA_BYTES), 1, 0.15);
 }

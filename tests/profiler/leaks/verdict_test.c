@@ -10,10 +10,10 @@ static VerdictKind verdict_on(size_t count, uint64_t from, uint64_t to, uint64_t
   bool chosen[MOST];
   for (size_t i = 0; i < count; i++) {
     uint64_t born_at = (from * count + (to - from) * i) * (RUN / 100) / count;
-    items[i] = (Sample){.weight_bytes = 1, .born_at = born_at, .site_born_at = site_from * (RUN / 100)};
+    items[i] = (Sample){.weight_bytes = 1, .born.at = born_at, .site_born_at = site_from * (RUN / 100)};
     chosen[i] = true;
   }
-  Samples samples = {.items = items, .count = count, .end_at = RUN, .interval_bytes = 1};
+  Samples samples = {.items = items, .count = count, .end.at = RUN, .interval_bytes = 1};
   return verdict_reach((Evidence){&samples, chosen}).kind;
 }
 
