@@ -14,6 +14,9 @@
 #include <string.h>
 #include <sys/resource.h>
 
+// How many times each workload's live data and work are doubled.
+static int doublings;
+
 static uint32_t random_below(uint64_t *state, uint32_t limit) {
   *state = *state * 6364136223846793005U + 1442695040888963407U;
   return (uint32_t)((*state >> 32) * limit >> 32);
@@ -67,12 +70,12 @@ static uint64_t stretch(Thread *thread, int depth) {
 // short-lived trees of growing depth, built both ways. The last part runs several times.
 static uint64_t gcbench(Thread *thread) {
   enum { STRETCH_DEPTH = 18, LASTING_DEPTH = 16, DOUBLES = 500000, ROUNDS = 4 };
-  uint64_t sum = stretch(thread, STRETCH_DEPTH);
-  ROOT(thread, lasting, build_top_down(thread, LASTING_DEPTH));
+  uint64_t sum = stretch(thread, STRETCH_DEPTH + doublings);
+  ROOT(thread, lasting, build_top_down(thread, LASTING_DEPTH + doublings));
   ROOT(thread, array, new_bytes(thread, DOUBLES * sizeof(double)));
   for (int i = 0; i < DOUBLES / 2; i++)
     ((double *)bytes_of(*array))[i] = 1.0 / (i + 1);
-  for (int round = 0; round < ROUNDS; round++)
+  for (int round = 0; round < ROUNDS << doublings; round++)
     for (int depth = 4; depth <= LASTING_DEPTH; depth += 2) {
       int trees = 2 << (STRETCH_DEPTH - depth);
       for (int i = 0; i < trees; i++)
@@ -84,9 +87,9 @@ static uint64_t gcbench(Thread *thread) {
 }
 
 static uint64_t short_lived_trees(Thread *thread, int lasting_depth, int count) {
-  ROOT(thread, lasting, build_bottom_up(thread, lasting_depth));
+  ROOT(thread, lasting, build_bottom_up(thread, lasting_depth + doublings));
   uint64_t sum = 0;
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count << doublings; i++) {
     sum += left_depth(build_bottom_up(thread, 4 + i % 7));
     if (i == count / 2)
       at_peak();
@@ -111,21 +114,21 @@ static Ref *find_link(Ref table, uint32_t buckets, uint64_t key) {
 
 // A hash table that evicts its oldest entry. Most lookups miss, and every entry lives long enough to be promoted.
 static uint64_t cache(Thread *thread) {
-  enum { CAPACITY = 200000, BUCKETS = 1 << 18, KEYS = 5 * CAPACITY, LOOKUPS = 6000000 };
-  ROOT(thread, table, new_array(thread, BUCKETS));
-  ROOT(thread, by_age, new_array(thread, CAPACITY));
+  const uint32_t capacity = 200000 << doublings, buckets = 1 << 18 << doublings, lookups = 6000000 << doublings;
+  ROOT(thread, table, new_array(thread, buckets));
+  ROOT(thread, by_age, new_array(thread, capacity));
   uint64_t random = 1;
   uint64_t sum = 0;
-  for (uint32_t i = 0, oldest = 0; i < LOOKUPS; i++) {
-    uint64_t key = random_below(&random, KEYS);
-    Ref found = *find_link(*table, BUCKETS, key);
+  for (uint32_t i = 0, oldest = 0; i < lookups; i++) {
+    uint64_t key = random_below(&random, 5 * capacity);
+    Ref found = *find_link(*table, buckets, key);
     if (found != NONE) {
       sum += bytes_of(entry(found)->value)[0];
       continue;
     }
     Ref evicted = elements(*by_age)[oldest];
     if (evicted != NONE) {
-      store(find_link(*table, BUCKETS, entry(evicted)->key), entry(evicted)->next);
+      store(find_link(*table, buckets, entry(evicted)->key), entry(evicted)->next);
       store(&entry(evicted)->next, NONE);
     }
     uint32_t length = 16 + key % 128;
@@ -134,9 +137,9 @@ static uint64_t cache(Thread *thread) {
     Ref added = new_entry(thread);
     entry(added)->key = key;
     store(&entry(added)->value, *value);
-    store(find_link(*table, BUCKETS, key), added);
+    store(find_link(*table, buckets, key), added);
     store(&elements(*by_age)[oldest], added);
-    oldest = (oldest + 1) % CAPACITY;
+    oldest = (oldest + 1) % capacity;
   }
   at_peak();
   return sum;
@@ -144,18 +147,18 @@ static uint64_t cache(Thread *thread) {
 
 // A large array whose slots are replaced at random, with three nodes of garbage for each that is stored.
 static uint64_t mutated_array(Thread *thread) {
-  enum { LENGTH = 1000000, STORES = 8000000 };
-  ROOT(thread, array, new_array(thread, LENGTH));
+  const uint32_t length = 1000000 << doublings, stores = 8 * length;
+  ROOT(thread, array, new_array(thread, length));
   uint64_t random = 2;
   uint64_t sum = 0;
-  for (uint32_t i = 0; i < LENGTH + STORES; i++) {
+  for (uint32_t i = 0; i < length + stores; i++) {
     sum += left_depth(build_bottom_up(thread, 1));
     Ref fresh = new_node(thread);
     node(fresh)->i = (int32_t)i;
-    store(&elements(*array)[i < LENGTH ? i : random_below(&random, LENGTH)], fresh);
+    store(&elements(*array)[i < length ? i : random_below(&random, length)], fresh);
   }
   at_peak();
-  for (uint32_t i = 0; i < LENGTH; i++)
+  for (uint32_t i = 0; i < length; i++)
     sum += (uint64_t)node(elements(*array)[i])->i;
   return sum;
 }
@@ -166,13 +169,14 @@ static const struct {
 } workloads[] = {
     {"gcbench", gcbench}, {"trees", trees}, {"cache", cache}, {"array", mutated_array}, {"threads", threads}};
 
-// With no arguments, lists the workloads. With NAME and HEAP_BYTES, runs one, and prints its checksum, its longest
-// pause in microseconds and the peak resident kilobytes.
+// With no arguments, lists the workloads. With NAME, HEAP_BYTES and DOUBLINGS, runs one, and prints its checksum, its
+// longest pause in microseconds and the peak resident kilobytes.
 int main(int argument_count, char **arguments) {
   for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++) {
-    if (argument_count < 3) {
+    if (argument_count < 4) {
       puts(workloads[i].name);
     } else if (strcmp(arguments[1], workloads[i].name) == 0) {
+      doublings = (int)strtol(arguments[3], NULL, 10);
       uint64_t checksum = workloads[i].run(start_heap(strtoull(arguments[2], NULL, 10)));
       struct rusage usage;
       getrusage(RUSAGE_SELF, &usage);
@@ -180,5 +184,5 @@ int main(int argument_count, char **arguments) {
       return EXIT_SUCCESS;
     }
   }
-  return argument_count < 3 ? EXIT_SUCCESS : EXIT_FAILURE;
+  return argument_count < 4 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,0 +1,81 @@
+# shellcheck disable=SC2154 # bench/run sets the variables.
+# How each suite is measured. `measure_SUITE ROW` runs the words of `vm` and `program`, leaves the output that all VMs
+# must agree on in $scratch/out, and prints lines of TABLE|ROW|VALUE.
+
+# Runs the command and prints the milliseconds that it took.
+timed() {
+  local start=${EPOCHREALTIME/./}
+  "$@" > "$scratch/out" 2> "$scratch/err" || { cat "$scratch/err" >&2 && exit 1; }
+  echo "$((${EPOCHREALTIME/./} - start))e-3"
+}
+
+# with_peak ROW COMMAND...: its time and its peak memory.
+with_peak() {
+  local row=$1 millis
+  shift
+  millis=$(timed /usr/bin/time -f %M -o "$scratch/kilobytes" "$@")
+  echo "milliseconds, whole process|$row|$millis"
+  awk -v row="$row" '{ print "peak resident megabytes|" row "|" $1 / 1024 }' "$scratch/kilobytes"
+}
+
+measure_programs() { with_peak "$1" "${vm[@]}" "${program[@]}"; }
+measure_workloads() { measure_programs "$1" | grep -v ^peak; }
+measure_unseen() { measure_workloads "$1"; }
+
+# Timed apart from `time`, whose own start would count.
+measure_startup() {
+  local millis
+  millis=$(timed "${vm[@]}" "${program[@]}")
+  echo "milliseconds, whole process|$1|$millis"
+  measure_programs "$1" | grep ^peak
+}
+
+measure_pauses() {
+  timed "${vm[@]}" "${program[@]}" > /dev/null
+  awk -v row="$1" '/Pause.*ms$/ { pause = $NF + 0; sum += pause; if (pause > longest) longest = pause } END {
+    print "sum in milliseconds|" row "|" sum; print "longest in milliseconds|" row "|" longest }' "$scratch/out"
+  sed -i '/^\[/d' "$scratch/out"
+}
+
+measure_micro() {
+  timed "${vm[@]}" "${program[@]}" > /dev/null
+  sed 's/^/nanoseconds each|/' "$scratch/out"
+  : > "$scratch/out"
+}
+
+# A program may print figures of its own, as TABLE|VALUE.
+measure_scale() {
+  measure_programs "$1"
+  sed -n "s/|/|$1|/p" "$scratch/out"
+  sed -i '/|/d' "$scratch/out"
+}
+
+measure_commands() {
+  measure_programs "$1"
+  : > "$scratch/out"
+}
+
+measure_jcmd() {
+  local request millis
+  coproc SERVER { exec "${vm[@]}" "${program[@]}"; }
+  local pid=$SERVER_PID input=${SERVER[1]}
+  read -r -u "${SERVER[0]}"
+  for request in JFR.start Thread.print GC.run GC.class_histogram "GC.heap_dump $scratch/heap.hprof" \
+    "JFR.dump filename=$scratch/now.jfr path-to-gc-roots=true"; do
+    millis=$(timed "$JDK/bin/jcmd" "$pid" "$request")
+    echo "milliseconds, $1|${request%% *}|$millis"
+  done
+  exec {input}>&-
+  wait "$pid"
+  rm "$scratch"/{heap.hprof,now.jfr} # It fails if either was not written.
+  : > "$scratch/out"
+}
+
+# Tenure records the program once, and each reader then reads that file.
+measure_recordings() {
+  local file=$scratch/$1.jfr reader=("${vm[@]}")
+  [[ -f $file ]] || build/bin/tenure -Xmn256k "-XX:StartFlightRecording=filename=$file" "${program[@]}"
+  [[ ${vm[0]} == */jfr ]] || reader+=(report)
+  with_peak "$(du -m "$file" | cut -f1) MB" "${reader[@]}" "$file"
+  : > "$scratch/out"
+}
