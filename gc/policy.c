@@ -24,7 +24,8 @@ enum {
   TABLES_SHARE = 10,           // Of the heap: for cards, marks and half-used huge pages.
   DIRECT_PROMOTIONS = 16,      // Collections for which the tenuring threshold stays 0.
   PERIODIC_NANOS = 1000000000, // A periodic collection waits this long,
-  PERIODIC_PAUSES = 50,        // and this many times its own length.
+  PERIODIC_PAUSES = 50,        // and this many times its own length,
+  IDLE_PAUSES = 5,             // or this many while the program allocates next to nothing.
   MOST_PATIENCE = 64,          // Each one that frees little doubles the wait, up to so many times.
 };
 
@@ -198,14 +199,16 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
     history.survivor_bytes_by_age[age] = 0;
   divide(gc_policy.survival.survivor_blocks / 2);
-  if (collection->cause == GC_CAUSE_ALLOCATION && collection->before.eden_bytes != 0)
+  if (collection->cause != GC_CAUSE_ALLOCATION)
+    history.wholesale_streak = history.wholesale_left = 0; // The program has probably come to another phase.
+  else if (collection->before.eden_bytes != 0)
     consider_wholesale(survival->bytes_by_age[0], collection->before.eden_bytes + collection->before.survivor_bytes);
 }
 
 // A program whose peak is over may never fill the old generation again. `held_blocks` is the most it could give back.
-static bool periodic_is_due(size_t held_blocks) {
+static bool periodic_is_due(size_t held_blocks, uint64_t pauses) {
   double pause_nanos = history.full_nanos_per_block * (double)gc_blocks_count(GC_BLOCK_OLD);
-  uint64_t wait_nanos = history.patience * (PERIODIC_NANOS + PERIODIC_PAUSES * (uint64_t)pause_nanos);
+  uint64_t wait_nanos = history.patience * (PERIODIC_NANOS + pauses * (uint64_t)pause_nanos);
   return uses_clock() && held_blocks > gc_max(PERIODIC_BLOCKS, initial_blocks()) &&
          gc_now_nanos() - history.last_full_end_nanos > wait_nanos;
 }
@@ -213,7 +216,7 @@ static bool periodic_is_due(size_t held_blocks) {
 bool gc_policy_is_idle(void) {
   size_t fixed_young_blocks = gc_config()->young_bytes / GC_BLOCK_BYTES;
   return gc_now_nanos() - history.last_end_nanos > PERIODIC_NANOS &&
-         periodic_is_due(gc_less(gc_blocks_resident(), fixed_young_blocks));
+         periodic_is_due(gc_less(gc_blocks_resident(), fixed_young_blocks), IDLE_PAUSES);
 }
 
 // While the live data allows, the collector's own tables come out of the heap's maximum too.
@@ -230,7 +233,7 @@ bool gc_policy_wants_full(GcCause *cause) {
     *cause = GC_CAUSE_ALLOCATION;
   else if (gc_policy_external_is_due())
     *cause = GC_CAUSE_EXTERNAL_MEMORY;
-  else if (periodic_is_due(old_blocks))
+  else if (periodic_is_due(old_blocks, PERIODIC_PAUSES))
     *cause = GC_CAUSE_PERIODIC;
   else
     return false;
