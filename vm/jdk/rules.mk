@@ -8,12 +8,12 @@ list_translations = $(TENURE) -XX:StressSeed=1 -XX:+PrintTranslation
 all: $(BOOT_LIST)
 
 $(EMPTY).jar: | build/.ready
-	$(call step,JAR) mkdir -p $(EMPTY) && \
+	$(call step,JAR) export LC_ALL=C.UTF-8; mkdir -p $(EMPTY) && \
 	  echo 'class Empty { public static void main(String[] arguments) {} }' > $(EMPTY)/Empty.java && \
 	  '$(JDK)/bin/javac' $(EMPTY)/Empty.java && '$(JDK)/bin/jar' cfe $@ Empty -C $(EMPTY) Empty.class
 
 $(BOOT_LIST): $(EMPTY).jar $(TENURE) $(LIBJVM)
-	$(call step,LIST) export JAVA_HOME='$(JDK)'; $(list_translations) -cp $(EMPTY) Empty > $(EMPTY).log && \
+	$(call step,LIST) export LC_ALL=C.UTF-8 JAVA_HOME='$(JDK)'; $(list_translations) -cp $(EMPTY) Empty > $(EMPTY).log && \
 	  $(list_translations) -jar $(EMPTY).jar >> $(EMPTY).log
 	@sed -nE 's/^translation 0 of (.*\..*)\.(.*)(\(.*):.*/\1 \2 \3/; T; y,.,/,; p' $(EMPTY).log | \
 	  awk '/ initPhase1 / && runs++ { print "" } !seen[$$0]++ && runs' > $@
