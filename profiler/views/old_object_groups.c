@@ -121,7 +121,7 @@ static Holder describe(Scratch *scratch, const Piles *piles, const Pile *pile) {
 
 static const char *shortcoming(const Samples *samples, size_t rooted) {
   if (samples->count == 0)
-    return "HotSpot wrote no samples of old objects. Let it run for longer, and record with\n"
+    return "It has no samples of old objects. Let it run for longer, and record with\n"
            "-XX:StartFlightRecording:settings=profile,path-to-gc-roots=true.";
   if (rooted == 0)
     return "It has no chains: record with -XX:StartFlightRecording:settings=profile,path-to-gc-roots=true.";

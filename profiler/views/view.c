@@ -17,6 +17,10 @@ static const char *title_of(const Model *model) {
   return program && *program ? program : basename(model->path);
 }
 
+static bool lacks_search(const json_t *root) {
+  return json_is_false(json_object_get(json_object_get(root, "leak_search"), "searched"));
+}
+
 static json_t *build(const Model *model, const ViewOptions *options) {
   static const char *const names[] = {[VIEW_LEAKS] = "leaks", [VIEW_TYPES] = "types", [VIEW_REPORT] = "report"};
   json_t *root = json_object();
@@ -26,6 +30,9 @@ static json_t *build(const Model *model, const ViewOptions *options) {
     report_view_add_json(model, root);
   if (options->kind != VIEW_TYPES)
     leaks_view_add_json(model, root);
+  if (options->follows_program && lacks_search(root))
+    put_string(json_object_get(root, "leak_search"), "note",
+               "The program or its recording ended before a search was complete.");
   if (options->kind != VIEW_LEAKS)
     types_view_add_json(model, options->filter, root);
   return root;
@@ -74,8 +81,7 @@ bool view_write_json(const json_t *root, const char *path) {
 }
 
 static ViewResult verdict(const json_t *root) {
-  const json_t *search = json_object_get(root, "leak_search");
-  if (search && !json_is_true(json_object_get(search, "searched")))
+  if (lacks_search(root))
     return VIEW_CANNOT_TELL;
   return json_array_size(json_object_get(root, "leaks")) > 0 ? VIEW_FOUND_LEAK : VIEW_SHOWN;
 }

@@ -11,7 +11,7 @@ typedef struct {
   const char *recording_path;
   const char *json_path, *html_path; // NULL for none. Either, as "-", takes the place of the text.
   const char *filter;                // For type profiles, a class or package. NULL shows all of the user's code.
-  bool follows_program; // The text is set apart from the program's output, whose last line may not have ended.
+  bool follows_program; // The command has just made the recording, and the program's output comes before the text.
 } ViewOptions;
 
 typedef enum {

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -53,6 +54,13 @@ static pid_t start_feeder(int saved, int *input) {
   return pid;
 }
 
+// A program does not notice that its output is being lost, and the run would seem to have printed less.
+static void check_room(int file) {
+  struct statvfs room;
+  if (fstatvfs(file, &room) == 0 && room.f_blocks > 0 && (geteuid() == 0 ? room.f_bfree : room.f_bavail) == 0)
+    errx(EXIT_TROUBLE, "no room is left for the program's output (TMPDIR chooses another place)");
+}
+
 Capture capture_run(Child child) {
   static int saved_input = -1;
   Capture capture = {.streams = {saved_input, new_file(), new_file()}};
@@ -70,6 +78,7 @@ Capture capture_run(Child child) {
     waitpid(feeder, NULL, 0);
     close(capture.streams[STDIN_FILENO]);
   }
+  check_room(capture.streams[STDOUT_FILENO]);
   return capture;
 }
 

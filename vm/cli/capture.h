@@ -11,7 +11,7 @@ typedef struct {
 } Capture;
 
 // Runs the child with streams of its own. The first run reads the command's standard input, unless that is a terminal,
-// and later ones read the same bytes.
+// and later ones read the same bytes. Exits with a message if the output cannot be kept.
 Capture capture_run(Child child);
 void capture_close(const Capture *capture);
 

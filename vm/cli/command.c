@@ -122,35 +122,3 @@ uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t 
          text_safe(text).chars);
   return (uint64_t)number;
 }
-
-static void quote_word(FILE *out, const char *word) {
-  static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
-  if (word[0] != '\0' && word[strspn(word, plain)] == '\0') {
-    fputs(word, out);
-    return;
-  }
-  fputc('\'', out);
-  for (; *word != '\0'; word++) {
-    if (*word == '\'')
-      fputs("'\\''", out);
-    else if ((unsigned char)*word < ' ' || *word == '\x7f') // Kept off the terminal.
-      fprintf(out, "'$'\\x%02x''", *word);
-    else
-      fputc(*word, out);
-  }
-  fputc('\'', out);
-}
-
-char *command_quote(char *const *words) {
-  char *line = NULL;
-  size_t length;
-  FILE *out = open_memstream(&line, &length);
-  for (char *const *word = words; out != NULL && *word != NULL; word++) {
-    if (word != words)
-      fputc(' ', out);
-    quote_word(out, *word);
-  }
-  if (out == NULL || fclose(out) != 0)
-    err(EXIT_TROUBLE, "cannot hold the command line");
-  return line;
-}

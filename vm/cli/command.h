@@ -42,6 +42,3 @@ bool command_is_recording(const char *word);
 
 // The value of an option that takes a positive number, or `fallback`. Exits with a message if it is no such number.
 uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t fallback);
-
-// The NULL-terminated words as one line that a shell would split into the same words. The caller frees it.
-char *command_quote(char *const *words);

@@ -25,12 +25,12 @@ static ChildEnd record(const ViewOptions *view, char *const *program) {
   });
 }
 
-static int exit_status(ViewResult result, const CommandLine *line) {
+static int view_and_judge(const ViewOptions *view, bool recorded, const CommandLine *line) {
   bool fail_on_leak = line->values[OPTION_FAIL_ON_LEAK] != NULL;
-  switch (result) {
+  switch (recorded ? view_show(view) : VIEW_NEVER_STARTED) {
   case VIEW_SHOWN: return EXIT_SUCCESS;
   case VIEW_FOUND_LEAK: return fail_on_leak ? EXIT_FAILURE : EXIT_SUCCESS;
-  case VIEW_CANNOT_TELL: return fail_on_leak ? EXIT_TROUBLE : EXIT_SUCCESS;
+  case VIEW_CANNOT_TELL: return fail_on_leak || view->follows_program ? EXIT_TROUBLE : EXIT_SUCCESS;
   case VIEW_NEVER_STARTED: mistakes_explain_no_start(line); return EXIT_TROUBLE;
   default: return EXIT_TROUBLE;
   }
@@ -44,7 +44,7 @@ static int show_program(ViewOptions *view, const CommandLine *line) {
   ChildEnd end = record(view, line->program);
   if (end.signal != 0)
     warnx("the program died (%s), so its recording lacks what is gathered at the end", strsignal(end.signal));
-  int status = exit_status(end.recorded ? view_show(view) : VIEW_NEVER_STARTED, line);
+  int status = view_and_judge(view, end.recorded, line);
   return end.status != 0 ? end.status : status;
 }
 
@@ -63,7 +63,7 @@ static int show(ViewKind kind, const CommandLine *line) {
   if (view.recording_path != NULL)
     errx(EXIT_TROUBLE, "--recording goes with a program to run, not with a recording");
   view.recording_path = line->program[0];
-  return exit_status(view_show(&view), line);
+  return view_and_judge(&view, true, line);
 }
 
 static int show_leaks(const CommandLine *line) { return show(VIEW_LEAKS, line); }

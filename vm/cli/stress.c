@@ -8,16 +8,13 @@
 #include "vm/cli/stress.h"
 
 #include "profiler/text.h"
-#include "profiler/views/model.h"
-#include "profiler/views/view.h"
 #include "vm/cli/capture.h"
 #include "vm/cli/mistakes.h"
 #include "vm/cli/schedule.h"
+#include "vm/cli/stress_report.h"
 
 #include <err.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -36,8 +33,6 @@ enum {
 
 typedef struct {
   const CommandLine *line;
-  FILE *out; // For the text.
-  uint64_t first_seed;
   uint64_t timeout_seconds;
   uint64_t allocations; // A guess at how many the program makes.
   Capture undisturbed;
@@ -45,9 +40,7 @@ typedef struct {
   bool controlled;  // The runs that find what varies have been made.
   bool interrupted; // By Ctrl-C or the like. The run that met it does not count.
   bool varies[ASPECT_COUNT];
-
-  uint64_t runs, collections, promotion_failures, evacuation_failures;
-  json_t *records, *bad_runs;
+  StressReport report;
 } Stress;
 
 static void show_progress(const char *text) {
@@ -109,8 +102,8 @@ static void take_baseline(Stress *stress) {
   stress->has_threads = model->program_started_threads;
   model_free(model);
   if (first->end.status != 0) {
-    fprintf(stress->out, "Undisturbed, the program exits with status %d.\n", first->end.status);
-    capture_print(first, ERRORS, 1, 5, "  ", stress->out);
+    fprintf(stress->report.out, "Undisturbed, the program exits with status %d.\n", first->end.status);
+    capture_print(first, ERRORS, 1, 5, "  ", stress->report.out);
   }
 }
 
@@ -148,7 +141,7 @@ static Text judge(Stress *stress, const Capture *capture) {
   if (capture->end.timed_out)
     return text_format("no end after %" PRIu64 " s", stress->timeout_seconds);
   if (capture->end.signal != 0) {
-    capture_print(capture, ERRORS, 1, 20, "  ", stress->out);
+    capture_print(capture, ERRORS, 1, 20, "  ", stress->report.out);
     return text_format("the VM died (%s)", strsignal(capture->end.signal));
   }
   for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
@@ -162,134 +155,73 @@ static Text judge(Stress *stress, const Capture *capture) {
     if (stress->varies[aspect] || stress->interrupted)
       continue;
     if (aspect == EXIT_STATUS) {
-      capture_print(capture, ERRORS, 1, 20, "  ", stress->out);
+      capture_print(capture, ERRORS, 1, 20, "  ", stress->report.out);
       return text_format("exit status %d, not %d", capture->end.status, stress->undisturbed.end.status);
     }
-    capture_print(&stress->undisturbed, first.stream, first.line, 1, "  undisturbed: ", stress->out);
-    capture_print(capture, first.stream, first.line, 1, "  this run:    ", stress->out);
+    capture_print(&stress->undisturbed, first.stream, first.line, 1, "  undisturbed: ", stress->report.out);
+    capture_print(capture, first.stream, first.line, 1, "  this run:    ", stress->report.out);
     return text_format("%s differs at line %" PRIu64, ASPECT_NAMES[first.stream], first.line);
   }
   return (Text){""};
 }
 
-// Reporting.
+// The disturbed runs.
 
-#define TABLE_ROW "%-10s %5s  %-10s %6s %9s %8s %8s %9s  %-9s %s\n"
-
-static const void *commonest(const Tally *tally) { return tally->count > 0 ? tally->rows[0]->key : NULL; }
-
-static void report_failures(Stress *stress, uint64_t seed, const Model *model, const Failures *failures) {
-  if (failures->collections == 0)
-    return;
-  const char *kind = failures == &model->promotion ? "promotion" : "evacuation";
-  const RecordedCopyFailed *record = &failures->merged;
-  Text cause = text_safe(commonest(&failures->causes)),
-       class = text_safe(text_class(commonest(&failures->classes)).chars);
-  if (json_array_size(stress->records) == 0)
-    fprintf(stress->out, TABLE_ROW, "Seed", "GCs", "Failure", "In GCs", "Objects", "First", "Smallest", "Total",
-            "Cause", "Most bytes");
-  fprintf(stress->out, TABLE_ROW, text_format("%" PRIu64, seed).chars, text_count(model->collection_count).chars, kind,
-          text_count(failures->collections).chars, text_count(record->object_count).chars,
-          text_bytes(record->first_bytes).chars, text_bytes(record->smallest_bytes).chars,
-          text_bytes(record->total_bytes).chars, cause.chars, class.chars);
-  json_array_append_new(stress->records,
-                        json_pack("{sI ss sI sI sI sI sI ss ss}", "seed", (json_int_t)seed, "kind", kind, "collections",
-                                  (json_int_t)failures->collections, "objects", (json_int_t)record->object_count,
-                                  "first_bytes", (json_int_t)record->first_bytes, "smallest_bytes",
-                                  (json_int_t)record->smallest_bytes, "total_bytes", (json_int_t)record->total_bytes,
-                                  "cause", cause.chars, "class", class.chars));
-}
-
-static void report_bad_run(Stress *stress, uint64_t seed, const Schedule *schedule, const char *problem) {
-  char *command = command_quote((char *[]){program_invocation_name, NULL});
-  char *options = command_quote(schedule->options), *program = command_quote(stress->line->program);
-  fprintf(stress->out, "Seed %" PRIu64 " went wrong: %s. To replay it:\n  %s %s %s\n", seed, problem, command, options,
-          program);
-  json_array_append_new(stress->bad_runs, json_pack("{sI ss so?}", "seed", (json_int_t)seed, "problem", problem,
-                                                    "replay", json_sprintf("%s %s %s", command, options, program)));
-  free(command);
-  free(options);
-  free(program);
-}
-
-// Returns false, having counted nothing, if the run was sound but too quiet to meet both kinds of failure. That is
+// Returns false, having reported nothing, if the run was sound but too quiet to meet both kinds of failure. That is
 // the case when the program's objects are larger, and so fewer, than was guessed.
-static bool try_seed(Stress *stress, uint64_t seed, uint64_t allocations, const char *progress) {
-  Schedule schedule;
-  schedule_draw(&schedule, seed, allocations);
-  Capture capture = run(stress, schedule.options, progress);
+static bool try_schedule(Stress *stress, const Schedule *schedule, bool last_try, const char *progress) {
+  Capture capture = run(stress, schedule->options, progress);
   Model *model = load_recording(&capture);
   Text problem = stress->interrupted ? (Text){""} : judge(stress, &capture);
   capture_close(&capture);
   bool bad = problem.chars[0] != '\0';
-  bool quiet = !bad && model != NULL && (model->promotion.collections == 0 || model->evacuation.collections == 0) &&
-               model->collection_count < ENOUGH_COLLECTIONS && allocations > 1;
+  bool quiet = !bad && !last_try && model != NULL && model->collection_count < ENOUGH_COLLECTIONS &&
+               (model->promotion.collections == 0 || model->evacuation.collections == 0);
   if (bad)
-    report_bad_run(stress, seed, &schedule, problem.chars);
-  if (model != NULL && !quiet && !stress->interrupted) {
-    stress->collections += model->collection_count;
-    stress->promotion_failures += model->promotion.collections;
-    stress->evacuation_failures += model->evacuation.collections;
-    report_failures(stress, seed, model, &model->promotion);
-    report_failures(stress, seed, model, &model->evacuation);
-  }
+    stress_report_bad_run(&stress->report, problem.chars, schedule->options, stress->line->program);
+  if (model != NULL && !quiet && !stress->interrupted)
+    stress_report_failures(&stress->report, model);
   if (model != NULL)
     model_free(model);
-  return !quiet || stress->interrupted;
+  return !quiet;
 }
 
-// Returns whether all could be written.
-static bool report_totals(const Stress *stress) {
-  size_t mismatches = json_array_size(stress->bad_runs);
-  json_t *varying = json_array();
-  fprintf(stress->out, "\n%s, %s collections: promotion failed in %s and evacuation in %s.\n",
-          text_counted(stress->runs, "run").chars, text_count(stress->collections).chars,
-          text_count(stress->promotion_failures).chars, text_count(stress->evacuation_failures).chars);
-  for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-    if (stress->varies[aspect]) {
-      fprintf(stress->out, "The program's %s varies by itself, so it was not compared.\n", ASPECT_NAMES[aspect]);
-      json_array_append_new(varying, json_string(ASPECT_NAMES[aspect]));
-    }
+static void run_next_seed(Stress *stress, uint64_t runs) {
+  StressReport *report = &stress->report;
+  Text progress = text_format("Run %" PRIu64 " of %" PRIu64, report->runs + 1, runs);
+  for (uint64_t allocations = stress->allocations; !stress->interrupted; allocations /= 4) {
+    Schedule schedule;
+    schedule_draw(&schedule, report->first_seed + report->runs, allocations);
+    if (try_schedule(stress, &schedule, allocations <= 1, progress.chars))
+      break;
   }
-  if (mismatches == 0)
-    fputs("No mismatch, and the heap was sound before and after every collection.\n", stress->out);
-  else
-    fprintf(stress->out, "%zu of the runs went wrong.\n", mismatches);
-
-  json_t *result = json_pack("{sI sI sI sI sI sI so so so}", "runs", (json_int_t)stress->runs, "seed",
-                             (json_int_t)stress->first_seed, "collections", (json_int_t)stress->collections,
-                             "promotion_failures", (json_int_t)stress->promotion_failures, "evacuation_failures",
-                             (json_int_t)stress->evacuation_failures, "mismatches", (json_int_t)mismatches,
-                             "varies_by_itself", varying, "bad_runs", stress->bad_runs, "records", stress->records);
-  bool written = view_write_json(result, stress->line->values[OPTION_JSON]);
-  json_decref(result);
-  return written;
+  report->runs += !stress->interrupted;
 }
 
 static int run_stress(const CommandLine *line) {
   if (command_is_recording(line->program[0]))
     errx(EXIT_TROUBLE, "stress needs a program to run; `tenure report` shows the failures in a recording");
   uint64_t runs = command_number(line, OPTION_RUNS, 10);
+  uint64_t first_seed = command_number(line, OPTION_SEED, 1 + arc4random_uniform(999999));
   Stress stress = {
       .line = line,
-      .out = view_is_standard_output(line->values[OPTION_JSON]) ? stderr : stdout,
-      .first_seed = command_number(line, OPTION_SEED, 1 + arc4random_uniform(999999)),
       .timeout_seconds = command_number(line, OPTION_TIMEOUT, 0),
-      .records = json_array(),
-      .bad_runs = json_array(),
+      .report = stress_report_start(line->values[OPTION_JSON], first_seed),
   };
   take_baseline(&stress);
-  while (stress.runs < runs && !stress.interrupted) {
-    Text progress = text_format("Run %" PRIu64 " of %" PRIu64, stress.runs + 1, runs);
-    uint64_t allocations = stress.allocations;
-    while (!try_seed(&stress, stress.first_seed + stress.runs, allocations, progress.chars))
-      allocations /= 4;
-    stress.runs += !stress.interrupted;
-  }
-  bool sound = json_array_size(stress.bad_runs) == 0;
+  while (stress.report.runs < runs && !stress.interrupted)
+    run_next_seed(&stress, runs);
+
   if (stress.interrupted)
-    warnx("interrupted after %s", text_counted(stress.runs, "run").chars);
-  if (stress.runs == 0 || !report_totals(&stress))
+    warnx("interrupted after %s", text_counted(stress.report.runs, "run").chars);
+  if (stress.report.runs == 0)
+    exit(EXIT_TROUBLE);
+  for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+    if (stress.varies[aspect])
+      stress_report_varying(&stress.report, ASPECT_NAMES[aspect]);
+  }
+  bool sound = json_array_size(stress.report.bad_runs) == 0;
+  if (!stress_report_finish(&stress.report))
     return EXIT_TROUBLE;
   return !sound ? EXIT_FAILURE : stress.interrupted ? EXIT_TROUBLE : EXIT_SUCCESS;
 }

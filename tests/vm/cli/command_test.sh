@@ -61,6 +61,7 @@ public class Ends {
     public static void main(String[] args) throws Exception {
         System.out.println("started " + String.join(" ", args));
         if (args[0].equals("wait")) Thread.sleep(60_000);
+        if (args[0].equals("die")) new ProcessBuilder("kill", "-9", "" + ProcessHandle.current().pid()).start().waitFor();
         System.exit(7);
     }
 }
@@ -84,6 +85,10 @@ cmp kept.jfr kept.old
 expect_status 7 "$TENURE" -XX:StartFlightRecording=filename=plain.jfr Ends now
 expect_status 0 "$TENURE" leaks plain.jfr
 expect_status 2 "$TENURE" leaks --fail-on-leak plain.jfr
+
+expect_status 137 "$TENURE" leaks Ends die
+expect_match err 'the program died \(Killed\)'
+expect_match out 'ended before a search'
 
 # Data on the standard output is not mixed with the program's, and a closed pipe loses no file.
 expect_status 7 "$TENURE" leaks --json - Ends now
