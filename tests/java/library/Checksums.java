@@ -10,9 +10,9 @@ public class Checksums {
         byte[] bytes = new byte[3000];
         new Random(1).nextBytes(bytes);
         sum.reset();
-        sum.update(ByteBuffer.allocateDirect(bytes.length).put(bytes).flip()); // No leaf serves this one.
+        sum.update(ByteBuffer.allocateDirect(3 + bytes.length).put(3, bytes).position(3));
         Set<Long> sums = new HashSet<>(Set.of(sum.getValue()));
-        for (int step : new int[] {1, 7, 8, 9, 100, 1024, 1025, 3000}) {
+        for (int step : new int[] {1, 7, 8, 9, 100, 128, 129, 257, 513, 1025, 3000}) {
             sum.reset();
             for (int at = 0; at < bytes.length; at += step) {
                 sum.update(bytes[at]);

@@ -38,6 +38,7 @@ public class TruncatedFile {
             System.out.println(errors(at -> map.get(at, new byte[100]))); // prints: 200
             System.out.println(errors(at -> map.asIntBuffer().put(at / 4, new int[100]))); // prints: 200
             System.out.println(errors(at -> map.slice(at, 100).equals(map.slice(0, 100)))); // prints: 200
+            System.out.println(errors(at -> new java.util.zip.CRC32().update(map.slice(at, 1000)))); // prints: 200
 
             file.write(ByteBuffer.wrap(new byte[] {7}), KEPT);
             System.out.println(map.get(KEPT)); // prints: 7
