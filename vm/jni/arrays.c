@@ -57,14 +57,8 @@ static jarray new_primitive_array(JNIEnv *env, BasicType type, jsize length) {
 
 static void *get_elements(JNIEnv *env, jarray array, jboolean *is_copy) {
   JNI_ENTER(env);
-  void *copy = malloc(size_in_bytes(array) + 1); // An empty array needs an address too.
-  if (!copy) {
-    throw_out_of_memory(t, "no native memory for a copy of an array");
-    return NULL;
-  }
-  if (is_copy)
-    *is_copy = JNI_TRUE;
-  return memcpy(copy, array_data(jni_ref(array)), size_in_bytes(array));
+  void *copy = jni_allocate_copy(t, size_in_bytes(array) + 1, is_copy); // An empty array needs an address too.
+  return copy ? memcpy(copy, array_data(jni_ref(array)), size_in_bytes(array)) : NULL;
 }
 
 static void release_elements(JNIEnv *env, jarray array, void *copy, jint mode) {

@@ -18,6 +18,15 @@ bool jni_version_is_supported(jint version) {
          version == JNI_VERSION_10;
 }
 
+void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy) {
+  void *copy = malloc(size_bytes);
+  if (!copy)
+    throw_out_of_memory(t, "no native memory for a copy of an array or a string");
+  else if (is_copy)
+    *is_copy = JNI_TRUE;
+  return copy;
+}
+
 static jint get_version(JNIEnv *env) {
   (void)env;
   return JNI_VERSION_10;

@@ -21,6 +21,10 @@ extern JavaVM jni_vm;
 
 bool jni_version_is_supported(jint version);
 
+// Room for a copy that native code gets, and sets `is_copy` unless that is NULL. Collects only if there is no room, and
+// then returns NULL with OutOfMemoryError pending.
+void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy);
+
 // X(name in function names, C type, BasicType, member of Value) for each primitive type.
 #define JNI_PRIMITIVE_TYPES(X) \
   X(Boolean, jboolean, TYPE_BOOLEAN, i) \

@@ -5,6 +5,7 @@
 #include "vm/jni/pins.h"
 
 #include "profiler/recorder.h"
+#include "vm/classfile/descriptor.h"
 #include "vm/runtime/class.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/memory.h"
@@ -73,7 +74,8 @@ static Site site_here(const Thread *t, GcRef array) {
   FILE *out = open_memstream(&site.description, &size_bytes);
   if (!out)
     fatal("out of native memory");
-  print_line(out, "on %s, taken in %s by thread \"%s\"", class_of(array)->binary_name, site.method, site.thread);
+  AUTO_FREE char *type = descriptor_to_source(class_of(array)->name);
+  print_line(out, "on %s, taken in %s by thread \"%s\"", type, site.method, site.thread);
   thread_print_frames(out, t);
   fclose(out);
   return site;
@@ -133,7 +135,8 @@ void pins_release(Thread *t, GcRef array, const char *function) {
     Site site = site_here(t, array);
     site.count = 1;
     record_imbalance("released without a pin", &site);
-    fatal("unbalanced %s in %s: it holds no pin on this %s", function, site.method, class_of(array)->binary_name);
+    fatal("unbalanced %s in %s: it holds no pin on this %s", function, site.method,
+          descriptor_to_source(class_of(array)->name));
   }
   count_one(&t->pins_released);
 }

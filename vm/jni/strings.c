@@ -35,24 +35,29 @@ static void copy_chars(StringView view, jchar *out) {
 }
 
 // The copy ends in a zero, which the specification does not promise and some libraries expect.
-static jchar *chars_new(StringView view) {
-  jchar *chars = memory_allocate((size_t)view.length + 1, sizeof *chars);
-  copy_chars(view, chars);
+static jchar *chars_new(Thread *t, StringView view, jboolean *is_copy) {
+  jchar *chars = jni_allocate_copy(t, ((size_t)view.length + 1) * sizeof *chars, is_copy);
+  if (chars) {
+    copy_chars(view, chars);
+    chars[view.length] = 0;
+  }
   return chars;
 }
 
 static const jchar *get_string_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
   JNI_ENTER(env);
-  if (is_copy)
-    *is_copy = JNI_TRUE;
-  return chars_new(string_view(jni_ref(string)));
+  return chars_new(t, string_view(jni_ref(string)), is_copy);
 }
 
 static const char *get_string_utf_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
+  if (!string)
+    return NULL;
   JNI_ENTER(env);
-  if (is_copy)
-    *is_copy = JNI_TRUE;
-  return string ? string_to_utf8(jni_ref(string)) : NULL;
+  StringView view = string_view(jni_ref(string));
+  char *utf8 = jni_allocate_copy(t, string_view_utf8_size(view) + 1, is_copy);
+  if (utf8)
+    string_view_to_utf8(view, utf8);
+  return utf8;
 }
 
 static void release_string_chars(JNIEnv *env, jstring string, const jchar *chars) {
@@ -94,10 +99,12 @@ static void get_string_utf_region(JNIEnv *env, jstring string, jsize start, jsiz
 static const jchar *get_string_critical(JNIEnv *env, jstring string, jboolean *is_copy) {
   JNI_ENTER(env);
   StringView view = string_view(jni_ref(string));
-  pins_take(t, field_get_reference(jni_handle(string), JDK_STRING_VALUE));
   if (is_copy)
-    *is_copy = view.latin1;
-  return view.latin1 ? chars_new(view) : (const jchar *)view.bytes;
+    *is_copy = JNI_FALSE;
+  const jchar *chars = view.latin1 ? chars_new(t, view, is_copy) : (const jchar *)view.bytes;
+  if (chars)
+    pins_take(t, field_get_reference(jni_handle(string), JDK_STRING_VALUE));
+  return chars;
 }
 
 static void release_string_critical(JNIEnv *env, jstring string, const jchar *chars) {

@@ -1,15 +1,17 @@
-// Local handles are a stack of chunks, so that a handle's slot never moves. Global handles come from a pool for each
-// kind, whose chunks are aligned to their size, so that a slot leads back to its pool.
+// Local handles are a stack of chunks, so that a handle's slot never moves. Each is twice as large as the one
+// before, so a search among them is short. Global handles come from a pool for each kind, whose chunks are aligned to
+// their size, so that a slot leads back to its pool.
 #include "vm/runtime/handle.h"
 
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/memory.h"
 
-enum { LOCAL_CHUNK_SLOTS = 254, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
+enum { FIRST_CHUNK_SLOTS = 252, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
 
 struct HandleChunk {
   HandleChunk *older;
-  GcRef slots[LOCAL_CHUNK_SLOTS];
+  GcRef *end;
+  GcRef slots[];
 };
 
 static bool slot_is_within(const GcRef *slot, const GcRef *first, const GcRef *end) {
@@ -23,9 +25,10 @@ static void visit_slots(GcRef *first, const GcRef *end, GcRootVisitor *visitor, 
 }
 
 void handle_stack_grow(HandleStack *stack) {
-  HandleChunk *chunk = stack->spare ? stack->spare : memory_allocate(1, sizeof *chunk);
-  chunk->older = stack->chunk;
-  *stack = (HandleStack){.top = chunk->slots, .limit = chunk->slots + LOCAL_CHUNK_SLOTS, .chunk = chunk};
+  size_t count = stack->chunk ? 2 * (size_t)(stack->chunk->end - stack->chunk->slots) : FIRST_CHUNK_SLOTS;
+  HandleChunk *chunk = stack->spare ? stack->spare : memory_resize(NULL, 1, sizeof *chunk + count * sizeof(GcRef));
+  *chunk = (HandleChunk){stack->chunk, chunk->slots + count};
+  *stack = (HandleStack){.top = chunk->slots, .limit = chunk->end, .chunk = chunk};
 }
 
 void handle_stack_shrink(HandleStack *stack, const GcRef *limit) {
@@ -33,7 +36,7 @@ void handle_stack_shrink(HandleStack *stack, const GcRef *limit) {
     free(stack->spare);
     stack->spare = stack->chunk;
     stack->chunk = stack->chunk->older;
-    stack->limit = stack->chunk ? stack->chunk->slots + LOCAL_CHUNK_SLOTS : NULL;
+    stack->limit = stack->chunk ? stack->chunk->end : NULL;
   }
 }
 
@@ -44,13 +47,13 @@ void handle_stack_destroy(HandleStack *stack) {
 }
 
 static const GcRef *used_end(const HandleStack *stack, const HandleChunk *chunk) {
-  return chunk == stack->chunk ? stack->top : chunk->slots + LOCAL_CHUNK_SLOTS;
+  return chunk == stack->chunk ? stack->top : chunk->end;
 }
 
 bool handle_scope_contains(const HandleScope *scope, const GcRef *slot) {
   const HandleStack *stack = &scope->thread->handles;
   const HandleChunk *chunk = stack->chunk;
-  for (; chunk && chunk->slots + LOCAL_CHUNK_SLOTS != scope->limit; chunk = chunk->older)
+  for (; chunk && chunk->end != scope->limit; chunk = chunk->older)
     if (slot_is_within(slot, chunk->slots, used_end(stack, chunk)))
       return true;
   return chunk && slot_is_within(slot, scope->top, used_end(stack, chunk));

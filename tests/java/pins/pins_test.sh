@@ -8,7 +8,7 @@ expect_no_match err .
 
 expect_status 0 "$TENURE" -Djava.library.path=. Pins never
 expect_match out true
-expect_match err '3 unbalanced pins were never released.*long Pins.pin\(byte\[\]\) by thread "pinner"'
+expect_match err '3 unbalanced pins were never released, on byte\[\], taken in long Pins.pin\(byte\[\]\) by thread "pinner"'
 expect_match err 'at Pins.lambda\$main\$0\(Pins.java:[0-9]+\)'
 
 expect_status 134 "$TENURE" -Djava.library.path=. Pins twice
