@@ -7,6 +7,7 @@
 #include "vm/jdk/java_objects.h"
 #include "vm/runtime/access.h"
 #include "vm/runtime/constant_pool.h"
+#include "vm/runtime/link.h"
 #include "vm/runtime/loader.h"
 #include "vm/runtime/throw.h"
 
@@ -48,6 +49,10 @@ static bool link_member(Thread *t, JdkMethod linker, Class *from, MethodHandleRe
   if (tag != CONSTANT_FIELDREF && class_is_interface(holder) != (tag == CONSTANT_INTERFACE_METHODREF))
     return throw_new(t, JDK_INCOMPATIBLE_CLASS_CHANGE_ERROR, "Inconsistent constant pool data for method %s.%.*s%.*s",
                      holder->binary_name, SYMBOL_ARGS(member.name), SYMBOL_ARGS(member.descriptor));
+  // A member that is missing is reported before a class in its descriptor is (JVMS 5.4.3.5).
+  LinkRequest request = {.class = holder, .name = member.name, .descriptor = member.descriptor};
+  TRY(tag == CONSTANT_FIELDREF ? link_field(t, &request, &(Field *){NULL})
+                               : link_method(t, &request, &(Method *){NULL}));
   Handle name = handle_new(&scope), type = handle_new(&scope);
   TRY(resolve_name_and_type(t, from, member, name, type));
   Value arguments[] = {mirror_value(&scope, from),
@@ -83,8 +88,7 @@ static bool resolve_to_object(Thread *t, Class *from, uint16_t index, Handle out
 
 // Calls linkDynamicConstant or linkCallSite, whose arguments are alike.
 static bool bootstrap(Thread *t, JdkMethod linker, Class *from, uint16_t index, Handle extra, Handle out) {
-  if ((uintptr_t)__builtin_frame_address(0) < t->stack.c_stack_limit) // A constant may be its own argument.
-    return throw_stack_overflow(t);
+  TRY(class_check_depth(t)); // A constant may be its own argument.
   HANDLE_SCOPE(scope, t);
   MemberRef member = constant_pool_member(from, index);
   Bootstrap specifier = constant_pool_bootstrap(from, member.bootstrap_index);

@@ -242,8 +242,10 @@ static bool print_operand(const Analysis *analysis, uint32_t user, uint32_t belo
   } else if (opcode == OP_BIPUSH || opcode == OP_SIPUSH) {
     fprintf(out, "%d", opcode == OP_BIPUSH ? (int8_t)code[1] : read_s2(code + 1));
   } else if (opcode == OP_IALOAD || opcode == OP_AALOAD) {
-    fputs(print_operand(analysis, bci, 1, detail - 1) ? "[" : "...[", out);
-    fputs(print_operand(analysis, bci, 0, detail - 1) ? "]" : "...]", out);
+    fputs(print_operand(analysis, bci, 1, detail - 1) ? "[" : "<array>[", out);
+    uint32_t index = source_of(analysis, bci, 0); // Only one that is an element itself counts as a level.
+    bool nests = index != UNKNOWN_SOURCE && opcode_at(analysis->method, index) == OP_IALOAD;
+    fputs(print_operand(analysis, bci, 0, detail - nests) ? "]" : "...]", out);
   } else if (opcode == OP_GETFIELD) {
     const char *dot = print_operand(analysis, bci, 0, detail - 1) ? "." : "";
     fprintf(out, "%s%.*s", dot, SYMBOL_ARGS(member_at(analysis->method, bci).name));

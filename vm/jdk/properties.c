@@ -19,6 +19,7 @@
   "/usr/java/packages/lib:/usr/lib/" MULTIARCH "/jni:/lib/" MULTIARCH ":/usr/lib/" MULTIARCH \
   ":/usr/lib/jni:/lib:/usr/lib:/usr/lib64:/lib64"
 
+// Options cannot change these.
 static const char *const CONSTANT_PROPERTIES[] = {
     "java.vm.specification.name=Java Virtual Machine Specification",
     "java.vm.specification.vendor=Oracle Corporation",
@@ -26,10 +27,7 @@ static const char *const CONSTANT_PROPERTIES[] = {
     ("java.vm.name=" TENURE_VM_NAME),
     "java.vm.vendor=The Tenure project",
     ("java.vm.version=" TENURE_VERSION),
-    "java.vm.info=interpreted mode",
-    "java.class.path=",
     "jdk.debug=release",
-    "jfr.unsupported.vm=true", // Makes a program's own jdk.jfr events do nothing.
 };
 
 static StringList properties;
@@ -60,8 +58,9 @@ static void add_module_options(void) {
 }
 
 void properties_prepare(const char *java_home) {
-  for (size_t i = 0; i < sizeof CONSTANT_PROPERTIES / sizeof *CONSTANT_PROPERTIES; i++)
-    string_list_add(&properties, CONSTANT_PROPERTIES[i]);
+  add("java.vm.info", "interpreted mode");
+  add("java.class.path", "");
+  add("jfr.unsupported.vm", "true"); // Makes a program's own jdk.jfr events do nothing.
   add("java.home", java_home);
   string_list_add(&properties, memory_format("sun.boot.library.path=%s/lib", java_home));
   const char *user_path = getenv("LD_LIBRARY_PATH");
@@ -69,6 +68,8 @@ void properties_prepare(const char *java_home) {
                                              user_path ? ":" : ""));
   for (size_t i = 0; i < options.properties.count; i++)
     string_list_add(&properties, options.properties.items[i]);
+  for (size_t i = 0; i < sizeof CONSTANT_PROPERTIES / sizeof *CONSTANT_PROPERTIES; i++)
+    string_list_add(&properties, CONSTANT_PROPERTIES[i]);
 
   for (size_t i = 0; i < options.boot_class_path.count; i++) {
     AUTO_FREE char *before = boot_class_path;

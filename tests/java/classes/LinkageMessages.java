@@ -68,6 +68,7 @@ public class LinkageMessages extends ClassFile {
         run("inherited constructor", c -> bytes(NEW, c.type("Bare"), INVOKESPECIAL, c.methodRef("Bare", "<init>", "()V")), new ClassFile("Bare"));
         run("hidden class", c -> bytes(LDC_W, c.type("[Lq/B;")), new ClassFile("q/B").flags(0));
         run("unexported class", c -> bytes(LDC_W, c.type("jdk/internal/misc/VM")));
+        run("handle of nothing", c -> bytes(LDC_W, c.constant(15, 6, c.methodRef("p/Lib", "gone", "(LAbsent;)V"))));
         run("missing array", c -> bytes(LDC_W, c.type("[[LAbsent;")));
 
         ClassFile role = face("Role").method(PUBLIC | ABSTRACT, "act", TEXT);

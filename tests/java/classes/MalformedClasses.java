@@ -102,6 +102,7 @@ public class MalformedClasses extends ClassFile {
 
         check("unknown attribute", c -> c.with("Unknown", 1, 2, 3));
         check("long SourceFile", c -> c.with("SourceFile", c.text("A"), 0));
+        check("Signature twice", c -> c.with("Signature", c.text("LA;")).with("Signature", c.text("LA;")));
         check("SourceFile twice", c -> c.with("SourceFile", c.text("A")).with("SourceFile", c.text("A")));
         check("host and members", c -> c.with("NestHost", c.type("A")).with("NestMembers", u2(0)));
         check("bad NestHost", c -> c.with("NestHost", u2(999)));

@@ -45,6 +45,8 @@ public class NullMessages {
         show(() -> grid[index()][1] = null); // prints: Cannot store to object array because "grid[NullMessages.index()]" is null
         show(() -> grid[index() + 1].clone()); // prints: Cannot invoke "[Ljava.lang.Object;.clone()" because "grid[...]" is null
         show(() -> ((String) (Object) grid[150]).length()); // prints: Cannot invoke "String.length()" because "grid[150]" is null
+        int[][][][][][] cube = new int[1][1][1][1][1][];
+        show(() -> cube[0][0][0][0][0][0]++); // prints: Cannot load from int array because "<array>[0][0][0][0][0]" is null
         show(() -> ((Function<String, Integer>) String::length).apply(null)); // prints: null
         show(() -> System.arraycopy(null, 0, null, 0, 0)); // prints: null
     }

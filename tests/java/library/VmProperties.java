@@ -1,0 +1,7 @@
+// Options cannot change what the VM says that it is.
+// options: -Djava.vm.specification.version=8
+public class VmProperties {
+    public static void main(String[] args) {
+        System.out.println(System.getProperty("java.vm.specification.version")); // prints: 17
+    }
+}
