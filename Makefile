@@ -54,7 +54,7 @@ TENURE := $(BUILD)/bin/tenure
 LIBJVM := $(BUILD)/lib/tenure/libjvm.so
 
 .PHONY: all clean demo
-all: $(TENURE) $(LIBJVM)
+all: $(TENURE) $(LIBJVM) library # All that is installed, so that `sudo make install` leaves no files of root's here.
 
 # The targets that install what they need then start a new make, which finds the new JDK and uses every core.
 require = JDK='$(JDK)' CC='$(CC)' .ci/require
@@ -119,9 +119,9 @@ dist:
 	  .ci .clang-format .clang-tidy .gitignore CHANGELOG.md LICENSE Makefile README.md bench docs gc jfr profiler tests vm
 
 deb:
-	@$(require) build deb
+	@$(require) --install build deb
 	rm -rf $(BUILD)/deb
-	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tenure PREFIX=/usr
+	$(MAKE) $(PARALLEL) install DESTDIR=$(BUILD)/deb/debian/tenure PREFIX=/usr
 	.ci/build-deb $(BUILD)/deb $(VERSION)
 
 include $(call find,bench docs gc tests vm,rules.mk)

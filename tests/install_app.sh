@@ -1,6 +1,6 @@
 # Tenure works for an ordinary user when installed, when unpacked from its Debian package, and when built from its
-# source archive, from folders with spaces and accents in their names.
-unset MAKEFLAGS MAKELEVEL CC BUILD
+# source archive, from folders with spaces and accents in their names, and with no locale.
+unset LANG LC_ALL MAKEFLAGS MAKELEVEL CC BUILD
 umask 022
 compile "$ROOT"/docs/examples/{Hello,Shop}.java
 chmod a+rx ..
@@ -23,7 +23,11 @@ source="códigos fuente/tenure-$version"
 
 # Unoptimised, which is quickest, and by clang if it is here.
 build() { make -s -C "$source" -j"$(nproc)" CC="$(command -v clang || echo cc)" VARIANT=debug CFLAGS='-O0 -g0 -Werror' "$@" > /dev/null; }
+build
+touch built
 build install DESTDIR="$PWD/staged here" PREFIX=/opt/café
+find "$source" -newer built > left # What `sudo make install` would leave to root.
+expect_no_match left .
 for file in bin/tenure lib/tenure/libjvm.so share/man/man1/tenure.1 lib/pkgconfig/tenure-gc.pc; do
   [[ -f "staged here/opt/café/$file" ]] || fail "$file was not installed"
 done
