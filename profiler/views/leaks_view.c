@@ -15,12 +15,15 @@ enum {
   HOLDERS_SHOWN = 5,
   SMALLEST_SHOWN_SHARE = 50,
   FEW_LOADERS = 8,
+  FEW_SAMPLES = 16,
   GONE_BYTES = 8 << 20,
 };
 
-static bool is_growing(const Holder *holder) {
-  return holder->verdict && strcmp(holder->verdict, verdict_name(VERDICT_GROWING)) == 0;
+static bool has_verdict(const Holder *holder, VerdictKind kind) {
+  return holder->verdict && strcmp(holder->verdict, verdict_name(kind)) == 0;
 }
+
+static bool is_growing(const Holder *holder) { return has_verdict(holder, VERDICT_GROWING); }
 
 // Over all but the first quarter of the history, which leaves out start-up.
 static double growth_bytes_per_second(const Holder *holder) {
@@ -183,22 +186,34 @@ static void insert_by_size(json_t *array, json_t *holder) {
   json_array_insert_new(array, index, holder);
 }
 
-static Text headline(const LeakSearchEvent *search, size_t leak_count) {
+// Tenure searches the whole heap. HotSpot may leave a handful of samples, or none that it can explain.
+static bool is_conclusive(const Findings *findings, size_t leak_count) {
+  const LeakSearchEvent *search = &findings->search;
+  bool judged = false;
+  for (const Holder *holder = findings->holders; holder < findings->holders + findings->count; holder++)
+    judged |= has_verdict(holder, VERDICT_STEADY);
+  return !search->problem && (search->live_objects > 0 || leak_count > 0 || (judged && search->samples >= FEW_SAMPLES));
+}
+
+static Text headline(const Findings *findings, size_t leak_count) {
+  const LeakSearchEvent *search = &findings->search;
   if (search->problem)
     return text_format("The search for leaks failed: %s.", search->problem);
+  if (!is_conclusive(findings, leak_count))
+    return text_format("The recording cannot tell whether there is a leak%s.",
+                       search->samples > 0 ? ": it has too few samples with chains" : "");
   Text found = leak_count == 0 ? text_format("No leak found") : text_counted(leak_count, "leak");
   if (search->live_objects > 0)
     return text_format("%s in the %s that were alive %s.", found.chars, text_bytes(search->live_bytes).chars,
                        search->trigger ? search->trigger : "");
-  if (search->samples > 0)
-    return text_format("%s among %s.", found.chars, text_counted(search->samples, "sample").chars);
-  return text_format("The recording cannot tell whether there is a leak.");
+  return text_format("%s among %s.", found.chars, text_counted(search->samples, "sample").chars);
 }
 
-static void add_search(const LeakSearchEvent *search, size_t leak_count, const char *note, json_t *about) {
-  put_string(about, "summary", headline(search, leak_count).chars);
+static void add_search(const Findings *findings, size_t leak_count, const char *note, json_t *about) {
+  const LeakSearchEvent *search = &findings->search;
+  put_string(about, "summary", headline(findings, leak_count).chars);
   put_string(about, "note", *note ? note : NULL);
-  put_boolean(about, "searched", !search->problem && (search->live_objects > 0 || search->samples > 0));
+  put_boolean(about, "conclusive", is_conclusive(findings, leak_count));
   put_string(about, "trigger", search->trigger);
   put_number(about, "start_nanos", search->start_nanos);
   put_number(about, "duration_nanos", search->duration_nanos);
@@ -234,7 +249,7 @@ void leaks_view_add_json(const Model *model, json_t *root) {
     if (holder->loaders > 0 || !is_growing(holder))
       json_array_append_new(holder->loaders > 0 ? loaders : holders, holder_json(holder));
   }
-  add_search(&findings.search, json_array_size(leaks), note.chars, put_new(root, "leak_search", json_object()));
+  add_search(&findings, json_array_size(leaks), note.chars, put_new(root, "leak_search", json_object()));
   findings_free(&findings);
 }
 

@@ -276,6 +276,8 @@ Model *model_load(const char *path) {
 }
 
 void model_free(Model *model) {
+  if (!model)
+    return;
   for (size_t row = 0; row < ROW_COUNT; row++)
     jfr_buffer_free(&model->kept[row]);
   jfr_pool_clear(&model->pool);

@@ -67,7 +67,7 @@ typedef struct {
 // Reads the recording at `path`, which must outlive the model. Tells on standard error if the file is incomplete or
 // is refused, and returns NULL in the second case.
 Model *model_load(const char *path);
-void model_free(Model *model);
+void model_free(Model *model); // Takes NULL too.
 
 // Events that are not summed up are kept whole, in the file's order: pin imbalances, type profiles, and every event
 // of leak_events.def. Of the last two, a file may hold several snapshots.

@@ -110,7 +110,7 @@ function holderBody(holder) {
 
 function leaksSection({ leaks, holders, leak_search: search }) {
   return leaks && [
-    html("p", { class: leaks.length ? "bad" : search.searched ? "good" : "" }, search.summary),
+    html("p", { class: leaks.length ? "bad" : search.conclusive ? "good" : "" }, search.summary),
     search.note && note(search.note),
     leaks.map((leak, i) => html("div", { class: "card leak" }, html("h3", {}, `Leak ${i + 1}: ${leak.summary}`), holderBody(leak))),
     holders.length > 0 && card(html("h3", {}, "Largest holders that are not known to grow"), holders.map(holder =>
@@ -210,7 +210,7 @@ function typesSection({ sites, view }) {
 function tiles({ recording, gc, leaks, leak_search: search }) {
   const tile = (name, value, kind = "") => card(faint(name), html("b", { class: kind }, value));
   return html("div", { class: "tiles" },
-    search?.searched && tile("Leaks", count(leaks.length), leaks.length ? "bad" : "good"),
+    search?.conclusive && tile("Leaks", count(leaks.length), leaks.length ? "bad" : "good"),
     search?.live_bytes > 0 && tile("Alive", bytes(search.live_bytes)),
     tile("Allocated", bytes(gc.allocated_bytes)), tile("Collections", count(gc.collections)),
     tile("Longest pause", duration(gc.longest_pause_nanos)), tile("Recorded", duration(recording.duration_nanos)));

@@ -17,8 +17,8 @@ static const char *title_of(const Model *model) {
   return program && *program ? program : basename(model->path);
 }
 
-static bool lacks_search(const json_t *root) {
-  return json_is_false(json_object_get(json_object_get(root, "leak_search"), "searched"));
+static bool cannot_tell(const json_t *root) {
+  return json_is_false(json_object_get(json_object_get(root, "leak_search"), "conclusive"));
 }
 
 static json_t *build(const Model *model, const ViewOptions *options) {
@@ -30,7 +30,7 @@ static json_t *build(const Model *model, const ViewOptions *options) {
     report_view_add_json(model, root);
   if (options->kind != VIEW_TYPES)
     leaks_view_add_json(model, root);
-  if (options->follows_program && lacks_search(root))
+  if (options->follows_program && cannot_tell(root))
     put_string(json_object_get(root, "leak_search"), "note",
                "The program or its recording ended before a search was complete.");
   if (options->kind != VIEW_LEAKS)
@@ -81,7 +81,7 @@ bool view_write_json(const json_t *root, const char *path) {
 }
 
 static ViewResult verdict(const json_t *root) {
-  if (lacks_search(root))
+  if (cannot_tell(root))
     return VIEW_CANNOT_TELL;
   return json_array_size(json_object_get(root, "leaks")) > 0 ? VIEW_FOUND_LEAK : VIEW_SHOWN;
 }

@@ -17,7 +17,7 @@ typedef struct {
 typedef enum {
   VIEW_SHOWN,
   VIEW_FOUND_LEAK,    // Shown, and it names at least one leak.
-  VIEW_CANNOT_TELL,   // Shown, but the recording has no search for leaks that succeeded.
+  VIEW_CANNOT_TELL,   // Shown, but the recording cannot tell whether there is a leak.
   VIEW_NEVER_STARTED, // Nothing is shown or said: the recorded VM never came to the program.
   VIEW_FAILED,        // The reason is on standard error.
 } ViewResult;

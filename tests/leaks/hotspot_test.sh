@@ -14,5 +14,6 @@ expect_match out 'static TwoLeaks.THUMBNAILS +TreeMap +<- suspect, piles up here
 expect_match out 'each value +byte\[\]'
 
 record bare.jfr ''
-expect_status 0 "$TENURE" leaks bare.jfr
+expect_status 2 "$TENURE" leaks --fail-on-leak bare.jfr
+expect_match out 'cannot tell'
 expect_match out 'no chains: record with .*path-to-gc-roots=true'

@@ -66,6 +66,8 @@ static Text advice(char *const *program) {
     return text_format("write -jar before %s", first.chars);
   if (is_like(first.chars, "[!-]*.class"))
     return text_format("name the class, without .class");
+  if (is_like(first.chars, "[!@-]*.*") && !is_like(first.chars, "*.java") && access(program[0], F_OK) == 0)
+    return text_format("%s is neither a flight recording nor a Java source file", first.chars);
   for (char *const *word = program; *word != NULL && **word == '-'; word++) {
     CommandOption option = command_find_option(*word);
     if (option != OPTION_COUNT)

@@ -79,6 +79,7 @@ static Model *load_baseline(const Stress *stress) {
   Model *model = load_recording(first);
   if (model != NULL && !model->never_started)
     return model;
+  model_free(model);
   capture_print(first, ERRORS, 1, 20, "", stderr);
   if (first->end.signal != 0)
     errx(EXIT_TROUBLE, "the program dies (%s) even when undisturbed", strsignal(first->end.signal));
@@ -181,8 +182,7 @@ static bool try_schedule(Stress *stress, const Schedule *schedule, bool last_try
     stress_report_bad_run(&stress->report, problem.chars, schedule->options, stress->line->program);
   if (model != NULL && !quiet && !stress->interrupted)
     stress_report_failures(&stress->report, model);
-  if (model != NULL)
-    model_free(model);
+  model_free(model);
   return !quiet;
 }
 

@@ -42,6 +42,8 @@ no_start '$' -m missing/Main
 no_start '$' Broken.java
 no_start '; write -jar before app.jar' app.jar
 no_start '; leave out the word java' java -jar app.jar
+echo text > dump.hprof
+no_start '; dump.hprof is neither' dump.hprof
 no_start '; name the class' Main.class
 no_start '.*jcmd 1234 JFR.start' 1234
 no_start '; --json goes before' -Xmx64m --json result.json Main
@@ -92,7 +94,7 @@ expect_match out 'ended before a search'
 
 # Data on the standard output is not mixed with the program's, and a closed pipe loses no file.
 expect_status 7 "$TENURE" leaks --json - Ends now
-jq -e .leak_search.searched out
+jq -e .leak_search.conclusive out
 expect_match err '^started now'
 exec {closed}> >(:)
 wait $!
