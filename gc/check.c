@@ -4,12 +4,21 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void print_message(const char *message) { (void)fprintf(stderr, "fatal error: %s\n", message); }
 
 static void (*fatal_handler)(const char *message) = print_message;
 
 void gc_set_fatal_handler(void (*handler)(const char *message)) { fatal_handler = handler; }
+
+void gc_out_of_memory(size_t size_bytes) {
+  (void)fprintf(stderr,
+                "Out of native memory: the system refused %zu bytes. Use a smaller heap or fewer threads, or raise "
+                "`ulimit -v`.\n",
+                size_bytes);
+  _exit(EXIT_FAILURE); // The handlers that `exit` runs may need memory too.
+}
 
 void gc_fatal(const char *format, ...) {
   char message[1024];

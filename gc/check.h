@@ -1,11 +1,16 @@
 // Checks of our own invariants. CHECK always runs; ASSERT runs unless NDEBUG is defined. Both take a printf message.
 #pragma once
 
+#include <stddef.h>
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 // Hands the message to the fatal handler, or else prints it on standard error, and aborts.
 _Noreturn void gc_fatal(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+
+// Says on standard error that the system refused memory that the process cannot do without, and exits with status 1.
+_Noreturn void gc_out_of_memory(size_t size_bytes) __attribute__((cold));
 
 // Lets the embedder report fatal errors its own way. If the handler returns, the process aborts.
 void gc_set_fatal_handler(void (*handler)(const char *message));

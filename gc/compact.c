@@ -27,7 +27,6 @@ enum {
 };
 
 static struct {
-  GcRef *destinations; // By chunk.
   GcRun heap;
   GcRef dense_end; // Nothing below it moves.
   GcRef end;       // Of the last object, afterwards.
@@ -45,7 +44,7 @@ static inline uint64_t live_bits(size_t chunk) {
 GC_INLINE GcRef new_place(GcRef object) {
   if (object < plan.dense_end)
     return object;
-  GcRef destination = plan.destinations[object / GC_CHUNK_WORDS];
+  GcRef destination = gc_marks.destinations[object / GC_CHUNK_WORDS];
   uint64_t before = live_bits(object / GC_CHUNK_WORDS) & ~(UINT64_MAX << object % GC_CHUNK_WORDS);
   return destination == FIXED ? object : destination + (GcRef)__builtin_popcountll(before);
 }
@@ -82,8 +81,8 @@ static void plan_slides(void) {
     uint64_t bits = live_bits(chunk);
     if (bits == 0)
       continue;
-    if (plan.destinations[chunk] != FIXED) {
-      plan.destinations[chunk] = next;
+    if (gc_marks.destinations[chunk] != FIXED) {
+      gc_marks.destinations[chunk] = next;
       next += (GcRef)__builtin_popcountll(bits);
       continue;
     }
@@ -97,7 +96,7 @@ static void plan_slides(void) {
   plan.end = next;
 }
 
-static void fix(GcRef object) { plan.destinations[object / GC_CHUNK_WORDS] = FIXED; }
+static void fix(GcRef object) { gc_marks.destinations[object / GC_CHUNK_WORDS] = FIXED; }
 
 static void fix_pinned(GcRootVisitor *self, GcRef *slot, const GcRoot *root) { // NOLINT(*-non-const-parameter)
   (void)self, (void)root;
@@ -115,8 +114,6 @@ static size_t dead_words_to_allow(size_t live_bytes, size_t dead_wood_bytes) {
 }
 
 static void make_plan(size_t live_bytes, size_t dead_wood_bytes) {
-  if (plan.destinations == NULL)
-    plan.destinations = gc_blocks_map_table(GC_BLOCK_CHUNKS * sizeof *plan.destinations);
   plan.heap = gc_blocks_in_use();
   GC_FOR_EACH_RUN(run, GC_BLOCK_YOUNG) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
   GC_FOR_EACH_RUN(run, GC_BLOCK_OLD) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
@@ -215,11 +212,11 @@ static void update_block(GcBlock block, GcStack *moves) {
     prefetch_live_lines(chunk);
   while ((object = next_live(object, end)) < end) {
     GcRef start = object;
-    bool fixed = !slides || plan.destinations[object / GC_CHUNK_WORDS] == FIXED;
+    bool fixed = !slides || gc_marks.destinations[object / GC_CHUNK_WORDS] == FIXED;
     do
       object += update_object(object);
     while (object < end && gc_is_marked(object) &&
-           (!slides || (plan.destinations[object / GC_CHUNK_WORDS] == FIXED) == fixed));
+           (!slides || (gc_marks.destinations[object / GC_CHUNK_WORDS] == FIXED) == fixed));
     if (!fixed)
       gc_stack_push(moves, (uint64_t)start << 32 | object);
   }
@@ -270,6 +267,5 @@ void gc_compact(size_t live_bytes, size_t dead_wood_bytes, GcStack *dead_types) 
     slide(live_bytes);
   GC_FOR_EACH_RUN(run, GC_BLOCK_CONDEMNED) { gc_blocks_set(run, GC_BLOCK_FREE); }
   gc_cards_clear();
-  gc_blocks_clear_table(plan.destinations, GC_BLOCK_CHUNKS * sizeof *plan.destinations);
   gc_marks_clear();
 }

@@ -1,11 +1,17 @@
 // Starting the collector: the defaults, which depend on the machine, and the limits of what can be asked for.
 #include "gc/cards.h"
+#include "gc/mark.h"
 #include "gc/policy.h"
 #include "gc/workers.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
 
 enum {
   SMALLEST_HEAP_BYTES = GC_MB,
   SMALLEST_YOUNG_BYTES = 128 * GC_KB,
+  TABLES_SHARE = 8,
+  LEAST_TABLES_BYTES = 16 * GC_MB,
   DEFAULT_WORKERS = 8,
   DEFAULT_FAILURE_COUNT = 1000,
   DEFAULT_FAILURE_INTERVAL = 5,
@@ -28,9 +34,20 @@ static void complete(GcInjection *injection) {
   injection->interval = injection->interval != 0 ? injection->interval : DEFAULT_FAILURE_INTERVAL;
 }
 
-static bool reserve(size_t max_bytes) {
+// Under `ulimit -v` the heap must leave room for the collector's tables, and one part in `share` of the limit for the
+// rest of the process. That much is held while the heap is placed.
+static bool reserve(size_t max_bytes, size_t share) {
   config.max_heap_bytes = max_bytes / GC_BLOCK_BYTES * GC_BLOCK_BYTES;
-  return gc_blocks_reserve(config.max_heap_bytes, config.initial_heap_bytes, config.stress.poison);
+  struct rlimit limit;
+  bool limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  size_t held_bytes = limited ? max_bytes / TABLES_SHARE + LEAST_TABLES_BYTES + limit.rlim_cur / share : 0;
+  void *held = limited ? mmap(NULL, held_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) : NULL;
+  if (held == MAP_FAILED)
+    return false;
+  bool reserved = gc_blocks_reserve(config.max_heap_bytes, config.initial_heap_bytes, config.stress.poison);
+  if (limited)
+    munmap(held, held_bytes);
+  return reserved;
 }
 
 // The default shrinks to what the address space has room for, as under a sanitizer or `ulimit -v`.
@@ -38,9 +55,9 @@ static bool reserve_default(void) {
   size_t least_bytes = gc_max(gc_max(config.initial_heap_bytes, 2 * config.young_bytes), SMALLEST_HEAP_BYTES);
   for (size_t bytes = gc_min(gc_machine_memory_bytes() / 4, LARGEST_DEFAULT_HEAP_BYTES); bytes > least_bytes;
        bytes /= 2)
-    if (reserve(bytes))
+    if (reserve(bytes, 2))
       return true;
-  return reserve(least_bytes);
+  return reserve(least_bytes, 2);
 }
 
 const char *gc_start(const GcConfig *wanted) {
@@ -51,8 +68,9 @@ const char *gc_start(const GcConfig *wanted) {
     return "Too small maximum heap: the least is 1 MB.";
   if (config.max_heap_bytes != 0 && config.initial_heap_bytes > config.max_heap_bytes)
     return "Initial heap size set to a larger value than the maximum heap size.";
-  if (!(config.max_heap_bytes != 0 ? reserve(config.max_heap_bytes) : reserve_default()))
-    return "Could not reserve enough space for the heap, which must fit in the first 32 GB of addresses.";
+  if (!(config.max_heap_bytes != 0 ? reserve(config.max_heap_bytes, 3) : reserve_default()))
+    return "Could not reserve enough space for the heap, which must fit in the first 32 GB of addresses and within "
+           "`ulimit -v`.";
   if (config.young_bytes != 0)
     config.young_bytes =
         gc_clamp(config.young_bytes, SMALLEST_YOUNG_BYTES, config.max_heap_bytes - config.max_heap_bytes / 8);
@@ -62,6 +80,7 @@ const char *gc_start(const GcConfig *wanted) {
   complete(&config.stress.promotion_failure);
   complete(&config.stress.evacuation_failure);
   gc_cards_start();
+  gc_marks_start();
   gc_policy_start();
   return NULL;
 }

@@ -7,21 +7,41 @@
 // slots. The visitor must not change a slot.
 void gc_visit_roots(GcRootVisitor *visitor);
 
-typedef struct GcFieldVisitor {
-  // `is_referent` marks the slot that a soft, weak, phantom or active final reference does not hold strongly.
-  void (*visit)(struct GcFieldVisitor *self, GcRef object, GcRef *slot, bool is_referent);
-} GcFieldVisitor;
+typedef void GcFieldVisitor(void *state, const GcRef *slot);
 
-// Visits the fields or elements of `object` that are not null. The edge to its type's owner is not among them.
-void gc_visit_fields(GcRef object, GcFieldVisitor *visitor);
+// Visits the fields or elements of `object` that hold something strongly. The edge to its type's owner is not among
+// them. Returns the slot of a referent that is not held strongly and is not null, or else NULL. It is inlined so that
+// `visit` can be too.
+static inline __attribute__((always_inline)) const GcRef *gc_visit_fields(GcRef object, GcFieldVisitor *visit,
+                                                                          void *state) {
+  const GcType *type = gc_type(gc_type_id(object));
+  if (type->kind == GC_KIND_REFERENCE_ARRAY) {
+    const GcRef *slot = gc_array_elements(object);
+    for (const GcRef *end = slot + gc_array_length(object); slot < end; slot++)
+      if (*slot != GC_NULL)
+        visit(state, slot);
+  }
+  const GcRef *referent = gc_kind_has_referent(type->kind) ? gc_field(object, type->referent_offset) : NULL;
+  for (uint32_t i = 0; i < type->reference_count; i++) {
+    const GcRef *slot = gc_field(object, type->reference_offsets[i]);
+    if (*slot != GC_NULL && slot != referent)
+      visit(state, slot);
+  }
+  if (referent == NULL || *referent == GC_NULL)
+    return NULL;
+  if (type->kind != GC_KIND_FINAL || *gc_field(object, type->inactive_offset) == GC_NULL)
+    return referent;
+  visit(state, referent);
+  return NULL;
+}
 
 typedef struct GcObjectVisitor {
   void (*visit)(struct GcObjectVisitor *self, GcRef object);
 } GcObjectVisitor;
 
 // Visits once each object that the roots reach by any edge, referents and owners included. The same heap gives the
-// same order. Nothing moves.
-void gc_walk_heap(GcObjectVisitor *visitor);
+// same order. Nothing moves. Returns false, having visited none, if the system has no memory for it.
+bool gc_walk_heap(GcObjectVisitor *visitor);
 
 // Every object lies in [first, end), so a tool can keep a bit for each reference. Much of the range may be unused.
 typedef struct {

@@ -17,8 +17,6 @@ typedef struct {
 
 extern GcLayout gc_layouts[GC_MAX_TYPES];
 
-static inline bool gc_kind_has_referent(GcKind kind) { return kind >= GC_KIND_SOFT; }
-
 static inline GcLayout *gc_layout(GcMark mark) { return &gc_layouts[gc_mark_type_id(mark)]; }
 
 GC_INLINE size_t gc_layout_size_bytes(const GcLayout *layout, GcRef object) {

@@ -163,11 +163,13 @@ static void visit_root(GcRootVisitor *self, GcRef *slot, const GcRoot *root) {
   revive(slot);
 }
 
+void gc_marks_start(void) {
+  gc_marks.bitmap = gc_blocks_map_table(GC_BLOCK_CHUNKS * sizeof *gc_marks.bitmap);
+  gc_marks.blocks = gc_blocks_map_table(sizeof *gc_marks.blocks);
+  gc_marks.destinations = gc_blocks_map_table(GC_BLOCK_CHUNKS * sizeof *gc_marks.destinations);
+}
+
 size_t gc_mark_heap(bool clear_soft) {
-  if (gc_marks.bitmap == NULL) {
-    gc_marks.bitmap = gc_blocks_map_table(GC_BLOCK_CHUNKS * sizeof *gc_marks.bitmap);
-    gc_marks.blocks = gc_blocks_map_table(sizeof *gc_marks.blocks);
-  }
   clearing_soft = clear_soft;
   gc_visit_roots(&(GcRootVisitor){.visit = visit_root});
   gc_workers_drain(step);
@@ -184,6 +186,7 @@ size_t gc_marked_words(GcRun run) {
 void gc_marks_clear(void) {
   gc_blocks_clear_table((void *)gc_marks.bitmap, GC_BLOCK_CHUNKS * sizeof *gc_marks.bitmap);
   gc_blocks_clear_table(gc_marks.blocks, sizeof *gc_marks.blocks);
+  gc_blocks_clear_table(gc_marks.destinations, GC_BLOCK_CHUNKS * sizeof *gc_marks.destinations);
   gc_stack_reset(&gc_marks.huge);
   for (GcTypeId id = 1, limit = gc_type_id_limit(); id < limit; id++)
     if (gc_type(id) != NULL)

@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
   _Atomic uint64_t *bitmap; // A bit for every word of every live object.
   GcBlockMarks *blocks;
-  GcStack huge; // The live objects of GC_HUGE_BYTES or more.
+  GcRef *destinations; // By chunk, for compaction to fill.
+  GcStack huge;        // The live objects of GC_HUGE_BYTES or more.
 } GcMarks;
 
 extern GcMarks gc_marks;
@@ -27,6 +28,9 @@ static inline bool gc_is_marked(GcRef word) {
   return atomic_load_explicit(&gc_marks.bitmap[word / GC_CHUNK_WORDS], memory_order_relaxed) >> word % GC_CHUNK_WORDS &
          1;
 }
+
+// Maps the tables now, because later the program may have used up the address space.
+void gc_marks_start(void);
 
 // Fills `gc_marks` and judges the reference objects. Returns how many of those it made pending.
 size_t gc_mark_heap(bool clear_soft);

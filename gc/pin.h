@@ -11,7 +11,4 @@ void gc_pin(GcRef object);
 // Releasing an object that is not pinned is fatal.
 void gc_unpin(GcRef object);
 
-// Returns false instead, for an embedder that can say more about the culprit.
-bool gc_try_unpin(GcRef object) __attribute__((warn_unused_result));
-
 uint32_t gc_pin_count(GcRef object);

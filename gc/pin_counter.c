@@ -68,10 +68,8 @@ void gc_pin(GcRef object) {
   pthread_mutex_unlock(&lock);
 }
 
-bool gc_try_unpin(GcRef object) { return try_add(object, -1); }
-
 void gc_unpin(GcRef object) {
-  if (!gc_try_unpin(object))
+  if (!try_add(object, -1))
     gc_fatal("unbalanced unpin: the object at %p is not pinned", gc_address(object));
 }
 

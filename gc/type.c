@@ -14,7 +14,7 @@ typedef struct {
 
 GcLayout gc_layouts[GC_MAX_TYPES];
 GcRef gc_type_owners[GC_MAX_TYPES];
-static Definition *_Atomic definitions[GC_MAX_TYPES];
+const GcType *_Atomic gc_types[GC_MAX_TYPES]; // Each is the start of a Definition.
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic GcTypeId id_limit = 1;
@@ -72,22 +72,17 @@ GcTypeId gc_type_define(const GcType *type) {
     copy->size_bytes = (uint32_t)gc_align(gc_max(type->size_bytes, GC_FIELDS_OFFSET));
     gc_layouts[id] = lay_out_instance(definition, (uint32_t *)(definition->maps + map_count));
   }
-  atomic_store_explicit(&definitions[id], definition, memory_order_release);
+  atomic_store_explicit(&gc_types[id], copy, memory_order_release);
   return id;
 }
 
 void gc_type_free(GcTypeId id) {
   CHECK(gc_type(id) != NULL, "type %u is not defined", id);
-  free(atomic_exchange(&definitions[id], NULL));
+  free((Definition *)atomic_exchange(&gc_types[id], NULL));
   gc_type_owners[id] = GC_NULL;
   pthread_mutex_lock(&lock);
   gc_stack_push(&free_ids, id);
   pthread_mutex_unlock(&lock);
-}
-
-const GcType *gc_type(GcTypeId id) {
-  Definition *definition = id < GC_MAX_TYPES ? atomic_load_explicit(&definitions[id], memory_order_acquire) : NULL;
-  return definition != NULL ? &definition->type : NULL;
 }
 
 GcTypeId gc_type_id_limit(void) { return id_limit; }
@@ -97,7 +92,9 @@ void gc_type_set_owner(GcTypeId id, GcRef owner) {
   gc_type_owners[id] = owner;
 }
 
-const uint64_t *gc_layout_later_maps(const GcLayout *layout) { return definitions[layout - gc_layouts]->maps + 1; }
+const uint64_t *gc_layout_later_maps(const GcLayout *layout) {
+  return ((const Definition *)gc_types[layout - gc_layouts])->maps + 1;
+}
 
 size_t gc_object_size_bytes(GcRef object) { return gc_layout_size_bytes(gc_layout(gc_mark(object)), object); }
 

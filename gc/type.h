@@ -15,6 +15,8 @@ typedef enum __attribute__((packed)) {
   GC_KIND_PHANTOM, // clears it, if no final reference has kept it.
 } GcKind;
 
+static inline bool gc_kind_has_referent(GcKind kind) { return kind >= GC_KIND_SOFT; }
+
 typedef struct {
   GcKind kind;
   uint8_t element_shift; // Data arrays: the log of an element's bytes.
@@ -41,8 +43,12 @@ GcTypeId gc_type_define(const GcType *type);
 // Lets the id be given out again. No reachable object may have it.
 void gc_type_free(GcTypeId id);
 
+extern const GcType *_Atomic gc_types[GC_MAX_TYPES];
+
 // The type as it was defined, with its size rounded up, or NULL if the id is not in use.
-const GcType *gc_type(GcTypeId id);
+static inline const GcType *gc_type(GcTypeId id) {
+  return id < GC_MAX_TYPES ? atomic_load_explicit(&gc_types[id], memory_order_acquire) : NULL;
+}
 
 // Every id in use is below this.
 GcTypeId gc_type_id_limit(void);

@@ -5,24 +5,27 @@
 // collection may rightly change is left out of it: ages, referents, and the pending list. Those edges, and the weak
 // roots, are followed afterwards, for the checks alone.
 #include "gc/blocks.h"
+#include "gc/gc.h"
 #include "gc/layout.h"
 #include "gc/roots.h"
-#include "gc/stress.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+
+enum { QUEUE_LENGTH = 8 };
 
 static const uint32_t INTERIOR = UINT32_MAX;
 
 typedef struct {
   GcRootVisitor roots, weak_roots;
-  GcFieldVisitor fields;
   GcVerdict verdict;
+  GcRange heap;
   uint32_t *numbers; // By word: 0, an object's number at its start, or INTERIOR.
   uint32_t count;
   bool strong; // It is still among the strongly reachable objects.
   GcStack unvisited, deferred;
-  uint64_t reference_sum;
+  GcRef object;           // Whose fields are being visited.
+  uint64_t reference_sum; // What they add to the weighted sum of its contents.
 } Verifier;
 
 __attribute__((format(printf, 2, 3))) static void report(Verifier *verifier, const char *format, ...) {
@@ -35,16 +38,20 @@ __attribute__((format(printf, 2, 3))) static void report(Verifier *verifier, con
   va_end(arguments);
 }
 
+static uint64_t scramble(uint64_t value) {
+  value *= 0x9E3779B97F4A7C15;
+  return value ^ value >> 32;
+}
+
 static void mix(Verifier *verifier, uint64_t value) {
   if (verifier->strong)
-    verifier->verdict.fingerprint = gc_random(&(uint64_t){verifier->verdict.fingerprint ^ value});
+    verifier->verdict.fingerprint = scramble(verifier->verdict.fingerprint + value);
 }
 
 // Returns what is wrong with an object that has not been seen before, or NULL.
 static const char *check_and_claim(Verifier *verifier, GcRef object) {
-  GcRange heap = gc_heap_range();
   GcBlockState state = gc_block_state_at(gc_address(object));
-  if (object < heap.first || object >= heap.end)
+  if (object < verifier->heap.first || object >= verifier->heap.end)
     return "outside the heap";
   if (state == GC_BLOCK_FREE)
     return "in free memory";
@@ -58,20 +65,21 @@ static const char *check_and_claim(Verifier *verifier, GcRef object) {
     return "a header that is still forwarded or marked";
   if (type->size_bytes == 0 && gc_array_length(object) < 0)
     return "an array of negative length";
-  size_t end = object + gc_object_size_bytes(object) / GC_ALIGNMENT_BYTES;
-  for (size_t word = object + 1; word < end; word++) {
-    if (word >= heap.end || gc_block_states[gc_block_of((GcRef)word)] != state)
+  size_t end = object + gc_layout_size_bytes(gc_layout(mark), object) / GC_ALIGNMENT_BYTES;
+  for (GcBlock block = gc_block_of(object) + 1; block * GC_BLOCK_WORDS < end; block++)
+    if (end > verifier->heap.end || gc_block_states[block] != state)
       return "an object that overruns its blocks";
-    if (verifier->numbers[word] != 0)
+  for (uint32_t *number = &verifier->numbers[object + 1], *last = &verifier->numbers[end]; number < last; number++) {
+    if (*number != 0)
       return "an object that overlaps another";
-    verifier->numbers[word] = INTERIOR;
+    *number = INTERIOR;
   }
   return NULL;
 }
 
 // Returns what is wrong with the reference, or NULL.
-static const char *reach(Verifier *verifier, GcRef object) {
-  if (object >= gc_heap_range().end || verifier->numbers[object] == 0 || verifier->numbers[object] == INTERIOR) {
+GC_INLINE const char *reach(Verifier *verifier, GcRef object) {
+  if (object >= verifier->heap.end || verifier->numbers[object] == 0 || verifier->numbers[object] == INTERIOR) {
     const char *damage = check_and_claim(verifier, object);
     if (damage != NULL)
       return damage;
@@ -82,7 +90,7 @@ static const char *reach(Verifier *verifier, GcRef object) {
   return NULL;
 }
 
-static void check_root(Verifier *verifier, GcRef object, const GcRoot *root) {
+GC_INLINE void check_root(Verifier *verifier, GcRef object, const GcRoot *root) {
   const char *damage = object != GC_NULL ? reach(verifier, object) : NULL;
   if (damage != NULL)
     report(verifier, "the root \"%s\" refers to %p: %s", root != NULL && root->name != NULL ? root->name : "unnamed",
@@ -109,17 +117,17 @@ static bool collections_may_change(const GcType *type, size_t offset) {
 }
 
 // Odd, so that a change in any 4 bytes changes the sum of an object's contents.
-static uint64_t weight(size_t offset) { return gc_random(&(uint64_t){offset}) | 1; }
+static uint64_t weight(size_t offset) { return scramble(offset) | 1; }
 
 static bool has_card(const GcRef *slot) {
   return (*gc_card(slot) & gc_card_bit(slot)) != 0 && gc_block_has_cards[gc_block_at(slot)];
 }
 
-static void visit_field(GcFieldVisitor *self, GcRef object, GcRef *slot, bool is_referent) {
-  (void)is_referent;
-  Verifier *verifier = GC_CONTAINER(self, Verifier, fields);
+GC_INLINE void visit_field(void *state, const GcRef *slot) {
+  Verifier *verifier = state;
+  GcRef object = verifier->object;
   GcTypeId id = gc_type_id(object);
-  size_t offset = (size_t)((uint8_t *)slot - (uint8_t *)gc_address(object));
+  size_t offset = (uintptr_t)slot - (uintptr_t)gc_address(object);
   const char *damage = NULL;
   verifier->reference_sum += *slot * weight(offset);
   if (!gc_is_young(object) && gc_is_young(*slot) && !gc_cards_suspended && !has_card(slot)) {
@@ -143,13 +151,28 @@ static uint64_t sum_data(const Verifier *verifier, GcRef object) {
   return sum - verifier->reference_sum;
 }
 
+GC_INLINE void prefetch_target(void *state, const GcRef *slot) {
+  __builtin_prefetch(&((Verifier *)state)->numbers[*slot], 1);
+  __builtin_prefetch(gc_address(*slot));
+}
+
 static void drain(Verifier *verifier) {
-  while (verifier->verdict.sound && !gc_stack_is_empty(&verifier->unvisited)) {
-    GcRef object = (GcRef)gc_stack_pop(&verifier->unvisited);
+  static const GcRoot owner_root = {.name = "the owner of a type"};
+  GcRef queue[QUEUE_LENGTH]; // Each object waits here while what it refers to is fetched from memory.
+  for (size_t entered = 0, done = 0; verifier->verdict.sound; done++) {
+    for (; entered - done < QUEUE_LENGTH && !gc_stack_is_empty(&verifier->unvisited); entered++) {
+      queue[entered % QUEUE_LENGTH] = (GcRef)gc_stack_pop(&verifier->unvisited);
+      gc_visit_fields(queue[entered % QUEUE_LENGTH], prefetch_target, verifier);
+    }
+    if (done == entered)
+      return;
+    GcRef object = verifier->object = queue[done % QUEUE_LENGTH];
     mix(verifier, gc_mark(object) & ~((GcMark)GC_MAX_AGE << GC_MARK_AGE_SHIFT));
-    check_root(verifier, gc_type_owner(gc_type_id(object)), &(GcRoot){.name = "the owner of a type"});
+    check_root(verifier, gc_type_owner(gc_type_id(object)), &owner_root);
     verifier->reference_sum = 0;
-    gc_visit_fields(object, &verifier->fields);
+    const GcRef *referent = gc_visit_fields(object, visit_field, verifier);
+    if (referent != NULL)
+      visit_field(verifier, referent);
     if (gc_pin_count(object) == 0) // Native code may be writing to a pinned object at this moment.
       mix(verifier, sum_data(verifier, object));
   }
@@ -159,7 +182,7 @@ GcVerdict gc_verify(void) {
   size_t table_bytes = gc_heap_range().end * sizeof(uint32_t);
   Verifier verifier = {.roots = {.visit = visit_root},
                        .weak_roots = {.visit = visit_weak_root},
-                       .fields = {visit_field},
+                       .heap = gc_heap_range(),
                        .verdict = {.sound = true},
                        .numbers = gc_table_map(table_bytes),
                        .strong = true};

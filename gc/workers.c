@@ -68,16 +68,14 @@ static void start_helpers(void) {
   pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   sigset_t all;
-  sigset_t before;
   sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_attr_setsigmask_np(&attributes, &all);
   for (; team.helpers + 1 < gc_config()->workers; team.helpers++) {
     GcWorker *worker = &gc_workers[team.helpers + 1];
     worker->index = team.helpers + 1;
     if (pthread_create(&team.threads[team.helpers], &attributes, help, worker) != 0)
       break;
   }
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
 }
 

@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPEN_FLAGS = O_RDWR | O_CREAT | O_CLOEXEC, NEW_FILE_MODE = 0666 };
+enum { OPEN_FLAGS = O_RDWR | O_CREAT | O_CLOEXEC, NEW_FILE_MODE = S_IRUSR | S_IWUSR };
 
 static bool close_after_failure(int descriptor) {
   int error = errno;

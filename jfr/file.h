@@ -11,7 +11,8 @@ typedef struct {
   uint64_t size_bytes;
 } JfrFile;
 
-// Makes an empty file at `path`. If that is NULL the file has no name, and goes away with the process.
+// Makes an empty file at `path`, for its owner alone if it is new. If that is NULL the file has no name, and goes away
+// with the process.
 bool jfr_file_create(JfrFile *file, const char *path);
 void jfr_file_close(JfrFile *file);
 

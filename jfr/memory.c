@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FIRST_BUFFER_BYTES = 256, BLOCK_BYTES = 32 * 1024, ALIGNMENT_BYTES = 8 };
 
@@ -12,22 +13,22 @@ typedef struct JfrArenaBlock {
   uint8_t bytes[];
 } JfrArenaBlock;
 
-static void *or_abort(void *memory) {
+static void *or_exit(void *memory) {
   if (!memory) {
-    fputs("tenure: out of native memory for a flight recording\n", stderr);
-    abort();
+    fputs("Out of native memory for a flight recording.\n", stderr);
+    _exit(EXIT_FAILURE);
   }
   return memory;
 }
 
-void *jfr_allocate(size_t count, size_t size_bytes) { return or_abort(calloc(count ? count : 1, size_bytes)); }
+void *jfr_allocate(size_t count, size_t size_bytes) { return or_exit(calloc(count ? count : 1, size_bytes)); }
 
 void *jfr_buffer_extend(JfrBuffer *buffer, size_t size_bytes) {
   size_t start = buffer->size_bytes;
   buffer->size_bytes += size_bytes;
   if (!buffer->bytes || buffer->size_bytes > buffer->capacity_bytes) {
     buffer->capacity_bytes = buffer->size_bytes * 2 + FIRST_BUFFER_BYTES;
-    buffer->bytes = or_abort(realloc(buffer->bytes, buffer->capacity_bytes));
+    buffer->bytes = or_exit(realloc(buffer->bytes, buffer->capacity_bytes));
   }
   return buffer->bytes + start;
 }

@@ -164,3 +164,11 @@ const RecordedStackFrame *text_site_frame(const RecordedStackTrace *trace) {
   }
   return in_dependency ? in_dependency : frames;
 }
+
+uint64_t text_site_hash(const RecordedStackTrace *trace) {
+  const RecordedStackFrame *frame = text_site_frame(trace);
+  const RecordedMethod *method = frame ? frame->method : NULL;
+  return method
+             ? text_hash(text_hash((uint64_t)frame->line << 8, method->name), method->type ? method->type->name : NULL)
+             : 0;
+}

@@ -35,3 +35,6 @@ bool text_is_library_class(const RecordedClass *class);
 // The frame to blame: the innermost in the user's code, else in a dependency, else in the JDK. NULL if there are no
 // frames.
 const RecordedStackFrame *text_site_frame(const RecordedStackTrace *trace);
+
+// A hash of that frame's line. It goes by names, since the same line may come from many class loaders.
+uint64_t text_site_hash(const RecordedStackTrace *trace);

@@ -8,15 +8,10 @@
 
 enum { MAX_COLUMN = 56, MAX_SEGMENTS = 1024, MAX_TAIL_LINES = 5 };
 
-static const char *or_empty(const char *text) { return text ? text : ""; }
-static bool starts_with(const char *text, const char *prefix) { return strstr(or_empty(text), prefix) == text && text; }
-
-static bool is_kind(const ChainStep *step, StepKind kind) {
-  return strcmp(or_empty(step->kind), step_kind_name(kind)) == 0;
-}
+static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
 static bool is_users_field(const ChainStep *step) {
-  return (is_kind(step, STEP_STATIC) || is_kind(step, STEP_FIELD)) && !chain_name_is_library(or_empty(step->name));
+  return (step->kind == STEP_STATIC || step->kind == STEP_FIELD) && !chain_name_is_library(step->name);
 }
 
 static bool is_collections(const char *name) {
@@ -25,13 +20,13 @@ static bool is_collections(const char *name) {
 
 // A step from a collection or its insides that is, or may lead on to, one of many.
 static bool is_inner_step(const ChainStep *step) {
-  return is_kind(step, STEP_ELEMENT) || (is_kind(step, STEP_FIELD) && is_collections(step->name));
+  return step->kind == STEP_ELEMENT || (step->kind == STEP_FIELD && is_collections(step->name));
 }
 
 static bool leads_inside(const ChainStep *step) {
-  const char *type = or_empty(step->type);
-  bool wrapped = is_kind(step, STEP_FIELD) && is_collections(type) &&
-                 (strstr(or_empty(step->name), "Set.") || starts_with(step->name, "java.util.Collections$"));
+  const char *type = step->type;
+  bool wrapped = step->kind == STEP_FIELD && is_collections(type) &&
+                 (strstr(step->name, "Set.") || starts_with(step->name, "java.util.Collections$"));
   return chain_name_is_array(type) || (is_collections(type) && strchr(type, '$')) || wrapped;
 }
 
@@ -41,19 +36,19 @@ static size_t inner_length(const Chain *chain, size_t first) {
   size_t end = first;
   bool many = false;
   while (end < chain->steps.count && is_inner_step(&steps[end])) {
-    many |= is_kind(&steps[end], STEP_ELEMENT) || steps[end].repeats > 0 || strstr(or_empty(steps[end].name), "$Node.");
+    many |= steps[end].kind == STEP_ELEMENT || steps[end].repeats > 0 || strstr(steps[end].name, "$Node.");
     if (!leads_inside(&steps[end++]))
       break;
   }
-  bool is_lone_field = end == first + 1 && is_kind(&steps[first], STEP_FIELD); // Its name says more than "each".
+  bool is_lone_field = end == first + 1 && steps[first].kind == STEP_FIELD; // Its name says more than "each".
   return many && !is_lone_field ? end - first : 0;
 }
 
 static const char *inner_label(const ChainStep *steps, size_t length) {
   bool set = false;
   for (size_t i = 0; i < length; i++) {
-    const char *field = or_empty(strrchr(or_empty(steps[i].name), '.'));
-    set |= strstr(or_empty(steps[i].name), "Set.") != NULL;
+    const char *dot = strrchr(steps[i].name, '.'), *field = dot ? dot : "";
+    set |= strstr(steps[i].name, "Set.") != NULL;
     if (strcmp(field, ".key") == 0 && !set)
       return "each key";
     if (strcmp(field, ".value") == 0 || strcmp(field, ".val") == 0)
@@ -64,16 +59,13 @@ static const char *inner_label(const ChainStep *steps, size_t length) {
 
 // Drops the package from `java.util.Map$Entry` or `java.lang.Thread.target`.
 static const char *simple_name(const char *name) {
-  name = or_empty(name);
   for (const char *dot;
        *name >= 'a' && *name <= 'z' && (dot = strchr(name, '.')) && (strchr(dot + 1, '.') || dot[1] < 'a');)
     name = dot + 1;
   return name;
 }
 
-static const char *short_name(const char *name) {
-  return chain_name_is_library(or_empty(name)) ? simple_name(name) : or_empty(name);
-}
+static const char *short_name(const char *name) { return chain_name_is_library(name) ? simple_name(name) : name; }
 
 // Whether two names start with the same two parts of a package, or are both in none.
 static bool same_project(const char *name, const char *other) {
@@ -84,11 +76,11 @@ static bool same_project(const char *name, const char *other) {
 }
 
 static Text step_label(const ChainStep *step) {
-  if (is_kind(step, STEP_CLASS))
+  if (step->kind == STEP_CLASS)
     return text_format("its class");
-  if (is_kind(step, STEP_ROOT))
-    return text_format("%s", or_empty(step->name));
-  if (is_kind(step, STEP_STATIC))
+  if (step->kind == STEP_ROOT)
+    return text_format("%s", step->name);
+  if (step->kind == STEP_STATIC)
     return text_format("static %s", short_name(step->name));
   return text_format("%s", simple_name(step->name)); // The line above tells the package.
 }
@@ -119,12 +111,12 @@ static size_t mark_suspects(Segment *segments, size_t count) {
   size_t end = 0;
   for (bool piled = false; end < count && !piled; end++) {
     segments[end].suspect = is_users_field(segments[end].first);
-    suspect = segments[end].suspect ? or_empty(segments[end].first->name) : suspect;
+    suspect = segments[end].suspect ? segments[end].first->name : suspect;
     piled = segments[end].piles_up;
   }
-  for (size_t i = end; i < count && !chain_name_is_mirror(or_empty(segments[i - 1].last->type)); i++) {
+  for (size_t i = end; i < count && !chain_name_is_mirror(segments[i - 1].last->type); i++) {
     const ChainStep *step = segments[i].first;
-    if (is_users_field(step) && suspect && !same_project(or_empty(step->name), suspect))
+    if (is_users_field(step) && suspect && !same_project(step->name, suspect))
       break;
     segments[i].suspect = is_users_field(step) && (step->repeats > 0 || (i + 1 < count && segments[i + 1].inner));
     end = segments[i].suspect ? i + 1 : end;
@@ -182,9 +174,21 @@ bool chain_text_equal(const Chain *a, const Chain *b) {
   return equal;
 }
 
+// Counts characters rather than bytes, and two for each of the East Asian ones, which are twice as wide.
+static int width_of(const char *text) {
+  int width = 0;
+  for (const uint8_t *byte = (const uint8_t *)text; *byte; byte++)
+    width += ((*byte & 0xc0) != 0x80) + (*byte >= 0xe3 && *byte <= 0xed);
+  return width;
+}
+
 static int widen(int width, const char *text) {
-  size_t length = strlen(text);
-  return length <= MAX_COLUMN && (int)length > width ? (int)length : width;
+  return width_of(text) <= MAX_COLUMN && width_of(text) > width ? width_of(text) : width;
+}
+
+// The field width that makes printf pad the text to a column.
+static int padded(int width, const char *text) {
+  return width > width_of(text) ? width - width_of(text) + (int)strlen(text) : 0;
 }
 
 void chain_text_print(const Chain *chain, FILE *out) {
@@ -201,11 +205,11 @@ void chain_text_print(const Chain *chain, FILE *out) {
     Text repeats = text_format(", %s times over", text_count(line->repeats).chars);
     Text notes = text_format("%s%s%s", line->suspect ? ", suspect" : "", line->piles_up ? ", piles up here" : "",
                              line->repeats > 1 ? repeats.chars : "");
+    fprintf(out, "    %-*s  ", padded(label_width, line->label.chars), line->label.chars);
     if (notes.chars[0])
-      fprintf(out, "    %-*s  %-*s  <- %s\n", label_width, line->label.chars, type_width, line->type.chars,
-              notes.chars + 2);
+      fprintf(out, "%-*s  <- %s\n", padded(type_width, line->type.chars), line->type.chars, notes.chars + 2);
     else
-      fprintf(out, "    %-*s  %s\n", label_width, line->label.chars, line->type.chars);
+      fprintf(out, "%s\n", line->type.chars);
   }
 }
 
@@ -215,9 +219,8 @@ Text chain_text_name(const Chain *chain) {
   const ChainStep *best = chain->steps.items;
   for (size_t i = 0; i < chain->steps.count; i++) {
     const ChainStep *step = &chain->steps.items[i];
-    bool only_the_jdk =
-        !is_users_field(best) && (!is_kind(best, STEP_ROOT) || chain_name_is_mirror(or_empty(best->type)));
-    if (is_users_field(step) || (only_the_jdk && is_kind(step, STEP_FIELD) && !is_inner_step(step)))
+    bool only_the_jdk = !is_users_field(best) && (best->kind != STEP_ROOT || chain_name_is_mirror(best->type));
+    if (is_users_field(step) || (only_the_jdk && step->kind == STEP_FIELD && !is_inner_step(step)))
       best = step;
     if (step->piles_up)
       break;

@@ -1,4 +1,4 @@
-// A chain as people read it. Chains may come from anyone's file, so any string in them may be NULL.
+// A chain as people read it.
 #pragma once
 
 #include "profiler/leaks/findings.h"

@@ -6,11 +6,6 @@
 // Nested collections take the same steps a few times without being a loop.
 enum { STEPS_BEFORE_LOOP = 3 };
 
-const char *step_kind_name(StepKind kind) {
-  static const char *const names[] = {"root", "static", "field", "element", "class"};
-  return names[kind];
-}
-
 Text chain_name_of(const char *name) {
   static const char lambda[] = "$$Lambda";
   Text text = text_class_name(name);

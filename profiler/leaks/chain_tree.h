@@ -8,20 +8,10 @@
 // becomes a sibling of the one it came from. So both trees stay shallow, however long the paths are.
 #pragma once
 
-#include "profiler/leaks/scratch.h"
+#include "profiler/leaks/findings.h"
 #include "profiler/text.h"
 
 enum { CHAIN_MAX_DEPTH = 100 };
-
-typedef enum {
-  STEP_ROOT,   // Named by a phrase, such as "local variable in Main.run".
-  STEP_STATIC, // Named "Class.field", like the next.
-  STEP_FIELD,
-  STEP_ELEMENT, // Of an array.
-  STEP_CLASS,   // From an object to the owner of its type.
-} StepKind;
-
-const char *step_kind_name(StepKind kind);
 
 // What is under a link or a shape. It belongs to piles.c.
 typedef struct {

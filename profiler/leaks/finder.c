@@ -7,7 +7,6 @@
 #include "profiler/leaks/sample_marker.h"
 #include "profiler/leaks/sampler.h"
 #include "profiler/leaks/survey.h"
-#include "profiler/recorder.h"
 
 enum { SCRATCH_BYTES_PER_LOADER = 16 << 10, CENSUS_SAMPLES = 1024, LARGE_HEAP_OBJECTS = 5 * 1000 * 1000 };
 
@@ -45,6 +44,20 @@ static bool find_loaders(HeapSearch *search, const Samples *loaders, Findings *f
   return holders_measure_loaders(search, loaders, findings);
 }
 
+// Threads get their names last, so that until then the chains from those of a pool are alike.
+static void name_threads(const LeakQuestion *question, Findings *findings) {
+  for (const Holder *holder = findings->holders; holder < findings->holders + findings->count; holder++) {
+    for (const Chain *chain = holder->chains.items; chain < holder->chains.items + holder->chains.count; chain++) {
+      ThreadDescription room;
+      const RecordedThread *thread = question->describe_thread((GcRef)chain->thread, &room);
+      if (!thread || !thread->java_name)
+        continue;
+      Text name = text_format("running thread%s \"%s\"", chain->many_threads ? "s like" : "", thread->java_name);
+      ((ChainStep *)chain->steps.items)->name = scratch_copy(&findings->scratch, name.chars);
+    }
+  }
+}
+
 void leak_finder_search(const LeakQuestion *question, Findings *findings) {
   *findings = (Findings){.search = {.start_nanos = recorder_now_nanos(), .trigger = question->trigger}};
   HeapSearch search;
@@ -54,6 +67,8 @@ void leak_finder_search(const LeakQuestion *question, Findings *findings) {
   else if (!find_holders(&search, findings) || !find_loaders(&search, &question->loaders, findings))
     findings->search.problem = "the chains to the samples are too many and too varied";
   heap_search_close(&search);
+  if (question->describe_thread)
+    name_threads(question, findings);
   findings->search.duration_nanos = recorder_now_nanos() - findings->search.start_nanos;
   findings_record(findings);
 }

@@ -4,10 +4,12 @@
 #include "profiler/leaks/findings.h"
 #include "profiler/leaks/heap_search.h"
 #include "profiler/leaks/sample.h"
+#include "profiler/recorder.h"
 
 typedef struct {
   const char *trigger;  // When the search was made, such as "at exit".
-  RootNamer *name_root; // May be NULL.
+  RootNamer *name_root; // May be NULL, and so may the next.
+  const RecordedThread *(*describe_thread)(GcRef thread, ThreadDescription *room); // Gives NULL for GC_NULL.
 
   // The class loaders that could be unloaded. Only `object` and `born.at` matter, on any clock that spans the set's.
   Samples loaders;

@@ -4,6 +4,10 @@
 
 #include "profiler/recorder.h"
 
+#include <string.h>
+
+static const char *const KIND_NAMES[] = {"root", "static", "field", "element", "class"};
+
 static void record_holder(const Holder *holder, uint32_t search_id, uint32_t holder_id) {
   RECORD(LeakHolder, .search_id = search_id, .holder_id = holder_id, .stack_trace = holder->site,
          .verdict = holder->verdict, .reason = holder->reason, .retained_bytes = holder->retained_bytes,
@@ -12,7 +16,7 @@ static void record_holder(const Holder *holder, uint32_t search_id, uint32_t hol
     const Chain *chain = &holder->chains.items[i];
     for (const ChainStep *step = chain->steps.items; step < chain->steps.items + chain->steps.count; step++)
       RECORD(LeakStep, .search_id = search_id, .holder_id = holder_id, .chain_id = i, .samples = chain->samples,
-             .kind = step->kind, .name = step->name, .type = step->type, .repeats = step->repeats,
+             .kind = KIND_NAMES[step->kind], .name = step->name, .type = step->type, .repeats = step->repeats,
              .piles_up = step->piles_up);
   }
   for (size_t i = 0; i < holder->history.count; i++)
@@ -29,6 +33,14 @@ void findings_record(const Findings *findings) {
   for (uint32_t i = 0; i < findings->count; i++)
     record_holder(&findings->holders[i], search.search_id, i);
   recorder_write(ROW_LeakSearch, &search.start_nanos);
+}
+
+ChainStep findings_read_step(const LeakStepEvent *event) {
+  StepKind kind = STEP_CLASS;
+  while (kind > STEP_ROOT && !(event->kind && strcmp(event->kind, KIND_NAMES[kind]) == 0))
+    kind--;
+  return (ChainStep){kind, event->name ? event->name : "", event->type ? event->type : "", event->repeats,
+                     event->piles_up};
 }
 
 void findings_free(Findings *findings) {

@@ -1,11 +1,19 @@
-// What one search for leaks found. When it is read from a file, any string or stack in it may be NULL.
+// What one search for leaks found. When it is read from a file, any stack, or string outside a step, may be NULL.
 #pragma once
 
 #include "profiler/events.h"
 #include "profiler/leaks/scratch.h"
 
+typedef enum {
+  STEP_ROOT,   // Named by a phrase, such as "local variable in Main.run".
+  STEP_STATIC, // Named "Class.field", like the next.
+  STEP_FIELD,
+  STEP_ELEMENT, // Of an array.
+  STEP_CLASS,   // From an object to the owner of its type.
+} StepKind;
+
 typedef struct {
-  const char *kind; // From `step_kind_name`.
+  StepKind kind;
   const char *name, *type;
   uint32_t repeats; // How often the chain goes round the loop that this step is in, or 0.
   bool piles_up;
@@ -14,6 +22,8 @@ typedef struct {
 typedef struct {
   JFR_ARRAY_OF(ChainStep) steps; // From the root on.
   uint64_t samples;
+  uint64_t thread;   // During a search: the running thread that it starts from, or 0.
+  bool many_threads; // That is one of several.
 } Chain;
 
 typedef struct {
@@ -42,5 +52,8 @@ typedef struct {
 
 // Adds them to the recording, if one is running.
 void findings_record(const Findings *findings);
+
+// The step that an event tells of. It borrows the event's strings.
+ChainStep findings_read_step(const LeakStepEvent *event);
 
 void findings_free(Findings *findings);

@@ -59,33 +59,14 @@ bool heap_search_cut(HeapSearch *search, GcRef object) {
 static bool bit_get(const uint64_t *bits, size_t index) { return bits[index / 64] >> index % 64 & 1; }
 static void bit_set(uint64_t *bits, size_t index) { bits[index / 64] |= (uint64_t)1 << index % 64; }
 
-// Edges.
-
-// `slot` is NULL for the edge to the type's owner.
-typedef void EdgeVisitor(void *state, GcRef target, const GcRef *slot);
-
-// Visits the edges that keep objects alive. Returns a soft reference's referent, which is not among them. Each pass
-// gets its own inlined copy.
-static inline __attribute__((always_inline)) GcRef scan(GcRef object, EdgeVisitor *visit, void *state) {
+// Visits the edges that keep objects alive, the last of them through the table of owners. Returns a soft reference's
+// referent, which is not among them.
+static inline __attribute__((always_inline)) GcRef scan(GcRef object, GcFieldVisitor *visit, void *state) {
   GcTypeId id = gc_type_id(object);
-  const GcType *type = gc_type(id);
-  if (type->kind == GC_KIND_REFERENCE_ARRAY) {
-    const GcRef *slot = gc_array_elements(object);
-    for (const GcRef *end = slot + gc_array_length(object); slot < end; slot++)
-      if (*slot != GC_NULL)
-        visit(state, *slot, slot);
-  }
-  const GcRef *referent = type->kind >= GC_KIND_SOFT ? gc_field(object, type->referent_offset) : NULL;
-  for (uint32_t i = 0; i < type->reference_count; i++) {
-    const GcRef *slot = gc_field(object, type->reference_offsets[i]);
-    if (*slot != GC_NULL && slot != referent)
-      visit(state, *slot, slot);
-  }
-  if (type->kind == GC_KIND_FINAL && *referent != GC_NULL && *gc_field(object, type->inactive_offset) != GC_NULL)
-    visit(state, *referent, referent);
+  const GcRef *referent = gc_visit_fields(object, visit, state);
   if (gc_type_owner(id) != GC_NULL)
-    visit(state, gc_type_owner(id), NULL);
-  return type->kind == GC_KIND_SOFT ? *referent : GC_NULL;
+    visit(state, &gc_type_owners[id]);
+  return referent && gc_type(id)->kind == GC_KIND_SOFT ? *referent : GC_NULL;
 }
 
 // Roots.
@@ -191,10 +172,9 @@ static void enqueue_root(void *search, GcRef object, const GcRoot *root) {
   enqueue(search, object);
 }
 
-static inline void enqueue_child(void *state, GcRef target, const GcRef *slot) {
-  (void)slot;
+static inline void enqueue_child(void *state, const GcRef *slot) {
   HeapSearch *search = state;
-  if (enqueue(search, target))
+  if (enqueue(search, *slot))
     bit_set(search->history, search->history_bits++);
 }
 
@@ -297,14 +277,15 @@ static Shape *name_step(ChainTree *tree, Shape *from, GcTypeId holder, uint32_t 
   return chain_tree_step(tree, from, is_static ? STEP_STATIC : STEP_FIELD, chain_name_of(field.text).chars, type.chars);
 }
 
-static inline void link_child(void *state, GcRef target, const GcRef *slot) {
+static inline void link_child(void *state, const GcRef *slot) {
+  GcRef target = *slot;
   Linker *linker = state;
   if (!claim(linker, target))
     return;
   Link *from = linker->head;
   GcTypeId holder = gc_type_id(from->object), type = gc_type_id(target);
-  bool element = slot && gc_type(holder)->kind == GC_KIND_REFERENCE_ARRAY;
-  uint32_t offset = !slot ? 0 : element ? 1 : (uintptr_t)slot - (uintptr_t)gc_address(from->object);
+  bool owner = slot == &gc_type_owners[holder], element = !owner && gc_type(holder)->kind == GC_KIND_REFERENCE_ARRAY;
+  uint32_t offset = owner ? 0 : element ? 1 : (uintptr_t)slot - (uintptr_t)gc_address(from->object);
   CachedStep *cached = &linker->cache[((uintptr_t)from->shape / 8 + offset + 31 * type) % CACHE_SIZE];
   if (cached->from != from->shape || cached->holder != holder || cached->target != type || cached->offset != offset)
     *cached =
@@ -369,14 +350,13 @@ typedef struct {
   Colour colour;
 } Painter;
 
-static inline void paint_child(void *state, GcRef target, const GcRef *slot) {
-  (void)slot;
+static inline void paint_child(void *state, const GcRef *slot) {
   const Painter *painter = state;
-  Colour *colour = heap_search_colour(painter->search, target);
+  Colour *colour = heap_search_colour(painter->search, *slot);
   if (*colour & (COLOUR_ROOTS | painter->colour))
     return;
   *colour |= painter->colour;
-  painter->search->queue[painter->search->queued++] = target;
+  painter->search->queue[painter->search->queued++] = *slot;
 }
 
 void heap_search_paint(HeapSearch *search, GcRef object, Colour colour) {

@@ -7,6 +7,7 @@
 #include "profiler/leaks/holders.h"
 
 #include "profiler/leaks/chain_text.h"
+#include "profiler/leaks/pile_chain.h"
 #include "profiler/leaks/verdict.h"
 
 #include <stdlib.h>
@@ -91,9 +92,9 @@ static void add_chain(Group *group, Chain chain) {
     group->chains[group->chain_count++] = chain;
 }
 
-// Adds a pile's chain to the group, and cuts its holders. The pile is as for `piles_chain`.
+// Adds a pile's chain to the group, and cuts its holders. The pile is as for `pile_chain`.
 static void add_pile(const Batch *batch, Group *group, const Piles *piles, const Pile *pile) {
-  add_chain(group, piles_chain(batch->scratch, piles, pile));
+  add_chain(group, pile_chain(batch->scratch, piles, pile));
   for (size_t i = 0; i < batch->samples->count; i++)
     if (piles->links[i] && piles->placements[i].pile == pile)
       add_cut(batch->scratch, &group->cuts, pile ? piles->placements[i].holder : first_object(piles->links[i]));
@@ -162,25 +163,38 @@ static void paint(const Batch *batch) {
 }
 
 // A shorter chain may have claimed some of a group's samples, so it is judged by all that it reaches.
-static void judge(const Batch *batch, Group *group) {
+static void adopt_samples(const Batch *batch, Group *group) {
   for (size_t i = 0; i < batch->samples->count; i++)
     group->chosen[i] |= (*heap_search_colour(batch->search, batch->samples->items[i].object) & group->colours) != 0;
+}
+
+static void judge(const Batch *batch, Group *group) {
+  adopt_samples(batch, group);
   group->verdict = verdict_reach((Evidence){batch->samples, group->chosen});
 }
 
-static void merge_if_shared(const Batch *batch, Group *group, Group *other) {
-  if (!group->colours || !other->colours ||
-      (group->verdict.kind == VERDICT_GROWING) != (other->verdict.kind == VERDICT_GROWING))
+static bool are_mostly_shared(const HeapSearch *search, Colour some, Colour others) {
+  uint64_t shared_bytes = heap_search_shared(search, some, others).bytes;
+  return shared_bytes > heap_search_shared(search, some, some).bytes / 2 &&
+         shared_bytes > heap_search_shared(search, others, others).bytes / 2;
+}
+
+// Holders that do not grow are also one if nothing in a report would tell them apart.
+static void merge_if_same(const Batch *batch, Group *group, Group *other) {
+  bool growing = group->verdict.kind == VERDICT_GROWING;
+  if (!group->colours || !other->colours || growing != (other->verdict.kind == VERDICT_GROWING))
     return;
-  uint64_t shared_bytes = heap_search_shared(batch->search, group->colours, other->colours).bytes;
-  if (shared_bytes <= heap_search_shared(batch->search, group->colours, group->colours).bytes / 2 ||
-      shared_bytes <= heap_search_shared(batch->search, other->colours, other->colours).bytes / 2)
+  if (!are_mostly_shared(batch->search, group->colours, other->colours) &&
+      (growing || !chain_text_equal(group->chains, other->chains)))
     return;
   for (size_t i = 0; i < other->chain_count; i++)
     add_chain(group, other->chains[i]);
   group->colours |= other->colours;
   other->colours = 0;
-  judge(batch, group);
+  if (growing)
+    judge(batch, group);
+  else
+    adopt_samples(batch, group);
 }
 
 static Holder describe(const Batch *batch, const Group *group, Amount retained) {
@@ -229,7 +243,7 @@ static size_t describe_soft(const Batch *batch, const Piles *piles, Holder *hold
     return 0;
   Group group = new_group(batch->scratch, batch->samples);
   piles_choose(piles, pile, group.chosen);
-  add_chain(&group, piles_chain(batch->scratch, piles, pile));
+  add_chain(&group, pile_chain(batch->scratch, piles, pile));
   group.verdict = (Verdict){VERDICT_STEADY, "held softly, so freed when memory is short"};
   *holder = describe(batch, &group, batch->search->soft);
   return 1;
@@ -242,7 +256,7 @@ static size_t describe_batch(const Batch *batch, Holder *holders) {
   for (size_t i = 0; i < batch->count; i++) {
     Group *group = &batch->groups[i];
     for (size_t j = i + 1; j < batch->count; j++)
-      merge_if_shared(batch, group, &batch->groups[j]);
+      merge_if_same(batch, group, &batch->groups[j]);
     Amount retained = heap_search_retained(batch->search, group->colours);
     if (group->verdict.kind == VERDICT_GROWING && retained.bytes < SMALLEST_LEAK_BYTES)
       group->verdict = (Verdict){VERDICT_UNDECIDED, "growing, but still too small to tell"};

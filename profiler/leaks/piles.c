@@ -14,8 +14,6 @@ enum {
   SHORTEST_RUN = 2, // A few objects of one type in a row are wrappers rather than a list.
   SIGNIFICANT_SAMPLES = 6,
   SIGNIFICANT_SHARE = 200, // One part in so many of all the weight.
-  MAX_STEPS = 4 * CHAIN_MAX_DEPTH,
-  MAX_LOOP_STEPS = 12,
 };
 
 static bool is_accumulating(const Link *link) {
@@ -116,6 +114,7 @@ static void place(Scratch *scratch, Piles *piles, size_t index, uint64_t signifi
 
   Candidate chosen = {0};
   Pile **chosen_place = NULL;
+  bool lone_item = false; // All that the chosen holder holds is in one of its items, so it piles up farther on.
   for (size_t i = length + 1; i-- > 0 && length > 0;) {
     // Last of all, a sampled array is its own holder.
     Candidate holder = i > 0                                       ? holder_of(path[i - 1])
@@ -125,9 +124,11 @@ static void place(Scratch *scratch, Piles *piles, size_t index, uint64_t signifi
       continue;
     if (holder.link == chosen.link && !chosen.of_roots)
       continue;
-    Pile **pile = pile_place(holder, !chosen_place, significant_bytes);
-    if (pile && pile != chosen_place)
-      chosen = holder, chosen_place = pile;
+    Pile **pile = pile_place(holder, !chosen_place || lone_item, significant_bytes);
+    if (!pile || pile == chosen_place)
+      continue;
+    chosen = holder, chosen_place = pile;
+    lone_item = i > 0 && !holder.of_run && path[i - 1]->shape->tallies.links == 1;
   }
   if (!chosen_place)
     return;
@@ -169,112 +170,4 @@ Piles piles_find(Scratch *scratch, const Samples *samples, Link *const *links) {
 void piles_choose(const Piles *piles, const Pile *pile, bool *chosen) {
   for (size_t i = 0; i < piles->samples->count; i++)
     chosen[i] = piles->placements[i].pile == pile;
-}
-
-// Chains.
-
-// Follows the heaviest branch below the pile, for as long as more weight lies farther on than at the shape itself.
-static const Shape *chain_end(const Piles *piles, const Pile *pile, size_t *count) {
-  const Shape *end = pile ? pile->shape : NULL;
-  for (;;) {
-    const Shape *heaviest = NULL;
-    uint64_t here_bytes = 0;
-    for (size_t pass = 0; pass < 2; pass++) {
-      *count = 0;
-      for (size_t i = 0; i < piles->samples->count; i++) {
-        if (!piles->links[i] || piles->placements[i].pile != pile)
-          continue;
-        ++*count;
-        Shape *shape = piles->links[i]->shape;
-        uint64_t weight_bytes = pass * piles->samples->items[i].weight_bytes;
-        here_bytes += shape == end ? weight_bytes : 0;
-        while (shape && shape->parent != end)
-          shape = shape->parent;
-        if (!shape)
-          continue;
-        shape->tallies.weight_bytes = pass * shape->tallies.weight_bytes + weight_bytes; // The first pass clears.
-        if (!heaviest || shape->tallies.weight_bytes > heaviest->tallies.weight_bytes)
-          heaviest = shape;
-      }
-    }
-    if (!heaviest || (heaviest->tallies.weight_bytes < here_bytes && !chain_name_is_library(end->type) &&
-                      !chain_name_is_array(end->type)))
-      return end;
-    end = heaviest;
-  }
-}
-
-typedef struct {
-  ChainStep *items;
-  size_t count;
-} Steps;
-
-static bool same_steps(const ChainStep *a, const ChainStep *b, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (strcmp(a[i].name, b[i].name) != 0 || strcmp(a[i].type, b[i].type) != 0)
-      return false;
-  return true;
-}
-
-// Adds a step. If that completes the repeat of the few before it, counts the repeat instead.
-static void add_step(Steps *steps, const Shape *shape, uint32_t repeats, bool piles_up) {
-  if (steps->count == MAX_STEPS)
-    return;
-  steps->items[steps->count++] = (ChainStep){step_kind_name(shape->kind), shape->name, shape->type, repeats, piles_up};
-  for (size_t length = 1; length <= MAX_LOOP_STEPS && 2 * length <= steps->count; length++) {
-    ChainStep *again = &steps->items[steps->count - length], *first = again - length;
-    bool has_own_field = false;
-    uint32_t most = 1;
-    for (size_t i = 0; i < 2 * length; i++) {
-      has_own_field |= first[i].name[0] && !chain_name_is_library(first[i].name);
-      most = first[i].repeats > most ? first[i].repeats : most;
-    }
-    if (!has_own_field || !same_steps(first, again, length))
-      continue;
-    for (size_t i = 0; i < length; i++) {
-      first[i].repeats = most + 1;
-      first[i].piles_up |= again[i].piles_up;
-    }
-    steps->count -= length;
-    return;
-  }
-}
-
-// Lists the shapes from just below `above` down to `shape`, and returns how many.
-static size_t list_shapes(const Shape *above, const Shape *shape, const Shape **path) {
-  size_t length = above ? shape->depth - above->depth : shape->depth + 1;
-  for (size_t i = length; i-- > 0; shape = shape->parent)
-    path[i] = shape;
-  return length;
-}
-
-static bool is_listed_thread(const Shape *shape) {
-  return shape->parent && strcmp(shape->parent->name, "java.lang.ThreadGroup.threads") == 0;
-}
-
-Chain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
-  size_t count;
-  const Shape *path[CHAIN_MAX_DEPTH + 1], *loop[CHAIN_MAX_DEPTH + 1];
-  size_t length = list_shapes(NULL, chain_end(piles, pile, &count), path);
-
-  // A thread, or the last static above the pile, is root enough: how that stays alive is not the question.
-  size_t first = 0;
-  size_t pile_depth = pile ? pile->shape->depth : 1;
-  for (size_t i = 1; i < length; i++)
-    if ((path[i]->kind == STEP_STATIC && i <= pile_depth) || is_listed_thread(path[i]))
-      first = i;
-
-  CHECK(first < length, "a chain has no steps");
-  Steps steps = {SCRATCH_NEW(scratch, ChainStep, MAX_STEPS), 0};
-  for (size_t i = first; i < length; i++) {
-    add_step(&steps, path[i], 0, pile && i == (pile_depth > first ? pile_depth : first));
-    size_t loop_length = path[i]->loop ? list_shapes(path[i], path[i]->loop, loop) : 0;
-    for (size_t j = 0; j < loop_length; j++)
-      add_step(&steps, loop[j], path[i]->longest_run, false);
-  }
-  if (is_listed_thread(path[first])) {
-    steps.items->kind = step_kind_name(STEP_ROOT);
-    steps.items->name = "running thread";
-  }
-  return (Chain){{steps.items, steps.count}, count};
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "profiler/leaks/chain_tree.h"
-#include "profiler/leaks/findings.h"
 #include "profiler/leaks/sample.h"
 
 typedef struct Pile {
@@ -31,7 +30,3 @@ Piles piles_find(Scratch *scratch, const Samples *samples, Link *const *links);
 
 // Sets `chosen[i]` to whether sample i is in the pile.
 void piles_choose(const Piles *piles, const Pile *pile, bool *chosen);
-
-// The chain from the root through a pile to where most of its bytes are. A NULL pile stands for the samples that are in
-// none, of which there must be some.
-Chain piles_chain(Scratch *scratch, const Piles *piles, const Pile *pile);

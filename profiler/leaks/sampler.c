@@ -89,11 +89,9 @@ static const Origin *describe_origin(GcTypeId type) {
   Origin *origin = jfr_arena_allocate(&sampler->pool.arena, sizeof *origin);
   origin->stack = keep_stack();
   origin->thread = EVENTS_KEEP(&sampler->pool, Thread, recorder_describe_thread(&thread));
-  const RecordedStackFrame *frame = text_site_frame(origin->stack);
-  uint64_t hash = text_hash(frame ? frame->line : 0, recorder_describe_type(type, &class)->name);
-  hash = text_hash(hash, frame ? text_method(frame->method).chars : NULL);
+  uint64_t hash = text_hash(text_site_hash(origin->stack), recorder_describe_type(type, &class)->name);
   origin->site_born_at = &sampler->sites_born_at[(hash ^ hash >> 32) % SITE_COUNT];
-  origin->in_user_code = is_in_user_code(frame);
+  origin->in_user_code = is_in_user_code(text_site_frame(origin->stack));
   return origin;
 }
 

@@ -17,7 +17,6 @@ enum {
   LEAST_SAMPLES = 8,
   SURE_SAMPLES = 16, // If a quarter of the run has so many, an eighth without any is no accident.
   HISTORY_POINTS = 24,
-  SITE_CANDIDATES = 64,
 };
 
 static const Verdict TOO_FEW = {VERDICT_UNDECIDED, "too few samples to tell"};
@@ -28,40 +27,21 @@ const char *verdict_name(VerdictKind kind) {
   return names[kind];
 }
 
-static bool same_site(const Sample *a, const Sample *b) {
-  if (a->stack == b->stack)
-    return true;
-  const RecordedStackFrame *here = text_site_frame(a->stack), *there = text_site_frame(b->stack);
-  if (!here || !there || here->line != there->line)
-    return false;
-  // By name, which is kept once: the same line may come from many class loaders.
-  const RecordedMethod *one = here->method, *other = there->method;
-  return one == other ||
-         (one && other && one->type && other->type && one->name == other->name && one->type->name == other->type->name);
-}
-
-// A sample from the site that made the most bytes after `since_at`, or NULL.
+// A sample from the site that made the most bytes after `since_at`, or NULL. Those of a census come second to any site.
 static const Sample *commonest_since(Evidence evidence, uint64_t since_at) {
-  struct {
-    const Sample *sample;
-    uint64_t weight_bytes;
-  } sites[SITE_CANDIDATES] = {0};
-  size_t count = 0, best = 0;
+  JfrTable bytes_by_site = {0};
+  const Sample *best = NULL;
+  uint64_t most_bytes = 0;
   FOR_EACH_SAMPLE(evidence) {
     if (sample->born.at < since_at)
       continue;
-    size_t i = 0;
-    while (i < count && !same_site(sites[i].sample, sample))
-      i++;
-    if (i == SITE_CANDIDATES)
-      continue;
-    if (i == count)
-      sites[count++].sample = sample;
-    sites[i].weight_bytes += sample->weight_bytes;
-    if (sites[i].weight_bytes > sites[best].weight_bytes)
-      best = i;
+    uint64_t bytes =
+        sample->stack ? jfr_table_add(&bytes_by_site, text_site_hash(sample->stack), sample->weight_bytes) : 0;
+    if (!best || bytes > most_bytes)
+      best = sample, most_bytes = bytes;
   }
-  return sites[best].sample;
+  jfr_table_clear(&bytes_by_site);
+  return best;
 }
 
 // What a growing holder gained lately says more than what it started with.

@@ -3,7 +3,7 @@
 // at its birth, so all weigh the same and the clock is the time of day.
 #include "profiler/views/old_object_groups.h"
 
-#include "profiler/leaks/piles.h"
+#include "profiler/leaks/pile_chain.h"
 #include "profiler/leaks/sampler.h"
 #include "profiler/leaks/verdict.h"
 #include "profiler/text.h"
@@ -108,7 +108,7 @@ static void find_run(const Model *model, Samples *samples) {
 
 static Holder describe(Scratch *scratch, const Piles *piles, const Pile *pile) {
   Chain *chain = SCRATCH_NEW(scratch, Chain, 1);
-  *chain = piles_chain(scratch, piles, pile);
+  *chain = pile_chain(scratch, piles, pile);
   bool *chosen = SCRATCH_NEW(scratch, bool, piles->samples->count);
   piles_choose(piles, pile, chosen);
   Evidence evidence = {piles->samples, chosen};

@@ -16,9 +16,9 @@ static void read_chains(const Model *model, const LeakHolderEvent *of, Scratch *
     if (!previous || previous->chain_id != event->chain_id) {
       if (holder->chains.count == HOLDER_MAX_CHAINS)
         break;
-      chains[holder->chains.count++] = (Chain){{&steps[used], 0}, event->samples};
+      chains[holder->chains.count++] = (Chain){.steps = {&steps[used], 0}, .samples = event->samples};
     }
-    steps[used++] = (ChainStep){event->kind, event->name, event->type, event->repeats, event->piles_up};
+    steps[used++] = findings_read_step(event);
     chains[holder->chains.count - 1].steps.count++;
     previous = event;
   }

@@ -1,5 +1,5 @@
 # The moments at which a leak is reported, and the files that other tools read.
-compile "$ROOT"/tests/leaks/{TwoLeaks,StartupTable,UntilFull,LoggingPlugins,programs/Job,programs/Server}.java
+compile "$ROOT"/tests/leaks/{TwoLeaks,StartupTable,UntilFull,LoggingPlugins,ThreadLocalPool,programs/Job,programs/Server}.java
 
 # --fail-on-leak
 expect_status 0 "$TENURE" leaks --fail-on-leak StartupTable
@@ -11,6 +11,8 @@ expect_match out '^Leak 2: '
 # One loader is no leak, but its chain says why it stays. What was gone by the end is at least mentioned.
 expect_status 0 "$TENURE" leaks --fail-on-leak LoggingPlugins 1
 expect_match out 'each element +LoggingPlugins\$Plugin'
+expect_status 0 "$TENURE" leaks ThreadLocalPool
+expect_match out 'running threads like "Thread-.".*Thread'
 expect_status 0 "$TENURE" leaks Job
 expect_match out '^Earlier, .* MB were alive'
 

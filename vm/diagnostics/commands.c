@@ -9,22 +9,6 @@
 
 #include <inttypes.h>
 
-static bool start_recording(Thread *t, const char *arguments, FILE *out) {
-  return recording_command(t, RECORDING_START, arguments, out);
-}
-
-static bool dump_recording(Thread *t, const char *arguments, FILE *out) {
-  return recording_command(t, RECORDING_DUMP, arguments, out);
-}
-
-static bool stop_recording(Thread *t, const char *arguments, FILE *out) {
-  return recording_command(t, RECORDING_STOP, arguments, out);
-}
-
-static bool check_recording(Thread *t, const char *arguments, FILE *out) {
-  return recording_command(t, RECORDING_CHECK, arguments, out);
-}
-
 static bool print_threads(Thread *t, const char *arguments, FILE *out) {
   (void)arguments; // They ask HotSpot for more detail.
   threads_print(t, out);
@@ -88,7 +72,11 @@ static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
   threads_stop(t);
   size_t count = gc_type_id_limit();
   AUTO_FREE HistogramRow *rows = memory_allocate(count, sizeof *rows);
-  gc_walk_heap(&(Histogram){{count_object}, rows}.visitor);
+  if (!gc_walk_heap(&(Histogram){{count_object}, rows}.visitor)) {
+    threads_resume(t);
+    fputs("The system has no memory to spare for a histogram.\n", out);
+    return false;
+  }
   qsort(rows, count, sizeof *rows, compare_rows);
 
   fputs(" num     #instances         #bytes  class name\n----------------------------------------------\n", out);
@@ -113,11 +101,11 @@ static const struct {
     {"GC.class_histogram", "", print_histogram},
     {"GC.heap_dump", " FILE", dump_heap},
     {"GC.run", "", collect},
-    {"JFR.check", "", check_recording},
-    {"JFR.dump", " [filename=FILE] [path-to-gc-roots=false]", dump_recording},
+    {"JFR.check", "", recording_check},
+    {"JFR.dump", " [filename=FILE] [path-to-gc-roots=false]", recording_dump},
     {"JFR.start", " [filename=FILE] [duration=30s] [maxsize=100m] [settings=profile] [path-to-gc-roots=true]",
-     start_recording},
-    {"JFR.stop", " [filename=FILE]", stop_recording},
+     recording_start},
+    {"JFR.stop", " [filename=FILE]", recording_stop},
     {"Thread.print", "", print_threads},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
@@ -130,11 +118,12 @@ bool commands_run(Thread *t, const char *line, FILE *out) {
     if (strcmp(name, commands[i].name) == 0)
       return commands[i].run(t, line, out);
 
-  bool asked_for_help = !*name || strcmp(name, "help") == 0;
-  if (!asked_for_help)
-    fprintf(out, "Unknown diagnostic command %s. ", text_safe(name).chars);
+  if (*name && strcmp(name, "help") != 0) {
+    fprintf(out, "Unknown diagnostic command %s; try help.\n", text_safe(name).chars);
+    return false;
+  }
   fputs("The following commands are available:\n", out);
   for (size_t i = 0; i < COMMAND_COUNT; i++)
     fprintf(out, "%s%s\n", commands[i].name, commands[i].arguments);
-  return asked_for_help;
+  return true;
 }

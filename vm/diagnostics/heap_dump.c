@@ -5,11 +5,11 @@
 // HPROF has no place for the instance fields of a mirror, so those that are references are listed among its statics.
 #include "vm/diagnostics/heap_dump.h"
 
-#include "jfr/memory.h"
 #include "vm/runtime/class.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/thread.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -48,11 +48,13 @@ enum {
   MAX_FRAMES = 1024,
   LINE_NATIVE = -3,
   SEGMENT_BYTES = 1 << 30,
+  BUFFER_BYTES = 256 << 10,
 };
 
 typedef struct {
-  const Class *class;
+  const Class *class;  // NULL if it is not in the dump.
   uint32_t first_name; // Those of its fields follow in order.
+  uint32_t instance_bytes;
 } NamedClass;
 
 typedef struct {
@@ -60,26 +62,44 @@ typedef struct {
   GcRootVisitor roots;
   FILE *file;
   uint32_t last_id;
-  JfrBuffer classes; // Of NamedClass.
+  NamedClass *classes; // By class id.
   uint32_t first_mirror_name;
-  off_t segment_start;    // Of the open segment's first subrecord.
-  uint64_t segment_bytes; // How far it has come.
+  uint64_t segment_start; // Of the open segment's first subrecord.
+  uint64_t written_bytes, buffered_bytes;
+  uint8_t buffer[BUFFER_BYTES]; // A call of stdio for each value would take most of the time.
 } Dump;
 
-static void put(Dump *dump, uint64_t value, uint32_t size_bytes) {
-  dump->segment_bytes += size_bytes;
-  while (size_bytes-- > 0)
-    putc_unlocked((uint8_t)(value >> 8 * size_bytes), dump->file);
+static void flush(Dump *dump) {
+  dump->written_bytes += fwrite(dump->buffer, 1, dump->buffered_bytes, dump->file);
+  dump->buffered_bytes = 0;
+}
+
+static inline void put(Dump *dump, uint64_t value, uint32_t size_bytes) {
+  if (dump->buffered_bytes > BUFFER_BYTES - sizeof value)
+    flush(dump);
+  uint64_t bytes = htobe64(value << (64 - 8 * size_bytes));
+  memcpy(dump->buffer + dump->buffered_bytes, &bytes, sizeof bytes);
+  dump->buffered_bytes += size_bytes;
+}
+
+static void put_bytes(Dump *dump, const void *bytes, size_t size_bytes) {
+  if (size_bytes > BUFFER_BYTES - dump->buffered_bytes) {
+    flush(dump);
+    dump->written_bytes += fwrite(bytes, 1, size_bytes, dump->file);
+  } else if (size_bytes > 0) {
+    memcpy(dump->buffer + dump->buffered_bytes, bytes, size_bytes);
+    dump->buffered_bytes += size_bytes;
+  }
 }
 
 #define PUT_WORDS(dump, ...) \
   put_words(dump, (uint32_t[]){__VA_ARGS__}, sizeof(uint32_t[]){__VA_ARGS__} / sizeof(uint32_t))
-static void put_words(Dump *dump, const uint32_t *words, size_t count) {
+static inline void put_words(Dump *dump, const uint32_t *words, size_t count) {
   for (size_t i = 0; i < count; i++)
     put(dump, words[i], 4);
 }
 
-static void put_value(Dump *dump, const uint8_t *address, BasicType type) {
+static inline void put_value(Dump *dump, const uint8_t *address, BasicType type) {
   switch (type_size_shift(type)) {
   case 0: put(dump, *address, 1); break;
   case 1: put(dump, *(const uint16_t *)address, 2); break;
@@ -96,29 +116,32 @@ static void begin_record(Dump *dump, RecordTag tag, uint32_t size_bytes) {
 static uint32_t put_name(Dump *dump, Symbol name) {
   begin_record(dump, RECORD_NAME, ID_BYTES + name.length);
   put(dump, ++dump->last_id, ID_BYTES);
-  if (name.length > 0)
-    fwrite(name.bytes, 1, name.length, dump->file);
+  put_bytes(dump, name.bytes, name.length);
   return dump->last_id;
 }
 
 // Segments. A segment's length is filled in when it ends.
 
+static uint64_t segment_bytes(const Dump *dump) {
+  return dump->written_bytes + dump->buffered_bytes - dump->segment_start;
+}
+
 static void begin_segment(Dump *dump) {
   begin_record(dump, RECORD_SEGMENT, 0);
-  dump->segment_start = ftello(dump->file);
-  dump->segment_bytes = 0;
+  dump->segment_start = dump->written_bytes + dump->buffered_bytes;
 }
 
 static void end_segment(Dump *dump) {
-  uint64_t size_bytes = dump->segment_bytes;
-  fseeko(dump->file, dump->segment_start - 4, SEEK_SET);
-  put(dump, size_bytes, 4);
+  uint32_t length = htobe32(segment_bytes(dump));
+  flush(dump);
+  fseeko(dump->file, (off_t)(dump->segment_start - sizeof length), SEEK_SET);
+  fwrite(&length, sizeof length, 1, dump->file);
   fseeko(dump->file, 0, SEEK_END);
 }
 
 // `large_bytes` is the size of a subrecord that may be large, or 0.
 static void begin_subrecord(Dump *dump, SubrecordTag tag, uint64_t large_bytes) {
-  if (dump->segment_bytes > 0 && dump->segment_bytes + large_bytes > SEGMENT_BYTES) {
+  if (segment_bytes(dump) > 0 && segment_bytes(dump) + large_bytes > SEGMENT_BYTES) {
     end_segment(dump);
     begin_segment(dump);
   }
@@ -136,6 +159,14 @@ static const Class *mirrored_class(GcRef object) {
   return class && !class_is_primitive(class) && class_mirror(class) == object ? class : NULL;
 }
 
+static uint32_t instance_data_bytes(const Class *class) {
+  uint32_t size_bytes = 0;
+  for (; class; class = class->super)
+    for (uint32_t i = 0; i < field_count(class); i++)
+      size_bytes += is_static(&class->fields[i]) ? 0 : 1U << type_size_shift(class->fields[i].type);
+  return size_bytes;
+}
+
 static void name_class(GcObjectVisitor *visitor, GcRef object) {
   Dump *dump = (Dump *)visitor;
   const Class *class = mirrored_class(object);
@@ -146,7 +177,7 @@ static void name_class(GcObjectVisitor *visitor, GcRef object) {
     put_name(dump, field_name(&class->fields[i]));
   begin_record(dump, RECORD_LOAD_CLASS, 8 + 2 * ID_BYTES);
   PUT_WORDS(dump, class->id, object, EMPTY_TRACE, name);
-  jfr_buffer_append(&dump->classes, &(NamedClass){class, name + 1}, sizeof(NamedClass));
+  dump->classes[class->id] = (NamedClass){class, name + 1, instance_data_bytes(class)};
 }
 
 static void name_mirror_fields(Dump *dump) {
@@ -185,24 +216,16 @@ static void put_fields(Dump *dump, NamedClass named, FieldChoice choice, GcRef o
   }
 }
 
-static uint32_t instance_data_bytes(const Class *class) {
-  uint32_t size_bytes = 0;
-  for (; class; class = class->super)
-    for (uint32_t i = 0; i < field_count(class); i++)
-      size_bytes += is_static(&class->fields[i]) ? 0 : 1U << type_size_shift(class->fields[i].type);
-  return size_bytes;
-}
-
 static void dump_class(Dump *dump, NamedClass named) {
   const Class *class = named.class;
-  NamedClass mirror_class = {jdk_loaded_class(JDK_CLASS), dump->first_mirror_name};
+  NamedClass mirror_class = {.class = jdk_loaded_class(JDK_CLASS), .first_name = dump->first_mirror_name};
   GcRef mirror = class_mirror(class), loader = *(GcRef *)jdk_field_address(mirror, JDK_CLASS_CLASS_LOADER);
   uint32_t statics = count_fields(class, STATIC_FIELDS), hidden = count_fields(mirror_class.class, INSTANCE_REFERENCES);
   hidden = statics + hidden <= UINT16_MAX ? hidden : 0;
   begin_subrecord(dump, DUMP_CLASS, 0);
   PUT_WORDS(dump, mirror, EMPTY_TRACE, class->super ? class_mirror(class->super) : GC_NULL, loader);
-  PUT_WORDS(dump, GC_NULL, GC_NULL, 0, 0, instance_data_bytes(class)); // Signers, protection domain, two reserved.
-  put(dump, 0, 2);                                                     // Constants.
+  PUT_WORDS(dump, GC_NULL, GC_NULL, 0, 0, named.instance_bytes); // Signers, protection domain, two reserved.
+  put(dump, 0, 2);                                               // Constants.
   put(dump, statics + hidden, 2);
   put_fields(dump, named, STATIC_FIELDS, mirror);
   if (hidden > 0)
@@ -215,7 +238,7 @@ static void dump_class(Dump *dump, NamedClass named) {
 
 static void dump_instance(Dump *dump, GcRef object, const Class *class) {
   begin_subrecord(dump, DUMP_INSTANCE, 0);
-  PUT_WORDS(dump, object, EMPTY_TRACE, class_mirror(class), instance_data_bytes(class));
+  PUT_WORDS(dump, object, EMPTY_TRACE, class_mirror(class), dump->classes[class->id].instance_bytes);
   for (; class; class = class->super)
     for (const Field *field = class->fields; field < class->fields + field_count(class); field++)
       if (!is_static(field))
@@ -233,7 +256,9 @@ static void dump_array(Dump *dump, GcRef array, const Class *class) {
     put(dump, class_mirror(class), ID_BYTES);
   else
     put(dump, type, 1);
-  for (size_t i = 0; i < length; i++)
+  if (shift == 0)
+    put_bytes(dump, gc_array_elements(array), length);
+  for (size_t i = 0; shift > 0 && i < length; i++)
     put_value(dump, (uint8_t *)gc_array_elements(array) + (i << shift), type);
 }
 
@@ -299,30 +324,37 @@ static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) {
   }
 }
 
-static void dump_heap(FILE *file) {
+static bool dump_heap(FILE *file) {
   static const char format[] = "JAVA PROFILE 1.0.2";
-  Dump dump = {.objects = {name_class}, .roots = {.visit = dump_root}, .file = file};
-  fwrite(format, 1, sizeof format, file);
-  put(&dump, ID_BYTES, 4);
-  put(&dump, (uint64_t)time(NULL) * 1000, 8);
-  name_mirror_fields(&dump);
-  gc_walk_heap(&dump.objects);
-  begin_record(&dump, RECORD_TRACE, 12);
-  PUT_WORDS(&dump, EMPTY_TRACE, 0, 0);
+  GcTypeId id_limit = gc_type_id_limit();
+  AUTO_FREE NamedClass *classes = memory_allocate(id_limit, sizeof *classes);
+  AUTO_FREE Dump *dump = memory_allocate(1, sizeof *dump);
+  dump->file = file;
+  dump->classes = classes;
+  put_bytes(dump, format, sizeof format);
+  put(dump, ID_BYTES, 4);
+  put(dump, (uint64_t)time(NULL) * 1000, 8);
+  name_mirror_fields(dump);
+  dump->objects.visit = name_class;
+  TRY(gc_walk_heap(&dump->objects));
+  begin_record(dump, RECORD_TRACE, 12);
+  PUT_WORDS(dump, EMPTY_TRACE, 0, 0);
   for (const Thread *thread = threads_first(); thread; thread = thread->next)
     if (thread->object != GC_NULL)
-      put_trace(&dump, thread);
+      put_trace(dump, thread);
 
-  begin_segment(&dump);
-  const NamedClass *classes = (NamedClass *)dump.classes.bytes;
-  for (size_t i = 0; i < dump.classes.size_bytes / sizeof *classes; i++)
-    dump_class(&dump, classes[i]);
-  dump.objects.visit = dump_object;
-  gc_walk_heap(&dump.objects);
-  gc_visit_roots(&dump.roots);
-  end_segment(&dump);
-  begin_record(&dump, RECORD_END, 0);
-  jfr_buffer_free(&dump.classes);
+  begin_segment(dump);
+  for (GcTypeId id = 1; id < id_limit; id++)
+    if (classes[id].class)
+      dump_class(dump, classes[id]);
+  dump->objects.visit = dump_object;
+  TRY(gc_walk_heap(&dump->objects));
+  dump->roots.visit = dump_root;
+  gc_visit_roots(&dump->roots);
+  end_segment(dump);
+  begin_record(dump, RECORD_END, 0);
+  flush(dump);
+  return true;
 }
 
 int heap_dump_write(Thread *t, const char *path, uint64_t *size_bytes) {
@@ -333,8 +365,7 @@ int heap_dump_write(Thread *t, const char *path, uint64_t *size_bytes) {
   int error = file ? 0 : errno;
   if (file) {
     threads_stop(t);
-    dump_heap(file);
-    error = fflush(file) != 0 || ferror(file) ? errno : 0;
+    error = !dump_heap(file) || fflush(file) != 0 || ferror(file) ? errno : 0;
     threads_resume(t);
     *size_bytes = ftello(file);
   }

@@ -79,7 +79,8 @@ static Samples list_loaders(void) {
 
 // The world is stopped.
 static void search(const char *trigger) {
-  LeakQuestion question = {.trigger = trigger, .name_root = name_root, .loaders = list_loaders()};
+  LeakQuestion question = {
+      .trigger = trigger, .name_root = name_root, .describe_thread = describe_thread_object, .loaders = list_loaders()};
   findings_free(&last);
   last_explains_error = false;
   leak_finder_search(&question, &last);

@@ -233,20 +233,23 @@ static bool stop(Thread *t, const RecordingArguments *arguments, FILE *out) {
   return true;
 }
 
-static bool check(const RecordingArguments *arguments, FILE *out) {
+static bool check(Thread *t, const RecordingArguments *arguments, FILE *out) {
+  (void)t;
   TRY(is_running(arguments, out));
   fprintf(out, "Recording %u: name=%s (running)\n", current.number, text_safe(current.arguments.name).chars);
   return true;
 }
 
-bool recording_command(Thread *t, RecordingCommand command, const char *text, FILE *out) {
+static bool run(Thread *t, bool (*command)(Thread *, const RecordingArguments *, FILE *), const char *text, FILE *out) {
   RecordingArguments arguments;
   TRY(recording_arguments_parse(text, ' ', &arguments, out));
   thread_lock_mutex(t, &lock);
-  bool done = command == RECORDING_START  ? start(t, &arguments, out)
-              : command == RECORDING_DUMP ? dump(t, &arguments, out)
-              : command == RECORDING_STOP ? stop(t, &arguments, out)
-                                          : check(&arguments, out);
+  bool done = command(t, &arguments, out);
   pthread_mutex_unlock(&lock);
   return done;
 }
+
+bool recording_start(Thread *t, const char *text, FILE *out) { return run(t, start, text, out); }
+bool recording_dump(Thread *t, const char *text, FILE *out) { return run(t, dump, text, out); }
+bool recording_stop(Thread *t, const char *text, FILE *out) { return run(t, stop, text, out); }
+bool recording_check(Thread *t, const char *text, FILE *out) { return run(t, check, text, out); }

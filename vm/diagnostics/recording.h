@@ -15,8 +15,9 @@ void recording_booted(Thread *t);
 // in the VM. May stop the world.
 void recording_exit(Thread *t);
 
-typedef enum { RECORDING_START, RECORDING_DUMP, RECORDING_STOP, RECORDING_CHECK } RecordingCommand;
-
-// Runs jcmd's JFR.start, JFR.dump, JFR.stop or JFR.check with the arguments in `text`. Prints the result on `out`, and
-// returns whether it worked. May collect.
-bool recording_command(Thread *t, RecordingCommand command, const char *text, FILE *out);
+// jcmd's JFR.start, JFR.dump, JFR.stop and JFR.check, with their arguments in `text`. Each prints its result on `out`,
+// and returns whether it worked. May collect.
+bool recording_start(Thread *t, const char *text, FILE *out);
+bool recording_dump(Thread *t, const char *text, FILE *out);
+bool recording_stop(Thread *t, const char *text, FILE *out);
+bool recording_check(Thread *t, const char *text, FILE *out);

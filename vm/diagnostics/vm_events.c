@@ -1,7 +1,7 @@
 // The VM as the recorder's host, and the events that the rest of the VM announces.
 //
 // A thread samples its own stack when asked to, at its next poll, so nothing is stopped or signalled. Only threads that
-// are running Java code are asked.
+// are running Java code are asked, and none during a pause, which would be charged to whatever it did next.
 #include "vm/diagnostics/vm_events.h"
 
 #include "profiler/text.h"
@@ -43,7 +43,8 @@ static void request_samples(void) {
   turn = (turn + 1) % turn_count;
   threads_lock();
   for (Thread *each = threads_first(); each; each = each->next)
-    if (!each->hidden && gc_is_running(&each->mutator) && running++ % turn_count == turn)
+    if (!each->hidden && gc_is_running(&each->mutator) && !gc_poll_requested(&each->mutator) &&
+        running++ % turn_count == turn)
       thread_request_sample(each);
   threads_unlock();
   turn_count = running / MAX_SAMPLES_AT_ONCE + 1;

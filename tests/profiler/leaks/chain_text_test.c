@@ -15,12 +15,12 @@ static void expect_text(const ChainStep *steps, size_t count, const char *expect
 
 Test(chain_text, folds_a_map_and_suspects_only_the_fields_that_hold_it) {
   const ChainStep steps[] = {
-      {"static", "App.CACHE", "java.util.HashMap", 0, true},
-      {"field", "java.util.HashMap.table", "java.util.HashMap$Node[]", 0, false},
-      {"element", "", "java.util.HashMap$Node", 0, false},
-      {"field", "java.util.HashMap$Node.next", "java.util.HashMap$Node", 3, false},
-      {"field", "java.util.HashMap$Node.value", "Page", 0, false},
-      {"field", "Page.html", "byte[]", 0, false},
+      {STEP_STATIC, "App.CACHE", "java.util.HashMap", 0, true},
+      {STEP_FIELD, "java.util.HashMap.table", "java.util.HashMap$Node[]", 0, false},
+      {STEP_ELEMENT, "", "java.util.HashMap$Node", 0, false},
+      {STEP_FIELD, "java.util.HashMap$Node.next", "java.util.HashMap$Node", 3, false},
+      {STEP_FIELD, "java.util.HashMap$Node.value", "Page", 0, false},
+      {STEP_FIELD, "Page.html", "byte[]", 0, false},
   };
   expect_text(steps, 6,
               "    static App.CACHE  HashMap  <- suspect, piles up here\n"
@@ -29,9 +29,9 @@ Test(chain_text, folds_a_map_and_suspects_only_the_fields_that_hold_it) {
 }
 
 Test(chain_text, reads_alike_whichever_way_it_takes_through_a_list) {
-  ChainStep steps[] = {{"static", "App.ALL", "java.util.LinkedList", 0, true},
-                       {"field", "java.util.LinkedList.first", "java.util.LinkedList$Node", 0, false},
-                       {"field", "java.util.LinkedList$Node.item", "Page", 0, false}};
+  ChainStep steps[] = {{STEP_STATIC, "App.ALL", "java.util.LinkedList", 0, true},
+                       {STEP_FIELD, "java.util.LinkedList.first", "java.util.LinkedList$Node", 0, false},
+                       {STEP_FIELD, "java.util.LinkedList$Node.item", "Page", 0, false}};
   ChainStep others[] = {steps[0], steps[1], steps[2]};
   others[1].name = "java.util.LinkedList.last";
   cr_assert(chain_text_equal(&(Chain){.steps = {steps, 3}}, &(Chain){.steps = {others, 3}}));
@@ -40,22 +40,24 @@ Test(chain_text, reads_alike_whichever_way_it_takes_through_a_list) {
 }
 
 Test(chain_text, names_the_field_of_a_run_that_is_no_collection) {
-  const ChainStep steps[] = {{"static", "App.view", "java.util.ArrayList$SubList", 0, true},
-                             {"field", "java.util.ArrayList$SubList.parent", "java.util.ArrayList$SubList", 9, false}};
+  const ChainStep steps[] = {
+      {STEP_STATIC, "App.view", "java.util.ArrayList$SubList", 0, true},
+      {STEP_FIELD, "java.util.ArrayList$SubList.parent", "java.util.ArrayList$SubList", 9, false}};
   expect_text(steps, 2,
               "    static App.view           ArrayList$SubList  <- suspect, piles up here\n"
               "    ArrayList$SubList.parent  ArrayList$SubList  <- 9 times over\n");
 }
 
 Test(chain_text, takes_missing_and_hostile_names) {
-  const ChainStep steps[] = {{"root", "a\x1b[2J", NULL, 0, false}, {NULL, NULL, NULL, 0, false}};
+  const ChainStep steps[] = {findings_read_step(&(LeakStepEvent){.kind = "root", .name = "a\x1b[2J"}),
+                             findings_read_step(&(LeakStepEvent){0})};
   expect_text(steps, 2, "    a\\u001b[2J  \n                \n");
 }
 
 Test(chain_text, leaves_out_the_middle_of_a_long_chain) {
   ChainStep steps[40];
   for (size_t i = 0; i < 40; i++)
-    steps[i] = (ChainStep){"field", i == 39 ? "A.last" : "A.field", "A", 0, false};
+    steps[i] = (ChainStep){STEP_FIELD, i == 39 ? "A.last" : "A.field", "A", 0, false};
   ChainLines folded;
   chain_text_fold(&(Chain){.steps = {steps, 40}}, &folded);
   cr_assert_eq(folded.count, CHAIN_MAX_LINES);
@@ -64,14 +66,21 @@ Test(chain_text, leaves_out_the_middle_of_a_long_chain) {
 }
 
 Test(chain_text, neither_blames_nor_spells_out_a_library_below_the_pile) {
-  ChainStep steps[12] = {{"static", "com.shop.App.OPEN", "org.db.Cursor[]", 0, true},
-                         {"element", "", "org.db.Cursor", 0, false}};
+  ChainStep steps[12] = {{STEP_STATIC, "com.shop.App.OPEN", "org.db.Cursor[]", 0, true},
+                         {STEP_ELEMENT, "", "org.db.Cursor", 0, false}};
   for (size_t i = 2; i < 12; i++)
-    steps[i] = (ChainStep){"field", "org.db.Cursor.page", "org.db.Page", i == 11 ? 2 : 0, false};
+    steps[i] = (ChainStep){STEP_FIELD, "org.db.Cursor.page", "org.db.Page", i == 11 ? 2 : 0, false};
   expect_text(steps, 12,
               "    static com.shop.App.OPEN  org.db.Cursor[]  <- suspect, piles up here\n"
               "    each element              org.db.Cursor\n"
               "    ... 8 more steps          org.db.Page\n"
               "    Cursor.page               org.db.Page\n"
               "    Cursor.page               org.db.Page      <- 2 times over\n");
+}
+
+Test(chain_text, aligns_its_columns_by_the_width_of_characters) {
+  const ChainStep steps[] = {{STEP_STATIC, "Maß.名", "A", 0, false}, {STEP_FIELD, "A.b", "B", 0, false}};
+  expect_text(steps, 2,
+              "    static Maß.名  A  <- suspect\n"
+              "    A.b            B  <- suspect\n");
 }

@@ -74,6 +74,9 @@ const char *toy_chain(const Holder *holder, size_t index) {
   const Chain *chain = &holder->chains.items[index];
   text = text_format("%s", chain->steps.items[0].name);
   for (const ChainStep *step = chain->steps.items + 1; step < chain->steps.items + chain->steps.count; step++)
-    text = text_format("%s %s", text.chars, step->name[0] ? step->name : step->kind);
+    text = text_format("%s %s", text.chars,
+                       step->kind == STEP_CLASS     ? "class"
+                       : step->kind == STEP_ELEMENT ? "element"
+                                                    : step->name);
   return text.chars;
 }

@@ -15,7 +15,7 @@ reports two.jfr '.recording.complete and .gc.old_collections >= 2'
 expect_match out 'at Scenes.main\(Scenes.java'
 expect_match out ' 1234 +9872  Scenes\$Plugin$'
 [[ $(head -c 12 heap.hprof) == 'JAVA PROFILE' ]]
-[[ $(stat -c %a "/tmp/.java_pid$pid") == 600 ]]
+[[ $(stat -c %a "/tmp/.java_pid$pid" heap.hprof two.jfr last.jfr | sort -u) == 600 ]]
 
 jcmd JFR.start && fail 'a second recording was started'
 expect_match out 'keeps one at a time'
