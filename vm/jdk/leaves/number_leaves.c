@@ -68,18 +68,26 @@ PURE_LEAF(multiply_high, j, (int64_t)((__int128)arguments[0].j *arguments[2].j >
 
 // These may be off by up to an ulp, and need not agree with StrictMath; HotSpot replaces the same ones. The C
 // library's results are nearly always the correctly rounded ones, and so nearly always HotSpot's.
-PURE_LEAF(sine, d, sin(arguments[0].d))
-PURE_LEAF(cosine, d, cos(arguments[0].d))
-PURE_LEAF(tangent, d, tan(arguments[0].d))
 PURE_LEAF(exponential, d, exp(arguments[0].d))
 PURE_LEAF(logarithm, d, log(arguments[0].d))
 PURE_LEAF(decimal_logarithm, d, (double)log10l(arguments[0].d)) // Plain log10 is less exact than the others.
 
-// C makes 1 of pow(1, NaN) and pow(1, infinity), where Java wants NaN.
+// The C library reduces larger angles by a method that is off by many ulps near the multiples of pi/2.
+static bool of_angle(double function(double), double radians, Slot *result) {
+  TRY(fabs(radians) <= 1e8);
+  result->d = function(radians);
+  return true;
+}
+
+LEAF(sine) { return of_angle(sin, arguments[0].d, result); }
+LEAF(cosine) { return of_angle(cos, arguments[0].d, result); }
+LEAF(tangent) { return of_angle(tan, arguments[0].d, result); }
+
+// C makes 1 of pow(1, NaN) and pow(1, infinity), where Java wants NaN. Squares and square roots are exact on HotSpot.
 LEAF(power) {
-  if (!isfinite(arguments[2].d))
-    return false;
-  result->d = pow(arguments[0].d, arguments[2].d);
+  double base = arguments[0].d, exponent = arguments[2].d;
+  TRY(isfinite(exponent));
+  result->d = exponent == 2 ? base * base : exponent == 0.5 && base > 0 ? sqrt(base) : pow(base, exponent);
   return true;
 }
 
