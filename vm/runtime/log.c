@@ -6,6 +6,7 @@
 #include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/park.h"
+#include "vm/runtime/symbol.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -52,13 +53,18 @@ static FILE *open_file(const char *path) {
   return fopen(path, "ae");
 }
 
-static FILE *open_output(char *name) {
-  if (!name || !*name || strcmp(name, "stdout") == 0)
-    return stdout;
-  if (strcmp(name, "stderr") == 0)
-    return stderr;
-  if (strncmp(name, "file=", strlen("file=")) == 0)
-    name += strlen("file=");
+// Reads the output at the start of `text`. A path in quotes may hold colons.
+static FILE *open_output(char *text) {
+  if (strncmp(text, "file=", strlen("file=")) == 0) {
+    text += strlen("file=");
+  } else {
+    Symbol word = {text, (uint32_t)strcspn(text, ":")};
+    if (word.length == 0 || symbol_is(word, "stdout") || symbol_is(word, "stderr"))
+      return symbol_is(word, "stderr") ? stderr : stdout;
+  }
+  const char *end = *text == '"' ? "\"" : ":";
+  text += *text == '"';
+  const char *name = strsep(&text, end);
   AUTO_FREE char *path = options_expand_pid(name);
   FILE *file = open_file(path);
   if (!file)
@@ -94,7 +100,7 @@ bool log_configure(const char *specification) {
   }
   AUTO_FREE char *copy = memory_format("%s", specification + (*specification == ':'));
   char *rest = copy, *selectors = strsep(&rest, ":");
-  FILE *output = open_output(strsep(&rest, ":"));
+  FILE *output = rest ? open_output(rest) : stdout;
   TRY(output);
   while (selectors)
     TRY(apply_selector(strsep(&selectors, ","), output));

@@ -55,3 +55,6 @@ expect_status 0 "$TENURE" -Xlog:class+unload LoaderUnloading
 expect_match out '\[class,unload\] unloading class Token '
 expect_match out 'GC\([0-9]+\) Unloaded 1 of 1 candidate loaders, 1 classes \(0 hidden\) in .*: setup .*, scan .*, post .*, lock wait '
 expect_match out 'GC\([0-9]+\) Total unloaded: 2[0-9]{3} loaders, 2[0-9]{3} classes'
+
+expect_status 0 "$TENURE" '-Xlog:class+load:file="a:b.log":time' Main java.util.List
+expect_match a:b.log ' java.util.List '
