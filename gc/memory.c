@@ -8,14 +8,10 @@
 
 enum { FIRST_STACK_ITEMS = 512, RETAINED_STACK_ITEMS = 32 * GC_KB, LONG_STRETCH_BYTES = 8 * GC_MB };
 
-static _Noreturn void out_of_memory(size_t size_bytes) {
-  gc_fatal("the system refused the collector %zu bytes for its own tables", size_bytes);
-}
-
 void *gc_table_map(size_t size_bytes) {
   void *table = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (table == MAP_FAILED)
-    out_of_memory(size_bytes);
+    gc_out_of_memory(size_bytes);
   return table;
 }
 
@@ -48,7 +44,7 @@ void gc_prefer_huge_pages(void *start, size_t size_bytes) {
 void *gc_zeroed_memory(size_t count, size_t size_bytes) {
   void *memory = calloc(count, size_bytes);
   if (memory == NULL)
-    out_of_memory(count * size_bytes);
+    gc_out_of_memory(count * size_bytes);
   return memory;
 }
 
@@ -57,7 +53,7 @@ void gc_stack_grow(GcStack *stack) {
   size_t capacity = gc_max(2 * count, FIRST_STACK_ITEMS);
   uint64_t *base = realloc(stack->base, capacity * sizeof *base);
   if (base == NULL)
-    out_of_memory(capacity * sizeof *base);
+    gc_out_of_memory(capacity * sizeof *base);
   *stack = (GcStack){.top = base + count, .end = base + capacity, .base = base};
 }
 

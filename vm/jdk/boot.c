@@ -75,6 +75,7 @@ Thread *boot(void) {
   if (!java_home)
     exit(EXIT_FAILURE);
   fatal_install_handlers();
+  signals_let_writes_fail();
   const char *failure = heap_start();
   if (failure)
     shutdown_failed_start("%s", failure);

@@ -9,6 +9,7 @@
 // is used only to expand the resources of an image that jlink has compressed.
 #include "vm/jdk/jimage.h"
 
+#include "vm/jdk/shutdown.h"
 #include "vm/runtime/fatal.h"
 
 #include <dlfcn.h>
@@ -48,13 +49,13 @@ void jimage_open(const char *java_home) {
   const Header *header =
       fd < 0 || fstat(fd, &status) ? MAP_FAILED : mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
   if (header == MAP_FAILED)
-    fatal("cannot read %s: %s", image.path, strerror(errno));
+    shutdown_failed_start("Cannot read %s: %s", image.path, strerror(errno));
   image.fd = fd;
   size_t size_bytes = status.st_size;
   if (size_bytes < sizeof *header || header->magic != 0xcafedada || header->version != 1 << 16 ||
       header->table_length == 0 ||
       sizeof *header + 8 * (size_t)header->table_length + header->locations_bytes + header->strings_bytes > size_bytes)
-    fatal("%s is not an image of modules", image.path);
+    shutdown_failed_start("%s is not an image of modules", image.path);
   image.table_length = header->table_length;
   image.redirects = (const int32_t *)(header + 1);
   image.location_offsets = (const uint32_t *)image.redirects + header->table_length;

@@ -76,10 +76,13 @@ static void dispatch(Thread *t) {
   }
 }
 
-void signals_start(void) {
-  attach_remove_socket();
+void signals_let_writes_fail(void) {
   install(SIGPIPE, disregard);
   install(SIGXFSZ, disregard);
+}
+
+void signals_start(void) {
+  attach_remove_socket();
   if (!options.reduce_signals)
     install(SIGQUIT, post);
   if (!thread_start_service("Signal Dispatcher", dispatch))
