@@ -1,8 +1,7 @@
 # `make fusions` traces the benchmarks on an interpreter without fusions, and chooses vm/interpreter/fusions.def anew.
 
-FUSION_COUNT := 900
-TRACED := $(wildcard bench/workloads/*.java bench/programs/*.java bench/pauses/*.java)
-TRACES := $(TRACED:bench/%.java=build/trace/%.txt)
+FUSION_COUNT := 1500
+TRACED := $(wildcard $(patsubst %,bench/%/*.java,kernels workloads programs pauses))
 
 build/trace/obj/vm/interpreter/interpreter.o: CPPFLAGS += -DTENURE_NO_TAIL_CALLS -include bench/fusions/trace.h
 
@@ -10,10 +9,13 @@ build/trace/obj/vm/interpreter/interpreter.o: CPPFLAGS += -DTENURE_NO_TAIL_CALLS
 tracing-vm: bench-programs
 	@$(MAKE) BUILD=build/trace all
 
-build/trace/%.txt: tracing-vm
-	$(call step,TRACE) rm -f $@; TRACE_FILE=$@ build/trace/bin/tenure \
-	  $$(. bench/program.sh; program_arguments bench/$*.java) > /dev/null
+# A program with a `// each:` comment leaves a trace for each of its words.
+build/trace/%.traced: tracing-vm
+	$(call step,TRACE) . bench/program.sh; rm -f build/trace/$*-*.txt; \
+	  for each in $$(sed -n 's,^// each: ,,p' bench/$*.java | grep . || echo all); do \
+	    TRACE_FILE=build/trace/$*-$$each.txt build/trace/bin/tenure $$(program_arguments bench/$*.java) $${each%all} > /dev/null; \
+	  done
 
-fusions: $(TRACES)
-	$(JDK)/bin/java bench/fusions/Choose.java $(FUSION_COUNT) $^ > build/trace/fusions.def
+fusions: $(TRACED:bench/%.java=build/trace/%.traced)
+	$(JDK)/bin/java bench/fusions/Choose.java $(FUSION_COUNT) build/trace/*/*.txt > build/trace/fusions.def
 	cp build/trace/fusions.def vm/interpreter/fusions.def

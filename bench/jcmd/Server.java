@@ -1,4 +1,4 @@
-// sizes: 5 500
+// each: 5 500
 import java.util.HashMap;
 import java.util.Map;
 

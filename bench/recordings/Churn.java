@@ -1,4 +1,4 @@
-// sizes: 100 100000
+// each: 100 100000
 
 /** Leaves a recording of about so many young collections, when eden is small. */
 public class Churn {

@@ -1,5 +1,5 @@
 // options: -Xmx8g
-// sizes: 400 4000
+// each: 400 4000
 import java.nio.file.Files;
 import java.nio.file.Path;
 

@@ -1,5 +1,5 @@
 // options: -Xmx8g
-// sizes: 100 1000
+// each: 100 1000
 
 /** Fills one array of so many megabytes, and goes on storing young objects all over it. */
 public class BigArray {

@@ -1,4 +1,4 @@
-// sizes: 5000 50000
+// each: 5000 50000
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.IntUnaryOperator;

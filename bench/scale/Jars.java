@@ -1,4 +1,4 @@
-// sizes: 50 500
+// each: 50 500
 // input: jars
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,5 @@
 // options: -Xmx8g
-// sizes: 400 4000
+// each: 400 4000
 
 /** Keeps so many megabytes alive in objects of about a hundred bytes, and collects them in full. */
 public class LiveHeap {

@@ -1,4 +1,4 @@
-// sizes: 200 2000
+// each: 200 2000
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Phaser;

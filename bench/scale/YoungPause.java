@@ -1,5 +1,5 @@
 // options: -Xmx8g -Xmn32m
-// sizes: 400 4000
+// each: 400 4000
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 
