@@ -153,6 +153,19 @@ static void handle_exit(const Instruction *ip, Slot *registers, Thread *t, uint6
 #endif
 }
 
+// ---- One handler for each of the first cases of a switch. Were the next instruction found by indexing with the key,
+// all that follows would wait for the key. A jump to a handler is predicted, and so nothing waits. The numbers are
+// octal.
+
+#define EIGHT_CASES(EACH, n) EACH(n##0) EACH(n##1) EACH(n##2) EACH(n##3) EACH(n##4) EACH(n##5) EACH(n##6) EACH(n##7)
+#define ALL_CASES(EACH) EIGHT_CASES(EACH, 00) EIGHT_CASES(EACH, 01) EIGHT_CASES(EACH, 02) EIGHT_CASES(EACH, 03)
+#define DEFINE_CASE(n) \
+  INLINE Flow case_##n(Machine *m) { return jump(m, instruction_target(m->ip + 1 + (n))); } \
+  HANDLER(handle_case_##n, RUN(case_##n))
+#define LIST_CASE(n) handle_case_##n,
+ALL_CASES(DEFINE_CASE)
+static Handler *const case_handlers[CASE_HANDLERS] = {ALL_CASES(LIST_CASE)};
+
 // ---- Fused handlers. The instructions stay as they are, so anything may still jump or defer into their midst.
 
 typedef struct {

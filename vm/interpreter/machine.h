@@ -32,6 +32,9 @@ __attribute__((noinline))
 static Handler handle_slowly,
     handle_poll, handle_exception, handle_exit, handle_type_check, handle_array_store, handle_receiver;
 
+enum { CASE_HANDLERS = 32 };
+static Handler *const case_handlers[CASE_HANDLERS];
+
 INLINE Slot operand_a(const Machine *m) {
   if (form_is_static(m->form))
     return (Slot){.bits = gc_type_owner((GcTypeId)m->ip->x)};

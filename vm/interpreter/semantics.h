@@ -42,6 +42,8 @@ STEP(CONSTANT) { return give(m, (uint64_t)m->ip->wide); }
     return give(m, UNLIKELY(b == -1) ? (by_minus_one) : (uint64_t)(expression)); \
   }
 
+INLINE int64_t quotient_of(const Machine *m, int64_t a) { return (a * (uint32_t)m->ip->x >> m->ip->b) + (a < 0); }
+
 // clang-format off
 BINARY_STEP(ADD, uint64_t, a + b)
 BINARY_STEP(SUBTRACT, uint64_t, a - b)
@@ -53,6 +55,8 @@ UNARY_STEP(NEGATE, uint64_t, -a)
 
 DIVISION_STEP(INT_DIVIDE, int32_t, (uint32_t)(a / b), -(uint64_t)a)
 DIVISION_STEP(INT_REMAINDER, int32_t, (uint32_t)(a % b), 0)
+UNARY_STEP(INT_QUOTIENT, int32_t, quotient_of(m, a))
+UNARY_STEP(INT_RESIDUE, int32_t, a - quotient_of(m, a) * m->ip->y)
 BINARY_STEP(INT_SHIFT_LEFT, uint32_t, a << (b & 31))
 BINARY_STEP(INT_SHIFT_RIGHT, int32_t, (uint32_t)(a >> (b & 31)))
 BINARY_STEP(INT_SHIFT_UNSIGNED, uint32_t, a >> (b & 31))
@@ -65,6 +69,7 @@ UNARY_STEP(INT_TRAILING_ZEROS, uint32_t, a ? __builtin_ctz(a) : 32)
 UNARY_STEP(INT_BIT_COUNT, uint32_t, __builtin_popcount(a))
 DIVISION_STEP(LONG_DIVIDE, int64_t, a / b, -(uint64_t)a)
 DIVISION_STEP(LONG_REMAINDER, int64_t, a % b, 0)
+UNARY_STEP(LONG_QUOTIENT, int64_t, ((a + (int64_t)((__int128)a * m->ip->wide >> 64)) >> m->ip->b) + (a < 0))
 BINARY_STEP(LONG_SHIFT_LEFT, uint64_t, a << (b & 63))
 BINARY_STEP(LONG_SHIFT_RIGHT, int64_t, a >> (b & 63))
 BINARY_STEP(LONG_SHIFT_UNSIGNED, uint64_t, a >> (b & 63))
@@ -159,7 +164,8 @@ STEP(GUARD_METHOD) {
 STEP(TABLE_SWITCH) {
   const Instruction *cases = m->ip + 1;
   uint32_t index = (uint32_t)operand_a(m).i - (uint32_t)cases[0].x, count = (uint32_t)m->ip->y;
-  return jump(m, instruction_target(&cases[index < count ? index : count]));
+  index = index < count ? index : count;
+  return index < CASE_HANDLERS ? defer(m, case_handlers[index]) : jump(m, instruction_target(&cases[index]));
 }
 
 STEP(LOOKUP_SWITCH) {

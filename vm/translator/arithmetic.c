@@ -62,6 +62,38 @@ void operand_narrow(Translator *x, BasicType type) {
     translate_unary(x, type == TYPE_BYTE ? DO_INT_TO_BYTE : DO_INT_TO_SHORT, type);
 }
 
+// A division takes several times as long as a multiplication by the reciprocal, which Granlund and Montgomery showed
+// to be exact ("Division by invariant integers using multiplication", section 5). Returns whether the divisor allows
+// it.
+static bool divide_by_constant(Translator *x, BasicType type, bool wants_remainder) {
+  uint32_t slots = type_slot_count(type);
+  const Operand *constant = &x->operands[x->top - slots];
+  if (!optimizing(x) || !constant->constant || (int64_t)constant->bits < 2 || (constant - slots)->constant)
+    return false;
+  uint64_t divisor = operand_pop(x)->bits;
+  uint32_t log = 64 - (uint32_t)__builtin_clzll(divisor - 1), scale = 32 * slots - 1 + log;
+  Instruction code = {.operation = DO_LONG_QUOTIENT, .b = (uint16_t)(scale % 64)};
+  code.wide = (int64_t)(((unsigned __int128)1 << scale) / divisor + 1);
+  if (type != TYPE_LONG) {
+    code.operation = wants_remainder ? DO_INT_RESIDUE : DO_INT_QUOTIENT;
+    code.x = (int32_t)code.wide;
+    code.y = (int32_t)divisor;
+  }
+  bool subtracts = wants_remainder && type == TYPE_LONG;
+  if (subtracts)
+    operand_duplicate(x, slots, 0);
+  code.a = operand_pop(x)->source;
+  Node *node = emit_node(x, code.operation);
+  node->code = code;
+  push_result(x, node, type);
+  if (subtracts) {
+    push_constant(x, type, -divisor);
+    translate_binary(x, DO_MULTIPLY, type);
+    translate_binary(x, DO_ADD, type);
+  }
+  return true;
+}
+
 // ---- Branches
 
 // Whether the branch is taken, if that is known: 1, 0, or -1 for unknown.
@@ -203,6 +235,11 @@ void translate_arithmetic(Translator *x, Opcode opcode) {
   if (opcode >= OP_LCMP && fuse_comparison(x, opcode))
     return;
   switch (opcode) {
+  case OP_IDIV ... OP_LDIV:
+  case OP_IREM ... OP_LREM:
+    if (divide_by_constant(x, result, opcode >= OP_IREM))
+      return;
+    break;
   case OP_L2I: operand_reinterpret(x, TYPE_INT); return;
   case OP_I2B: operand_narrow(x, TYPE_BYTE); return;
   case OP_I2C: operand_narrow(x, TYPE_CHAR); return;

@@ -3,7 +3,7 @@
 #include "vm/interpreter/interpreter.h"
 #include "vm/translator/node.h"
 
-enum { MAX_THREADED = 8, MAX_LOOP_TEST = 12 };
+enum { MAX_THREADED = 8, MAX_LOOP_TEST = 12, MAX_TAIL = 5, TAIL_SHARE = 16 };
 
 static Node *skip_labels(const Program *program, Node *node) {
   ASSERT(node, "a jump has no target");
@@ -152,31 +152,54 @@ void jumps_simplify(Program *program) {
   jumps_tidy(program);
 }
 
-// ---- Loops
+// ---- Copying what a jump leads to
 
-// The branch, soon after the target of `jump`, that leaves the loop for the code just after `jump`.
-static Node *find_loop_test(const Program *program, const Node *jump) {
+// The first condition, jump or return within `most` instructions of the target of `jump` that `suits`.
+static Node *find_end(const Program *program, const Node *jump, uint32_t most,
+                      bool suits(const Program *program, const Node *jump, const Node *end)) {
   uint32_t length = 0;
-  for (Node *node = jump->target; node != &program->head && length < MAX_LOOP_TEST; node = node->next) {
+  for (Node *node = jump->target; node != &program->head && node != jump && length < most; node = node->next) {
+    if (suits(program, jump, node))
+      return node;
     if (node_is(node, ENDS | LEAVES) && !node_is(node, NEW_FRAME))
       return NULL;
-    if (node_is_condition(node) && falls_into(program, jump, node->target))
-      return node;
     length += node->kind == NODE_INSTRUCTION;
   }
   return NULL;
 }
 
+// Puts a copy of everything from its target to `end` before `jump`, which then goes on from there.
+static void copy_before(Program *program, Node *jump, Node *end) {
+  for (const Node *node = jump->target; node != end->next; node = node->next)
+    if (node->kind != NODE_LABEL)
+      insert_copy(program, jump, node, jump->weight);
+  jump->target = label_after(program, end);
+  jump->weight *= node_is_condition(end) ? 1 - node_taken_share(end) : 0;
+}
+
+static bool leaves_loop(const Program *program, const Node *jump, const Node *end) {
+  return node_is_condition(end) && falls_into(program, jump, end->target);
+}
+
 void jumps_invert_loops(Program *program) {
   FOR_EACH_NODE(jump, program) {
-    Node *test = node_does(jump, DO_GOTO) ? find_loop_test(program, jump) : NULL;
-    if (!test)
-      continue;
-    for (const Node *node = jump->target; node != test->next; node = node->next)
-      if (node->kind != NODE_LABEL)
-        insert_copy(program, jump, node, jump->weight);
-    jump->target = label_after(program, test);
-    jump->weight *= 1 - node_taken_share(test);
+    Node *test = node_does(jump, DO_GOTO) ? find_end(program, jump, MAX_LOOP_TEST, leaves_loop) : NULL;
+    if (test)
+      copy_before(program, jump, test);
+  }
+  jumps_tidy(program);
+}
+
+static bool mostly_leaves(const Program *program, const Node *jump, const Node *end) {
+  (void)program, (void)jump;
+  return node_is_condition(end) ? end->taken > UINT8_MAX / 2 : node_is(end, ENDS);
+}
+
+void jumps_copy_tails(Program *program) {
+  FOR_EACH_NODE(jump, program) {
+    Node *end = node_does(jump, DO_GOTO) ? find_end(program, jump, MAX_TAIL, mostly_leaves) : NULL;
+    if (end && jump->weight * TAIL_SHARE > end->weight)
+      copy_before(program, jump, end);
   }
   jumps_tidy(program);
 }

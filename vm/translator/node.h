@@ -131,6 +131,9 @@ void jumps_simplify(Program *program);
 // jumps.c: copies the test of each loop to its end, which saves a jump in every round, and then tidies.
 void jumps_invert_loops(Program *program);
 
+// jumps.c: where a jump leads to a few instructions and then another jump, copies those in its place, and then tidies.
+void jumps_copy_tails(Program *program);
+
 // layout.c: puts the blocks in the order in which they mostly run. It leaves jumps to tidy.
 void layout_order_blocks(Program *program);
 

@@ -182,6 +182,7 @@ static void optimize(Program *program) {
   jumps_invert_loops(program);
   layout_order_blocks(program);
   jumps_tidy(program);
+  jumps_copy_tails(program);
 }
 
 static void *scratch_chunk(long size_bytes) { return memory_resize(NULL, (size_t)size_bytes, 1); }
