@@ -4,6 +4,7 @@
 #include "vm/jdk/java_objects.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/java_string.h"
+#include "vm/runtime/log.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
@@ -89,7 +90,7 @@ static void exception_describe(JNIEnv *env) {
   Handle exception = handle_new(&scope);
   exception_take(t, exception);
   AUTO_FREE char *name = thread_name(t);
-  fprintf(stderr, "Exception in thread \"%s\" ", name);
+  fprintf(stderr, "Exception in thread \"%s\" ", log_make_printable(name));
   if (!jdk_call(t, JDK_THROWABLE_PRINT_STACK_TRACE, (Value[]){{.l = exception}}, NULL))
     fprintf(stderr, "%s\n", class_of(handle_get(exception))->binary_name);
   exception_clear(t);

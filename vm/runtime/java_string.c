@@ -2,6 +2,7 @@
 // otherwise UTF-16 in the machine's byte order.
 #include "vm/runtime/java_string.h"
 
+#include "jfr/utf8.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
 
@@ -122,5 +123,20 @@ char *string_to_utf8(GcRef string) {
   StringView view = string_view(string);
   char *text = memory_resize(NULL, string_view_utf8_size(view) + 1, 1);
   string_view_to_utf8(view, text);
+  return text;
+}
+
+char *text_join_surrogates(char *text) {
+  enum { PAIR_BYTES = 6 };
+  uint8_t *out = (uint8_t *)text;
+  for (const uint8_t *at = out, *end = at + strlen(text), *next; at < end; at = next) {
+    next = at;
+    uint32_t character = jfr_utf8_next(&next, end);
+    if (next - at == PAIR_BYTES)
+      out += jfr_utf8_put(character, out);
+    else
+      out = (uint8_t *)memmove(out, at, (size_t)(next - at)) + (next - at);
+  }
+  *out = '\0';
   return text;
 }

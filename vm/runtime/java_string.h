@@ -37,5 +37,8 @@ void string_view_to_utf8(StringView view, char *out);
 // The contents of a non-null string, for the caller to free.
 char *string_to_utf8(GcRef string);
 
+// Makes such a text fit for a file's name or a terminal, by writing its surrogate pairs as standard UTF-8. Returns it.
+char *text_join_surrogates(char *text);
+
 // Visits the slots of the interned strings, while the world is stopped.
 void string_table_visit(GcRootVisitor *visitor);

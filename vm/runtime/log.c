@@ -3,6 +3,7 @@
 // Decorators and output options are accepted and have no effect.
 #include "vm/runtime/log.h"
 
+#include "vm/runtime/java_string.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/park.h"
@@ -23,7 +24,7 @@ bool log_is_enabled(LogTopic topic) { return outputs[topic] != NULL; }
 void log_set_enabled(LogTopic topic, bool enabled) { outputs[topic] = enabled ? stdout : NULL; }
 
 char *log_make_printable(char *text) {
-  for (unsigned char *c = (unsigned char *)text; *c; c++) {
+  for (unsigned char *c = (unsigned char *)text_join_surrogates(text); *c; c++) {
     if (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0) // The C1 controls, in UTF-8.
       c[0] = c[1] = '?';
     else if (*c < ' ' || *c == 0x7f)

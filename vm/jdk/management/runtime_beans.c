@@ -94,7 +94,7 @@ BUILTIN(set_verbose_gc) {
 BUILTIN(dump_heap) {
   if (arguments[1].ref == GC_NULL)
     return throw_null_pointer(t);
-  AUTO_FREE char *path = string_to_utf8(arguments[1].ref);
+  AUTO_FREE char *path = text_join_surrogates(string_to_utf8(arguments[1].ref));
   int error = heap_dump_write(t, path, &(uint64_t){0});
   return error == 0 || throw_new(t, JDK_IO_EXCEPTION, "%s", strerror(error));
 }
