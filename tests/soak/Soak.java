@@ -11,7 +11,8 @@ import java.util.function.IntUnaryOperator;
 
 /**
  * For the given seconds, starts wave after wave of threads that share a graph, lock and hash its nodes, pin arrays,
- * and define and drop classes. Fails if anything is found changed, or if resident memory keeps growing.
+ * and define and drop classes. Now and then jcmd searches and walks the heap meanwhile.
+ * Fails if anything is found changed, or if resident memory keeps growing.
  */
 public class Soak {
     static final class Node {
@@ -73,6 +74,12 @@ public class Soak {
         return Long.parseLong(line.replaceAll("\\D", ""));
     }
 
+    static Process inspect() throws Exception {
+        String jcmd = System.getProperty("java.home") + "/bin/jcmd", pid = "" + ProcessHandle.current().pid();
+        return new ProcessBuilder(jcmd, pid, new Random().nextBoolean() ? "JFR.dump" : "GC.class_histogram")
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    }
+
     public static void main(String[] args) throws Exception {
         System.loadLibrary("soak");
         Thread.setDefaultUncaughtExceptionHandler((thread, error) -> {
@@ -93,6 +100,7 @@ public class Soak {
                 }));
             }
             threads.forEach(Thread::start);
+            if (waves % 20 == 0) check(inspect().waitFor() == 0, "jcmd failed");
             for (Thread thread : threads) thread.join();
             int third = (int) (elapsed * 3 / duration);
             peaks[third] = Math.max(peaks[third], residentKilobytes());
