@@ -8,8 +8,6 @@
 
 enum { MAX_DEPTH = 1024, MAX_VALUES_BYTES = 16 * 1024 * 1024 };
 
-enum { WINDOW_BYTES = 64 * 1024 }; // Linux maps this much of a file around each page that is touched.
-
 typedef struct {
   const uint8_t *bytes;
   const void *value; // NULL while it is being decoded.
@@ -26,12 +24,6 @@ static void note_depth(JfrDecoder *decoder, uint32_t depth) {
     decoder->deepest = depth;
 }
 
-static void note_touch(JfrDecoder *decoder, const Constant *constant) {
-  uintptr_t window = (uintptr_t)constant->bytes / WINDOW_BYTES;
-  decoder->touched_bytes += constant->size_bytes + (window == decoder->last_window ? 0 : WINDOW_BYTES);
-  decoder->last_window = window;
-}
-
 static const void *resolve(JfrDecoder *decoder, const JfrFileType *type, uint64_t key) {
   Constant *constant = type ? jfr_table_get(&type->constants, key) : NULL;
   if (!constant || decoder->depth >= MAX_DEPTH)
@@ -39,7 +31,6 @@ static const void *resolve(JfrDecoder *decoder, const JfrFileType *type, uint64_
   if (constant->generation != decoder->generation) {
     constant->generation = decoder->generation;
     constant->value = NULL;
-    note_touch(decoder, constant);
     uint32_t outer_deepest = decoder->deepest;
     decoder->deepest = ++decoder->depth;
     JfrCursor cursor = {constant->bytes, constant->bytes + constant->size_bytes, false};

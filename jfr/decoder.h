@@ -9,9 +9,6 @@ typedef struct {
   uint64_t start_ticks, ticks_per_second;
   int64_t start_nanos; // The timestamp that `start_ticks` stands for.
 
-  size_t touched_bytes; // How much of the file may have been paged in for constants. The caller may reset it.
-
-  uintptr_t last_window;
   JfrArena index, values;
   uint32_t generation; // Of `values`.
   uint32_t depth, deepest;

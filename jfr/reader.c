@@ -15,10 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-  MAX_RESIDENT_BYTES = 8 * 1024 * 1024,
-  LARGE_CHUNK_BYTES = 32 * 1024 * 1024, // The constants of a smaller one may all stay in memory.
-};
+enum { MAX_RESIDENT_BYTES = 8 * 1024 * 1024 };
 
 typedef struct {
   const uint8_t *start, *end;
@@ -92,7 +89,6 @@ static void read_constants(Reader *reader, JfrDecoder *decoder, JfrCursor record
 }
 
 static void read_events(Reader *reader, JfrDecoder *decoder, JfrCursor records) {
-  bool is_large = records.end - records.at > LARGE_CHUNK_BYTES;
   for (Record record; next_record(reader, &records, &record);) {
     const JfrFileType *type = jfr_table_get(&reader->metadata.by_id, record.type_id);
     if (record.type_id <= JFR_CHECKPOINT_ID || !type)
@@ -101,8 +97,6 @@ static void read_events(Reader *reader, JfrDecoder *decoder, JfrCursor records) 
     if (!type->target || !type->target->category)
       continue;
     const void *event = jfr_decoder_event(decoder, type, record.body);
-    reader->walked_bytes += is_large ? decoder->touched_bytes : 0;
-    decoder->touched_bytes = 0;
     if (event)
       reader->visitor->visit(reader->visitor, type->target, event);
     else

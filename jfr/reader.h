@@ -1,8 +1,8 @@
 // Reads any JFR recording, by the metadata in it, into the structs of a schema.
 //
 // Types and fields are matched by name. Events and fields that the schema lacks are skipped, and fields that the file
-// lacks are zero or NULL, so any pointer in an event may be NULL. Constants never form a cycle. Memory does not grow
-// with the size of the file.
+// lacks are zero or NULL, so any pointer in an event may be NULL. Constants never form a cycle. Memory grows with
+// the size of a chunk, not of the file.
 #pragma once
 
 #include "jfr/schema.h"

@@ -4,6 +4,7 @@
 // Nothing that holds `writing` calls the host or the collector, so it can be taken anywhere, in a collection too.
 #include "profiler/recorder.h"
 
+#include "jfr/format.h"
 #include "jfr/writer.h"
 #include "profiler/gc_events.h"
 
@@ -16,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NANOS_PER_SECOND = 1000000000, FLUSH_INTERVAL_NANOS = NANOS_PER_SECOND };
+enum { FLUSH_INTERVAL_NANOS = JFR_NANOS_PER_SECOND };
 enum { CRASH_LOCK_TRIES = 500, CRASH_LOCK_PAUSE_NANOS = 1000000 };
 
 atomic_bool recorder_running;
@@ -54,8 +55,6 @@ const RecordedThread *recorder_describe_thread(ThreadDescription *room) {
 const RecordedStackTrace *recorder_describe_stack(StackDescription *room) {
   return host->describe_stack ? host->describe_stack(room) : NULL;
 }
-
-int64_t recorder_now_nanos(void) { return jfr_now_nanos(); }
 
 static void record_configuration(void) {
   gc_events_record_configuration();
@@ -123,7 +122,7 @@ void recorder_flush_at_crash(void) {
 // Returns false if it is told to stop.
 static bool sleep_for(int64_t nanos) {
   int64_t end_nanos = recorder_now_nanos() + nanos;
-  struct timespec end = {end_nanos / NANOS_PER_SECOND, end_nanos % NANOS_PER_SECOND};
+  struct timespec end = {end_nanos / JFR_NANOS_PER_SECOND, end_nanos % JFR_NANOS_PER_SECOND};
   return sem_clockwait(&stop_signal, CLOCK_MONOTONIC, &end) != 0;
 }
 

@@ -77,7 +77,7 @@ extern atomic_bool recorder_running;
 static inline bool recorder_is_running(void) { return atomic_load_explicit(&recorder_running, memory_order_relaxed); }
 
 // The clock of all timestamps: CLOCK_MONOTONIC.
-int64_t recorder_now_nanos(void);
+static inline int64_t recorder_now_nanos(void) { return (int64_t)gc_now_nanos(); }
 
 // Records an event, now unless it has `start_nanos`. With no recording, the arguments are not evaluated.
 //
