@@ -19,7 +19,8 @@ void instruction_print_name(const Instruction *instruction, FILE *out) {
 #undef OPERATION
   };
   static const char forms[FORM_COUNT][3] = {"R", "A", "B", "D", "I", "AI", "K", "S", "SB", "N", "ND", "NK"};
-  fprintf(out, "%s_%s", operations[instruction->operation], forms[instruction->form]);
+  fprintf(out, "%s_%s%s", operations[instruction->operation], forms[instruction->form],
+          instruction->fleeting ? "_F" : "");
 }
 
 static void print_operands(const Code *code, const Instruction *ip, FILE *out) {

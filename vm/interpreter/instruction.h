@@ -81,6 +81,7 @@ struct Instruction {
   Form form : 4;
   ResultKind result : 2;
   bool unlinked : 1; // The operation and the immediate are provisional until linking.c has resolved its symbol.
+  bool fleeting : 1; // Only the next instruction needs the result, from the accumulator, so it need not be stored.
   uint16_t d, a, b;
   union {
     int64_t wide;
@@ -116,6 +117,11 @@ static inline bool form_has_immediate(Form form) { return form == FORM_I || form
 static inline bool form_has_index(Form form) { return form >= FORM_N; }
 static inline bool form_has_value(Form form) { return form == FORM_K || form == FORM_NK; }
 static inline bool form_is_static(Form form) { return form == FORM_S || form == FORM_SB; }
+
+static inline bool instruction_takes_accumulator(const Instruction *instruction) {
+  return (1 << FORM_A | 1 << FORM_B | 1 << FORM_D | 1 << FORM_AI | 1 << FORM_SB | 1 << FORM_ND) >> instruction->form &
+         1;
+}
 
 // The farthest that an instruction may stand after the one whose result it takes from the accumulator.
 enum { ACCUMULATOR_REACH = 4 };

@@ -19,7 +19,7 @@ static _Thread_local Machine suspended;
 #define HANDLER(name, steps) \
   static void name(const Instruction *ip, Slot *registers, Thread *t, uint64_t accumulator, \
                    double double_accumulator) { \
-    Machine m = {ip, registers, t, accumulator, double_accumulator, FORM_R, NULL}; \
+    Machine m = {ip, registers, t, accumulator, double_accumulator, FORM_R, false, NULL}; \
     steps; \
     dispatch(&m, m.ip); \
     CONTINUE(m); \
@@ -49,20 +49,25 @@ static void run(Machine m) {
 #endif
 }
 
-// ---- One handler for each form of each operation. `ADD_AI` is the step of ADD in form AI.
+// ---- One handler for each form of each operation. `ADD_AI` is the step of ADD in form AI. A fused sequence may have
+// `ADD_AI_F` instead, which leaves a fleeting result in the accumulator alone.
 
-#define DEFINE_FORM(name, form_name) \
-  INLINE Flow name##_##form_name(Machine *m) { \
+enum { KEY_COUNT = OPERATION_COUNT * FORM_COUNT, FLEETING_KEY = 1 << 15 };
+
+#define DEFINE_STEP(step, name, form_name, is_fleeting) \
+  __attribute__((unused)) INLINE Flow step(Machine *m) { \
     m->form = FORM_##form_name; \
+    m->fleeting = is_fleeting; \
     return step_##name(m); \
   } \
-  enum { KEY_##name##_##form_name = DO_##name * FORM_COUNT + FORM_##form_name }; \
+  enum { KEY_##step = DO_##name * FORM_COUNT + FORM_##form_name + (is_fleeting)*FLEETING_KEY };
+#define DEFINE_FORM(name, form_name) \
+  DEFINE_STEP(name##_##form_name, name, form_name, false) \
+  DEFINE_STEP(name##_##form_name##_F, name, form_name, true) \
   HANDLER(handle_##name##_##form_name, RUN(name##_##form_name))
 #define OPERATION(name, forms, traits) FORMS_##forms(DEFINE_FORM, name)
 #include "vm/interpreter/operations.def"
 #undef OPERATION
-
-enum { KEY_COUNT = OPERATION_COUNT * FORM_COUNT };
 
 static uint16_t key_of(const Instruction *instruction) {
   return instruction->operation * FORM_COUNT + instruction->form;
@@ -76,6 +81,12 @@ static Handler *const handlers[KEY_COUNT] = {
 };
 
 // ---- The handlers that steps defer to.
+
+// These handlers, and the runtime, read every operand from its register.
+INLINE void store_fleeting(const Machine *m) {
+  if (instruction_takes_accumulator(m->ip) && m->ip[-1].fleeting)
+    m->registers[m->ip[-1].d].bits = m->accumulator;
+}
 
 // Goes on wherever the runtime has left the top frame. A collection may have moved what was in the accumulator, so it
 // is loaded again from the register that has the same value.
@@ -93,6 +104,7 @@ INLINE Flow resume(Machine *m) {
 }
 
 INLINE Flow call_runtime(Machine *m, void (*function)(Thread *t)) {
+  store_fleeting(m);
   m->t->stack.top->ip = m->ip;
   function(m->t);
   return resume(m);
@@ -113,6 +125,7 @@ INLINE Flow go_link(Machine *m) {
 }
 
 INLINE Flow check_type(Machine *m) {
+  store_fleeting(m);
   bool passes = class_is_subtype(class_of(operand_a(m).ref), class_table[m->ip->y]);
   if (m->ip->operation == DO_INSTANCE_OF)
     return give(m, passes);
@@ -120,6 +133,7 @@ INLINE Flow check_type(Machine *m) {
 }
 
 INLINE Flow check_and_store(Machine *m) {
+  store_fleeting(m);
   m->form = form_has_index(m->ip->form) ? FORM_N : FORM_R;
   if (!class_is_subtype(class_of(operand_d(m).ref), class_of(operand_a(m).ref)->component))
     return defer(m, handle_slowly);
@@ -127,6 +141,7 @@ INLINE Flow check_and_store(Machine *m) {
 }
 
 INLINE Flow count_receiver(Machine *m) {
+  store_fleeting(m);
   if (m->ip->operation == DO_PROFILE)
     receiver_rows_count(m->ip->rows, operand_a(m).ref);
   else
@@ -189,13 +204,13 @@ static const Fusion fusions[] = {
 #include "vm/interpreter/fusions.def"
 };
 
-enum { FUSION_COUNT = sizeof fusions / sizeof *fusions, FUSION_BUCKETS = 1024 };
+enum { FUSION_COUNT = sizeof fusions / sizeof *fusions, FUSION_BUCKETS = 2048 };
 
 // The fusions, chained by their first two keys. A link is an index plus one.
 static uint16_t first_fusion[FUSION_BUCKETS], next_fusion[FUSION_COUNT];
 
 static uint16_t *fusion_bucket(uint32_t first, uint32_t second) {
-  return &first_fusion[(first * 61 + second) % FUSION_BUCKETS];
+  return &first_fusion[(first % FLEETING_KEY * 61 + second % FLEETING_KEY) % FUSION_BUCKETS];
 }
 
 static void index_fusions(void) {
@@ -209,9 +224,11 @@ static void index_fusions(void) {
 static bool fusion_matches(const Fusion *fusion, const Instruction *first, uint32_t available) {
   if (fusion->length > available)
     return false;
-  for (uint32_t i = 0; i < fusion->length; i++)
-    if (first[i].unlinked || key_of(&first[i]) != fusion->keys[i])
+  for (uint32_t i = 0; i < fusion->length; i++) {
+    bool would_lose_result = fusion->keys[i] >= FLEETING_KEY && !first[i].fleeting;
+    if (first[i].unlinked || would_lose_result || key_of(&first[i]) != fusion->keys[i] % FLEETING_KEY)
       return false;
+  }
   return true;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
   uint64_t accumulator;
   double double_accumulator;
   Form form;
+  bool fleeting;
   Handler *next; // Where to go, once a step has said LEAVE.
 } Machine;
 
@@ -91,13 +92,17 @@ INLINE Flow go_on(Machine *m) {
 
 // Registers are always written whole: a wide load after a narrow store would stall the processor.
 INLINE Flow give(Machine *m, uint64_t bits) {
-  m->registers[m->ip->d].bits = m->accumulator = bits;
+  m->accumulator = bits;
+  if (!m->fleeting)
+    m->registers[m->ip->d].bits = bits;
   return go_on(m);
 }
 
 INLINE Flow give_double(Machine *m, double value) {
-  m->registers[m->ip->d].d = m->double_accumulator = value;
+  m->double_accumulator = value;
   m->accumulator = (Slot){.d = value}.bits;
+  if (!m->fleeting)
+    m->registers[m->ip->d].d = value;
   return go_on(m);
 }
 

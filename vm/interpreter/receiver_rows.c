@@ -1,3 +1,5 @@
+// A row is claimed by the first class that finds it free. Threads race on the ordinary counts and may lose a few. For
+// exact counts each block of rows has one thread for its owner, and blocks are chained on as they fill.
 #include "vm/interpreter/receiver_rows.h"
 
 #include "vm/runtime/class.h"

@@ -1,6 +1,9 @@
+// A profile is one allocation: the header, the rows of each site, and a tally for each byte of bytecode. All profiles
+// are in one list, so that unloading can clear their rows and the diagnostics can visit them.
 #include "vm/interpreter/type_profile.h"
 
 #include "vm/runtime/class.h"
+#include "vm/runtime/log.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 
@@ -113,29 +116,18 @@ typedef struct {
   FILE *out;
 } Printer;
 
-// Names come from the program, and must not steer a terminal.
-static void print_name(Symbol name, FILE *out) {
-  for (uint32_t i = 0; i < name.length; i++) {
-    uint8_t byte = (uint8_t)name.bytes[i];
-    bool is_c1 = i > 0 && (uint8_t)name.bytes[i - 1] == 0xc2 && byte < 0xa0;
-    fputc(iscntrl(byte) || is_c1 ? '?' : byte, out);
-  }
-}
-
 static void print_site(TypeSiteVisitor *visitor, const TypeSite *site) {
   FILE *out = ((Printer *)visitor)->out;
   uint32_t entries = site->summary.receiver_count < width() ? site->summary.receiver_count : width();
-  print_name(symbol_of(site->method->holder->binary_name), out);
-  fputc('.', out);
-  print_name(method_name(site->method), out);
-  fprintf(out, " bci %u ", site->bci);
+  AUTO_FREE char *method =
+      memory_format("%s.%.*s", site->method->holder->binary_name, SYMBOL_ARGS(method_name(site->method)));
+  fprintf(out, "%s bci %u ", log_make_printable(method), site->bci);
   for (const char *letter = opcode_table[site->opcode].name; *letter; letter++)
     fputc(tolower(*letter), out);
   fprintf(out, "\n  ReceiverTypeData count(%" PRIu64 ") entries(%u)\n", site->summary.count, entries);
   for (const ReceiverCount *row = site->summary.receivers; entries--; row++) {
-    fputs("    ", out);
-    print_name(symbol_of(row->class->binary_name), out);
-    fprintf(out, "(%" PRIu64 ")\n", row->count);
+    AUTO_FREE char *class = memory_format("%s", row->class->binary_name);
+    fprintf(out, "    %s(%" PRIu64 ")\n", log_make_printable(class), row->count);
   }
 }
 

@@ -22,9 +22,17 @@ static void use_accumulator(Node *node, uint16_t reg) {
     code->form = form;
 }
 
+// Whether the instruction takes `reg` from the accumulator and nowhere else, and is the last to need it.
+static bool uses_up(const Node *node, uint16_t reg) {
+  const Instruction *code = &node->code;
+  uint32_t reads = (node_reads_a(node) && code->a == reg) + (node_reads_b(node) && code->b == reg) +
+                   (node_reads_d(node) && code->d == reg);
+  return instruction_takes_accumulator(code) && reads == 1 && (node_defines(node, reg) || reg >= node->position.top);
+}
+
 // An unlinked instruction may yet become another operation, so nothing is assumed of it but that it gives its result.
 static void choose_forms(Program *program) {
-  const Node *producer = NULL;
+  Node *producer = NULL;
   uint32_t distance = 0;
   FOR_EACH_NODE(node, program) {
     if (node->kind != NODE_INSTRUCTION) {
@@ -35,6 +43,8 @@ static void choose_forms(Program *program) {
     if (producer && ++distance <= ACCUMULATOR_REACH && !node->code.unlinked &&
         (has_double || !node_is(node, TAKES_DOUBLES)))
       use_accumulator(node, producer->code.d);
+    if (producer && distance == 1 && !node_is(producer, LEAVES))
+      producer->code.fleeting = uses_up(node, producer->code.d);
     if (node->code.result != RESULT_NONE || node_is(node, NEW_FRAME | ENDS)) {
       producer = node->code.result != RESULT_NONE ? node : NULL;
       distance = 0;
