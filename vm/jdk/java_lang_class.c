@@ -172,10 +172,13 @@ static int32_t modifiers(Class *class) {
     return ACC_PUBLIC | ACC_ABSTRACT | ACC_FINAL;
   if (class_is_array(class))
     return (modifiers(class_element(class)) & ACC_VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
-  InnerClass row = inner_class_find(class, class);
   uint16_t meaningful = ACC_VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC |
                         ACC_ANNOTATION | ACC_ENUM;
-  return (row.inner_index ? row.flags : class->flags) & meaningful;
+  if (!class->modifiers) {
+    InnerClass row = inner_class_find(class, class);
+    class->modifiers = (row.inner_index ? row.flags : class->flags) | ACC_SUPER;
+  }
+  return class->modifiers & meaningful;
 }
 
 // Defines a question about a class both as the function that the JDK's library binds and as a leaf.

@@ -110,7 +110,8 @@ static char *descriptor_of(GcRef type) {
   char *text;
   size_t length;
   FILE *out = open_memstream(&text, &length);
-  CHECK(out, "no memory for a descriptor");
+  if (!out)
+    gc_out_of_memory(BUFSIZ);
   if (class_of(type) == jdk_loaded_class(JDK_METHOD_TYPE)) {
     GcRef parameters = field_get_reference((Handle){&type}, JDK_METHOD_TYPE_PARAMETERS);
     fputc('(', out);

@@ -73,7 +73,7 @@ static Site site_here(const Thread *t, GcRef array) {
   size_t size_bytes;
   FILE *out = open_memstream(&site.description, &size_bytes);
   if (!out)
-    fatal("out of native memory");
+    gc_out_of_memory(BUFSIZ);
   AUTO_FREE char *type = descriptor_to_source(class_of(array)->name);
   print_line(out, "on %s, taken in %s by thread \"%s\"", type, site.method, site.thread);
   thread_print_frames(out, t);

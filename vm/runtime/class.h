@@ -155,6 +155,7 @@ struct Class {
   const char *source; // Where its loader found it, such as a URL; NULL if the loader did not say.
   struct CallSiteTable *_Atomic call_sites;
   _Atomic FinalsState finals;
+  _Atomic uint16_t modifiers; // Its flags as InnerClasses has them, with ACC_SUPER; 0 until Java asks.
 
   // The rest is private to class loading and linking.
   MemberTable method_table, field_table;

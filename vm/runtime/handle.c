@@ -3,7 +3,6 @@
 // their size, so that a slot leads back to its pool.
 #include "vm/runtime/handle.h"
 
-#include "vm/runtime/fatal.h"
 #include "vm/runtime/memory.h"
 
 enum { FIRST_CHUNK_SLOTS = 252, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
@@ -96,7 +95,7 @@ static GcRef *take_slot(GlobalKind kind) {
   if (!pool->newest || pool->newest->used == GLOBAL_CHUNK_SLOTS) {
     GlobalChunk *chunk = aligned_alloc(GLOBAL_CHUNK_BYTES, sizeof *chunk);
     if (!chunk)
-      fatal("out of native memory for global references");
+      gc_out_of_memory(sizeof *chunk);
     *chunk = (GlobalChunk){.older = pool->newest, .kind = kind};
     pool->newest = chunk;
   }
