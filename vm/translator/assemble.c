@@ -60,18 +60,18 @@ static Code *allocate(Program *program) {
     crossing_count += node->kind == NODE_CROSSING;
   }
   size_t positions = sizeof(Code) + count * sizeof(Instruction), scopes = positions + count * sizeof(Position);
-  size_t catches = scopes + program->scope_count * sizeof(Scope);
-  size_t crossings = catches + (program->catch_count - 1) * sizeof(Catch);
+  size_t catches = scopes + program->scopes.count * sizeof(Scope);
+  size_t crossings = catches + (program->catches.count - 1) * sizeof(Catch);
   size_t size_bytes = crossings + crossing_count * sizeof(Crossing);
   uint8_t *memory = memory_resize(NULL, size_bytes, 1);
   Code *code = (Code *)memory;
   *code = (Code){.method = program->method,
                  .positions = (Position *)(memory + positions),
-                 .scopes = memcpy(memory + scopes, program->scopes, catches - scopes),
+                 .scopes = memcpy(memory + scopes, program->scopes.items, catches - scopes),
                  .catches = (Catch *)(memory + catches) - 1, // Entry NO_CATCH takes no room.
                  .crossings = (Crossing *)(memory + crossings),
                  .instruction_count = count,
-                 .scope_count = program->scope_count,
+                 .scope_count = program->scopes.count,
                  .register_count = program->register_count,
                  .size_bytes = (uint32_t)size_bytes};
   return code;
@@ -98,12 +98,12 @@ Code *assemble(Program *program, uint32_t generation) {
   Code *code = allocate(program);
   code->generation = (uint8_t)generation;
   FOR_EACH_NODE(node, program) { place(code, node); }
-  for (uint32_t i = NO_CATCH + 1; i < program->catch_count; i++) {
-    program->catches[i].catch.target = program->catches[i].label->index;
-    ((Catch *)code->catches)[i] = program->catches[i].catch;
+  for (uint32_t i = NO_CATCH + 1; i < program->catches.count; i++) {
+    program->catches.items[i].catch.target = program->catches.items[i].label->index;
+    ((Catch *)code->catches)[i] = program->catches.items[i].catch;
   }
-  for (uint32_t i = 0; i < program->scope_count; i++)
-    code->has_unloadable_scope |= !program->scopes[i].method->holder->permanent;
+  for (uint32_t i = 0; i < program->scopes.count; i++)
+    code->has_unloadable_scope |= !program->scopes.items[i].method->holder->permanent;
   if (generation >= GENERATION_OPTIMIZED)
     interpreter_fuse(code->instructions, code->instruction_count);
   return code;

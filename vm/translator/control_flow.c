@@ -198,14 +198,12 @@ static void forget_facts(Translator *x) {
 
 uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *label, uint16_t next) {
   Program *program = &x->program;
-  if (program->catch_count > UINT16_MAX) {
+  if (program->catches.count > UINT16_MAX) {
     x->failed = true;
     return next;
   }
-  if ((program->catch_count & (program->catch_count - 1)) == 0)
-    program->catches = memory_resize(program->catches, 2 * (size_t)program->catch_count, sizeof(PendingCatch));
-  program->catches[program->catch_count] = (PendingCatch){{holder, catch_type, next, 0}, label};
-  return (uint16_t)program->catch_count++;
+  LIST_ADD(&program->catches, (PendingCatch){{holder, catch_type, next, 0}, label});
+  return (uint16_t)(program->catches.count - 1);
 }
 
 void end_catch(Translator *x, Node *label) {
@@ -246,7 +244,7 @@ static void find_catches(Translator *x) {
     if (a->bci < handler.start_bci || a->bci >= handler.end_bci || x->failed)
       continue;
     Block *block = block_at(x, handler.handler_bci);
-    const PendingCatch *last = a->last_catches[i] == NO_CATCH ? NULL : &x->program.catches[a->last_catches[i]];
+    const PendingCatch *last = a->last_catches[i] == NO_CATCH ? NULL : &x->program.catches.items[a->last_catches[i]];
     Node *label = last && leads_to(last->label, block) ? last->label : catch_label(x, block);
     if (!last || last->label != label || last->catch.next != list)
       a->last_catches[i] = add_catch(x, a->method->holder, handler.catch_type, label, list);

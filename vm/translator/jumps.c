@@ -99,8 +99,8 @@ static void mark_reachable(Program *program) {
       uint32_t catch = node_first_catch(node);
       for (Node *label = node_is(node, BRANCHES) ? node->target : NULL; label || catch != NO_CATCH; label = NULL) {
         if (!label) {
-          label = program->catches[catch].label;
-          catch = program->catches[catch].catch.next;
+          label = program->catches.items[catch].label;
+          catch = program->catches.items[catch].catch.next;
         }
         if (!label->targeted) {
           label->targeted = true;

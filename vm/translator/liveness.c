@@ -73,8 +73,8 @@ static bool sweep(Program *program, bool remove) {
     if (node->code.result != RESULT_NONE)
       take(&live, node->code.d);
     add_operands(&live, node);
-    for (uint32_t i = node_first_catch(node); i != NO_CATCH; i = program->catches[i].catch.next)
-      add_live_at(&live, program->catches[i].label);
+    for (uint32_t i = node_first_catch(node); i != NO_CATCH; i = program->catches.items[i].catch.next)
+      add_live_at(&live, program->catches.items[i].label);
   }
   return grown;
 }

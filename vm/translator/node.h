@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/interpreter/code.h"
-#include "vm/runtime/memory.h"
+#include "vm/runtime/list.h"
 
 #include <obstack.h>
 #include <string.h>
@@ -47,9 +47,8 @@ typedef struct {
   Node head;              // Of the circular list; no part of the code.
   uint32_t node_count, register_count;
   uint32_t pinned_registers; // The root's locals and lock, which keep their values even if nothing reads them.
-  Scope *scopes;
-  PendingCatch *catches; // Entry NO_CATCH is unused.
-  uint32_t scope_count, catch_count;
+  LIST_OF(Scope) scopes;
+  LIST_OF(PendingCatch) catches; // Entry NO_CATCH is unused.
 } Program;
 
 // Memory that is not cleared.

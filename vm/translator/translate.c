@@ -10,19 +10,17 @@ enum {
 };
 
 static uint16_t add_scope(Translator *x, Method *method) {
-  Program *program = &x->program;
-  if ((program->scope_count & (program->scope_count - 1)) == 0)
-    program->scopes = memory_resize(program->scopes, 2 * (size_t)program->scope_count + 1, sizeof(Scope));
   const Activation *caller = x->activation;
-  program->scopes[program->scope_count] =
-      (Scope){method, caller ? caller->scope : NO_SCOPE, caller ? (uint16_t)caller->bci : 0, false};
-  x->failed |= program->scope_count == UINT16_MAX;
-  return (uint16_t)program->scope_count++;
+  uint32_t index = x->program.scopes.count;
+  LIST_ADD(&x->program.scopes,
+           (Scope){method, caller ? caller->scope : NO_SCOPE, caller ? (uint16_t)caller->bci : 0, false});
+  x->failed |= index == UINT16_MAX;
+  return (uint16_t)index;
 }
 
 void hold_class_of(Translator *x, Method *method) {
   uint16_t scope = add_scope(x, method);
-  x->program.scopes[scope].held = true;
+  x->program.scopes.items[scope].held = true;
 }
 
 // An argument that the method never changes can stay wherever the caller had it.
@@ -112,7 +110,7 @@ void translate_return(Translator *x) {
   if (a->method->flags & ACC_SYNCHRONIZED) {
     Node *exit = emit_node(x, DO_MONITOR_EXIT);
     exit->code.a = (uint16_t)a->lock;
-    exit->position.first_catch = x->program.catches[a->outer_catch].catch.next;
+    exit->position.first_catch = x->program.catches.items[a->outer_catch].catch.next;
   }
   Operand *value = type == TYPE_VOID ? NULL : operand_pop(x);
   if (a->caller)
@@ -191,13 +189,14 @@ Code *translate(Method *method, uint32_t generation) {
   uint32_t declared = method->max_locals + method->argument_slots + 1U + method->max_stack + SPARE_REGISTERS;
   if (generation != GENERATION_QUICK && declared > MAX_OPTIMIZED_REGISTERS)
     return NULL;
-  Translator x = {.program = {.method = method, .catch_count = NO_CATCH + 1},
+  Translator x = {.program = {.method = method},
                   .generation = generation,
                   .reachable = true,
                   .weight = 1,
                   .subroutine_budget = SUBROUTINE_BUDGET};
   Program *program = &x.program;
   program->head = (Node){.kind = NODE_LABEL, .next = &program->head, .previous = &program->head};
+  LIST_ADD(&program->catches, (PendingCatch){0});
   obstack_specify_allocation(&program->scratch, SCRATCH_CHUNK_BYTES, 0, scratch_chunk, free);
   x.operands = scratch_allocate(program, (optimizing(&x) ? MAX_OPTIMIZED_REGISTERS : declared) * sizeof(Operand));
   describe_root_arguments(&x, method);
@@ -205,14 +204,14 @@ Code *translate(Method *method, uint32_t generation) {
 
   Code *code = NULL;
   if (!x.failed) {
-    if (program->catch_count > NO_CATCH + 1)
+    if (program->catches.count > NO_CATCH + 1)
       move_catches_to_end(program);
     if (optimizing(&x))
       optimize(program);
     code = assemble(program, generation);
   }
   obstack_free(&program->scratch, NULL);
-  free(program->scopes);
-  free(program->catches);
+  free(program->scopes.items);
+  free(program->catches.items);
   return x.retry ? translate(method, generation) : code;
 }
