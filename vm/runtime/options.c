@@ -48,11 +48,7 @@ static const Foreign FOREIGN[] = {
 
 typedef enum { APPLIED, REFUSED, UNKNOWN } Outcome;
 
-void string_list_add(StringList *list, const char *item) {
-  if ((list->count & (list->count - 1)) == 0) // The capacity is the next power of two.
-    list->items = memory_resize(list->items, 2 * list->count, sizeof *list->items);
-  list->items[list->count++] = item;
-}
+void string_list_add(StringList *list, const char *item) { LIST_ADD(list, item); }
 
 // What follows `prefix` in `text`, or NULL if it does not start so.
 static const char *after(const char *text, const char *prefix) {

@@ -1,15 +1,13 @@
 // The VM's options. options.def lists them; this struct, the defaults, the parser and the help come from that list.
 #pragma once
 
+#include "vm/runtime/list.h"
 #include "vm/runtime/types.h"
 
 #include <stdio.h>
 
 // The values of an option that may be repeated, in order.
-typedef struct {
-  const char **items;
-  size_t count;
-} StringList;
+typedef LIST_OF(const char *) StringList;
 
 void string_list_add(StringList *list, const char *item);
 

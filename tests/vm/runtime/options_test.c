@@ -6,7 +6,8 @@
 #include <criterion/redirect.h>
 
 #define PARSE(...) \
-  options_parse(&(StringList){(const char *[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)}, \
+  options_parse(&(StringList){.items = (const char *[]){__VA_ARGS__}, \
+                              .count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)}, \
                 false)
 
 Test(options, sizes_take_a_unit_in_either_case_and_nothing_else) {
