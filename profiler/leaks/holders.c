@@ -16,7 +16,6 @@
 enum {
   MAX_HOLDERS = 3 * HOLDER_COLOURS,
   MAX_CANDIDATES = 256,
-
   MAX_ROUNDS = 6,
   SCAN_BUDGET_OBJECTS = 50 * 1000 * 1000, // After this no more second holders are looked for.
   SMALLEST_LEAK_BYTES = 256 << 10,
@@ -25,6 +24,9 @@ enum {
 
 _Static_assert(MAX_HOLDERS + 1 + HOLDER_COLOURS <= FINDINGS_MAX_HOLDERS,
                "the soft holder and the loaders must fit too");
+
+// Roots are cut by their names, which may take in objects that are another group's, so they come last.
+typedef enum { CUT_HOLDERS, CUT_ROOTS, CUT_KINDS } CutKind;
 
 typedef struct Cut {
   struct Cut *next;
@@ -38,7 +40,7 @@ typedef struct {
   uint64_t weight_bytes;
   Chain *chains;
   size_t chain_count;
-  Cut *cuts, *root_cuts;
+  Cut *cuts[CUT_KINDS];
   Colour colours; // Its own and those of the groups merged into it; 0 once it is merged into another.
 } Group;
 
@@ -72,7 +74,7 @@ typedef struct {
 
 static void cut_root(GcObjectVisitor *visitor, GcRef object) {
   const RootCutter *self = (RootCutter *)visitor;
-  add_cut(self->scratch, &self->group->root_cuts, object);
+  add_cut(self->scratch, &self->group->cuts[CUT_ROOTS], object);
 }
 
 // The first object on a path that is not a class: what a root or a static points at.
@@ -96,20 +98,19 @@ static void add_chain(Group *group, Chain chain) {
 static void add_pile(const Batch *batch, Group *group, const Piles *piles, const Pile *pile) {
   add_chain(group, pile_chain(batch->scratch, piles, pile));
   for (size_t i = 0; i < batch->samples->count; i++)
-    if (piles->links[i] && piles->placements[i].pile == pile)
-      add_cut(batch->scratch, &group->cuts, pile ? piles->placements[i].holder : first_object(piles->links[i]));
+    if (piles_has(piles, pile, i))
+      add_cut(batch->scratch, &group->cuts[CUT_HOLDERS],
+              pile ? piles->placements[i].holder : first_object(piles->links[i]));
   if (pile && pile->of_roots)
     heap_search_visit_roots(batch->search, pile->shape, &(RootCutter){{cut_root}, batch->scratch, group}.visitor);
 }
 
-// Roots are cut by their names, which may take in objects that are another group's, so they come last.
 static void apply_cuts(const Batch *batch) {
   heap_search_reset(batch->search);
-  for (size_t i = 0; i < 2 * batch->count; i++) {
-    const Group *group = &batch->groups[i % batch->count];
-    for (Cut *cut = i < batch->count ? group->cuts : group->root_cuts; cut; cut = cut->next)
-      cut->taken = !heap_search_cut(batch->search, cut->object);
-  }
+  for (CutKind kind = 0; kind < CUT_KINDS; kind++)
+    for (size_t i = 0; i < batch->count; i++)
+      for (Cut *cut = batch->groups[i].cuts[kind]; cut; cut = cut->next)
+        cut->taken = !heap_search_cut(batch->search, cut->object);
 }
 
 // Adds the holders by which the roots still reach the group's samples. Returns whether there were any.
@@ -153,13 +154,13 @@ static bool cut_loose(const Batch *batch) {
 }
 
 static void paint(const Batch *batch) {
-  for (size_t i = 0; i < 2 * batch->count; i++) {
-    Group *group = &batch->groups[i % batch->count];
-    group->colours = 1U << i % batch->count;
-    for (const Cut *cut = i < batch->count ? group->cuts : group->root_cuts; cut; cut = cut->next)
-      if (!cut->taken)
-        heap_search_paint(batch->search, cut->object, group->colours);
-  }
+  for (size_t i = 0; i < batch->count; i++)
+    batch->groups[i].colours = 1U << i;
+  for (CutKind kind = 0; kind < CUT_KINDS; kind++)
+    for (const Group *group = batch->groups; group < batch->groups + batch->count; group++)
+      for (const Cut *cut = group->cuts[kind]; cut; cut = cut->next)
+        if (!cut->taken)
+          heap_search_paint(batch->search, cut->object, group->colours);
 }
 
 // A shorter chain may have claimed some of a group's samples, so it is judged by all that it reaches.
@@ -338,10 +339,10 @@ bool holders_measure_loaders(HeapSearch *search, const Samples *loaders, Finding
 
   // The holders may reach more than the loaders, so the paint starts at those instead.
   for (size_t i = 0; i < batch.count; i++) {
-    groups[i].cuts = groups[i].root_cuts = NULL;
+    groups[i].cuts[CUT_HOLDERS] = groups[i].cuts[CUT_ROOTS] = NULL;
     for (size_t j = 0; j < loaders->count; j++)
       if (groups[i].chosen[j])
-        add_cut(scratch, &groups[i].cuts, loaders->items[j].object);
+        add_cut(scratch, &groups[i].cuts[CUT_HOLDERS], loaders->items[j].object);
   }
   paint(&batch);
   Holder *found = findings->holders + findings->count;

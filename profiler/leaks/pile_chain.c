@@ -6,35 +6,26 @@
 
 enum { MAX_STEPS = 4 * CHAIN_MAX_DEPTH, MAX_LOOP_STEPS = 12 };
 
-// Follows the heaviest branch below the pile, for as long as more weight lies farther on than at the shape itself.
-static const Shape *chain_end(const Piles *piles, const Pile *pile, size_t *count) {
-  const Shape *end = pile ? pile->shape : NULL;
-  for (;;) {
-    const Shape *heaviest = NULL;
-    uint64_t here_bytes = 0;
-    for (size_t pass = 0; pass < 2; pass++) {
-      *count = 0;
-      for (size_t i = 0; i < piles->samples->count; i++) {
-        if (!piles->links[i] || piles->placements[i].pile != pile)
-          continue;
-        ++*count;
-        Shape *shape = piles->links[i]->shape;
-        uint64_t weight_bytes = pass * piles->samples->items[i].weight_bytes;
-        here_bytes += shape == end ? weight_bytes : 0;
-        while (shape && shape->parent != end)
-          shape = shape->parent;
-        if (!shape)
-          continue;
-        shape->tallies.weight_bytes = pass * shape->tallies.weight_bytes + weight_bytes; // The first pass clears.
-        if (!heaviest || shape->tallies.weight_bytes > heaviest->tallies.weight_bytes)
-          heaviest = shape;
-      }
-    }
-    if (!heaviest || (heaviest->tallies.weight_bytes < here_bytes && !chain_name_is_library(end->type) &&
-                      !chain_name_is_array(end->type)))
-      return end;
-    end = heaviest;
+// The shape one step below `from` under which most of the pile lies. NULL if there is none, or if `from` is an object
+// of the program's that outweighs it.
+static const Shape *heaviest_step(const Piles *piles, const Pile *pile, const Shape *from) {
+  JfrTable bytes_by_step = {0};
+  const Shape *heaviest = NULL;
+  uint64_t own_bytes = 0, most_bytes = 0;
+  for (size_t i = 0; i < piles->samples->count; i++) {
+    if (!piles_has(piles, pile, i))
+      continue;
+    const Shape *step = piles->links[i]->shape;
+    own_bytes += step == from ? piles->samples->items[i].weight_bytes : 0;
+    while (step && step->parent != from)
+      step = step->parent;
+    uint64_t bytes = step ? jfr_table_add(&bytes_by_step, (uintptr_t)step, piles->samples->items[i].weight_bytes) : 0;
+    if (bytes > most_bytes)
+      heaviest = step, most_bytes = bytes;
   }
+  jfr_table_clear(&bytes_by_step);
+  bool is_item = from && !chain_name_is_library(from->type) && !chain_name_is_array(from->type);
+  return is_item && own_bytes > most_bytes ? NULL : heaviest;
 }
 
 typedef struct {
@@ -87,7 +78,7 @@ static bool is_listed_thread(const Shape *shape) {
 
 static void find_threads(const Piles *piles, const Pile *pile, const Shape *thread, Chain *chain) {
   for (size_t i = 0; i < piles->samples->count; i++) {
-    for (const Link *link = piles->links[i]; link && piles->placements[i].pile == pile; link = link->parent) {
+    for (const Link *link = piles->links[i]; link && piles_has(piles, pile, i); link = link->parent) {
       if (link->shape == thread && chain->thread == 0)
         chain->thread = link->object;
       chain->many_threads |= link->shape == thread && link->object != chain->thread;
@@ -96,9 +87,11 @@ static void find_threads(const Piles *piles, const Pile *pile, const Shape *thre
 }
 
 Chain pile_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
-  size_t count;
+  const Shape *end = pile ? pile->shape : NULL;
+  for (const Shape *step; (step = heaviest_step(piles, pile, end));)
+    end = step;
   const Shape *path[CHAIN_MAX_DEPTH + 1], *loop[CHAIN_MAX_DEPTH + 1];
-  size_t length = list_shapes(NULL, chain_end(piles, pile, &count), path);
+  size_t length = end ? list_shapes(NULL, end, path) : 0;
 
   // A thread, or the last static above the pile, is root enough: how that stays alive is not the question.
   size_t first = 0;
@@ -115,7 +108,9 @@ Chain pile_chain(Scratch *scratch, const Piles *piles, const Pile *pile) {
     for (size_t j = 0; j < loop_length; j++)
       add_step(&steps, loop[j], path[i]->longest_run, false);
   }
-  Chain chain = {.steps = {steps.items, steps.count}, .samples = count};
+  Chain chain = {.steps = {steps.items, steps.count}};
+  for (size_t i = 0; i < piles->samples->count; i++)
+    chain.samples += piles_has(piles, pile, i);
   if (is_listed_thread(path[first])) {
     steps.items->kind = STEP_ROOT;
     steps.items->name = "running thread";

@@ -169,5 +169,5 @@ Piles piles_find(Scratch *scratch, const Samples *samples, Link *const *links) {
 
 void piles_choose(const Piles *piles, const Pile *pile, bool *chosen) {
   for (size_t i = 0; i < piles->samples->count; i++)
-    chosen[i] = piles->placements[i].pile == pile;
+    chosen[i] = piles_has(piles, pile, i);
 }

@@ -28,5 +28,10 @@ typedef struct {
 // Groups the samples whose links are not NULL.
 Piles piles_find(Scratch *scratch, const Samples *samples, Link *const *links);
 
+// Whether a sample is in the pile. A NULL pile has those that were reached and are in none.
+static inline bool piles_has(const Piles *piles, const Pile *pile, size_t index) {
+  return piles->links[index] && piles->placements[index].pile == pile;
+}
+
 // Sets `chosen[i]` to whether sample i is in the pile.
 void piles_choose(const Piles *piles, const Pile *pile, bool *chosen);

@@ -23,5 +23,5 @@ void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint);
 void sampler_stop(void);
 bool sampler_is_running(void);
 
-// The samples that no collection has found dead, oldest first. They last until the world resumes.
+// The samples that no collection has found dead, oldest first, and the checkpoints. They last until the world resumes.
 Samples sampler_samples(void);
