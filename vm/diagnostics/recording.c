@@ -8,6 +8,7 @@
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/type_events.h"
 #include "vm/diagnostics/vm_events.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/thread.h"
@@ -17,7 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_MAX_SIZE_BYTES = 250 * 1024 * 1024, NANOS_PER_SECOND = 1000000000 };
+enum { DEFAULT_MAX_SIZE_BYTES = 250 * 1024 * 1024 };
 
 // Guards everything here. It is held across safepoints.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

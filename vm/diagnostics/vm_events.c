@@ -9,16 +9,16 @@
 #include "vm/diagnostics/type_events.h"
 #include "vm/jdk/properties.h"
 #include "vm/jni/pins.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/loader.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/options.h"
-#include "vm/runtime/park.h"
 #include "vm/runtime/version.h"
 
 #include <fnmatch.h>
 #include <unistd.h>
 
-enum { NANOS_PER_MILLI = 1000000, DEFAULT_PERIOD_MILLIS = 20, PROFILE_PERIOD_MILLIS = 10 };
+enum { DEFAULT_PERIOD_MILLIS = 20, PROFILE_PERIOD_MILLIS = 10 };
 enum { MAX_SAMPLES_AT_ONCE = 8 };
 
 static atomic_bool profiling;

@@ -1,12 +1,10 @@
 // What java.lang.Runtime and System ask of the VM: memory, processors and clocks.
-
+#include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jni/entry.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/heap.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/options.h"
-#include "vm/runtime/park.h"
-
-enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
 
 JVM_EXPORT void JVM_GC(void) {
   JNI_ENTER(&thread_current()->env);
@@ -47,6 +45,11 @@ JVM_EXPORT jlong JVM_NanoTime(JNIEnv *env, jclass class) {
   (void)env, (void)class;
   return clock_monotonic_nanos();
 }
+
+PURE_LEAF(current_millis, j, JVM_CurrentTimeMillis(NULL, NULL))
+PURE_LEAF(nano_time, j, JVM_NanoTime(NULL, NULL))
+
+LEAVES(system, "java/lang/System", {"currentTimeMillis", NULL, current_millis}, {"nanoTime", NULL, nano_time});
 
 // The nanoseconds since `offset_seconds` after the epoch, or -1 if that moment is 2^32 seconds or more away.
 JVM_EXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass class, jlong offset_seconds) {

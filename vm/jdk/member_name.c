@@ -109,9 +109,7 @@ static char *descriptor_of(GcRef type) {
     return string_to_utf8(type);
   char *text;
   size_t length;
-  FILE *out = open_memstream(&text, &length);
-  if (!out)
-    gc_out_of_memory(BUFSIZ);
+  FILE *out = memory_stream(&text, &length);
   if (class_of(type) == jdk_loaded_class(JDK_METHOD_TYPE)) {
     GcRef parameters = field_get_reference((Handle){&type}, JDK_METHOD_TYPE_PARAMETERS);
     fputc('(', out);

@@ -309,9 +309,7 @@ JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable exception) 
     return NULL;
   AUTO_FREE char *text = NULL;
   size_t length;
-  Analysis analysis = {.method = origin.method, .out = open_memstream(&text, &length)};
-  if (!analysis.out)
-    return NULL;
+  Analysis analysis = {.method = origin.method, .out = memory_stream(&text, &length)};
   if (print_action(&analysis, origin.bci))
     print_cause(&analysis, origin.bci);
   fclose(analysis.out);

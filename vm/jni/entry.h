@@ -54,7 +54,7 @@ void jni_drop_local_frames(Thread *t, const LocalFrame *outer);
 
 static inline void jni_close_local_frame(LocalFrame *frame) {
   Thread *t = frame->scope.thread;
-  if (t->local_frame != frame || frame->deleted.slots)
+  if (t->local_frame != frame || frame->deleted.items)
     jni_drop_local_frames(t, frame->outer);
   t->local_frame = frame->outer;
   handle_scope_close(&frame->scope);
@@ -80,7 +80,7 @@ static inline jobject jni_return(HandleScope *scope, GcRef ref) {
     return NULL;
   if (!frame || frame->deleted.count == 0)
     return (jobject)handle_escape(scope, ref).slot;
-  GcRef *slot = frame->deleted.slots[--frame->deleted.count];
+  GcRef *slot = frame->deleted.items[--frame->deleted.count];
   *slot = ref;
   return (jobject)slot;
 }

@@ -25,8 +25,7 @@ typedef struct {
 } Stray;
 
 static Site *sites;
-static Stray *strays; // Oldest first.
-static size_t stray_count, stray_capacity;
+static LIST_OF(Stray) strays;                                  // Oldest first.
 static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
 
 static PinCounts ended_threads; // Guarded by the list of threads.
@@ -42,18 +41,10 @@ static void record_imbalance(const char *problem, const Site *site) {
          .object_class = recorder_describe_type(site->type, &room));
 }
 
-static void push(PinStack *stack, GcRef array) {
-  if (stack->count == stack->capacity) {
-    stack->capacity = 2 * stack->capacity + 4;
-    stack->objects = memory_resize(stack->objects, stack->capacity, sizeof *stack->objects);
-  }
-  stack->objects[stack->count++] = array;
-}
-
 static bool take_out(PinStack *stack, GcRef array) {
   for (uint32_t i = stack->count; i--;) {
-    if (stack->objects[i] == array) {
-      stack->objects[i] = stack->objects[--stack->count];
+    if (stack->items[i] == array) {
+      stack->items[i] = stack->items[--stack->count];
       return true;
     }
   }
@@ -61,7 +52,7 @@ static bool take_out(PinStack *stack, GcRef array) {
 }
 
 void pins_take(Thread *t, GcRef array) {
-  push(&t->pins, array);
+  LIST_ADD(&t->pins, array);
   count_one(&t->pins_taken);
 }
 
@@ -71,9 +62,7 @@ static Site site_here(const Thread *t, GcRef array) {
   Site site = {.thread = thread_name(t), .type = gc_type_id(array)};
   site.method = frame_walker_next(&top) ? method_to_text(top.method) : memory_format("an attached thread's C code");
   size_t size_bytes;
-  FILE *out = open_memstream(&site.description, &size_bytes);
-  if (!out)
-    gc_out_of_memory(BUFSIZ);
+  FILE *out = memory_stream(&site.description, &size_bytes);
   AUTO_FREE char *type = descriptor_to_source(class_of(array)->name);
   print_line(out, "on %s, taken in %s by thread \"%s\"", type, site.method, site.thread);
   thread_print_frames(out, t);
@@ -118,13 +107,13 @@ static void site_remove_stray(Site *site) {
 // Pins nest, so a release belongs to the newest pin on its array.
 static bool release_stray(GcRef array) {
   pthread_mutex_lock(&sites_lock);
-  size_t end = stray_count;
-  while (end > 0 && strays[end - 1].array != array)
+  size_t end = strays.count;
+  while (end > 0 && strays.items[end - 1].array != array)
     end--;
   if (end > 0) {
     gc_unpin(array);
-    site_remove_stray(strays[end - 1].site);
-    memmove(&strays[end - 1], &strays[end], (stray_count-- - end) * sizeof *strays);
+    site_remove_stray(strays.items[end - 1].site);
+    memmove(&strays.items[end - 1], &strays.items[end], (strays.count-- - end) * sizeof(Stray));
   }
   pthread_mutex_unlock(&sites_lock);
   return end > 0;
@@ -144,13 +133,9 @@ void pins_release(Thread *t, GcRef array, const char *function) {
 void pins_outlive_call(Thread *t, uint32_t outer_count) {
   pthread_mutex_lock(&sites_lock);
   while (t->pins.count > outer_count) {
-    GcRef array = t->pins.objects[--t->pins.count];
+    GcRef array = t->pins.items[--t->pins.count];
     gc_pin(array);
-    if (stray_count == stray_capacity) {
-      stray_capacity = 2 * stray_capacity + 4;
-      strays = memory_resize(strays, stray_capacity, sizeof *strays);
-    }
-    strays[stray_count++] = (Stray){array, site_add_stray(site_here(t, array))};
+    LIST_ADD(&strays, (Stray){array, site_add_stray(site_here(t, array))});
   }
   pthread_mutex_unlock(&sites_lock);
 }
@@ -158,7 +143,7 @@ void pins_outlive_call(Thread *t, uint32_t outer_count) {
 void pins_visit_running(void (*visit)(GcRef array)) {
   for (const Thread *each = threads_first(); each; each = each->next)
     for (uint32_t i = 0; i < each->pins.count; i++)
-      visit(each->pins.objects[i]);
+      visit(each->pins.items[i]);
 }
 
 void pins_thread_ending(Thread *t) {

@@ -24,7 +24,7 @@ void jni_drop_local_frames(Thread *t, const LocalFrame *outer) {
   while (t->local_frame != outer) {
     LocalFrame *frame = t->local_frame;
     t->local_frame = frame->outer;
-    free(frame->deleted.slots);
+    free(frame->deleted.items);
     if (frame->pushed)
       free(frame);
   }
@@ -55,7 +55,7 @@ static void delete_local_ref(JNIEnv *env, jobject object) {
   if (jni_ref(object) == GC_NULL)
     return;
   if (t->local_frame && handle_scope_contains(&t->local_frame->scope, (GcRef *)object))
-    free_slots_add(&t->local_frame->deleted, (GcRef *)object);
+    LIST_ADD(&t->local_frame->deleted, (GcRef *)object);
   else if (!is_local_handle(t, object))
     return;
   *(GcRef *)object = GC_NULL;

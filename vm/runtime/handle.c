@@ -63,14 +63,6 @@ void handle_stack_visit(const HandleStack *stack, GcRootVisitor *visitor, const 
     visit_slots(chunk->slots, used_end(stack, chunk), visitor, root);
 }
 
-void free_slots_add(FreeSlots *list, GcRef *slot) {
-  if (list->count == list->capacity) {
-    list->capacity = 2 * list->capacity + 16;
-    list->slots = memory_resize(list->slots, list->capacity, sizeof *list->slots);
-  }
-  list->slots[list->count++] = slot;
-}
-
 typedef struct GlobalChunk {
   struct GlobalChunk *older;
   GlobalKind kind;
@@ -91,7 +83,7 @@ static pthread_mutex_t pools_lock = PTHREAD_MUTEX_INITIALIZER; // Never held acr
 static GcRef *take_slot(GlobalKind kind) {
   GlobalPool *pool = &pools[kind];
   if (pool->freed.count)
-    return pool->freed.slots[--pool->freed.count];
+    return pool->freed.items[--pool->freed.count];
   if (!pool->newest || pool->newest->used == GLOBAL_CHUNK_SLOTS) {
     GlobalChunk *chunk = aligned_alloc(GLOBAL_CHUNK_BYTES, sizeof *chunk);
     if (!chunk)
@@ -114,7 +106,7 @@ void global_handle_free(Handle handle) {
   const GlobalChunk *chunk = (GlobalChunk *)((uintptr_t)handle.slot & ~(uintptr_t)(GLOBAL_CHUNK_BYTES - 1));
   *handle.slot = GC_NULL;
   pthread_mutex_lock(&pools_lock);
-  free_slots_add(&pools[chunk->kind].freed, handle.slot);
+  LIST_ADD(&pools[chunk->kind].freed, handle.slot);
   pthread_mutex_unlock(&pools_lock);
 }
 

@@ -60,12 +60,7 @@ bool handle_scope_contains(const HandleScope *scope, const GcRef *slot);
 void handle_stack_destroy(HandleStack *stack);
 
 // Slots that were let go of, to be given out again. They hold null.
-typedef struct {
-  GcRef **slots;
-  uint32_t count, capacity;
-} FreeSlots;
-
-void free_slots_add(FreeSlots *list, GcRef *slot);
+typedef LIST_OF(GcRef *) FreeSlots;
 
 // Global handles live until they are freed. A weak one becomes null when its object is found dead. The caller of
 // these functions is in the VM; none of them collects.

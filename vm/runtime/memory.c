@@ -3,7 +3,6 @@
 
 #include "gc/check.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static void *checked(void *memory, size_t size_bytes) {
@@ -32,3 +31,5 @@ char *memory_format(const char *format, ...) {
   va_end(arguments);
   return text;
 }
+
+FILE *memory_stream(char **text, size_t *size_bytes) { return checked(open_memstream(text, size_bytes), BUFSIZ); }

@@ -82,11 +82,7 @@ static bool set_contains(const ModuleSet *set, const Module *module) {
 static void set_add(ModuleSet *set, Module *module) {
   if (set_contains(set, module))
     return;
-  if (set->count == set->capacity) {
-    set->capacity = 2 * set->capacity + 3;
-    set->items = memory_resize(set->items, set->capacity, sizeof *set->items);
-  }
-  set->items[set->count++] = module;
+  LIST_ADD(set, module);
   module->in_a_set = true;
 }
 

@@ -2,12 +2,10 @@
 // pointers are equal.
 #pragma once
 
+#include "vm/runtime/list.h"
 #include "vm/runtime/loader.h"
 
-typedef struct {
-  Module **items;
-  uint32_t count, capacity;
-} ModuleSet;
+typedef LIST_OF(Module *) ModuleSet;
 
 struct Module {
   const char *name;    // NULL if unnamed.

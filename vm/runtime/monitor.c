@@ -8,6 +8,7 @@
 #include "vm/runtime/monitor.h"
 
 #include "vm/diagnostics/vm_events.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/park.h"

@@ -6,13 +6,13 @@
 // wait earns a little credit, a spin that runs over is charged its time, and only a parker in credit spins.
 #include "vm/runtime/park.h"
 
+#include "vm/runtime/clock.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
 
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NO_PERMIT, PERMIT, ASLEEP };
@@ -22,16 +22,6 @@ enum {
   MAX_CREDIT_NANOS = 2 * SPIN_NANOS,
   MAX_DEBT_NANOS = 20000000
 };
-enum { NANOS_PER_MILLI = 1000000, NANOS_PER_SECOND = 1000000000 };
-
-static int64_t clock_nanos(clockid_t clock) {
-  struct timespec now;
-  clock_gettime(clock, &now);
-  return now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
-}
-
-int64_t clock_monotonic_nanos(void) { return clock_nanos(CLOCK_MONOTONIC); }
-int64_t clock_epoch_nanos(void) { return clock_nanos(CLOCK_REALTIME); }
 
 static Deadline deadline_after_nanos(int64_t nanos) {
   Deadline deadline;

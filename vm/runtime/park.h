@@ -10,8 +10,6 @@ typedef struct {
 
 #define DEADLINE_NEVER ((Deadline){INT64_MAX})
 
-int64_t clock_monotonic_nanos(void);
-int64_t clock_epoch_nanos(void);
 Deadline deadline_after_millis(int64_t millis);
 bool deadline_has_passed(Deadline deadline);
 

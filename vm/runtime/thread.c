@@ -148,7 +148,7 @@ static Thread *thread_new(size_t stack_bytes) {
 static void thread_recycle(Thread *thread) {
   handle_stack_destroy(&thread->handles);
   free(thread->locks.base);
-  free(thread->pins.objects);
+  free(thread->pins.items);
   threads_lock();
   bool keeps_stack = threads.kept_stacks < KEPT_STACKS && thread->stack_bytes == options.stack_bytes;
   threads.kept_stacks += keeps_stack;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "vm/interpreter/java_stack.h"
+#include "vm/runtime/list.h"
 #include "vm/runtime/types.h"
 
 #include <jni.h>
@@ -33,10 +34,8 @@ typedef struct {
 } LockStack;
 
 // The objects that the thread's running native calls have pinned. See vm/jni/pins.h.
-typedef struct {
-  GcRef *objects; // Pinned objects do not move, so these are not roots.
-  uint32_t count, capacity;
-} PinStack;
+// Pinned objects do not move, so these are not roots.
+typedef LIST_OF(GcRef) PinStack;
 
 // Each reason to sleep has its own permit, so that one cannot use up another's wake-up. See park.h.
 typedef struct {

@@ -7,6 +7,7 @@
 #include "vm/jdk/java_objects.h"
 #include "vm/jdk/management/memory_beans.h"
 #include "vm/jni/functions.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/java_string.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/throw.h"
@@ -29,7 +30,7 @@ static bool notify(Thread *t, GcScope kind, const char *cause_text) {
   HANDLE_SCOPE(scope, t);
   Value bean = {.l = memory_beans_collector(kind)}, name = {.l = handle_new(&scope)}, info = {.l = handle_new(&scope)};
   Value action = {.l = handle_new(&scope)}, cause = {.l = handle_new(&scope)};
-  Value millis = {.j = log_uptime_nanos() / 1000 / 1000};
+  Value millis = {.j = log_uptime_nanos() / NANOS_PER_MILLI};
   return jdk_call(t, JDK_GET_LAST_GC_INFO, &bean, &info) && jdk_call(t, JDK_MANAGER_GET_NAME, &bean, &name) &&
          string_new(t, kind == GC_YOUNG ? "end of minor GC" : "end of major GC", action.l) &&
          string_new(t, cause_text, cause.l) &&

@@ -5,10 +5,11 @@
 #include "vm/interpreter/code_cache.h"
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_objects.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/loader.h"
 #include "vm/runtime/log.h"
 
-enum { UNDEFINED = -1, NANOS_PER_MILLI = 1000 * 1000 };
+enum { UNDEFINED = -1 };
 
 // The two collectors come in the order of GcScope.
 typedef enum {

@@ -6,16 +6,16 @@
 #include "vm/diagnostics/heap_dump.h"
 #include "vm/jdk/builtins.h"
 #include "vm/jni/entry.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/java_string.h"
 #include "vm/runtime/loader.h"
 #include "vm/runtime/log.h"
 #include "vm/runtime/object.h"
-#include "vm/runtime/park.h"
 #include "vm/runtime/throw.h"
 
 #include <unistd.h>
 
-enum { INTERFACE_VERSION = 0x20030000, GET_VERSION_ENTRY = 2, ENTRY_COUNT = 48, NANOS_PER_MILLI = 1000 * 1000 };
+enum { INTERFACE_VERSION = 0x20030000, GET_VERSION_ENTRY = 2, ENTRY_COUNT = 48 };
 
 typedef jlong Entry(JNIEnv *env);
 

@@ -4,12 +4,11 @@
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_lang_throwable.h"
 #include "vm/jdk/java_objects.h"
+#include "vm/runtime/clock.h"
 #include "vm/runtime/deadlock.h"
 #include "vm/runtime/held_monitors.h"
 #include "vm/runtime/memory.h"
 #include "vm/runtime/throw.h"
-
-#include <time.h>
 
 enum { UNKNOWN = -1, IN_NATIVE = 0x400000 };
 
@@ -33,10 +32,7 @@ enum { USER_TIME_CLOCK = 1, TOTAL_TIME_CLOCK = 2, CLOCK_OF_THREAD = 4, CLOCK_ID_
 
 static int64_t cpu_nanos(const Thread *thread, uint32_t kind) {
   uint32_t id = (uint32_t)thread->os_id;
-  struct timespec time = {0};
-  if (id != 0 && clock_gettime((clockid_t)(~id << CLOCK_ID_SHIFT | CLOCK_OF_THREAD | kind), &time) != 0)
-    return UNKNOWN;
-  return time.tv_sec * 1000 * 1000 * 1000 + time.tv_nsec;
+  return id == 0 ? 0 : clock_nanos((clockid_t)(~id << CLOCK_ID_SHIFT | CLOCK_OF_THREAD | kind));
 }
 
 static int64_t total_time(const Thread *thread) { return cpu_nanos(thread, TOTAL_TIME_CLOCK); }
@@ -80,21 +76,12 @@ BUILTIN(reset_peak) {
 
 // ---- Lists of objects
 
-typedef struct {
-  Handle *items;
-  int32_t count;
-} HandleList;
-
-static void list_add(HandleScope *scope, HandleList *list, GcRef object) {
-  if ((list->count & (list->count - 1)) == 0)
-    list->items = memory_resize(list->items, 2 * (size_t)list->count + 1, sizeof *list->items);
-  list->items[list->count++] = handle_of(scope, object);
-}
+typedef LIST_OF(Handle) HandleList;
 
 static bool list_to_array(Thread *t, const HandleList *list, JdkClass component, Handle out) {
-  TRY(jdk_array_new(t, component, list->count, out));
-  for (int32_t i = 0; i < list->count; i++)
-    array_set_reference(out, i, list->items[i]);
+  TRY(jdk_array_new(t, component, (int32_t)list->count, out));
+  for (uint32_t i = 0; i < list->count; i++)
+    array_set_reference(out, (int32_t)i, list->items[i]);
   return true;
 }
 
@@ -128,7 +115,7 @@ static void list_monitors(HandleScope *scope, const Thread *thread, Snapshot *sn
       continue;
     bool in_trace = depths[i] < (int32_t)snapshot->trace.count;
     snapshot->monitor_depths[snapshot->monitors.count] = in_trace ? depths[i] : UNKNOWN_FRAME;
-    list_add(scope, &snapshot->monitors, thread->locks.base[i].object);
+    LIST_ADD(&snapshot->monitors, handle_of(scope, thread->locks.base[i].object));
   }
 }
 
@@ -154,7 +141,7 @@ static void note_synchronizer(GcObjectVisitor *visitor, GcRef object) {
   GcRef owner = deadlock_synchronizer_owner(object);
   for (int32_t i = 0; owner != GC_NULL && i < dump->count; i++)
     if (dump->snapshots[i].thread.slot && handle_get(dump->snapshots[i].thread) == owner)
-      list_add(dump->scope, &dump->snapshots[i].synchronizers, object);
+      LIST_ADD(&dump->snapshots[i].synchronizers, handle_of(dump->scope, object));
 }
 
 // Null `ids` means all threads.
@@ -189,8 +176,8 @@ static bool thread_info_store(Thread *t, const Snapshot *snapshot, Handle infos,
   TRY(stack_trace_elements_new(t, snapshot->trace.points, snapshot->trace.count, trace) &&
       list_to_array(t, &snapshot->monitors, JDK_OBJECT, monitors) &&
       list_to_array(t, &snapshot->synchronizers, JDK_OBJECT, synchronizers) &&
-      array_new_primitive(t, TYPE_INT, snapshot->monitors.count, depths));
-  for (int32_t i = 0; i < snapshot->monitors.count; i++)
+      array_new_primitive(t, TYPE_INT, (int32_t)snapshot->monitors.count, depths));
+  for (uint32_t i = 0; i < snapshot->monitors.count; i++)
     ((int32_t *)gc_array_elements(handle_get(depths)))[i] = snapshot->monitor_depths[i];
   // clang-format off
   Value arguments[] = {{.l = info}, {.l = snapshot->thread}, {.i = snapshot->state}, {.l = snapshot->lock},
@@ -246,7 +233,7 @@ static bool find_deadlocks(Thread *t, bool monitors_only, Slot *result) {
   threads_stop(t);
   for (Thread *each = threads_first(); each; each = each->next)
     if (thread_is_listed(each) && deadlock_includes(each, monitors_only))
-      list_add(&scope, &deadlocked, each->object);
+      LIST_ADD(&deadlocked, handle_of(&scope, each->object));
   threads_resume(t);
   Handle array = handle_new(&scope);
   bool succeeded = deadlocked.count == 0 || list_to_array(t, &deadlocked, JDK_THREAD, array);
