@@ -224,8 +224,6 @@ static bool define(Thread *t, const Definition *d, Class **out) {
     *out = loader_find_loaded(d->loader, class->name);
     return true;
   }
-  if (!handle_is_null(mirror) && field_get_reference(mirror, JDK_CLASS_MODULE) == GC_NULL)
-    mirror_set_module(class); // java.base may have been defined before the class was listed.
   vm_events_class_loaded(class, start_nanos);
   log_line(LOG_CLASS_LOAD, "%s source: %s", class->binary_name, class->source ? class->source : "__JVM_DefineClass__");
   return true;

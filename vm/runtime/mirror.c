@@ -24,7 +24,6 @@ bool mirror_create(Thread *t, Class *class, Handle out) {
   gc_store(jdk_field_address(mirror, JDK_CLASS_CLASS_LOADER), loader_object(class->loader));
   if (class->component)
     gc_store(jdk_field_address(mirror, JDK_CLASS_COMPONENT_TYPE), class_mirror(class->component));
-  mirror_set_module(class);
   return true;
 }
 

@@ -7,5 +7,5 @@
 // the mirror. If it throws OutOfMemoryError instead, the class is still the caller's to discard.
 MUST_CHECK bool mirror_create(Thread *t, Class *class, Handle out);
 
-// Points the mirror at the object of its module.
+// Points the mirror at the object of its module. The caller holds the registry's lock.
 void mirror_set_module(const Class *class);

@@ -168,7 +168,7 @@ static char *claim_package(Module *module, Symbol name, JdkClass *exception) {
 }
 
 // The same.
-static char *add_module(const Module *wanted, Handle object, Handle packages, JdkClass *exception, Module **out) {
+static char *add_module(const Module *wanted, Handle object, Handle packages, JdkClass *exception) {
   REGISTRY_LOCKED;
   Loader *loader = wanted->loader;
   const char *name = copy_string(loader, field_get_reference(object, JDK_MODULE_NAME));
@@ -177,8 +177,10 @@ static char *add_module(const Module *wanted, Handle object, Handle packages, Jd
     module = module->next;
   if (module && module->object)
     return memory_format("Module %s is already defined", name);
-  module = module ? module : new_module(loader);
-  module->name = name;
+  if (!module) {
+    module = new_module(loader);
+    module->name = name;
+  }
   for (int32_t i = 0; !handle_is_null(packages) && i < gc_array_length(handle_get(packages)); i++) {
     AUTO_FREE char *package_name = package_name_at(packages, i);
     char *fault = claim_package(module, symbol_of(package_name), exception);
@@ -197,7 +199,8 @@ static char *add_module(const Module *wanted, Handle object, Handle packages, Jd
     gc_store(jdk_field_address(handle_get(object), JDK_MODULE_NEXT), *newest);
     gc_store(newest, handle_get(object));
   }
-  *out = module;
+  for (const Class *class = registry.classes; class && module == java_base; class = class->next)
+    mirror_set_module(class);
   return NULL;
 }
 
@@ -209,14 +212,8 @@ bool module_define(Thread *t, Handle object, bool open, Handle version, Handle l
                    .loader = loader,
                    .open = open};
   JdkClass exception = JDK_ILLEGAL_STATE_EXCEPTION;
-  Module *module = NULL;
-  AUTO_FREE char *fault = add_module(&wanted, object, packages, &exception, &module);
-  if (!module)
-    return throw_new(t, exception, "%s", fault);
-  if (module == java_base)
-    for (const Class *class = registry.classes; class; class = class->next)
-      mirror_set_module(class);
-  return true;
+  AUTO_FREE char *fault = add_module(&wanted, object, packages, &exception);
+  return !fault || throw_new(t, exception, "%s", fault);
 }
 
 void module_set_boot_unnamed(Handle object) {

@@ -3,6 +3,7 @@
 #include "vm/runtime/registry.h"
 
 #include "vm/runtime/constraints.h"
+#include "vm/runtime/mirror.h"
 #include "vm/runtime/module.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
@@ -23,6 +24,8 @@ Class *loader_find_loaded(Loader *loader, Symbol name) {
 }
 
 void registry_add_class(Class *class) {
+  if (module_system_started()) // The earlier classes get theirs when java.base is defined.
+    mirror_set_module(class);
   class->listed = true;
   class->load_order = (uint32_t)registry.counts.loaded;
   class->package->has_classes = true;
