@@ -14,7 +14,8 @@
 
 enum {
   UNKNOWN_SOURCE = UINT16_MAX,
-  MAX_DETAIL = 5,            // How deep an expression is printed.
+  MAX_DETAIL = 5,            // How many dereferences in a row are printed.
+  MAX_TEXT_BYTES = 1000,     // Past this, indices are left out. They can nest without end.
   MAX_TRACKED = 1000 * 1000, // Stack slots in all states. Past this, the message says only what failed.
 };
 
@@ -243,9 +244,7 @@ static bool print_operand(const Analysis *analysis, uint32_t user, uint32_t belo
     fprintf(out, "%d", opcode == OP_BIPUSH ? (int8_t)code[1] : read_s2(code + 1));
   } else if (opcode == OP_IALOAD || opcode == OP_AALOAD) {
     fputs(print_operand(analysis, bci, 1, detail - 1) ? "[" : "<array>[", out);
-    uint32_t index = source_of(analysis, bci, 0); // Only one that is an element itself counts as a level.
-    bool nests = index != UNKNOWN_SOURCE && opcode_at(analysis->method, index) == OP_IALOAD;
-    fputs(print_operand(analysis, bci, 0, detail - nests) ? "]" : "...]", out);
+    fputs(print_operand(analysis, bci, 0, ftell(out) < MAX_TEXT_BYTES ? detail : 0) ? "]" : "...]", out);
   } else if (opcode == OP_GETFIELD) {
     const char *dot = print_operand(analysis, bci, 0, detail - 1) ? "." : "";
     fprintf(out, "%s%.*s", dot, SYMBOL_ARGS(member_at(analysis->method, bci).name));

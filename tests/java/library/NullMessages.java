@@ -47,6 +47,8 @@ public class NullMessages {
         show(() -> ((String) (Object) grid[150]).length()); // prints: Cannot invoke "String.length()" because "grid[150]" is null
         int[][][][][][] cube = new int[1][1][1][1][1][];
         show(() -> cube[0][0][0][0][0][0]++); // prints: Cannot load from int array because "<array>[0][0][0][0][0]" is null
+        int[] z = {0};
+        show(() -> grid[z[z[z[z[z[z[0]]]]]]].clone()); // prints: Cannot invoke "[Ljava.lang.Object;.clone()" because "grid[z[z[z[z[z[z[0]]]]]]]" is null
         show(() -> ((Function<String, Integer>) String::length).apply(null)); // prints: null
         show(() -> System.arraycopy(null, 0, null, 0, 0)); // prints: null
     }
