@@ -75,6 +75,7 @@ GrowthCurve growth_curve(Evidence evidence) {
     double lost = dead > 0 && own > 0 ? dead * own / (own + others) : 0;
     curve.bytes[point] = survivor_bytes_at(evidence, at) + lost;
     curve.lost_bytes = fmax(curve.lost_bytes, lost);
+    curve.doubtful_bytes = fmax(curve.doubtful_bytes, fmin(lost, dead - lost));
     empty &= fmax(ledger[point].alive, curve.bytes[point]) < EMPTY_SHARE * curve.bytes[now];
     curve.empty_until_at = empty ? at : curve.empty_until_at;
   }

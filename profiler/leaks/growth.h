@@ -8,7 +8,8 @@ typedef struct {
   double bytes[SAMPLE_CHECKPOINTS + 1]; // At each checkpoint, and then now.
   double lost_bytes;                    // The most that it held at a checkpoint and does not hold now.
   uint64_t empty_until_at;              // Every checkpoint up to then found it as good as empty. May be 0.
-  bool turns_over;                      // That is enough that the ages of its survivors do not tell its size.
+  double doubtful_bytes; // The most that may be charged to the wrong one of the holders that share a custody.
+  bool turns_over;       // That is enough that the ages of its survivors do not tell its size.
 } GrowthCurve;
 
 GrowthCurve growth_curve(Evidence evidence);

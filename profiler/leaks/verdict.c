@@ -149,7 +149,7 @@ static Verdict judge_sizes(const GrowthCurve *curve, uint64_t start_at) {
   for (size_t i = 0; i < 4; i++)
     sizes[i] = size_around(curve, start_at, 0.26 + 0.22 * (double)i);
   double gain = sizes[3] - sizes[0];
-  if (gain <= fmax(2.5 * noise, curve->lost_bytes / 10))
+  if (gain - curve->doubtful_bytes <= fmax(2.5 * noise, curve->lost_bytes / 10))
     return noise < now / 3 ? (Verdict){VERDICT_STEADY, "replaces its objects without growing"} : TOO_FEW;
   if (!never_shrank(curve, start_at, 3 * noise + curve->lost_bytes / 10))
     return IN_PART;
