@@ -153,8 +153,8 @@ static Verdict judge_sizes(const GrowthCurve *curve, uint64_t start_at) {
     return noise < now / 3 ? (Verdict){VERDICT_STEADY, "replaces its objects without growing"} : TOO_FEW;
   if (!never_shrank(curve, start_at, 3 * noise + curve->lost_bytes / 10))
     return IN_PART;
-  bool spread = sizes[2] - sizes[0] >= 0.4 * gain && sizes[3] - sizes[1] >= 0.4 * gain;
-  if (spread && is_in_step(sizes[1] - sizes[0], sizes[3] - sizes[2], noise))
+  bool spread = sizes[2] - sizes[0] >= 0.48 * gain && sizes[3] - sizes[1] >= 0.48 * gain;
+  if (spread && is_in_step(sizes[1] - sizes[0], sizes[3] - sizes[2], noise / 2))
     return (Verdict){VERDICT_GROWING, "it gains objects faster than it drops them"};
   // A buffer grows in leaps, one or two each time the run doubles.
   double before = size_after(curve, start_at, 0.4), long_before = size_after(curve, start_at, 0.16);
