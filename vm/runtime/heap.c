@@ -1,7 +1,9 @@
 // The collector calls one set of hooks here. Class loading and the diagnostics add sets of their own.
 #include "vm/runtime/heap.h"
 
+#include "vm/classfile/descriptor.h"
 #include "vm/jni/pins.h"
+#include "vm/runtime/class.h"
 #include "vm/runtime/handle.h"
 #include "vm/runtime/java_string.h"
 #include "vm/runtime/log.h"
@@ -72,11 +74,13 @@ static void log_failure(uint64_t collection_id, const char *kind, const GcCopyFa
   for (GcFailureCause each = 0; each < GC_FAILURE_CAUSE_COUNT; each++)
     if (failure->count_by_cause[each] > failure->count_by_cause[cause])
       cause = each;
+  const Class *class = class_table[failure->types[0].type];
+  AUTO_FREE char *array = class_is_array(class) ? descriptor_to_source(class->name) : NULL;
   log_line(LOG_GC,
            "GC(%" PRIu64 ") %s failed (%s): %" PRIu64 " objects, %" PRIu64 "B in all, first %" PRIu64
            "B, smallest %" PRIu64 "B, most often %s",
            collection_id, kind, gc_failure_cause_name(cause), failure->count, failure->total_bytes,
-           failure->first_bytes, failure->smallest_bytes, gc_type_name(failure->types[0].type).text);
+           failure->first_bytes, failure->smallest_bytes, array ? array : class->binary_name);
 }
 
 static void log_collection(const GcCollection *collection) {

@@ -13,5 +13,5 @@ expect_status 1 "$TENURE" "${heap[@]}" Promo 14 70
 expect_match err 'OutOfMemoryError: Java heap space'
 
 expect_status 0 "$TENURE" "${heap[@]}" -Xlog:gc -XX:+VerifyAfterGC Burst
-expect_match out 'Promotion failed \(old generation full\)'
+expect_match out 'Promotion failed \(old generation full\).* most often byte\[]$'
 expect_match out 'Pause Full \(Promotion Failure\)'
