@@ -31,6 +31,7 @@ enum {
   FIRST_CHECKPOINT_BYTES = 1 << 20,
   CHECKPOINT_SHARE = 4, // From one to the next is this part of the run so far, or of the live heap, times the spacing.
   LARGEST_SPARSE_SURVEY_BYTES = 256 << 20, // Nobody who only asked for a recording expects a longer pause.
+  SPARSE_REST = 200, // Nor a slower run: after a checkpoint, none comes for so many times its length.
 };
 
 // What all samples of one type from one stack of one thread have in common.
@@ -48,6 +49,7 @@ typedef struct {
   Samples samples;
   uint64_t described_bytes; // How much allocation it takes to pay for the frames described so far.
   uint64_t checkpoint_due_at;
+  int64_t rest_until_nanos;
   bool census_due, user_code_seen;
   uint64_t heap_used_bytes;
   unsigned short random[3];
@@ -168,6 +170,8 @@ static void inspect(GcHooks *hooks) {
   sampler->census_due = false;
   samples->end.nanos = recorder_now_nanos();
   schedule_checkpoint(survey_take_checkpoint(samples));
+  if (sampler->spacing == SAMPLER_SPARSE)
+    sampler->rest_until_nanos = samples->end.nanos + SPARSE_REST * (recorder_now_nanos() - samples->end.nanos);
 }
 
 static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t allocated_bytes) {
@@ -185,7 +189,7 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
     samples->start = (Moment){now_at - allocated_bytes, now_nanos};
     schedule_checkpoint(sampler->heap_used_bytes);
   }
-  if (now_at >= sampler->checkpoint_due_at)
+  if (now_at >= sampler->checkpoint_due_at && now_nanos >= sampler->rest_until_nanos)
     gc_request_inspection();
   if (*origin->site_born_at == 0)
     *origin->site_born_at = now_at;
