@@ -44,8 +44,10 @@ measure_micro() {
   : > "$scratch/out"
 }
 
-# A program may print figures of its own, as TABLE|VALUE.
+# A program may print figures of its own, as TABLE|VALUE. Each runs twice: on a virtual machine, the first process to
+# touch so much memory waits seconds for the host to supply it.
 measure_scale() {
+  measure_programs "$1" > /dev/null
   measure_programs "$1"
   sed -n "s/|/|$1|/p" "$scratch/out"
   sed -i '/|/d' "$scratch/out"
