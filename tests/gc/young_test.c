@@ -122,6 +122,16 @@ Test(young, loses_nothing_that_was_stored_while_the_barrier_rested) {
   cr_assert_eq(node(node(roots[1])->other)->value, 9);
 }
 
+Test(young, examines_eden_again_after_a_collection_that_was_asked_for) {
+  while (!gc_cards_suspended)
+    grow_list(&roots[0], 1);
+  collect_full();
+  new_node(0);
+  collect_young();
+  cr_assert_not(last_young.wholesale);
+  cr_assert_eq(last_young.promoted_bytes, 0);
+}
+
 Test(young, updates_or_clears_weak_roots) {
   weak_roots[0] = roots[0] = new_node(1);
   weak_roots[1] = new_node(2);
