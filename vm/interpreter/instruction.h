@@ -119,8 +119,8 @@ static inline bool form_has_value(Form form) { return form == FORM_K || form == 
 static inline bool form_is_static(Form form) { return form == FORM_S || form == FORM_SB; }
 
 static inline bool instruction_takes_accumulator(const Instruction *instruction) {
-  return (1 << FORM_A | 1 << FORM_B | 1 << FORM_D | 1 << FORM_AI | 1 << FORM_SB | 1 << FORM_ND) >> instruction->form &
-         1;
+  enum { FORMS = 1 << FORM_A | 1 << FORM_B | 1 << FORM_D | 1 << FORM_AI | 1 << FORM_SB | 1 << FORM_ND };
+  return FORMS >> instruction->form & 1;
 }
 
 // The farthest that an instruction may stand after the one whose result it takes from the accumulator.

@@ -33,6 +33,7 @@ __attribute__((noinline))
 static Handler handle_slowly,
     handle_poll, handle_exception, handle_exit, handle_type_check, handle_array_store, handle_receiver;
 
+// One for each of the first cases of a switch. interpreter.c says why.
 enum { CASE_HANDLERS = 32 };
 static Handler *const case_handlers[CASE_HANDLERS];
 
