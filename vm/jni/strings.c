@@ -102,14 +102,17 @@ static const jchar *get_string_critical(JNIEnv *env, jstring string, jboolean *i
   if (is_copy)
     *is_copy = JNI_FALSE;
   const jchar *chars = view.latin1 ? chars_new(t, view, is_copy) : (const jchar *)view.bytes;
-  if (chars)
-    pins_take(t, field_get_reference(jni_handle(string), JDK_STRING_VALUE));
+  GcRef value = field_get_reference(jni_handle(string), JDK_STRING_VALUE); // None before its constructor has run.
+  if (chars && value != GC_NULL)
+    pins_take(t, value);
   return chars;
 }
 
 static void release_string_critical(JNIEnv *env, jstring string, const jchar *chars) {
   JNI_ENTER(env);
-  pins_release(t, field_get_reference(jni_handle(string), JDK_STRING_VALUE), "ReleaseStringCritical");
+  GcRef value = field_get_reference(jni_handle(string), JDK_STRING_VALUE);
+  if (value != GC_NULL)
+    pins_release(t, value, "ReleaseStringCritical");
   if (string_view(jni_ref(string)).latin1)
     free((void *)chars);
 }

@@ -10,6 +10,8 @@ enum { CODER_LATIN1, CODER_UTF16 };
 
 StringView string_view(GcRef string) {
   GcRef value = *(GcRef *)jdk_field_address(string, JDK_STRING_VALUE);
+  if (value == GC_NULL) // Its constructor has not run.
+    return (StringView){(const uint8_t *)"", 0, true};
   uint8_t coder = *(uint8_t *)jdk_field_address(string, JDK_STRING_CODER);
   return (StringView){array_data(value), gc_array_length(value) >> coder, coder == CODER_LATIN1};
 }

@@ -133,6 +133,10 @@ GROUP(strings) {
     JNI(ReleaseStringChars, both[i], chars);
   }
 
+  jstring unconstructed = JNI(AllocObject, JNI(GetObjectClass, wide));
+  EXPECT(JNI(GetStringLength, unconstructed) == 0 && JNI(GetStringUTFLength, unconstructed) == 0);
+  JNI(ReleaseStringCritical, unconstructed, JNI(GetStringCritical, unconstructed, NULL));
+
   char region[8];
   JNI(GetStringUTFRegion, wide, 2, 2, region);
   EXPECT(strcmp(region, "\xc3\xa9\xe2\x82\xac") == 0);

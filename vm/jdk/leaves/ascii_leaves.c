@@ -38,6 +38,8 @@ LEAVES(character, "java/lang/Character", {"isLetter", NULL, letter}, {"isDigit",
 // Turkish, Azerbaijani and Lithuanian have their own rules for the letter I.
 static bool has_usual_case(GcRef locale) {
   GcRef base = field_get_reference((Handle){&locale}, JDK_LOCALE_BASE);
+  if (base == GC_NULL)
+    return false;
   StringView language = text_of_string(field_get_reference((Handle){&base}, JDK_BASE_LOCALE_LANGUAGE));
   return language.length != 2 || (memcmp(language.bytes, "tr", 2) != 0 && memcmp(language.bytes, "az", 2) != 0 &&
                                   memcmp(language.bytes, "lt", 2) != 0);
@@ -45,6 +47,8 @@ static bool has_usual_case(GcRef locale) {
 
 // Takes (String string, byte[] value, Locale locale), and gives the string itself if nothing changes.
 static inline bool change_case(const Slot *arguments, Slot *result, uint8_t change(uint32_t c)) {
+  if (arguments[1].ref == GC_NULL)
+    return false;
   StringView text = text_of_array(arguments[1].ref, true);
   uint8_t all = 0, changed = 0;
   for (int32_t i = 0; i < text.length; i++) {
@@ -89,7 +93,7 @@ LEAVES(latin1, "java/lang/StringLatin1",
 // three times, and that runs a stream to skip any invisible marks before the symbol. Most locales have none.
 LEAF(first_visible_char) {
   enum { PER_MILLE_SIGN = 0x2030 };
-  if (arguments[1].ref == GC_NULL || text_of_string(arguments[1].ref).length == 0)
+  if (!has_text(arguments[1].ref) || text_of_string(arguments[1].ref).length == 0)
     return false;
   uint16_t first = string_view_at(text_of_string(arguments[1].ref), 0);
   if (first >= ASCII_LIMIT && first != PER_MILLE_SIGN)

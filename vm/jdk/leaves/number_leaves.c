@@ -22,7 +22,7 @@ LEAF(long_to_string) { return to_string(arguments[0].j, result); }
 
 // Takes (String text, int radix), if that is an optional minus and so few decimal digits that they cannot overflow.
 static bool parse(const Slot *arguments, int32_t max_digits, int64_t *out) {
-  if (arguments[0].ref == GC_NULL || arguments[1].i != 10)
+  if (!has_text(arguments[0].ref) || arguments[1].i != 10)
     return false;
   StringView text = text_of_string(arguments[0].ref);
   bool negative = text.length > 0 && text.bytes[0] == '-';

@@ -19,6 +19,8 @@ LEAF(hash_code) {
   Handle self = {(GcRef *)&arguments[0].ref};
   int32_t hash = field_get_int(self, JDK_STRING_HASH);
   if (hash == 0 && !field_get_boolean(self, JDK_STRING_HASH_IS_ZERO)) {
+    if (!has_text(arguments[0].ref))
+      return false;
     hash = hash_of(text_of_string(arguments[0].ref));
     if (hash == 0)
       field_set_boolean(self, JDK_STRING_HASH_IS_ZERO, true);
@@ -29,19 +31,21 @@ LEAF(hash_code) {
   return true;
 }
 
-static bool strings_equal(GcRef self, GcRef other) {
-  if (self == other)
+LEAF(equals) {
+  GcRef self = arguments[0].ref, other = arguments[1].ref;
+  if (self == other || other == GC_NULL || gc_type_id(other) != gc_type_id(self)) {
+    result->i = self == other;
     return true;
-  if (other == GC_NULL || gc_type_id(other) != gc_type_id(self))
+  }
+  if (!has_text(self) || !has_text(other))
     return false;
   StringView a = text_of_string(self), b = text_of_string(other);
-  return a.length == b.length && a.latin1 == b.latin1 && memcmp(a.bytes, b.bytes, size_of(a)) == 0;
+  result->i = a.length == b.length && a.latin1 == b.latin1 && memcmp(a.bytes, b.bytes, size_of(a)) == 0;
+  return true;
 }
 
-PURE_LEAF(equals, i, strings_equal(arguments[0].ref, arguments[1].ref))
-
 LEAF(compare_to) {
-  if (arguments[1].ref == GC_NULL)
+  if (!has_text(arguments[0].ref) || !has_text(arguments[1].ref))
     return false;
   StringView a = text_of_string(arguments[0].ref), b = text_of_string(arguments[1].ref);
   int32_t common = a.length < b.length ? a.length : b.length, i = 0;
@@ -55,6 +59,8 @@ LEAF(compare_to) {
 }
 
 LEAF(char_at) {
+  if (!has_text(arguments[0].ref))
+    return false;
   StringView text = text_of_string(arguments[0].ref);
   if ((uint32_t)arguments[1].i >= (uint32_t)text.length)
     return false;
@@ -62,10 +68,15 @@ LEAF(char_at) {
   return true;
 }
 
-PURE_LEAF(length, i, text_of_string(arguments[0].ref).length)
+LEAF(length) {
+  if (!has_text(arguments[0].ref))
+    return false;
+  result->i = text_of_string(arguments[0].ref).length;
+  return true;
+}
 
 LEAF(starts_with) {
-  if (arguments[1].ref == GC_NULL)
+  if (!has_text(arguments[0].ref) || !has_text(arguments[1].ref))
     return false;
   StringView text = text_of_string(arguments[0].ref), prefix = text_of_string(arguments[1].ref);
   int32_t start = arguments[2].i;
@@ -78,6 +89,8 @@ LEAF(starts_with) {
 
 // The whole string and the empty string are shared, so they are Java's to return.
 LEAF(substring) {
+  if (!has_text(arguments[0].ref))
+    return false;
   StringView text = text_of_string(arguments[0].ref);
   int32_t start = arguments[1].i, end = arguments[2].i;
   return text.latin1 && start >= 0 && start < end && end <= text.length && end - start < text.length &&
@@ -96,6 +109,8 @@ static int32_t index_in(GcRef array, const uint8_t *found) {
 
 // indexOf(byte[] value, int character, int from)
 LEAF(index_of_char) {
+  if (arguments[0].ref == GC_NULL)
+    return false;
   GcRef value = arguments[0].ref;
   int32_t from = arguments[2].i < 0 ? 0 : arguments[2].i, left = gc_array_length(value) - from;
   bool possible = (uint32_t)arguments[1].i <= UINT8_MAX && left > 0;
@@ -104,6 +119,8 @@ LEAF(index_of_char) {
 }
 
 LEAF(last_index_of_char) {
+  if (arguments[0].ref == GC_NULL)
+    return false;
   GcRef value = arguments[0].ref;
   int32_t end = arguments[2].i < gc_array_length(value) ? arguments[2].i + 1 : gc_array_length(value);
   bool possible = (uint32_t)arguments[1].i <= UINT8_MAX && end > 0;
@@ -131,6 +148,8 @@ LEAF(new_string) {
 
 // replace(byte[] value, char old, char new) gives null if there is nothing to replace.
 LEAF(replace_char) {
+  if (arguments[0].ref == GC_NULL)
+    return false;
   StringView text = text_of_array(arguments[0].ref, true);
   int32_t old = arguments[1].i, replacement = arguments[2].i;
   if ((old | replacement) > UINT8_MAX)
@@ -157,7 +176,8 @@ static inline bool append(const Slot *arguments, Slot *result, StringView text) 
   GcRef value = field_get_reference(builder, JDK_BUILDER_VALUE);
   bool latin1 = !field_get_boolean(builder, JDK_BUILDER_CODER);
   int32_t count = field_get_int(builder, JDK_BUILDER_COUNT);
-  if (latin1 > text.latin1 || (int64_t)(uint32_t)count + text.length > gc_array_length(value) >> !latin1)
+  if (value == GC_NULL || latin1 > text.latin1 ||
+      (int64_t)(uint32_t)count + text.length > gc_array_length(value) >> !latin1)
     return false;
   text_copy(array_bytes(value), count, latin1, text);
   field_set_int(builder, JDK_BUILDER_COUNT, count + text.length);
@@ -166,7 +186,7 @@ static inline bool append(const Slot *arguments, Slot *result, StringView text) 
 }
 
 LEAF(append_string) {
-  return arguments[1].ref != GC_NULL && append(arguments, result, text_of_string(arguments[1].ref));
+  return has_text(arguments[1].ref) && append(arguments, result, text_of_string(arguments[1].ref));
 }
 
 LEAF(append_char) {

@@ -10,6 +10,11 @@ static inline StringView text_of_array(GcRef bytes, bool latin1) {
   return (StringView){array_bytes(bytes), gc_array_length(bytes) >> !latin1, latin1};
 }
 
+// A String that Unsafe or JNI allocated, and no constructor has run on, has none. Nor has null.
+static inline bool has_text(GcRef string) {
+  return string != GC_NULL && *(GcRef *)jdk_field_address(string, JDK_STRING_VALUE) != GC_NULL;
+}
+
 static inline StringView text_of_string(GcRef string) {
   return text_of_array(*(GcRef *)jdk_field_address(string, JDK_STRING_VALUE),
                        !*(bool *)jdk_field_address(string, JDK_STRING_CODER));

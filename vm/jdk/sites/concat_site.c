@@ -29,6 +29,7 @@ typedef struct {
   uint8_t *bytes;
   int64_t length;
   bool latin1;
+  bool lacks_text; // An operand does.
 } Output;
 
 static inline void append(Output *out, StringView part) {
@@ -51,8 +52,11 @@ static inline void append_operand(Output *out, uint16_t letter, const Slot *oper
     append(out, narrow == wide ? (StringView){&narrow, 1, true} : (StringView){(const uint8_t *)&wide, 1, false});
   } else if (letter == 'Z') {
     append(out, ascii(operand->i ? "true" : "false"));
+  } else if (has_text(operand->ref)) {
+    append(out, text_of_string(operand->ref));
   } else {
-    append(out, operand->ref == GC_NULL ? ascii("null") : text_of_string(operand->ref));
+    out->lacks_text |= operand->ref != GC_NULL;
+    append(out, ascii("null"));
   }
 }
 
@@ -76,6 +80,8 @@ static void follow_plan(Output *out, const Slot *arguments) {
 BUILTIN(join) {
   Output measure = {.latin1 = true};
   follow_plan(&measure, arguments);
+  if (measure.lacks_text)
+    return throw_new(t, JDK_NULL_POINTER_EXCEPTION, NULL);
   int64_t size_bytes = measure.length << !measure.latin1;
   if (size_bytes > INT32_MAX)
     return throw_new(t, JDK_OUT_OF_MEMORY_ERROR, "Overflow: String length out of range");
@@ -83,7 +89,7 @@ BUILTIN(join) {
   Handle value = handle_new(&scope), string = handle_new(&scope);
   TRY(array_new_primitive(t, TYPE_BYTE, (int32_t)size_bytes, value));
   TRY(object_new(t, jdk_loaded_class(JDK_STRING), string));
-  follow_plan(&(Output){gc_array_elements(handle_get(value)), 0, measure.latin1}, arguments);
+  follow_plan(&(Output){.bytes = gc_array_elements(handle_get(value)), .latin1 = measure.latin1}, arguments);
   result->ref = text_finish_string(handle_get(string), handle_get(value), measure.latin1);
   return true;
 }
