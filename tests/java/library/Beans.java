@@ -35,6 +35,11 @@ public class Beans {
         show(infos[0].getLockedMonitors()[0].getLockedStackFrame().getClassName()); // prints: Beans
         show(infos[1].getLockInfo().getIdentityHashCode() == monitor.hashCode()); // prints: true
         show(infos[2] + " " + threads.getThreadInfo(first.getId(), 2).getStackTrace().length); // prints: null 2
+        try {
+            threads.getThreadInfo(new long[] {0}, true, true);
+        } catch (IllegalArgumentException e) {
+            show("ids start at 1"); // prints: ids start at 1
+        }
         show(threads.dumpAllThreads(false, false).length == threads.getThreadCount()); // prints: true
         show(threads.getCurrentThreadCpuTime() > threads.getThreadCpuTime(first.getId())); // prints: true
 
