@@ -3,6 +3,7 @@
 #include "vm/cli/mistakes.h"
 
 #include "profiler/text.h"
+#include "profiler/views/view.h"
 
 #include <err.h>
 #include <errno.h>
@@ -48,7 +49,7 @@ void mistakes_check_outputs(const CommandLine *line) {
       if (line->values[outputs[j]] != NULL && strcmp(line->values[outputs[j]], path) == 0)
         errx(EXIT_TROUBLE, "%s and %s need a file each", command_spelling(outputs[j]), command_spelling(outputs[i]));
     }
-    if (strcmp(path, "-") != 0)
+    if (!view_is_standard_output(path))
       check_output(outputs[i], path);
     else if (outputs[i] == OPTION_RECORDING)
       errx(EXIT_TROUBLE, "a recording cannot go to the standard output; give --recording the name of a file");

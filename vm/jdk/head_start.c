@@ -14,7 +14,6 @@
 #include "vm/runtime/throw.h"
 
 #include <dlfcn.h>
-#include <fnmatch.h>
 #include <libgen.h>
 
 static _Atomic bool ended;
@@ -28,10 +27,8 @@ static FILE *open_list(void) {
 }
 
 static bool class_path_has_jar(void) {
-  for (size_t i = 0; i < options.properties.count; i++)
-    if (fnmatch("java.class.path=*.jar*", options.properties.items[i], 0) == 0)
-      return true;
-  return false;
+  const char *path = options_property("java.class.path");
+  return path && strstr(path, ".jar");
 }
 
 // Takes the next word from `rest`.
