@@ -46,8 +46,8 @@ JVM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(VM_OBJECTS) $(PROFILER_OBJECTS)
 
 # Each layer as archives, its own first, for the programs that take only what they use.
 GC_LAYER := $(BUILD)/obj/gc.a
-JFR_LAYER := $(BUILD)/obj/jfr.a
-PROFILER_LAYER := $(BUILD)/obj/profiler.a $(JFR_LAYER) $(GC_LAYER)
+JFR_LAYER := $(BUILD)/obj/jfr.a $(GC_LAYER)
+PROFILER_LAYER := $(BUILD)/obj/profiler.a $(JFR_LAYER)
 VM_LAYER := $(VM_OBJECTS) $(PROFILER_LAYER) # Nothing names a table of builtins, so an archive would drop it.
 
 TENURE := $(BUILD)/bin/tenure

@@ -125,7 +125,7 @@ static void collect_full(GcCollection *collection, GcSurvival *survival, GcStack
 
 static void report_dead_types(GcStack *dead_types) {
   size_t count = gc_stack_count(dead_types);
-  GcTypeId *ids = gc_zeroed_memory(count + 1, sizeof *ids);
+  GcTypeId *ids = memory_allocate(count + 1, sizeof *ids);
   for (size_t i = 0; i < count; i++)
     ids[i] = (GcTypeId)dead_types->base[i];
   GC_FOR_EACH_HOOK(hooks, types_died) { hooks->types_died(hooks, ids, count); }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "gc/barrier.h"
-#include "gc/check.h"
+#include "gc/base/check.h"
 #include "gc/figures.h"
 #include "gc/hooks.h"
 #include "gc/inspect.h"

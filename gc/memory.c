@@ -41,19 +41,10 @@ void gc_prefer_huge_pages(void *start, size_t size_bytes) {
   madvise((uint8_t *)start + head, gc_less(size_bytes, head), MADV_HUGEPAGE);
 }
 
-void *gc_zeroed_memory(size_t count, size_t size_bytes) {
-  void *memory = calloc(count, size_bytes);
-  if (memory == NULL)
-    gc_out_of_memory(count * size_bytes);
-  return memory;
-}
-
 void gc_stack_grow(GcStack *stack) {
   size_t count = gc_stack_count(stack);
   size_t capacity = gc_max(2 * count, FIRST_STACK_ITEMS);
-  uint64_t *base = realloc(stack->base, capacity * sizeof *base);
-  if (base == NULL)
-    gc_out_of_memory(capacity * sizeof *base);
+  uint64_t *base = memory_resize(stack->base, capacity, sizeof *base);
   *stack = (GcStack){.top = base + count, .end = base + capacity, .base = base};
 }
 

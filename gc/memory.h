@@ -1,7 +1,8 @@
 // The collector's own memory: sparse tables and growing stacks. Running out of either is fatal.
 #pragma once
 
-#include "gc/check.h"
+#include "gc/base/check.h"
+#include "gc/base/memory.h"
 #include "gc/mark_word.h"
 
 #define GC_INLINE static inline __attribute__((always_inline))
@@ -29,9 +30,6 @@ void gc_table_clear(void *start, size_t size_bytes);
 
 // Asks for huge pages for the range, where the system has them.
 void gc_prefer_huge_pages(void *start, size_t size_bytes);
-
-// As calloc.
-void *gc_zeroed_memory(size_t count, size_t size_bytes) __attribute__((returns_nonnull));
 
 // Items fill [base, top). All zero is an empty stack.
 typedef struct {

@@ -51,7 +51,7 @@ static void start_counter(GcRef object) {
     if (count_in(word) == 0 && atomic_compare_exchange_strong(&counter->word, &word, word_of(object, 1)))
       return;
   }
-  Counter *counter = gc_zeroed_memory(1, sizeof *counter);
+  Counter *counter = memory_allocate(1, sizeof *counter);
   counter->word = word_of(object, 1);
   counter->next = *bucket;
   *bucket = counter;

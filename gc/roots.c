@@ -1,7 +1,7 @@
 // The hooks are a short array that is read without a lock, since the slow path of every allocation looks at it.
 #include "gc/roots.h"
 
-#include "gc/check.h"
+#include "gc/base/check.h"
 #include "gc/inspect.h"
 #include "gc/pin_counter.h"
 #include "gc/references.h"

@@ -60,7 +60,7 @@ GcTypeId gc_type_define(const GcType *type) {
     return 0;
   size_t map_count = type->size_bytes / (sizeof(GcRef) * GC_SLOTS_PER_MAP) + 1;
   Definition *definition =
-      gc_zeroed_memory(1, sizeof *definition + map_count * sizeof(uint64_t) + type->reference_count * sizeof(uint32_t));
+      memory_allocate(1, sizeof *definition + map_count * sizeof(uint64_t) + type->reference_count * sizeof(uint32_t));
   GcType *copy = &definition->type;
   *copy = *type;
   if (type->kind == GC_KIND_DATA_ARRAY || type->kind == GC_KIND_REFERENCE_ARRAY) {

@@ -282,7 +282,7 @@ static void settle_failures(GcCopyKind kind, GcCopyFailure *record, GcSurvival *
   if (!gc_copy_failure_has_failed(record))
     return;
   GcTypeId id_limit = gc_type_id_limit();
-  GcFailedType *by_type = gc_zeroed_memory(id_limit, sizeof *by_type);
+  GcFailedType *by_type = memory_allocate(id_limit, sizeof *by_type);
   for (uint32_t i = 0; i < gc_config()->workers; i++) {
     GcStack *failed = &copiers[i].failed[kind];
     while (!gc_stack_is_empty(failed)) {

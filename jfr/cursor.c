@@ -2,7 +2,7 @@
 // what is malformed.
 #include "jfr/cursor.h"
 
-#include "jfr/utf8.h"
+#include "gc/base/utf8.h"
 
 #include <string.h>
 
@@ -14,30 +14,30 @@ size_t jfr_cursor_count(JfrCursor *cursor) {
   return 0;
 }
 
-static const char *copy_valid(const uint8_t *bytes, size_t size_bytes, JfrArena *arena) {
+static const char *copy_valid(const uint8_t *bytes, size_t size_bytes, Bump *arena) {
   if (size_bytes == 0)
     return "";
-  JfrBuffer valid = {0};
-  jfr_utf8_append_valid(&valid, bytes, size_bytes);
-  const char *copy = memcpy(jfr_arena_allocate(arena, valid.size_bytes + 1), valid.bytes, valid.size_bytes);
-  jfr_buffer_free(&valid);
+  Buffer valid = {0};
+  utf8_append_valid(&valid, bytes, size_bytes);
+  const char *copy = memcpy(bump_allocate(arena, valid.size_bytes + 1), valid.bytes, valid.size_bytes);
+  buffer_free(&valid);
   return copy;
 }
 
-static const char *read_code_units(JfrCursor *cursor, JfrStringEncoding encoding, JfrArena *arena) {
-  JfrBuffer modified = {0};
+static const char *read_code_units(JfrCursor *cursor, JfrStringEncoding encoding, Bump *arena) {
+  Buffer modified = {0};
   for (size_t count = jfr_cursor_count(cursor); count > 0; count--) {
     uint16_t unit = encoding == JFR_STRING_UTF16 ? jfr_cursor_varint(cursor) : jfr_cursor_byte(cursor);
-    uint8_t bytes[JFR_UTF8_MAX_BYTES];
+    uint8_t bytes[UTF8_MAX_BYTES];
     if (arena)
-      jfr_buffer_append(&modified, bytes, jfr_utf8_put(unit, bytes));
+      buffer_append(&modified, bytes, utf8_put(unit, bytes));
   }
   const char *string = arena ? copy_valid(modified.bytes, modified.size_bytes, arena) : NULL;
-  jfr_buffer_free(&modified);
+  buffer_free(&modified);
   return string;
 }
 
-const char *jfr_cursor_string(JfrCursor *cursor, JfrStringEncoding encoding, JfrArena *arena) {
+const char *jfr_cursor_string(JfrCursor *cursor, JfrStringEncoding encoding, Bump *arena) {
   switch (encoding) {
   case JFR_STRING_NULL: return NULL;
   case JFR_STRING_EMPTY: return "";

@@ -3,8 +3,10 @@
 // A read that fails marks the cursor, and from then on every read gives zero. So callers check once, at the end.
 #pragma once
 
+#include "gc/base/buffer.h"
+#include "gc/base/bump.h"
+#include "gc/base/memory.h"
 #include "jfr/format.h"
-#include "jfr/memory.h"
 
 #include <stdbool.h>
 
@@ -41,4 +43,4 @@ size_t jfr_cursor_count(JfrCursor *cursor);
 
 // Reads the rest of a string that is spelled out in this encoding. Returns it as valid UTF-8 in `arena`, or passes over
 // it if `arena` is NULL.
-const char *jfr_cursor_string(JfrCursor *cursor, JfrStringEncoding encoding, JfrArena *arena);
+const char *jfr_cursor_string(JfrCursor *cursor, JfrStringEncoding encoding, Bump *arena);

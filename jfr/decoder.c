@@ -25,7 +25,7 @@ static void note_depth(JfrDecoder *decoder, uint32_t depth) {
 }
 
 static const void *resolve(JfrDecoder *decoder, const JfrFileType *type, uint64_t key) {
-  Constant *constant = type ? jfr_table_get(&type->constants, key) : NULL;
+  Constant *constant = type ? table_get(&type->constants, key) : NULL;
   if (!constant || decoder->depth >= MAX_DEPTH)
     return NULL;
   if (constant->generation != decoder->generation) {
@@ -78,7 +78,7 @@ static const void *read_value(JfrDecoder *decoder, JfrCursor *cursor, const JfrF
   }
   if (wanted && type->form == JFR_FORM_WRAPPER)
     return read_item(decoder, cursor, &type->fields[0], true);
-  uint8_t *out = wanted ? jfr_arena_allocate(&decoder->values, type->target->size_bytes) : NULL;
+  uint8_t *out = wanted ? bump_allocate(&decoder->values, type->target->size_bytes) : NULL;
   read_struct(decoder, cursor, type, out);
   return out;
 }
@@ -104,7 +104,7 @@ static void read_array(JfrDecoder *decoder, JfrCursor *cursor, const JfrFileFiel
     return;
   }
   size_t item_bytes = field->target->type->size_bytes;
-  uint8_t *items = jfr_arena_allocate(&decoder->values, count * item_bytes);
+  uint8_t *items = bump_allocate(&decoder->values, count * item_bytes);
   for (size_t i = 0; i < count; i++)
     read_struct(decoder, cursor, field->type, items + i * item_bytes);
   jfr_field_set_array(field->target, out, (JfrArray){items, count});
@@ -143,10 +143,10 @@ static void index_pool(JfrDecoder *decoder, JfrCursor *record, JfrFileType *type
     read_value(decoder, record, type, false);
     if (record->failed)
       return;
-    if (may_be_wanted && !jfr_table_get(&type->constants, key)) {
-      Constant *constant = jfr_arena_allocate(&decoder->index, sizeof *constant);
+    if (may_be_wanted && !table_get(&type->constants, key)) {
+      Constant *constant = bump_allocate(&decoder->index, sizeof *constant);
       *constant = (Constant){.bytes = bytes, .size_bytes = record->at - bytes, .generation = decoder->generation - 1};
-      jfr_table_put(&type->constants, key, constant);
+      table_put(&type->constants, key, constant);
     }
   }
 }
@@ -156,7 +156,7 @@ bool jfr_decoder_add_checkpoint(JfrDecoder *decoder, JfrCursor record) {
     jfr_cursor_varint(&record);
   jfr_cursor_byte(&record); // Why it was written.
   for (size_t count = jfr_cursor_count(&record); count > 0 && !record.failed; count--) {
-    JfrFileType *type = jfr_table_get(&decoder->metadata->by_id, jfr_cursor_varint(&record));
+    JfrFileType *type = table_get(&decoder->metadata->by_id, jfr_cursor_varint(&record));
     if (!type)
       return false;
     index_pool(decoder, &record, type);
@@ -166,7 +166,7 @@ bool jfr_decoder_add_checkpoint(JfrDecoder *decoder, JfrCursor record) {
 
 const void *jfr_decoder_event(JfrDecoder *decoder, const JfrFileType *type, JfrCursor record) {
   if (decoder->values.size_bytes > MAX_VALUES_BYTES) {
-    jfr_arena_free(&decoder->values);
+    bump_free(&decoder->values);
     decoder->generation++;
   }
   const void *event = read_value(decoder, &record, type, true);
@@ -175,7 +175,7 @@ const void *jfr_decoder_event(JfrDecoder *decoder, const JfrFileType *type, JfrC
 
 void jfr_decoder_free(JfrDecoder *decoder) {
   for (JfrFileType *type = decoder->metadata->types; type; type = type->next)
-    jfr_table_clear(&type->constants);
-  jfr_arena_free(&decoder->index);
-  jfr_arena_free(&decoder->values);
+    table_clear(&type->constants);
+  bump_free(&decoder->index);
+  bump_free(&decoder->values);
 }

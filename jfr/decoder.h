@@ -9,7 +9,7 @@ typedef struct {
   uint64_t start_ticks, ticks_per_second;
   int64_t start_nanos; // The timestamp that `start_ticks` stands for.
 
-  JfrArena index, values;
+  Bump index, values;
   uint32_t generation; // Of `values`.
   uint32_t depth, deepest;
 } JfrDecoder;

@@ -3,8 +3,8 @@
 // the classes and threads they describe, which may be gone by the time the bytes are written.
 #include "jfr/encoder.h"
 
+#include "gc/base/utf8.h"
 #include "jfr/format.h"
-#include "jfr/utf8.h"
 
 #include <string.h>
 
@@ -21,29 +21,29 @@ uint64_t jfr_record_size_bytes(uint64_t body_bytes) {
   return body_bytes + jfr_varint_put(unused, body_bytes + jfr_varint_put(unused, body_bytes));
 }
 
-void jfr_append_varint(JfrBuffer *buffer, uint64_t number) {
-  size_t count = jfr_varint_put(jfr_buffer_extend(buffer, JFR_VARINT_MAX_BYTES), number);
+void jfr_append_varint(Buffer *buffer, uint64_t number) {
+  size_t count = jfr_varint_put(buffer_extend(buffer, JFR_VARINT_MAX_BYTES), number);
   buffer->size_bytes -= JFR_VARINT_MAX_BYTES - count;
 }
 
-void jfr_append_string(JfrBuffer *buffer, const char *string) {
+void jfr_append_string(Buffer *buffer, const char *string) {
   jfr_append_varint(buffer, string ? JFR_STRING_UTF8 : JFR_STRING_NULL);
   if (!string)
     return;
   // The length comes first but is known last, since the text may change on its way to valid UTF-8.
   size_t start = buffer->size_bytes;
-  jfr_utf8_append_valid(buffer, (const uint8_t *)string, strlen(string));
+  utf8_append_valid(buffer, (const uint8_t *)string, strlen(string));
   size_t text_bytes = buffer->size_bytes - start;
   uint8_t length[JFR_VARINT_MAX_BYTES];
   size_t length_bytes = jfr_varint_put(length, text_bytes);
-  jfr_buffer_extend(buffer, length_bytes);
+  buffer_extend(buffer, length_bytes);
   memmove(buffer->bytes + start + length_bytes, buffer->bytes + start, text_bytes);
   memcpy(buffer->bytes + start, length, length_bytes);
 }
 
-void jfr_append_record(JfrBuffer *buffer, const JfrBuffer *body) {
+void jfr_append_record(Buffer *buffer, const Buffer *body) {
   jfr_append_varint(buffer, jfr_record_size_bytes(body->size_bytes));
-  jfr_buffer_append(buffer, body->bytes, body->size_bytes);
+  buffer_append(buffer, body->bytes, body->size_bytes);
 }
 
 static uint64_t type_id(const JfrEncoder *encoder, const JfrType *type) {
@@ -56,7 +56,7 @@ static uint64_t constant_key(JfrEncoder *encoder, const JfrType *type, const voi
   uint64_t key = jfr_memo_get(&encoder->memo, type, value);
   if (key || !value)
     return key;
-  JfrBuffer *drafts = &encoder->drafts;
+  Buffer *drafts = &encoder->drafts;
   size_t start = drafts->size_bytes;
   jfr_append_varint(drafts, type_id(encoder, type));
   size_t fields = drafts->size_bytes;
@@ -68,7 +68,7 @@ static uint64_t constant_key(JfrEncoder *encoder, const JfrType *type, const voi
     jfr_append_varint(&encoder->constants, type_id(encoder, type));
     jfr_append_varint(&encoder->constants, 1);
     jfr_append_varint(&encoder->constants, key);
-    jfr_buffer_append(&encoder->constants, drafts->bytes + fields, drafts->size_bytes - fields);
+    buffer_append(&encoder->constants, drafts->bytes + fields, drafts->size_bytes - fields);
     encoder->constant_count++;
   }
   drafts->size_bytes = start;
@@ -83,7 +83,7 @@ static void draft_array(JfrEncoder *encoder, const JfrType *type, JfrArray array
 }
 
 static void draft_fields(JfrEncoder *encoder, const JfrType *type, const uint8_t *value) {
-  JfrBuffer *drafts = &encoder->drafts;
+  Buffer *drafts = &encoder->drafts;
   for (const JfrField *field = type->fields; field < type->fields + type->field_count; field++) {
     switch (field->kind) {
     case JFR_STRING: jfr_append_string(drafts, jfr_field_get_pointer(field, value)); break;
@@ -112,8 +112,8 @@ void jfr_encoder_begin_chunk(JfrEncoder *encoder) {
 }
 
 void jfr_encoder_free(JfrEncoder *encoder) {
-  jfr_buffer_free(&encoder->events);
-  jfr_buffer_free(&encoder->constants);
-  jfr_buffer_free(&encoder->drafts);
+  buffer_free(&encoder->events);
+  buffer_free(&encoder->constants);
+  buffer_free(&encoder->drafts);
   jfr_pool_clear(&encoder->known);
 }

@@ -6,13 +6,13 @@
 // Zero all but `schema` to begin. The owner takes away `events` and `constants` when it likes.
 typedef struct {
   const JfrSchema *schema;
-  JfrBuffer events;    // Whole records.
-  JfrBuffer constants; // The body of a checkpoint: `constant_count` pools of one constant each.
+  Buffer events;    // Whole records.
+  Buffer constants; // The body of a checkpoint: `constant_count` pools of one constant each.
   uint32_t constant_count;
 
   JfrPool known;     // The constants in this chunk, as bytes.
   uint64_t key_base; // The keys that earlier chunks used.
-  JfrBuffer drafts;
+  Buffer drafts;
   JfrMemo memo;
 } JfrEncoder;
 
@@ -31,6 +31,6 @@ size_t jfr_varint_put(uint8_t *bytes, uint64_t number);
 // The size of a record whose other bytes are so many: it counts itself.
 uint64_t jfr_record_size_bytes(uint64_t body_bytes);
 
-void jfr_append_varint(JfrBuffer *buffer, uint64_t number);
-void jfr_append_string(JfrBuffer *buffer, const char *string);
-void jfr_append_record(JfrBuffer *buffer, const JfrBuffer *body);
+void jfr_append_varint(Buffer *buffer, uint64_t number);
+void jfr_append_string(Buffer *buffer, const char *string);
+void jfr_append_record(Buffer *buffer, const Buffer *body);

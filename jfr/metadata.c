@@ -70,13 +70,13 @@ static JfrForm form_of(const Element *element) {
 }
 
 static JfrFileType *add_type(JfrMetadata *metadata, const Element *element, size_t max_field_count) {
-  JfrFileType *type = jfr_arena_allocate(&metadata->arena, sizeof *type);
+  JfrFileType *type = bump_allocate(&metadata->arena, sizeof *type);
   *type = (JfrFileType){.name = element->name, .form = form_of(element), .next = metadata->types};
-  type->fields = jfr_arena_allocate(&metadata->arena, max_field_count * sizeof *type->fields);
+  type->fields = bump_allocate(&metadata->arena, max_field_count * sizeof *type->fields);
   metadata->types = type;
   if (type->form == JFR_FORM_STRING)
     metadata->string_type = type;
-  jfr_table_put(&metadata->by_id, to_number(element->id), type);
+  table_put(&metadata->by_id, to_number(element->id), type);
   return type;
 }
 
@@ -149,7 +149,7 @@ static bool link_types(JfrMetadata *metadata, const JfrSchema *schema) {
   for (JfrFileType *type = metadata->types; type; type = type->next) {
     match_type(type, schema);
     for (JfrFileField *field = type->fields; field < type->fields + type->field_count; field++) {
-      field->type = jfr_table_get(&metadata->by_id, field->type_id);
+      field->type = table_get(&metadata->by_id, field->type_id);
       if (!field->type)
         return false;
     }
@@ -165,7 +165,7 @@ bool jfr_metadata_parse(JfrMetadata *metadata, JfrCursor record, const JfrSchema
   for (int i = 0; i < 3; i++) // The start time, the duration and the version.
     jfr_cursor_varint(&parser.cursor);
   parser.string_count = jfr_cursor_count(&parser.cursor);
-  parser.strings = jfr_arena_allocate(&metadata->arena, parser.string_count * sizeof *parser.strings);
+  parser.strings = bump_allocate(&metadata->arena, parser.string_count * sizeof *parser.strings);
   for (size_t i = 0; i < parser.string_count; i++)
     parser.strings[i] = jfr_cursor_string(&parser.cursor, jfr_cursor_byte(&parser.cursor), &metadata->arena);
   parse_element(&parser, 0, NULL, NULL);
@@ -176,7 +176,7 @@ bool jfr_metadata_parse(JfrMetadata *metadata, JfrCursor record, const JfrSchema
 }
 
 void jfr_metadata_free(JfrMetadata *metadata) {
-  jfr_table_clear(&metadata->by_id);
-  jfr_arena_free(&metadata->arena);
+  table_clear(&metadata->by_id);
+  bump_free(&metadata->arena);
   *metadata = (JfrMetadata){0};
 }

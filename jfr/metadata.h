@@ -1,9 +1,9 @@
 // The types that a chunk declares, each matched by name with the reader's schema.
 #pragma once
 
+#include "gc/base/table.h"
 #include "jfr/cursor.h"
 #include "jfr/schema.h"
-#include "jfr/table.h"
 
 // How a value lies in the file.
 typedef enum {
@@ -33,7 +33,7 @@ struct JfrFileType {
   JfrFileField *fields;
   size_t field_count;
   const JfrType *target; // NULL if the schema has no such struct.
-  JfrTable constants;    // The decoder's.
+  Table constants;       // The decoder's.
   JfrFileType *next;
 };
 
@@ -41,8 +41,8 @@ struct JfrFileType {
 typedef struct {
   JfrFileType *types; // A list.
   JfrFileType *string_type;
-  JfrTable by_id;
-  JfrArena arena;
+  Table by_id;
+  Bump arena;
 } JfrMetadata;
 
 // Parses a metadata record from just after its type id. Returns false, leaving `metadata` empty, if it is damaged.

@@ -78,7 +78,7 @@ static const struct {
 typedef struct {
   const JfrSchema *schema;
   JfrPool known_strings;
-  JfrBuffer strings, elements;
+  Buffer strings, elements;
 } Tree;
 
 // Its value is NULL if the attribute is to be left out.
@@ -181,7 +181,7 @@ static void add_type(Tree *tree, const JfrType *type) {
     add_category(tree, type->category);
 }
 
-void jfr_metadata_encode(const JfrSchema *schema, long utc_offset_seconds, JfrBuffer *out) {
+void jfr_metadata_encode(const JfrSchema *schema, long utc_offset_seconds, Buffer *out) {
   Tree tree = {.schema = schema};
   add_element(&tree, "root", 2, (Attributes){{0}});
   add_element(&tree, "metadata", ID_END - ID_BOOLEAN + schema->type_count, (Attributes){{0}});
@@ -192,15 +192,15 @@ void jfr_metadata_encode(const JfrSchema *schema, long utc_offset_seconds, JfrBu
   add_element(&tree, "region", 0, (Attributes){{"gmtOffset", number(utc_offset_seconds * 1000).text}});
 
   // After the type come a start time, a duration and a version, which never changes within a file.
-  JfrBuffer body = {0};
-  jfr_buffer_append(&body, (uint8_t[]){JFR_METADATA_ID, 0, 0, 0}, 4);
+  Buffer body = {0};
+  buffer_append(&body, (uint8_t[]){JFR_METADATA_ID, 0, 0, 0}, 4);
   jfr_append_varint(&body, tree.known_strings.count);
-  jfr_buffer_append(&body, tree.strings.bytes, tree.strings.size_bytes);
-  jfr_buffer_append(&body, tree.elements.bytes, tree.elements.size_bytes);
+  buffer_append(&body, tree.strings.bytes, tree.strings.size_bytes);
+  buffer_append(&body, tree.elements.bytes, tree.elements.size_bytes);
   jfr_append_record(out, &body);
 
-  jfr_buffer_free(&body);
-  jfr_buffer_free(&tree.elements);
-  jfr_buffer_free(&tree.strings);
+  buffer_free(&body);
+  buffer_free(&tree.elements);
+  buffer_free(&tree.strings);
   jfr_pool_clear(&tree.known_strings);
 }

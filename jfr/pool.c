@@ -32,14 +32,14 @@ static uint64_t hash_bytes(const uint8_t *bytes, size_t size_bytes) {
 
 static const Entry *intern(JfrPool *pool, const uint8_t *bytes, size_t size_bytes) {
   uint64_t hash = hash_bytes(bytes, size_bytes);
-  for (const Entry *known; (known = jfr_table_get(&pool->by_hash, hash)); hash++)
+  for (const Entry *known; (known = table_get(&pool->by_hash, hash)); hash++)
     if (known->size_bytes == size_bytes && memcmp(known->bytes, bytes, size_bytes) == 0)
       return known;
-  Entry *entry = jfr_arena_allocate(&pool->arena, sizeof *entry + size_bytes);
+  Entry *entry = bump_allocate(&pool->arena, sizeof *entry + size_bytes);
   entry->number = ++pool->count;
   entry->size_bytes = size_bytes;
   memcpy(entry->bytes, bytes, size_bytes);
-  jfr_table_put(&pool->by_hash, hash, entry);
+  table_put(&pool->by_hash, hash, entry);
   return entry;
 }
 
@@ -76,7 +76,7 @@ static const void *keep_structs(JfrPool *pool, const JfrType *type, const uint8_
   if (!values || count == 0)
     return NULL;
   size_t draft = pool->drafts.size_bytes, size_bytes = count * type->size_bytes;
-  memset(jfr_buffer_extend(&pool->drafts, size_bytes), 0, size_bytes); // Padding must compare equal too.
+  memset(buffer_extend(&pool->drafts, size_bytes), 0, size_bytes); // Padding must compare equal too.
   for (size_t offset = 0; offset < size_bytes; offset += type->size_bytes)
     draft_fields(pool, type, values + offset, draft + offset);
   pool->drafts.size_bytes = draft;
@@ -97,8 +97,8 @@ uint64_t jfr_pool_number(JfrPool *pool, const uint8_t *bytes, size_t size_bytes)
 }
 
 void jfr_pool_clear(JfrPool *pool) {
-  jfr_table_clear(&pool->by_hash);
-  jfr_arena_free(&pool->arena);
-  jfr_buffer_free(&pool->drafts);
+  table_clear(&pool->by_hash);
+  bump_free(&pool->arena);
+  buffer_free(&pool->drafts);
   pool->count = 0;
 }

@@ -4,16 +4,18 @@
 // Nothing is freed singly: to shrink a pool, copy what is still wanted into a new one and clear the old.
 #pragma once
 
+#include "gc/base/buffer.h"
+#include "gc/base/bump.h"
+#include "gc/base/memory.h"
+#include "gc/base/table.h"
 #include "jfr/memo.h"
-#include "jfr/memory.h"
 #include "jfr/schema.h"
-#include "jfr/table.h"
 
 typedef struct {
-  JfrTable by_hash;
-  JfrArena arena; // `arena.size_bytes` tells how much the pool holds.
+  Table by_hash;
+  Bump arena; // `arena.size_bytes` tells how much the pool holds.
   uint64_t count;
-  JfrBuffer drafts;
+  Buffer drafts;
   JfrMemo memo;
 } JfrPool;
 

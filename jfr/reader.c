@@ -90,7 +90,7 @@ static void read_constants(Reader *reader, JfrDecoder *decoder, JfrCursor record
 
 static void read_events(Reader *reader, JfrDecoder *decoder, JfrCursor records) {
   for (Record record; next_record(reader, &records, &record);) {
-    const JfrFileType *type = jfr_table_get(&reader->metadata.by_id, record.type_id);
+    const JfrFileType *type = table_get(&reader->metadata.by_id, record.type_id);
     if (record.type_id <= JFR_CHECKPOINT_ID || !type)
       continue;
     reader->result.event_count++;

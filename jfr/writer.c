@@ -24,11 +24,11 @@ enum {
 struct JfrWriter {
   JfrFile file;
   JfrEncoder encoder;
-  JfrBuffer metadata;
+  Buffer metadata;
   uint64_t max_size_bytes, max_chunk_bytes;
   int64_t epoch_offset_nanos; // Added to a timestamp, it gives the time of day.
   uint64_t chunk_count;
-  JfrBuffer chunk_sizes; // A uint64_t for each earlier chunk that is still in the file.
+  Buffer chunk_sizes; // A uint64_t for each earlier chunk that is still in the file.
 
   // The current chunk. Its offsets count from its start; `checkpoint_offset` is 0 until the first flush.
   uint64_t chunk_start, checkpoint_offset;
@@ -80,7 +80,7 @@ static uint64_t waiting_bytes(const JfrWriter *writer) {
 
 static uint64_t chunk_bytes(const JfrWriter *writer) { return writer->file.size_bytes - writer->chunk_start; }
 
-static struct iovec piece(const JfrBuffer *buffer) { return (struct iovec){buffer->bytes, buffer->size_bytes}; }
+static struct iovec piece(const Buffer *buffer) { return (struct iovec){buffer->bytes, buffer->size_bytes}; }
 
 static bool flush_at(JfrWriter *writer, int64_t now_nanos) {
   JfrEncoder *encoder = &writer->encoder;
@@ -135,7 +135,7 @@ static bool next_chunk(JfrWriter *writer) {
   if (!flush_at(writer, now_nanos))
     return false;
   uint64_t size_bytes = chunk_bytes(writer);
-  jfr_buffer_append(&writer->chunk_sizes, &size_bytes, sizeof size_bytes);
+  buffer_append(&writer->chunk_sizes, &size_bytes, sizeof size_bytes);
   return drop_old_chunks(writer) && begin_chunk(writer, now_nanos);
 }
 
@@ -155,7 +155,7 @@ JfrWriter *jfr_writer_open(const char *path, const JfrSchema *schema, uint64_t m
     max_size_bytes = max_size_bytes == 0 ? UINT64_MAX : LEAST_SIZE_LIMIT_BYTES;
   uint64_t share_bytes = max_size_bytes / CHUNKS_IN_SIZE_LIMIT;
   int64_t now_nanos = jfr_now_nanos();
-  JfrWriter *writer = jfr_allocate(1, sizeof *writer);
+  JfrWriter *writer = memory_allocate(1, sizeof *writer);
   *writer = (JfrWriter){
       .file = file,
       .encoder.schema = schema,
@@ -179,7 +179,7 @@ uint64_t jfr_writer_chunk_count(const JfrWriter *writer) { return writer->chunk_
 void jfr_writer_close(JfrWriter *writer) {
   jfr_file_close(&writer->file);
   jfr_encoder_free(&writer->encoder);
-  jfr_buffer_free(&writer->metadata);
-  jfr_buffer_free(&writer->chunk_sizes);
+  buffer_free(&writer->metadata);
+  buffer_free(&writer->chunk_sizes);
   free(writer);
 }

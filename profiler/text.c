@@ -2,7 +2,7 @@
 // functions only reword, so that JSON can have the names as they are.
 #include "profiler/text.h"
 
-#include "jfr/utf8.h"
+#include "gc/base/utf8.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -39,9 +39,9 @@ Text text_safe(const char *untrusted) {
   char safe[sizeof(Text) + sizeof "\\uXXXX"];
   size_t length = 0;
   while (at < end && length < sizeof(Text)) {
-    uint32_t character = jfr_utf8_next(&at, end);
+    uint32_t character = utf8_next(&at, end);
     length += is_unsafe(character) ? (size_t)snprintf(safe + length, sizeof safe - length, "\\u%04x", character)
-                                   : jfr_utf8_put(character, (uint8_t *)safe + length);
+                                   : utf8_put(character, (uint8_t *)safe + length);
   }
   return text_format("%.*s", (int)length, safe);
 }

@@ -24,27 +24,27 @@ typedef struct {
 
 static void fill_ledger(Evidence evidence, Ledger ledger) {
   const Samples *run = evidence.samples;
-  JfrTable own = {0}, all = {0}, entered = {0};
-  FOR_EACH_SAMPLE(evidence) { jfr_table_add(&own, sample->custody, sample->weight_bytes); }
+  Table own = {0}, all = {0}, entered = {0};
+  FOR_EACH_SAMPLE(evidence) { table_add(&own, sample->custody, sample->weight_bytes); }
   for (const Sample *sample = run->items; sample < run->items + run->count; sample++)
-    if (jfr_table_sum(&own, sample->custody) > 0)
-      jfr_table_add(&all, sample->custody, sample->weight_bytes);
+    if (table_sum(&own, sample->custody) > 0)
+      table_add(&all, sample->custody, sample->weight_bytes);
   for (size_t i = 0; i < run->count; i++) {
     const Sample *sample = &run->items[i];
-    uint64_t custody = sample->custody, own_bytes = jfr_table_sum(&own, custody);
-    if (custody == 0 || own_bytes == 0 || own_bytes * LEAST_SHARE < jfr_table_sum(&all, custody))
+    uint64_t custody = sample->custody, own_bytes = table_sum(&own, custody);
+    if (custody == 0 || own_bytes == 0 || own_bytes * LEAST_SHARE < table_sum(&all, custody))
       continue;
-    bool first = jfr_table_add(&entered, custody, 1) == 1;
+    bool first = table_add(&entered, custody, 1) == 1;
     for (size_t point = 0; point <= run->checkpoint_count; point++) {
       if (first && point < run->checkpoint_count)
-        ledger[point].alive += (double)jfr_table_sum(&run->checkpoints[point].bytes_by_custody, custody);
+        ledger[point].alive += (double)table_sum(&run->checkpoints[point].bytes_by_custody, custody);
       if (sample->born.at <= moment_of(run, point))
         *(evidence.chosen[i] ? &ledger[point].own : &ledger[point].others) += (double)sample->weight_bytes;
     }
   }
-  jfr_table_clear(&own);
-  jfr_table_clear(&all);
-  jfr_table_clear(&entered);
+  table_clear(&own);
+  table_clear(&all);
+  table_clear(&entered);
 }
 
 static double survivor_bytes_at(Evidence evidence, uint64_t at) {

@@ -298,16 +298,16 @@ bool holders_measure(HeapSearch *search, const Piles *piles, Findings *findings)
 static size_t take_commonest_type(const Samples *loaders, Link **links, Group *group) {
   GcTypeId commonest = 0;
   size_t most = 0;
-  JfrTable counts = {0};
+  Table counts = {0};
   for (size_t i = 0; i < loaders->count; i++) {
     if (!links[i])
       continue;
     GcTypeId type = gc_type_id(links[i]->object);
-    size_t count = jfr_table_add(&counts, type, 1);
+    size_t count = table_add(&counts, type, 1);
     if (count > most)
       most = count, commonest = type;
   }
-  jfr_table_clear(&counts);
+  table_clear(&counts);
   for (size_t i = 0; i < loaders->count; i++) {
     group->chosen[i] = links[i] && gc_type_id(links[i]->object) == commonest;
     links[i] = group->chosen[i] ? NULL : links[i];

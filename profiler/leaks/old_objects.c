@@ -72,7 +72,7 @@ void old_objects_record(const Samples *samples, Link *const *links, int64_t now_
   size_t total = 0, seen = 0;
   for (size_t i = 0; i < samples->count; i++)
     total += is_wanted(&samples->items[i], links[i]);
-  Hop *hops = jfr_allocate(CHAIN_MAX_DEPTH, sizeof *hops);
+  Hop *hops = memory_allocate(CHAIN_MAX_DEPTH, sizeof *hops);
   for (size_t i = 0; i < samples->count; i++)
     if (is_wanted(&samples->items[i], links[i]) && seen++ % (total / (MAX_EVENTS + 1) + 1) == 0)
       record(&samples->items[i], links[i], now_nanos, hops);

@@ -9,7 +9,7 @@ enum { MAX_STEPS = 4 * CHAIN_MAX_DEPTH, MAX_LOOP_STEPS = 12 };
 // The shape one step below `from` under which most of the pile lies. NULL if there is none, or if `from` is an object
 // of the program's that outweighs it.
 static const Shape *heaviest_step(const Piles *piles, const Pile *pile, const Shape *from) {
-  JfrTable bytes_by_step = {0};
+  Table bytes_by_step = {0};
   const Shape *heaviest = NULL;
   uint64_t own_bytes = 0, most_bytes = 0;
   for (size_t i = 0; i < piles->samples->count; i++) {
@@ -19,11 +19,11 @@ static const Shape *heaviest_step(const Piles *piles, const Pile *pile, const Sh
     own_bytes += step == from ? piles->samples->items[i].weight_bytes : 0;
     while (step && step->parent != from)
       step = step->parent;
-    uint64_t bytes = step ? jfr_table_add(&bytes_by_step, (uintptr_t)step, piles->samples->items[i].weight_bytes) : 0;
+    uint64_t bytes = step ? table_add(&bytes_by_step, (uintptr_t)step, piles->samples->items[i].weight_bytes) : 0;
     if (bytes > most_bytes)
       heaviest = step, most_bytes = bytes;
   }
-  jfr_table_clear(&bytes_by_step);
+  table_clear(&bytes_by_step);
   bool is_item = from && !chain_name_is_library(from->type) && !chain_name_is_array(from->type);
   return is_item && own_bytes > most_bytes ? NULL : heaviest;
 }

@@ -26,7 +26,7 @@ typedef struct {
 // What a survey in the course of the run found alive.
 typedef struct {
   Moment moment;
-  JfrTable bytes_by_custody;
+  Table bytes_by_custody;
 } Checkpoint;
 
 enum { SAMPLE_CHECKPOINTS = 12 };

@@ -54,8 +54,8 @@ typedef struct {
   uint64_t heap_used_bytes;
   unsigned short random[3];
 
-  JfrPool pool;     // Holds the origins and all they point to.
-  JfrTable origins; // By fingerprint.
+  JfrPool pool;  // Holds the origins and all they point to.
+  Table origins; // By fingerprint.
   size_t pool_limit_bytes;
 
   uint64_t sites_born_at[SITE_COUNT]; // By a hash of line and type. 0 until it is sampled.
@@ -88,7 +88,7 @@ static const RecordedStackTrace *keep_stack(void) {
 static const Origin *describe_origin(GcTypeId type) {
   ThreadDescription thread;
   ClassDescription class;
-  Origin *origin = jfr_arena_allocate(&sampler->pool.arena, sizeof *origin);
+  Origin *origin = bump_allocate(&sampler->pool.arena, sizeof *origin);
   origin->stack = keep_stack();
   origin->thread = EVENTS_KEEP(&sampler->pool, Thread, recorder_describe_thread(&thread));
   uint64_t hash = text_hash(text_site_hash(origin->stack), recorder_describe_type(type, &class)->name);
@@ -101,10 +101,10 @@ static const Origin *origin_of(GcMutator *mutator, GcTypeId type) {
   if (!sampler->fingerprint)
     return describe_origin(type);
   uint64_t key = sampler->fingerprint(mutator) + (mutator->id << 20 | type) * 0x9e3779b97f4a7c15;
-  const Origin *origin = jfr_table_get(&sampler->origins, key);
+  const Origin *origin = table_get(&sampler->origins, key);
   if (!origin) {
     origin = describe_origin(type);
-    jfr_table_put(&sampler->origins, key, (Origin *)origin);
+    table_put(&sampler->origins, key, (Origin *)origin);
   }
   return origin;
 }
@@ -117,7 +117,7 @@ static void shrink_pool(void) {
     sample->stack = EVENTS_KEEP(&pool, StackTrace, sample->stack);
     sample->thread = EVENTS_KEEP(&pool, Thread, sample->thread);
   }
-  jfr_table_clear(&sampler->origins);
+  table_clear(&sampler->origins);
   jfr_pool_clear(&sampler->pool);
   sampler->pool = pool;
   sampler->pool_limit_bytes = 2 * pool.arena.size_bytes + POOL_SLACK_BYTES;
@@ -221,7 +221,7 @@ static void visit_weak_roots(GcHooks *hooks, GcRootVisitor *visitor) {
 static void types_died(GcHooks *hooks, const GcTypeId *ids, size_t count) {
   (void)hooks, (void)ids;
   if (count > 0)
-    jfr_table_clear(&sampler->origins); // Their ids and addresses will be used again.
+    table_clear(&sampler->origins); // Their ids and addresses will be used again.
 }
 
 static void after_collection(GcHooks *hooks, const GcCollection *collection) {
@@ -260,8 +260,8 @@ void sampler_stop(void) {
     return;
   gc_remove_hooks(&sampler->hooks);
   for (size_t i = 0; i < sampler->samples.checkpoint_count; i++)
-    jfr_table_clear(&sampler->samples.checkpoints[i].bytes_by_custody);
-  jfr_table_clear(&sampler->origins);
+    table_clear(&sampler->samples.checkpoints[i].bytes_by_custody);
+  table_clear(&sampler->origins);
   jfr_pool_clear(&sampler->pool);
   scratch_close(&memory);
   sampler = NULL;

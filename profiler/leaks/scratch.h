@@ -2,12 +2,13 @@
 // started cannot run out of memory halfway, and all of it goes back to the system at the end.
 #pragma once
 
+#include "gc/base/bump.h"
+
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 typedef struct {
-  uint8_t *start, *top, *end; // [top, end) is free and zero.
+  uint8_t *start; // Of the mapping, which is all that `bump` ever has.
+  Bump bump;
 } Scratch;
 
 // Returns false if the system has no room.
@@ -22,7 +23,7 @@ const char *scratch_copy(Scratch *scratch, const char *string);
 
 // Whether more than half is used.
 static inline bool scratch_is_low(const Scratch *scratch) {
-  return scratch->top - scratch->start > scratch->end - scratch->top;
+  return scratch->bump.top - scratch->start > scratch->bump.end - scratch->bump.top;
 }
 
 // Zeroes everything that was allocated, and gives the pages back until they are touched again.

@@ -43,13 +43,13 @@ Link **survey_take(HeapSearch *search, Scratch *scratch, Samples *samples) {
 static void add_checkpoint(Samples *samples) {
   Checkpoint *checkpoints = samples->checkpoints;
   if (samples->checkpoint_count == SAMPLE_CHECKPOINTS) {
-    jfr_table_clear(&checkpoints->bytes_by_custody);
+    table_clear(&checkpoints->bytes_by_custody);
     memmove(checkpoints, checkpoints + 1, --samples->checkpoint_count * sizeof *checkpoints);
   }
   Checkpoint *latest = &checkpoints[samples->checkpoint_count++];
   *latest = (Checkpoint){.moment = samples->end};
   for (const Sample *sample = samples->items; sample < samples->items + samples->count; sample++)
-    jfr_table_add(&latest->bytes_by_custody, sample->custody, sample->weight_bytes);
+    table_add(&latest->bytes_by_custody, sample->custody, sample->weight_bytes);
 }
 
 uint64_t survey_take_checkpoint(Samples *samples) {

@@ -29,18 +29,17 @@ const char *verdict_name(VerdictKind kind) {
 
 // A sample from the site that made the most bytes after `since_at`, or NULL. Those of a census come second to any site.
 static const Sample *commonest_since(Evidence evidence, uint64_t since_at) {
-  JfrTable bytes_by_site = {0};
+  Table bytes_by_site = {0};
   const Sample *best = NULL;
   uint64_t most_bytes = 0;
   FOR_EACH_SAMPLE(evidence) {
     if (sample->born.at < since_at)
       continue;
-    uint64_t bytes =
-        sample->stack ? jfr_table_add(&bytes_by_site, text_site_hash(sample->stack), sample->weight_bytes) : 0;
+    uint64_t bytes = sample->stack ? table_add(&bytes_by_site, text_site_hash(sample->stack), sample->weight_bytes) : 0;
     if (!best || bytes > most_bytes)
       best = sample, most_bytes = bytes;
   }
-  jfr_table_clear(&bytes_by_site);
+  table_clear(&bytes_by_site);
   return best;
 }
 

@@ -16,7 +16,7 @@ enum { RECENT_COLLECTIONS = 1 << 16 };
 typedef struct {
   JfrVisitor visitor;
   Model *model;
-  JfrBuffer collections;
+  Buffer collections;
   uint32_t recent[RECENT_COLLECTIONS]; // By the low bits of the id: 1 + the index of a collection, or 0.
   uint64_t classes_unloaded;           // As HotSpot tells it.
 } Loading;
@@ -27,11 +27,11 @@ static void keep_greatest(uint64_t *greatest, uint64_t value) {
 }
 
 static void tally_add(Model *model, Tally *tally, const void *key, uint64_t amount) {
-  TallyRow *row = jfr_table_get(&tally->by_key, (uintptr_t)key);
+  TallyRow *row = table_get(&tally->by_key, (uintptr_t)key);
   if (!row) {
-    row = jfr_arena_allocate(&model->pool.arena, sizeof *row);
+    row = bump_allocate(&model->pool.arena, sizeof *row);
     *row = (TallyRow){.key = key, .order = tally->count++};
-    jfr_table_put(&tally->by_key, (uintptr_t)key, row);
+    table_put(&tally->by_key, (uintptr_t)key, row);
   }
   row->amount += amount;
   tally->total += amount;
@@ -45,14 +45,14 @@ static int compare_rows(const void *a, const void *b) {
 }
 
 static void tally_finish(Model *model, Tally *tally) {
-  tally->rows = jfr_arena_allocate(&model->pool.arena, tally->count * sizeof *tally->rows);
+  tally->rows = bump_allocate(&model->pool.arena, tally->count * sizeof *tally->rows);
   for (size_t i = 0; i < tally->by_key.capacity; i++) {
     TallyRow *row = tally->by_key.entries[i].value;
     if (row)
       tally->rows[row->order] = row;
   }
   qsort(tally->rows, tally->count, sizeof *tally->rows, compare_rows);
-  jfr_table_clear(&tally->by_key);
+  table_clear(&tally->by_key);
 }
 
 // These two leave out the loader, so that a class that is loaded a thousand times makes one row of a tally.
@@ -72,7 +72,7 @@ static const RecordedMethod *method_key(Model *model, const RecordedMethod *meth
 }
 
 static Collection *new_collection(Loading *loading, uint32_t gc_id) {
-  Collection *collection = jfr_buffer_extend(&loading->collections, sizeof *collection);
+  Collection *collection = buffer_extend(&loading->collections, sizeof *collection);
   *collection = (Collection){.gc_id = gc_id};
   loading->recent[gc_id % RECENT_COLLECTIONS] = loading->collections.size_bytes / sizeof *collection;
   return collection;
@@ -197,7 +197,7 @@ static void add_thread(Model *model, const ThreadStartEvent *event) {
 
 static void keep_whole(Model *model, EventRow row, const void *event) {
   const void *kept = jfr_pool_keep(&model->pool, &events_schema()->types[row], event);
-  jfr_buffer_append(&model->kept[row], &kept, sizeof kept);
+  buffer_append(&model->kept[row], &kept, sizeof kept);
 }
 
 static void visit(JfrVisitor *self, const JfrType *type, const void *event) {
@@ -240,7 +240,7 @@ static int compare_collections(const void *a, const void *b) {
 
 static void finish(Loading *loading) {
   Model *model = loading->model;
-  jfr_buffer_extend(&loading->collections, 0); // So that even an empty list is not NULL.
+  buffer_extend(&loading->collections, 0); // So that even an empty list is not NULL.
   model->collections = (Collection *)loading->collections.bytes;
   for (size_t i = 0; i < loading->collections.size_bytes / sizeof(Collection); i++)
     if (model->collections[i].seen)
@@ -256,8 +256,8 @@ static void finish(Loading *loading) {
 }
 
 Model *model_load(const char *path) {
-  Model *model = jfr_allocate(1, sizeof *model);
-  Loading *loading = jfr_allocate(1, sizeof *loading);
+  Model *model = memory_allocate(1, sizeof *model);
+  Loading *loading = memory_allocate(1, sizeof *loading);
   loading->visitor.visit = visit;
   loading->model = model;
   model->path = path;
@@ -279,7 +279,7 @@ void model_free(Model *model) {
   if (!model)
     return;
   for (size_t row = 0; row < ROW_COUNT; row++)
-    jfr_buffer_free(&model->kept[row]);
+    buffer_free(&model->kept[row]);
   jfr_pool_clear(&model->pool);
   free(model->collections);
   free(model);

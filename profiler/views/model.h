@@ -26,7 +26,7 @@ typedef struct {
   TallyRow **rows;
   size_t count;
   uint64_t total;
-  JfrTable by_key;
+  Table by_key;
 } Tally;
 
 // All failures of one kind.
@@ -61,7 +61,7 @@ typedef struct {
   Tally allocation_sites;    // Bytes, by the RecordedStackFrame that `text_site_frame` picks.
   Tally hot_methods;         // Samples, by innermost RecordedMethod.
 
-  JfrBuffer kept[ROW_COUNT]; // See `model_events`.
+  Buffer kept[ROW_COUNT]; // See `model_events`.
 } Model;
 
 // Reads the recording at `path`, which must outlive the model. Tells on standard error if the file is incomplete or

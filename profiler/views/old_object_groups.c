@@ -16,7 +16,7 @@ static const char NO_CHAIN[] = "no known chain";
 
 typedef struct {
   ChainTree tree;
-  JfrTable links; // By address.
+  Table links; // By address.
 } Builder;
 
 static Text type_name(const RecordedOldObject *object) { return chain_name_of(text_class(object->type).chars); }
@@ -54,13 +54,13 @@ static Link *link_to(Builder *builder, const OldObjectSampleEvent *event) {
   Link *link = NULL;
   while (length-- > 0 && !scratch_is_low(builder->tree.scratch)) {
     const RecordedOldObject *object = path[length];
-    Link *known = jfr_table_get(&builder->links, object->address);
+    Link *known = table_get(&builder->links, object->address);
     if (!known) {
       Shape *step =
           link ? step_to(builder, link, object)
                : chain_tree_step(&builder->tree, NULL, STEP_ROOT, root_name(event).chars, type_name(object).chars);
       known = chain_tree_link(&builder->tree, link, step, object->address);
-      jfr_table_put(&builder->links, object->address, known);
+      table_put(&builder->links, object->address, known);
     }
     link = known;
   }
@@ -83,7 +83,7 @@ static size_t read_samples(const Model *model, Scratch *scratch, Samples *sample
     links[samples->count] = link_to(&builder, event);
     samples->items[samples->count++] = (Sample){.weight_bytes = 1, .born.at = born_at, .stack = event->stack_trace};
   }
-  jfr_table_clear(&builder.links);
+  table_clear(&builder.links);
   return rooted;
 }
 

@@ -41,7 +41,7 @@ static int compare_counts(const void *a, const void *b, void *name_key) {
 
 static void sort_by_count(json_t *list, char *name_key) {
   size_t count = json_array_size(list);
-  json_t **items = jfr_allocate(count, sizeof *items);
+  json_t **items = memory_allocate(count, sizeof *items);
   for (size_t i = 0; i < count; i++)
     items[i] = json_incref(json_array_get(list, i));
   qsort_r(items, count, sizeof *items, compare_counts, name_key);
@@ -54,7 +54,7 @@ static void sort_by_count(json_t *list, char *name_key) {
 typedef struct {
   const ReceiverRowEvent *const *all;
   size_t count;
-  JfrTable first_by_site;
+  Table first_by_site;
 } Rows;
 
 static Rows index_rows(const Model *model) {
@@ -62,7 +62,7 @@ static Rows index_rows(const Model *model) {
   rows.all = MODEL_EVENTS(model, ReceiverRow, &rows.count);
   for (size_t i = 0; i < rows.count; i++)
     if (i == 0 || rows.all[i]->profile_id != rows.all[i - 1]->profile_id)
-      jfr_table_put(&rows.first_by_site, rows.all[i]->profile_id, (void *)&rows.all[i]);
+      table_put(&rows.first_by_site, rows.all[i]->profile_id, (void *)&rows.all[i]);
   return rows;
 }
 
@@ -98,7 +98,7 @@ static void add_site(const TypeProfileEvent *site, const Rows *rows, json_t *kno
   add_to(object, "other", site->other);
 
   uint64_t classes = site->other > 0;
-  const ReceiverRowEvent *const *event = jfr_table_get(&rows->first_by_site, site->id);
+  const ReceiverRowEvent *const *event = table_get(&rows->first_by_site, site->id);
   for (; event && event < rows->all + rows->count && (*event)->profile_id == site->id; event++, classes++) {
     Text class = text_class((*event)->type), row_key = text_format("%s %s", key.chars, class.chars);
     json_t *row = is_copy ? json_object_get(known, row_key.chars) : NULL;
@@ -131,7 +131,7 @@ void types_view_add_json(const Model *model, const char *filter, json_t *root) {
   sort_by_count(list, "method");
   for (size_t i = 0; i < json_array_size(list); i++)
     sort_by_count(json_object_get(json_array_get(list, i), "rows"), "class");
-  jfr_table_clear(&rows.first_by_site);
+  table_clear(&rows.first_by_site);
   json_decref(known);
 }
 

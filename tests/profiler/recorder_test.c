@@ -40,9 +40,9 @@ static json_t *printed_by_jdk(const char *events) {
 static const char *text_of(const JfrField *field) { return strcmp(field->name, "descriptor") ? field->label : "()V"; }
 
 // Gives each field a value of its own. Constants nest five deep, which ends a chain at an object.
-static void *example_of(JfrArena *arena, const JfrType *type, uint8_t *value, int depth) {
+static void *example_of(Bump *arena, const JfrType *type, uint8_t *value, int depth) {
   if (!value)
-    value = jfr_arena_allocate(arena, type->size_bytes);
+    value = bump_allocate(arena, type->size_bytes);
   for (const JfrField *field = type->fields; field < type->fields + type->field_count; field++) {
     if (field->kind == JFR_INLINE)
       example_of(arena, field->type, value + field->offset, depth);
@@ -73,13 +73,13 @@ static void assert_is_example(const JfrType *type, const json_t *values) {
 
 Test(recorder, writes_every_event_of_the_table_so_that_the_jdk_reads_its_fields) {
   const JfrType *types = events_schema()->types;
-  JfrArena arena = {0};
+  Bump arena = {0};
   cr_assert(recorder_start(path, 0));
   for (EventRow row = 0; row < ROW_COUNT; row++)
     if (types[row].category)
       recorder_write(row, example_of(&arena, &types[row], NULL, 0));
   recorder_stop();
-  jfr_arena_free(&arena);
+  bump_free(&arena);
 
   // Its text form is the fussiest.
   cr_assert_eq(pclose(run_jfr("print > /dev/null")), 0);

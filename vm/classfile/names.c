@@ -1,24 +1,21 @@
 // One pass over the bytes for each question.
 #include "vm/classfile/names.h"
 
+#include "gc/base/utf8.h"
 #include "vm/classfile/descriptor.h"
 
 bool names_is_utf8(Symbol text, bool allow_overlong) {
   const uint8_t *at = (const uint8_t *)text.bytes, *end = at + text.length;
   while (at < end) {
-    uint32_t first = *at++;
-    if (first - 1 < 0x7f)
+    if (*at - 1U < 0x7f) {
+      at++;
       continue;
-    if (first < 0xc0 || first >= 0xf0)
-      return false;
-    bool three_bytes = first >= 0xe0;
-    uint32_t value = first & 0x1f;
-    for (int i = 0; i <= three_bytes; i++) {
-      if (at == end || (*at & 0xc0) != 0x80)
-        return false;
-      value = value << 6 | (*at++ & 0x3f);
     }
-    if (!allow_overlong && (three_bytes ? value < 0x800 : value != 0 && value < 0x80))
+    const uint8_t *start = at;
+    uint32_t value = utf8_decode(&at, end);
+    if (value == UTF8_MALFORMED || at - start == 1 || at - start == UTF8_MAX_BYTES)
+      return false;
+    if (!allow_overlong && (at - start == 3 ? value < 0x800 : value != 0 && value < 0x80))
       return false;
   }
   return true;

@@ -489,7 +489,7 @@ static bool check_method(TypeState *s) {
 static bool check_types(Thread *t, Class *class) {
   __attribute__((cleanup(verification_end))) Verification v = verification_start(t, class);
   for (v.method = class->methods; v.method < class->methods + class->method_count; v.method++) {
-    TypeState state = {.verification = &v, .arena.chunk_bytes = 1000};
+    TypeState state = {.verification = &v, .arena.bump.chunk_bytes = 1000};
     bool passed = !v.method->bytecode || check_method(&state);
     arena_free(&state.arena);
     TRY(passed);

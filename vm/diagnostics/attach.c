@@ -6,9 +6,9 @@
 // arguments. The answer is a status in decimal, a newline, and text.
 #include "vm/diagnostics/attach.h"
 
+#include "gc/base/memory.h"
 #include "profiler/text.h"
 #include "vm/diagnostics/commands.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/thread.h"
 
 #include <errno.h>

@@ -4,12 +4,12 @@
 // Leak chains and type profiles are snapshots rather than a stream, so they are added just before a dump or the end.
 #include "vm/diagnostics/recording.h"
 
+#include "gc/base/memory.h"
 #include "profiler/text.h"
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/type_events.h"
 #include "vm/diagnostics/vm_events.h"
 #include "vm/runtime/clock.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/thread.h"
 

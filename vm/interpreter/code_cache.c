@@ -6,11 +6,11 @@
 // quick translations that have not been called since the sweep before: most methods run only while a program starts.
 #include "vm/interpreter/code_cache.h"
 
+#include "gc/base/memory.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/linking.h"
 #include "vm/interpreter/type_profile.h"
 #include "vm/runtime/class.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/thread.h"
 #include "vm/runtime/throw.h"

@@ -3,10 +3,10 @@
 // In builds where it would not (TENURE_NO_TAIL_CALLS), a handler returns to a loop that makes the call.
 #include "vm/interpreter/interpreter.h"
 
+#include "gc/base/memory.h"
 #include "vm/interpreter/lost_page.h"
 #include "vm/interpreter/semantics.h"
 #include "vm/interpreter/slow_path.h"
-#include "vm/runtime/memory.h"
 
 #ifdef TENURE_NO_TAIL_CALLS
 static _Thread_local Machine suspended;

@@ -2,8 +2,8 @@
 // exact counts each block of rows has one thread for its owner, and blocks are chained on as they fill.
 #include "vm/interpreter/receiver_rows.h"
 
+#include "gc/base/memory.h"
 #include "vm/runtime/class.h"
-#include "vm/runtime/memory.h"
 
 enum { SPILL_WIDTH = 8 }; // Of a chained block.
 

@@ -6,9 +6,9 @@
 // The set at any other instruction is found by stepping forward from its leader.
 #include "vm/interpreter/reference_map.h"
 
+#include "gc/base/memory.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/runtime/class.h"
-#include "vm/runtime/memory.h"
 
 enum { WORD_BITS = 64, MAX_WORDS = MAX_REGISTERS / WORD_BITS + 1, LEADER_SPACING = 16 };
 

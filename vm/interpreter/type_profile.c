@@ -2,9 +2,9 @@
 // are in one list, so that unloading can clear their rows and the diagnostics can visit them.
 #include "vm/interpreter/type_profile.h"
 
+#include "gc/base/memory.h"
 #include "vm/runtime/class.h"
 #include "vm/runtime/log.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 
 #include <ctype.h>

@@ -3,10 +3,10 @@
 // The JDK asks the VM until a program sets a status on a class loader; then it takes all the directives and decides for
 // itself. A directive for a class beats one for its package, which beats one for an outer package, and so on to the
 // default. Among equals the last wins.
+#include "gc/base/memory.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/loader.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 
 typedef enum { FOR_NOTHING, FOR_SYSTEM, FOR_USER, FOR_PACKAGE, FOR_CLASS } Reach;

@@ -1,13 +1,13 @@
 // The natives of java.lang.Class, but for those that list members (reflection.c) and those that load classes.
 //
 // Most answers are read from the class file's attributes at the moment of asking; Java caches what it needs often.
+#include "gc/base/memory.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jdk/leaves.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/access.h"
 #include "vm/runtime/constant_pool.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/throw.h"
 
 enum { ACC_VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED };

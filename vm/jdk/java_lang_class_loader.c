@@ -134,10 +134,11 @@ JVM_EXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {
 // Returns the names of those with classes, for the caller to free. Each is followed by a zero byte.
 static const char **list_boot_packages(int32_t *count) {
   REGISTRY_LOCKED;
-  const char **names = memory_allocate(boot_loader.packages.count, sizeof *names);
+  const char **names = memory_allocate(boot_loader.packages.table.count, sizeof *names);
   SYMBOL_MAP_FOR_EACH(entry, &boot_loader.packages) {
-    if (((const Package *)entry->value)->has_classes && entry->key_length > 0)
-      names[(*count)++] = entry->key;
+    const Package *package = entry->value;
+    if (package->has_classes && package->name.length > 0)
+      names[(*count)++] = package->name.bytes;
   }
   return names;
 }

@@ -5,10 +5,10 @@
 // and, beside each point, the mirror of its class.
 #include "vm/jdk/java_lang_throwable.h"
 
+#include "gc/base/memory.h"
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/module.h"
 #include "vm/runtime/throw.h"
 

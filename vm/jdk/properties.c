@@ -2,9 +2,9 @@
 // options only through properties, which it removes once it has read them.
 #include "vm/jdk/properties.h"
 
+#include "gc/base/memory.h"
 #include "vm/jdk/libraries.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/version.h"
 

@@ -4,13 +4,13 @@
 // index in that class, which leads back to the VM's own structure. Annotations go to Java as the raw attribute.
 #include "vm/jdk/reflection.h"
 
+#include "gc/base/memory.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/java_objects.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/constant_pool.h"
 #include "vm/runtime/loader.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/throw.h"
 
 #define ANNOTATIONS "RuntimeVisibleAnnotations"

@@ -1,8 +1,8 @@
 // JNI's functions for arrays. Get...ArrayElements copies; GetPrimitiveArrayCritical pins.
 #include "vm/jni/functions.h"
 
+#include "gc/base/memory.h"
 #include "vm/jni/pins.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
 

@@ -1,10 +1,10 @@
 // JNI's functions for classes and their members. A jmethodID is the Method, and a jfieldID the Field.
 #include "vm/jni/functions.h"
 
+#include "gc/base/memory.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jni/native.h"
 #include "vm/runtime/loader.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
 

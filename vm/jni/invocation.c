@@ -2,12 +2,12 @@
 // like any other C program. A process gets one VM, once.
 #include "vm/jni/functions.h"
 
+#include "gc/base/memory.h"
 #include "vm/jdk/boot.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jdk/shutdown.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/log.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/throw.h"
 

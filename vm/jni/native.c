@@ -6,13 +6,14 @@
 // of their own, in order, with a float in the low half. The rest go through libffi, which takes three times as long.
 #include "vm/jni/native.h"
 
+#include "gc/base/memory.h"
+#include "gc/base/utf8.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/builtins.h"
 #include "vm/jdk/libraries.h"
 #include "vm/jni/entry.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/loader.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/throw.h"
 
 #include <ctype.h>
@@ -88,12 +89,7 @@ void native_register(Method *method, void *function) { binding_of(method)->funct
 static char *mangle(char *out, Symbol name) {
   static const char ESCAPED[] = "_;[";
   for (const uint8_t *c = (const uint8_t *)name.bytes, *end = c + name.length; c < end;) {
-    unsigned unit = *c++;
-    if (unit >= 0x80) {
-      unit &= unit >= 0xe0 ? 0x0f : 0x1f;
-      while (c < end && (*c & 0xc0) == 0x80)
-        unit = unit << 6 | (*c++ & 0x3fU);
-    }
+    unsigned unit = utf8_decode(&c, end);
     const char *escaped = unit && unit < 0x80 ? strchr(ESCAPED, (int)unit) : NULL;
     if (unit == '/' || (unit < 0x80 && isalnum((int)unit)))
       *out++ = (char)(unit == '/' ? '_' : unit);

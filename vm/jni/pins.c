@@ -4,11 +4,11 @@
 // down: the Java stack is still the same when the call returns.
 #include "vm/jni/pins.h"
 
+#include "gc/base/memory.h"
 #include "profiler/recorder.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/runtime/class.h"
 #include "vm/runtime/fatal.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/thread_dump.h"
 
 // The strays that one thread left at one Java stack, on arrays of one type. It goes with the last of them.

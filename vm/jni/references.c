@@ -3,7 +3,7 @@
 // references again, so a loop that deletes what it makes, in whatever order, runs in bounded memory.
 #include "vm/jni/functions.h"
 
-#include "vm/runtime/memory.h"
+#include "gc/base/memory.h"
 
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
   (void)env;

@@ -1,4 +1,4 @@
-// An arena bumps a pointer through chunks, and gives a large request a chunk of its own. The JDK's own classes share
+// An arena is a bump allocator that is locked and counted. The JDK's own classes share
 // the boot loader's arena. Every other class has one to itself, with small chunks, so that a class that is refused, or
 // a hidden class that unloads alone, leaves nothing behind.
 #include "vm/runtime/arena.h"
@@ -10,31 +10,8 @@
 // What goes with a class outside its arena (translated code, profiles, table entries) comes to about as much again.
 enum { UNLOADABLE_WEIGHT = 2 };
 
-typedef struct ArenaChunk {
-  struct ArenaChunk *next;
-  uint8_t bytes[];
-} ArenaChunk;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic size_t total_bytes;
-
-static uint8_t *add_chunk(Arena *arena, size_t size_bytes) {
-  ArenaChunk *chunk = memory_allocate(1, sizeof *chunk + size_bytes);
-  chunk->next = arena->chunks;
-  arena->chunks = chunk;
-  return chunk->bytes;
-}
-
-static uint8_t *take(Arena *arena, size_t size_bytes) {
-  if (size_bytes > (size_t)(arena->end - arena->top)) {
-    if (size_bytes > arena->chunk_bytes / 2)
-      return add_chunk(arena, size_bytes);
-    arena->top = add_chunk(arena, arena->chunk_bytes);
-    arena->end = arena->top + arena->chunk_bytes;
-  }
-  arena->top += size_bytes;
-  return arena->top - size_bytes;
-}
 
 void *arena_allocate(Arena *arena, size_t size_bytes) {
   static uint64_t nothing;
@@ -42,8 +19,7 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
     return &nothing;
   size_bytes = gc_align(size_bytes);
   pthread_mutex_lock(&lock);
-  uint8_t *memory = take(arena, size_bytes);
-  arena->size_bytes += size_bytes;
+  uint8_t *memory = bump_allocate(&arena->bump, size_bytes);
   total_bytes += size_bytes;
   pthread_mutex_unlock(&lock);
   if (arena->unloadable)
@@ -53,10 +29,10 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
 
 void arena_start_with_huge_pages(Arena *arena) {
   enum { HUGE_PAGE_BYTES = 2 << 20, SIZE_BYTES = 4 * HUGE_PAGE_BYTES };
-  uint8_t *room = add_chunk(arena, SIZE_BYTES + HUGE_PAGE_BYTES); // So large a block comes untouched.
-  arena->top = room + (-(uintptr_t)room & (HUGE_PAGE_BYTES - 1));
-  arena->end = arena->top + SIZE_BYTES;
-  madvise(arena->top, SIZE_BYTES, MADV_HUGEPAGE);
+  uint8_t *room = memory_allocate(1, SIZE_BYTES + HUGE_PAGE_BYTES); // So large a block comes untouched.
+  arena->bump.top = room + (-(uintptr_t)room & (HUGE_PAGE_BYTES - 1));
+  arena->bump.end = arena->bump.top + SIZE_BYTES;
+  madvise(arena->bump.top, SIZE_BYTES, MADV_HUGEPAGE);
 }
 
 Symbol arena_copy_symbol(Arena *arena, Symbol symbol) {
@@ -64,14 +40,10 @@ Symbol arena_copy_symbol(Arena *arena, Symbol symbol) {
 }
 
 void arena_free(Arena *arena) {
-  for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
-    next = chunk->next;
-    free(chunk);
-  }
-  total_bytes -= arena->size_bytes;
+  total_bytes -= arena->bump.size_bytes;
   if (arena->unloadable)
-    gc_note_external_bytes(-UNLOADABLE_WEIGHT * (ptrdiff_t)arena->size_bytes);
-  *arena = (Arena){0};
+    gc_note_external_bytes(-UNLOADABLE_WEIGHT * (ptrdiff_t)arena->bump.size_bytes);
+  bump_free(&arena->bump);
 }
 
 size_t arena_total_bytes(void) { return total_bytes; }

@@ -1,6 +1,7 @@
 // Memory for class metadata, which is allocated piece by piece and freed all at once when its classes unload.
 #pragma once
 
+#include "gc/base/bump.h"
 #include "vm/runtime/symbol.h"
 
 // For the boot loader's arena, and for all others.
@@ -8,11 +9,8 @@ enum { ARENA_LARGE_CHUNK_BYTES = 64 * 1024, ARENA_SMALL_CHUNK_BYTES = 384 };
 
 // All zeros is an empty arena.
 typedef struct {
-  struct ArenaChunk *chunks;
-  uint8_t *top, *end; // The free part of the newest chunk.
-  size_t size_bytes;
-  bool unloadable;      // A collection may get it freed, so its size counts toward starting one.
-  uint32_t chunk_bytes; // Small allocations share chunks of this size. With 0, it takes only what is asked for.
+  Bump bump;
+  bool unloadable; // A collection may get it freed, so its size counts toward starting one.
 } Arena;
 
 // Returns zeroed memory aligned to 8 bytes. Any thread may call it. Running out of C heap is fatal.

@@ -210,7 +210,7 @@ static bool define(Thread *t, const Definition *d, Class **out) {
   };
   if (!d->trusted || !draft.permanent) {
     draft.arena = memory_allocate(1, sizeof *draft.arena);
-    *draft.arena = (Arena){.chunk_bytes = ARENA_SMALL_CHUNK_BYTES, .unloadable = !draft.permanent};
+    *draft.arena = (Arena){.bump.chunk_bytes = ARENA_SMALL_CHUNK_BYTES, .unloadable = !draft.permanent};
   }
   HANDLE_SCOPE(scope, t);
   Handle mirror = handle_new(&scope);

@@ -2,10 +2,10 @@
 // a signal handler, but the process is lost anyway, and an alarm ends it should the report hang.
 #include "vm/runtime/fatal.h"
 
+#include "gc/base/memory.h"
 #include "profiler/recorder.h"
 #include "vm/interpreter/lost_page.h"
 #include "vm/runtime/log.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/thread_dump.h"
 #include "vm/runtime/version.h"

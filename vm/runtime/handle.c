@@ -3,7 +3,7 @@
 // their size, so that a slot leads back to its pool.
 #include "vm/runtime/handle.h"
 
-#include "vm/runtime/memory.h"
+#include "gc/base/memory.h"
 
 enum { FIRST_CHUNK_SLOTS = 252, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
 

@@ -2,8 +2,8 @@
 // frame holds one monitor if its method is synchronized, and one for each `synchronized` statement that it is in.
 #include "vm/runtime/held_monitors.h"
 
+#include "gc/base/memory.h"
 #include "vm/runtime/class.h"
-#include "vm/runtime/memory.h"
 
 // Compilers cover the statement's body with a handler that stores the exception, loads the object and unlocks it.
 static bool unlocks(const Method *method, ExceptionHandler handler) {

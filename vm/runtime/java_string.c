@@ -2,7 +2,7 @@
 // otherwise UTF-16 in the machine's byte order.
 #include "vm/runtime/java_string.h"
 
-#include "jfr/utf8.h"
+#include "gc/base/utf8.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/throw.h"
 
@@ -52,24 +52,6 @@ bool string_from_utf16(Thread *t, const uint16_t *chars, int32_t length, Handle 
   return string_from_chars(t, chars, (size_t)length, out);
 }
 
-// Decodes the sequence at `*cursor`, and steps past it.
-static uint32_t decode_code_point(const uint8_t **cursor, const uint8_t *end) {
-  uint8_t lead = *(*cursor)++;
-  int trailing = lead >= 0xf5 ? 0 : lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : lead >= 0xc0 ? 1 : 0;
-  if (trailing == 0 || end - *cursor < trailing)
-    return lead;
-  uint32_t point = lead & (0x3fU >> trailing);
-  for (int i = 0; i < trailing; i++) {
-    if (((*cursor)[i] & 0xc0) != 0x80)
-      return lead;
-    point = point << 6 | ((*cursor)[i] & 0x3fU);
-  }
-  if (point > 0x10ffff)
-    return lead;
-  *cursor += trailing;
-  return point;
-}
-
 static bool is_ascii(const uint8_t *bytes, size_t size_bytes) {
   uint8_t all_bits = 0;
   for (size_t i = 0; i < size_bytes; i++)
@@ -87,7 +69,12 @@ bool string_from_utf8(Thread *t, const char *utf8, size_t size_bytes, Handle out
   AUTO_FREE uint16_t *chars = memory_allocate(size_bytes, sizeof *chars);
   size_t length = 0;
   while (cursor != end) {
-    uint32_t point = decode_code_point(&cursor, end);
+    const uint8_t *start = cursor;
+    uint32_t point = utf8_decode(&cursor, end);
+    if (point == UTF8_MALFORMED) { // Its first byte stands for itself.
+      point = *start;
+      cursor = start + 1;
+    }
     if (point > UINT16_MAX) {
       chars[length++] = (uint16_t)(0xd800 | (point - 0x10000) >> 10);
       point = 0xdc00 | (point & 0x3ff);
@@ -133,9 +120,9 @@ char *text_join_surrogates(char *text) {
   uint8_t *out = (uint8_t *)text;
   for (const uint8_t *at = out, *end = at + strlen(text), *next; at < end; at = next) {
     next = at;
-    uint32_t character = jfr_utf8_next(&next, end);
+    uint32_t character = utf8_next(&next, end);
     if (next - at == PAIR_BYTES)
-      out += jfr_utf8_put(character, out);
+      out += utf8_put(character, out);
     else
       out = (uint8_t *)memmove(out, at, (size_t)(next - at)) + (next - at);
   }

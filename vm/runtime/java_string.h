@@ -2,7 +2,7 @@
 // four-byte form, and turns a malformed byte into the Latin-1 character of that value.
 #pragma once
 
-#include "vm/runtime/memory.h"
+#include "gc/base/memory.h"
 #include "vm/runtime/types.h"
 
 MUST_CHECK bool string_new(Thread *t, const char *utf8, Handle out);

@@ -20,7 +20,7 @@ Loader boot_loader = {.serial = 1,
                       .description = "'bootstrap'",
                       .permanent = true,
                       .parallel_capable = true,
-                      .arena.chunk_bytes = ARENA_LARGE_CHUNK_BYTES};
+                      .arena.bump.chunk_bytes = ARENA_LARGE_CHUNK_BYTES};
 
 void loader_start(Thread *t, const char *java_home, const char *append_path) {
   boot_path_open(java_home, append_path);
@@ -52,7 +52,7 @@ static Loader *new_loader(Handle object) {
   loader->is_reflection = class == jdk_loaded_class(JDK_DELEGATING_CLASS_LOADER);
   loader->permanent = loader->is_platform || class == jdk_loaded_class(JDK_APP_CLASS_LOADER);
   loader->parallel_capable = field_get_reference(object, JDK_CLASS_LOADER_PARALLEL_LOCKS) != GC_NULL;
-  loader->arena = (Arena){.chunk_bytes = ARENA_SMALL_CHUNK_BYTES, .unloadable = !loader->permanent};
+  loader->arena = (Arena){.bump.chunk_bytes = ARENA_SMALL_CHUNK_BYTES, .unloadable = !loader->permanent};
   loader->name = copy_string_field(loader, object, JDK_CLASS_LOADER_NAME, NULL);
   loader->description = copy_string_field(loader, object, JDK_CLASS_LOADER_NAME_AND_ID, class->binary_name);
   loader->object = global_handle_new(loader->permanent ? GLOBAL_VM : GLOBAL_WEAK, handle_get(object)).slot;

@@ -3,9 +3,9 @@
 // Decorators and output options are accepted and have no effect.
 #include "vm/runtime/log.h"
 
+#include "gc/base/memory.h"
 #include "vm/runtime/clock.h"
 #include "vm/runtime/java_string.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/symbol.h"
 

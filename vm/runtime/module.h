@@ -2,7 +2,7 @@
 // pointers are equal.
 #pragma once
 
-#include "vm/runtime/list.h"
+#include "gc/base/list.h"
 #include "vm/runtime/loader.h"
 
 typedef LIST_OF(Module *) ModuleSet;

@@ -7,9 +7,9 @@
 // monitor tag again, for the sake of those still queued.
 #include "vm/runtime/monitor.h"
 
+#include "gc/base/memory.h"
 #include "vm/diagnostics/vm_events.h"
 #include "vm/runtime/clock.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/park.h"
 #include "vm/runtime/throw.h"

@@ -2,8 +2,8 @@
 // HotSpot's in hotspot_options.def. What is left is refused, with the nearest known name.
 #include "vm/runtime/options.h"
 
+#include "gc/base/memory.h"
 #include "vm/runtime/log.h"
-#include "vm/runtime/memory.h"
 
 #include <ctype.h>
 #include <errno.h>

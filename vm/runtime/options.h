@@ -1,7 +1,7 @@
 // The VM's options. options.def lists them; this struct, the defaults, the parser and the help come from that list.
 #pragma once
 
-#include "vm/runtime/list.h"
+#include "gc/base/list.h"
 #include "vm/runtime/types.h"
 
 #include <stdio.h>

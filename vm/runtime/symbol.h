@@ -2,7 +2,7 @@
 // file, so it lives as long as that class. Symbols are never copied or interned, and do not end in a zero byte.
 #pragma once
 
-#include "vm/runtime/memory.h"
+#include "gc/base/memory.h"
 #include "vm/runtime/types.h"
 
 #include <string.h>

@@ -4,8 +4,8 @@
 // for as long as it likes and a collection goes on without it.
 #pragma once
 
+#include "gc/base/list.h"
 #include "vm/interpreter/java_stack.h"
-#include "vm/runtime/list.h"
 #include "vm/runtime/types.h"
 
 #include <jni.h>

@@ -2,10 +2,10 @@
 // after all the frames if that is not known.
 #include "vm/runtime/thread_dump.h"
 
+#include "gc/base/memory.h"
 #include "vm/runtime/deadlock.h"
 #include "vm/runtime/held_monitors.h"
 #include "vm/runtime/log.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/module.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/version.h"

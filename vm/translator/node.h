@@ -1,8 +1,8 @@
 // Register code in the making: a list of nodes, which the optimiser can rearrange before it is assembled.
 #pragma once
 
+#include "gc/base/list.h"
 #include "vm/interpreter/code.h"
-#include "vm/runtime/list.h"
 
 #include <obstack.h>
 #include <string.h>

@@ -9,10 +9,10 @@
 // across branches, calls are replaced by a walk of the callee's bytecode, and the result is cleaned up afterwards.
 #pragma once
 
+#include "gc/base/memory.h"
 #include "vm/interpreter/linking.h"
 #include "vm/interpreter/type_profile.h"
 #include "vm/runtime/constant_pool.h"
-#include "vm/runtime/memory.h"
 #include "vm/translator/node.h"
 
 enum {

@@ -2,9 +2,9 @@
 // not shared: the classes are tiny, and looking for a twin would cost more than it saved.
 #include "vm/jdk/sites/class_writer.h"
 
+#include "gc/base/memory.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/runtime/loader.h"
-#include "vm/runtime/memory.h"
 
 #include <stdio.h>
 

@@ -4,13 +4,13 @@
 // interface's method, which converts its arguments and calls the implementation. A site that captures values calls a
 // factory method of that class, whose name keeps it from reflection. A site that captures none has its one instance
 // as its appendix, and calls a method that returns its argument.
+#include "gc/base/memory.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/boxing.h"
 #include "vm/jdk/reflection.h"
 #include "vm/jdk/sites/class_writer.h"
 #include "vm/jdk/sites/common_sites.h"
 #include "vm/runtime/link.h"
-#include "vm/runtime/memory.h"
 #include "vm/runtime/object.h"
 #include "vm/runtime/options.h"
 

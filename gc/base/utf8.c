@@ -1,6 +1,6 @@
 // Modified UTF-8 (JVMS 4.4.7) differs from UTF-8 (RFC 3629) in writing a character above U+FFFF as two surrogates of
 // three bytes each, and U+0000 as two bytes. Decoding joins the first and refuses the second as overlong.
-#include "jfr/utf8.h"
+#include "gc/base/utf8.h"
 
 enum { REPLACEMENT = 0xfffd, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATE_COUNT = 0x400 };
 enum { FIRST_SUPPLEMENTARY = 0x10000, LAST_CHARACTER = 0x10ffff };
@@ -8,23 +8,30 @@ enum { FIRST_SUPPLEMENTARY = 0x10000, LAST_CHARACTER = 0x10ffff };
 // The least character that needs so many bytes after the first.
 static const uint32_t least_with_tail[] = {0, 0x80, 0x800, FIRST_SUPPLEMENTARY};
 
-static uint32_t next_sequence(const uint8_t **at, const uint8_t *end) {
+uint32_t utf8_decode(const uint8_t **at, const uint8_t *end) {
   uint32_t first = *(*at)++;
   if (first < 0x80)
-    return first ? first : REPLACEMENT;
+    return first;
   if (first < 0xc0 || first >= 0xf8)
-    return REPLACEMENT;
+    return UTF8_MALFORMED;
   unsigned tail = first < 0xe0 ? 1 : first < 0xf0 ? 2 : 3;
   uint32_t character = first & (0x3fU >> tail);
   for (unsigned i = 0; i < tail; i++) {
     if (*at == end || (**at & 0xc0) != 0x80)
-      return REPLACEMENT;
+      return UTF8_MALFORMED;
     character = character << 6 | (*(*at)++ & 0x3f);
   }
-  return character < least_with_tail[tail] || character > LAST_CHARACTER ? REPLACEMENT : character;
+  return character > LAST_CHARACTER ? UTF8_MALFORMED : character;
 }
 
-uint32_t jfr_utf8_next(const uint8_t **at, const uint8_t *end) {
+static uint32_t next_sequence(const uint8_t **at, const uint8_t *end) {
+  const uint8_t *start = *at;
+  uint32_t character = utf8_decode(at, end);
+  return !character || character == UTF8_MALFORMED || character < least_with_tail[*at - start - 1] ? REPLACEMENT
+                                                                                                   : character;
+}
+
+uint32_t utf8_next(const uint8_t **at, const uint8_t *end) {
   uint32_t character = next_sequence(at, end);
   if (character < HIGH_SURROGATE || character >= LOW_SURROGATE + SURROGATE_COUNT)
     return character;
@@ -38,9 +45,9 @@ uint32_t jfr_utf8_next(const uint8_t **at, const uint8_t *end) {
   return FIRST_SUPPLEMENTARY + (character - HIGH_SURROGATE) * SURROGATE_COUNT + low;
 }
 
-size_t jfr_utf8_put(uint32_t character, uint8_t bytes[JFR_UTF8_MAX_BYTES]) {
+size_t utf8_put(uint32_t character, uint8_t bytes[UTF8_MAX_BYTES]) {
   static const uint8_t lead_with_tail[] = {0, 0xc0, 0xe0, 0xf0};
-  size_t tail = JFR_UTF8_MAX_BYTES - 1;
+  size_t tail = UTF8_MAX_BYTES - 1;
   while (character < least_with_tail[tail])
     tail--;
   for (size_t i = tail; i > 0; i--, character >>= 6)
@@ -49,13 +56,13 @@ size_t jfr_utf8_put(uint32_t character, uint8_t bytes[JFR_UTF8_MAX_BYTES]) {
   return tail + 1;
 }
 
-void jfr_utf8_append_valid(JfrBuffer *buffer, const uint8_t *bytes, size_t size_bytes) {
+void utf8_append_valid(Buffer *buffer, const uint8_t *bytes, size_t size_bytes) {
   const uint8_t *at = bytes, *end = bytes + size_bytes;
   while (at < end && *at != 0 && *at < 0x80)
     at++;
-  jfr_buffer_append(buffer, bytes, at - bytes);
+  buffer_append(buffer, bytes, at - bytes);
   while (at < end) {
-    uint8_t encoded[JFR_UTF8_MAX_BYTES];
-    jfr_buffer_append(buffer, encoded, jfr_utf8_put(jfr_utf8_next(&at, end), encoded));
+    uint8_t encoded[UTF8_MAX_BYTES];
+    buffer_append(buffer, encoded, utf8_put(utf8_next(&at, end), encoded));
   }
 }

@@ -1,5 +1,5 @@
 // Fatal errors: the message is formatted on the stack, since the allocator may be what broke.
-#include "gc/check.h"
+#include "gc/base/check.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,12 +1,12 @@
-#include "jfr/utf8.h"
+#include "gc/base/utf8.h"
 
 #include <criterion/criterion.h>
 
 static const char *valid(const char *text) {
-  static JfrBuffer buffer;
+  static Buffer buffer;
   buffer.size_bytes = 0;
-  jfr_utf8_append_valid(&buffer, (const uint8_t *)text, strlen(text));
-  jfr_buffer_append(&buffer, "", 1);
+  utf8_append_valid(&buffer, (const uint8_t *)text, strlen(text));
+  buffer_append(&buffer, "", 1);
   return (const char *)buffer.bytes;
 }
 

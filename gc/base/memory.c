@@ -1,7 +1,7 @@
 // Thin wrappers that turn a refusal by the C allocator into an error that ends the process.
-#include "vm/runtime/memory.h"
+#include "gc/base/memory.h"
 
-#include "gc/check.h"
+#include "gc/base/check.h"
 
 #include <string.h>
 

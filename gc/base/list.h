@@ -1,7 +1,7 @@
 // An array that grows. All zeros is an empty one, and its owner frees `items`.
 #pragma once
 
-#include "vm/runtime/memory.h"
+#include "gc/base/memory.h"
 
 #include <stdint.h>
 
