@@ -8,7 +8,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
 quoted = '$(subst ','\'',$1)'
-VERSION := $(shell sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' vm/runtime/version.h)
+VERSION := $(shell sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' vm/base/version.h)
 JDK := $(patsubst %/release,%,$(firstword $(shell grep -ls '^JAVA_VERSION="17[."]' "$$JAVA_HOME/release" \
   "$$(readlink -f "$$(command -v javac)" | sed 's,/bin/javac$$,,')/release" /usr/lib/jvm/*/release)))
 
@@ -57,7 +57,7 @@ LIBJVM := $(BUILD)/lib/tenure/libjvm.so
 all: $(TENURE) $(LIBJVM) library # All that is installed, so that `sudo make install` leaves no files of root's here.
 
 # The targets that install what they need then start a new make, which finds the new JDK and uses every core.
-require = JDK='$(JDK)' CC='$(CC)' .ci/require
+require = JDK='$(JDK)' CC='$(CC)' vm/packaging/require
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 demo:
@@ -70,7 +70,7 @@ build/.ready:
 clean:
 	rm -rf build
 
-$(TENURE): $(COMMAND_OBJECTS) $(BUILD)/obj/vm/jdk/java_home.o $(PROFILER_LAYER)
+$(TENURE): $(COMMAND_OBJECTS) $(BUILD)/obj/vm/launch/java_home.o $(PROFILER_LAYER)
 	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES)
 
 # The sanitizers' runtime is in the command, so only the plain variants can insist that every symbol is defined.
@@ -122,7 +122,7 @@ deb:
 	@$(require) --install build deb
 	rm -rf $(BUILD)/deb
 	$(MAKE) $(PARALLEL) install DESTDIR=$(BUILD)/deb/debian/tenure PREFIX=/usr
-	.ci/build-deb $(BUILD)/deb $(VERSION)
+	vm/packaging/build-deb $(BUILD)/deb $(VERSION)
 
 include $(call find,bench docs gc tests vm,rules.mk)
 -include $(call find,$(BUILD)/obj,*.d)

@@ -16,7 +16,7 @@ test-scripts test-programs: library
 $(LIBRARY)/lib/libtenure-gc.a: $(filter-out $(COMMAND_OBJECTS),$(GC_OBJECTS) $(JFR_OBJECTS) $(PROFILER_OBJECTS))
 	$(call step,AR) rm -f $@; $(AR) qcs $@ $^
 
-$(LIBRARY)/lib/pkgconfig/tenure-gc.pc: gc/tenure-gc.pc.in vm/runtime/version.h
+$(LIBRARY)/lib/pkgconfig/tenure-gc.pc: gc/tenure-gc.pc.in vm/base/version.h
 	$(call step,SED) sed 's/@VERSION@/$(VERSION)/' $< > $@
 
 $(LIBRARY)/include/tenure/%: %

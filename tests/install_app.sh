@@ -16,7 +16,7 @@ works() {
 }
 
 make -s -C "$ROOT" dist
-version=$(sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' "$ROOT/vm/runtime/version.h")
+version=$(sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' "$ROOT/vm/base/version.h")
 mkdir 'códigos fuente'
 tar -C 'códigos fuente' -xzf "$ROOT/build/tenure-$version.tar.gz"
 source="códigos fuente/tenure-$version"

@@ -90,10 +90,10 @@ lint:
 	@$(MAKE) $(PARALLEL) -k lint-format lint-includes lint-scripts lint-warnings lint-tidy
 
 lint-includes:
-	@.ci/check-includes
+	@tests/check-includes
 
 lint-scripts:
-	@shellcheck --severity=warning .ci/* bench/run tests/run-* tests/soak/run
+	@shellcheck --severity=warning .ci/* vm/packaging/* bench/run tests/check-includes tests/run-* tests/soak/run
 	@shellcheck --severity=warning --shell=bash $(call find,bench docs tests,*.sh)
 
 # Many of gcc's warnings need its optimiser, so this is a whole build. clang's come with clang-tidy.

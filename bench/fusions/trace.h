@@ -2,8 +2,8 @@
 // appends a line for each to the file that TRACE_FILE names: the count, then the instructions' names.
 #pragma once
 
-#include "vm/interpreter/code.h"
-#include "vm/runtime/thread.h"
+#include "vm/interpreter/listing.h"
+#include "vm/runtime/threads/thread.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Takes each input as a class file: defines it in a new loader of a running VM, links it, reads its attributes, and
 // translates every method, quickly and then with the optimiser. None of its code runs. The loaders unload as it goes.
 #include "vm/jni/entry.h"
-#include "vm/runtime/loader.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
-#include "vm/translator/translate.h"
+#include "vm/runtime/upcalls.h"
 
 static JNIEnv *env;
 static jclass loader_class;

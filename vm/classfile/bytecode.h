@@ -1,7 +1,7 @@
 // The encoding of instructions (JVMS 6.5), and readers for the big-endian numbers of a class file.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
 
 typedef enum {
 #define OPCODE(name, byte, ...) OP_##name = (byte),

@@ -1,7 +1,7 @@
 // Field and method descriptors (JVMS 4.3). All of this takes descriptors that are known to be well formed.
 #pragma once
 
-#include "vm/runtime/symbol.h"
+#include "vm/base/symbol.h"
 
 enum { MAX_ARRAY_DIMENSIONS = 255, MAX_ARGUMENT_SLOTS = 255 };
 

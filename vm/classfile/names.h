@@ -1,7 +1,7 @@
 // The grammar of names and descriptors (JVMS 4.2, 4.3). These take any bytes at all.
 #pragma once
 
-#include "vm/runtime/symbol.h"
+#include "vm/base/symbol.h"
 
 // Modified UTF-8. Class files older than version 48 may spell a character with more bytes than it needs.
 bool names_is_utf8(Symbol text, bool allow_overlong);

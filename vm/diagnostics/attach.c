@@ -9,7 +9,7 @@
 #include "gc/base/memory.h"
 #include "profiler/text.h"
 #include "vm/diagnostics/commands.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 #include <errno.h>
 #include <limits.h>

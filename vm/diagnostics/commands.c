@@ -4,8 +4,8 @@
 #include "profiler/text.h"
 #include "vm/diagnostics/heap_dump.h"
 #include "vm/diagnostics/recording.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/thread_dump.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/threads/thread_dump.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // The diagnostic commands that jcmd can ask for.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
 
 #include <stdio.h>
 

@@ -5,10 +5,10 @@
 // package with the main class.
 #include "vm/diagnostics/describe.h"
 
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/thread.h"
+#include "vm/base/options.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/loading/loader.h"
+#include "vm/runtime/threads/thread.h"
 
 static const char *copy_symbol(Symbol symbol, StringRoom *strings) {
   if (!symbol.bytes || symbol.length >= (size_t)(strings->end - strings->next))

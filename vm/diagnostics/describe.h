@@ -3,7 +3,7 @@
 #pragma once
 
 #include "profiler/recorder.h"
-#include "vm/runtime/symbol.h"
+#include "vm/base/symbol.h"
 
 // Room for the strings that the VM does not have as C strings.
 typedef struct {

@@ -5,9 +5,9 @@
 // HPROF has no place for the instance fields of a mirror, so those that are references are listed among its statics.
 #include "vm/diagnostics/heap_dump.h"
 
-#include "vm/runtime/class.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/thread.h"
+#include "vm/base/options.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/threads/thread.h"
 
 #include <endian.h>
 #include <errno.h>

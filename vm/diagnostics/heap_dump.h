@@ -1,7 +1,7 @@
 // Heap dumps in HPROF, the format of HotSpot's.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
 
 // Stops the world and writes every reachable object to a new file at `path`, which only its owner can read. Returns 0
 // and sets `size_bytes`, or returns an errno value: EEXIST if the path exists. A failed dump leaves no file. The

@@ -11,8 +11,8 @@
 #include "profiler/recorder.h"
 #include "vm/diagnostics/describe.h"
 #include "vm/diagnostics/heap_dump.h"
-#include "vm/runtime/handle.h"
-#include "vm/runtime/loader.h"
+#include "vm/runtime/heap/handle.h"
+#include "vm/runtime/loading/loader.h"
 
 enum {
   REAL_WORK_SHARE = 16,      // One part in so many of all that was allocated,

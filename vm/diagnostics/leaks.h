@@ -4,7 +4,7 @@
 // throws and leaves a pending exception alone.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/runtime/upcalls.h"
 
 // Starts sampling allocations for a recording. With `search_at_end`, the moments below that end a run add a search
 // for leaks to the recording.
@@ -16,14 +16,8 @@ void leaks_stop(Thread *t);
 // Adds a search for leaks to the recording now. Does nothing unless allocations are being sampled.
 void leaks_record(Thread *t);
 
-// The outermost frame of a static `main(String[])` is about to return or be unwound; its locals are still roots.
-void leaks_main_returning(Thread *t);
-
 // The VM is about to run its shutdown hooks, for whatever reason.
 void leaks_exiting(Thread *t);
-
-// The heap is full and `t` is about to be thrown OutOfMemoryError.
-void leaks_out_of_memory(Thread *t);
 
 // `exception` has ended `t`, and the uncaught exception handler has run. If it is an OutOfMemoryError, prints on
 // standard error the chain that held the most when the heap was full.

@@ -6,12 +6,12 @@
 
 #include "gc/base/memory.h"
 #include "profiler/text.h"
+#include "vm/base/clock.h"
+#include "vm/base/options.h"
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/type_events.h"
 #include "vm/diagnostics/vm_events.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 // The life of the VM's flight recording, as -XX:StartFlightRecording and jcmd drive it.
 #pragma once
 
+#include "vm/base/types.h"
 #include "vm/diagnostics/recording_arguments.h"
-#include "vm/runtime/types.h"
 
 // Acts on -XX:StartFlightRecording. Call it once the heap and the first thread exist, before any class is loaded.
 // Returns false, having said why on standard error, if the VM must not start.

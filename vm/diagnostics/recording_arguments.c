@@ -2,7 +2,7 @@
 #include "vm/diagnostics/recording_arguments.h"
 
 #include "profiler/text.h"
-#include "vm/runtime/options.h"
+#include "vm/base/options.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The `name=value` arguments of -XX:StartFlightRecording and of jcmd's JFR commands.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
 
 #include <limits.h>
 #include <stdio.h>

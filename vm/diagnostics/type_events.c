@@ -2,11 +2,11 @@
 #include "vm/diagnostics/type_events.h"
 
 #include "profiler/text.h"
+#include "vm/base/options.h"
 #include "vm/diagnostics/describe.h"
 #include "vm/interpreter/type_profile.h"
-#include "vm/runtime/constant_pool.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/threads/thread.h"
 
 #include <ctype.h>
 

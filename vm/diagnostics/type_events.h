@@ -1,7 +1,7 @@
 // Exact type profiles as events. Both functions do nothing unless such profiles are kept and a recording is running.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
 
 // Stops the world and records a snapshot of every site that has been reached.
 void type_events_record_all(Thread *t);

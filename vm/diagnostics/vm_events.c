@@ -5,15 +5,14 @@
 #include "vm/diagnostics/vm_events.h"
 
 #include "profiler/text.h"
+#include "vm/base/clock.h"
+#include "vm/base/log.h"
+#include "vm/base/options.h"
+#include "vm/base/version.h"
 #include "vm/diagnostics/describe.h"
 #include "vm/diagnostics/type_events.h"
-#include "vm/jdk/properties.h"
 #include "vm/jni/pins.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/version.h"
+#include "vm/runtime/loading/loader.h"
 
 #include <fnmatch.h>
 #include <unistd.h>

@@ -1,13 +1,12 @@
 // A call from C pushes a frame with no code, which stands for the C caller, and then the callee's. Returning or
 // unwinding into that frame ends the run of the interpreter.
-#include "vm/interpreter/call.h"
-
 #include "vm/classfile/descriptor.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/handle.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/heap/handle.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 static void pass_arguments(const Method *method, const Value *arguments, Slot *registers) {
   if (!(method->flags & ACC_STATIC))

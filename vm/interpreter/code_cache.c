@@ -7,14 +7,15 @@
 #include "vm/interpreter/code_cache.h"
 
 #include "gc/base/memory.h"
+#include "vm/base/options.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/linking.h"
+#include "vm/interpreter/listing.h"
 #include "vm/interpreter/type_profile.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/threads/thread.h"
 #include "vm/runtime/throw.h"
-#include "vm/translator/translate.h"
+#include "vm/runtime/upcalls.h"
 
 enum { SWEEP_BYTES = 512 << 10 };
 

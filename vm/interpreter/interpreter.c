@@ -66,7 +66,7 @@ enum { KEY_COUNT = OPERATION_COUNT * FORM_COUNT, FLEETING_KEY = 1 << 15 };
   DEFINE_STEP(name##_##form_name##_F, name, form_name, true) \
   HANDLER(handle_##name##_##form_name, RUN(name##_##form_name))
 #define OPERATION(name, forms, traits) FORMS_##forms(DEFINE_FORM, name)
-#include "vm/interpreter/operations.def"
+#include "vm/code/operations.def"
 #undef OPERATION
 
 static uint16_t key_of(const Instruction *instruction) {
@@ -76,7 +76,7 @@ static uint16_t key_of(const Instruction *instruction) {
 #define LIST_FORM(name, form_name) [KEY_##name##_##form_name] = handle_##name##_##form_name,
 static Handler *const handlers[KEY_COUNT] = {
 #define OPERATION(name, forms, traits) FORMS_##forms(LIST_FORM, name)
-#include "vm/interpreter/operations.def"
+#include "vm/code/operations.def"
 #undef OPERATION
 };
 

@@ -1,7 +1,7 @@
 // Runs register code.
 #pragma once
 
-#include "vm/interpreter/instruction.h"
+#include "vm/code/instruction.h"
 
 enum { MAX_FUSED = 4 }; // The most instructions that one handler runs.
 

@@ -2,10 +2,10 @@
 // them by storing the new handler.
 #include "vm/interpreter/linking.h"
 
-#include "vm/jdk/call_site.h"
-#include "vm/jdk/leaves.h"
-#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 static uint32_t pool_index(const uint8_t *bytecode) {
   return *bytecode == OP_LDC ? bytecode[1] : read_u2(bytecode + 1);

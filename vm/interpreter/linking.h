@@ -4,8 +4,8 @@
 // uses the same registers, and links itself when it first runs; so errors and initializers come when the JVMS says.
 #pragma once
 
-#include "vm/interpreter/instruction.h"
-#include "vm/runtime/symbol.h"
+#include "vm/base/symbol.h"
+#include "vm/code/instruction.h"
 
 typedef enum {
   LINK_UNRESOLVED,    // The instruction is unchanged.
@@ -43,7 +43,7 @@ Operation linking_field_operation(BasicType type, bool is_put);
 // Whether the signature-polymorphic method of this name is an operation of the interpreter, and which.
 bool linking_handle_operation(Symbol name, Operation *out);
 
-// Whether the invoke at `bci` gets its target from the class library (call_site.h), and so takes an appendix.
+// Whether the invoke at `bci` gets its target from the class library (upcalls.h), and so takes an appendix.
 bool linking_is_call_site(const Method *method, uint32_t bci);
 
 // Whether no instance of `class` can have another type id.

@@ -3,10 +3,10 @@
 // lock and no handle, and the frame has its `ip` saved before they begin.
 #include "vm/interpreter/lost_page.h"
 
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
 #include "vm/interpreter/slow_path.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/threads/thread.h"
 #include "vm/runtime/throw.h"
 
 #include <signal.h>

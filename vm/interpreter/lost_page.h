@@ -2,7 +2,7 @@
 // truncated, and when its device is full or fails.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
 
 // For the handler of that signal. If Java code made the access, jumps to the `landing` of the thread's stack.
 // Returns if native code or the VM made it.

@@ -4,9 +4,9 @@
 // constant there, each operand costs one load or none.
 #pragma once
 
-#include "vm/interpreter/code.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/thread.h"
+#include "vm/code/code.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/threads/thread.h"
 
 typedef struct {
   const Instruction *ip;

@@ -3,7 +3,7 @@
 #include "vm/interpreter/receiver_rows.h"
 
 #include "gc/base/memory.h"
-#include "vm/runtime/class.h"
+#include "vm/runtime/classes/class.h"
 
 enum { SPILL_WIDTH = 8 }; // Of a chained block.
 

@@ -5,7 +5,7 @@
 // block. So counting is exact, and never needs an atomic read-modify-write. At 64 bits, no counter wraps.
 #pragma once
 
-#include "vm/interpreter/instruction.h"
+#include "vm/code/instruction.h"
 
 #include <stdatomic.h>
 

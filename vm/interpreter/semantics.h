@@ -7,9 +7,9 @@
 
 #include "vm/interpreter/machine.h"
 #include "vm/interpreter/receiver_rows.h"
-#include "vm/jdk/member_name.h"
-#include "vm/jni/native.h"
-#include "vm/runtime/monitor.h"
+#include "vm/runtime/library/method_handle.h"
+#include "vm/runtime/threads/monitor.h"
+#include "vm/runtime/upcalls.h"
 
 #include <math.h>
 

@@ -2,16 +2,16 @@
 // registers, so the reason is found again here.
 #include "vm/interpreter/slow_path.h"
 
-#include "vm/diagnostics/leaks.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/linking.h"
-#include "vm/interpreter/reference_map.h"
-#include "vm/jdk/member_name.h"
-#include "vm/runtime/constant_pool.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/method_handle.h"
+#include "vm/runtime/threads/monitor.h"
+#include "vm/runtime/threads/reference_map.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 // ---- Calls
 

@@ -2,7 +2,7 @@
 // the stack as the interpreter should go on: at the next instruction, in a callee, or in an exception handler.
 #pragma once
 
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
 
 // Does all that the instruction's handler would not, or throws.
 void slow_path_run(Thread *t);

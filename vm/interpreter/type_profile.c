@@ -3,9 +3,9 @@
 #include "vm/interpreter/type_profile.h"
 
 #include "gc/base/memory.h"
-#include "vm/runtime/class.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/options.h"
+#include "vm/base/log.h"
+#include "vm/base/options.h"
+#include "vm/runtime/classes/class.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -4,10 +4,10 @@
 // itself. A directive for a class beats one for its package, which beats one for an outer package, and so on to the
 // default. Among equals the last wins.
 #include "gc/base/memory.h"
-#include "vm/jdk/java_objects.h"
+#include "vm/base/options.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/loading/loader.h"
 
 typedef enum { FOR_NOTHING, FOR_SYSTEM, FOR_USER, FOR_PACKAGE, FOR_CLASS } Reach;
 

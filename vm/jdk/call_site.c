@@ -2,13 +2,12 @@
 //
 // A class has a hash table of outcomes, whose chains only grow, so readers need no lock. Threads that race to link a
 // site may each run its bootstrap method; the first to publish an outcome wins (JVMS 5.4.3.6).
-#include "vm/jdk/call_site.h"
-
-#include "vm/jdk/java_lang_invoke.h"
 #include "vm/jdk/member_name.h"
 #include "vm/jdk/sites/common_sites.h"
-#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/library/invoke_constants.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 typedef struct Outcome {
   const uint8_t *key;

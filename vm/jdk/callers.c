@@ -1,10 +1,10 @@
 // The natives that ask who is calling: for caller-sensitive methods, the security manager and deserialization.
 //
 // The frames of reflection and of method handles only carry a call, so they do not count as callers.
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_objects.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/loader.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
 static bool extends(const Class *class, JdkClass id) {

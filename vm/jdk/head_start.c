@@ -7,10 +7,10 @@
 // JDK lacks is skipped, what the list misses is loaded when it is needed, and without a list the helper just ends.
 #include "vm/jdk/head_start.h"
 
+#include "vm/base/options.h"
 #include "vm/interpreter/code_cache.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/thread.h"
+#include "vm/runtime/loading/loader.h"
+#include "vm/runtime/threads/thread.h"
 #include "vm/runtime/throw.h"
 
 #include <dlfcn.h>

@@ -2,12 +2,12 @@
 //
 // Most answers are read from the class file's attributes at the moment of asking; Java caches what it needs often.
 #include "gc/base/memory.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/leaves.h"
-#include "vm/jdk/reflection.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/access.h"
-#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/classes/access.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/leaves.h"
+#include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
 
 enum { ACC_VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED };

@@ -2,14 +2,14 @@
 // turned dots into slashes in the names that come as C strings.
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/head_start.h"
-#include "vm/jdk/jimage.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/access.h"
-#include "vm/runtime/define.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/module.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/registry.h"
+#include "vm/runtime/classes/access.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/loading/define.h"
+#include "vm/runtime/loading/jimage.h"
+#include "vm/runtime/loading/module.h"
+#include "vm/runtime/loading/registry.h"
 #include "vm/runtime/throw.h"
 
 // The flags of MethodHandleNatives.Constants.

@@ -1,8 +1,8 @@
 // The functions through which java.lang.Module tells the VM of modules, and of what they read and export. Its Java
 // code has checked the arguments already. Names of packages come with dots.
 #include "vm/jni/entry.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/module.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/loading/module.h"
 #include "vm/runtime/throw.h"
 
 JVM_EXPORT void JVM_DefineModule(JNIEnv *env, jobject module, jboolean open, jstring version, jstring location,

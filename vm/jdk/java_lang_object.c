@@ -1,10 +1,10 @@
 // The native methods that work on any object: those of java.lang.Object, identity hashes, and interning. getClass
 // and hashCode are leaves that never decline.
-#include "vm/jdk/builtins.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/threads/monitor.h"
 
 BUILTIN(clone_object) {
   HANDLE_SCOPE(scope, t);

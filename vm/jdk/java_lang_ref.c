@@ -1,10 +1,10 @@
 // The native methods of java.lang.ref. The collector clears references and puts them on its pending list; the
 // library's Reference Handler thread takes them from there. No collection runs beside Java code, so reading a referent
 // needs no barrier.
-#include "vm/jdk/builtins.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/heap.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/heap.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/builtins.h"
 
 JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
   JNI_ENTER(env);

@@ -1,10 +1,10 @@
 // The natives of java.lang.reflect.Array. The JDK's type codes are the numbers of BasicType.
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/boxing.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/leaves.h"
 #include "vm/jni/entry.h"
+#include "vm/runtime/library/boxing.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/throw.h"
 
 static bool check_array(Thread *t, GcRef array) {

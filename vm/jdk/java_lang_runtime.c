@@ -1,10 +1,10 @@
 // What java.lang.Runtime and System ask of the VM: memory, processors and clocks.
+#include "vm/base/clock.h"
+#include "vm/base/log.h"
+#include "vm/base/options.h"
 #include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/heap.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/heap/heap.h"
 
 JVM_EXPORT void JVM_GC(void) {
   JNI_ENTER(&thread_current()->env);

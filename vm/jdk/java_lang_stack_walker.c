@@ -2,10 +2,10 @@
 //
 // JVM_CallStackWalk fills a first batch of frames and calls back into Java, which asks for further batches through
 // JVM_MoreStackWalk. The "anchor" that Java passes along is the address of the first call's FrameWalker.
-#include "vm/jdk/java_lang_throwable.h"
-#include "vm/jdk/java_objects.h"
 #include "vm/jdk/member_name.h"
 #include "vm/jni/entry.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/throw.h"
 
 // The bits of StackStreamFactory's `mode`.

@@ -1,22 +1,22 @@
 // The native methods of java.lang.Thread, and what the class expects of the VM when a thread starts and ends.
 #include "vm/jdk/java_lang_thread.h"
 
+#include "vm/base/log.h"
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/vm_events.h"
-#include "vm/interpreter/call.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_lang_throwable.h"
-#include "vm/jdk/java_objects.h"
 #include "vm/jni/entry.h"
 #include "vm/jni/pins.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/module.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/park.h"
-#include "vm/runtime/replay.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/stack_trace.h"
+#include "vm/runtime/loading/module.h"
+#include "vm/runtime/threads/monitor.h"
+#include "vm/runtime/threads/park.h"
+#include "vm/runtime/threads/replay.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 #include <sched.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // The Java side of a thread's life: its java.lang.Thread and its group.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 // Makes the "system" and "main" groups, and the Thread object of the first thread.
 MUST_CHECK bool thread_adopt_main(Thread *t);

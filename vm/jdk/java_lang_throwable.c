@@ -1,122 +1,9 @@
-// Records stack traces cheaply, and turns them into StackTraceElements only when somebody looks.
-//
-// Throwable.backtrace holds a long[] with one packed point for each frame. Point 0 is where the throwable was made,
-// and the frames follow it. If any of their classes could unload, the field holds instead an Object[] of that array
-// and, beside each point, the mirror of its class.
-#include "vm/jdk/java_lang_throwable.h"
-
-#include "gc/base/memory.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_objects.h"
+// The native methods of java.lang.Throwable and StackTraceElement.
 #include "vm/jni/entry.h"
-#include "vm/runtime/module.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/throw.h"
-
-enum { MAX_DEPTH = 1024, RESERVED_DEPTH = 32 };
-
-typedef struct {
-  GcTypeId class_id; // 0 for no point.
-  uint16_t method_index, bci;
-} PackedPoint;
-
-_Static_assert(sizeof(PackedPoint) == sizeof(int64_t), "a point is one element of a long[]");
-
-typedef struct {
-  int32_t depth;
-  bool may_unload;
-} TraceSummary;
-
-static TracePoint unpack(PackedPoint point) {
-  return (TracePoint){&class_table[point.class_id]->methods[point.method_index], point.bci};
-}
-
-// Moves `walker` past the frames of fillInStackTrace and of the constructors. Returns false at the stack's end.
-static bool skip_construction(FrameWalker *walker, const Class *throwable) {
-  bool more = frame_walker_next(walker);
-  while (more && symbol_is(method_name(walker->method), "fillInStackTrace") &&
-         class_is_subtype(throwable, walker->method->holder))
-    more = frame_walker_next(walker);
-  while (more && (walker->method->traits & METHOD_CONSTRUCTOR) && class_is_subtype(throwable, walker->method->holder))
-    more = frame_walker_next(walker);
-  return more;
-}
-
-// `points` has room for 1 + `max_depth`.
-static TraceSummary record(const Thread *t, GcRef throwable, PackedPoint *points, int32_t max_depth) {
-  TraceSummary summary = {0};
-  FrameWalker walker = frame_walker_start(&t->stack);
-  bool more = skip_construction(&walker, class_of(throwable));
-  bool origin_shows = more && !(walker.method->traits & METHOD_HIDDEN);
-  for (; more && summary.depth < max_depth; more = frame_walker_next(&walker)) {
-    if (walker.method->traits & METHOD_HIDDEN)
-      continue;
-    const Class *holder = walker.method->holder;
-    points[++summary.depth] = (PackedPoint){holder->id, walker.method - holder->methods, walker.bci};
-    summary.may_unload |= !holder->permanent;
-  }
-  points[0] = origin_shows ? points[1] : (PackedPoint){0};
-  return summary;
-}
-
-static PackedPoint *points_of(GcRef backtrace) {
-  bool with_mirrors = class_of(backtrace)->element_type == TYPE_REFERENCE;
-  return gc_array_elements(with_mirrors ? array_references(backtrace)[0] : backtrace);
-}
-
-static GcRef backtrace_of(GcRef throwable) {
-  return field_get_reference((Handle){&throwable}, JDK_THROWABLE_BACKTRACE);
-}
-
-static void hold_classes(GcRef backtrace, int32_t depth) {
-  const PackedPoint *points = points_of(backtrace);
-  for (int32_t i = 1; i <= depth; i++)
-    gc_store(array_references(backtrace) + i, gc_type_owner(points[i].class_id));
-}
-
-static bool backtrace_new(Thread *t, Handle throwable, int32_t depth, bool with_mirrors) {
-  HANDLE_SCOPE(scope, t);
-  Handle points = handle_new(&scope), backtrace = points;
-  TRY(array_new_primitive(t, TYPE_LONG, 1 + depth, points));
-  if (with_mirrors) {
-    backtrace = handle_new(&scope);
-    TRY(jdk_array_new(t, JDK_OBJECT, 1 + depth, backtrace));
-    array_set_reference(backtrace, 0, points);
-  }
-  field_set_reference(throwable, JDK_THROWABLE_BACKTRACE, backtrace);
-  return true;
-}
-
-bool throwable_fill_stack_trace(Thread *t, Handle throwable) {
-  PackedPoint points[1 + MAX_DEPTH];
-  TraceSummary summary = record(t, handle_get(throwable), points, MAX_DEPTH);
-  TRY(backtrace_new(t, throwable, summary.depth, summary.may_unload));
-  GcRef backtrace = backtrace_of(handle_get(throwable));
-  memcpy(points_of(backtrace), points, (1 + summary.depth) * sizeof *points);
-  if (summary.may_unload)
-    hold_classes(backtrace, summary.depth);
-  field_set_int(throwable, JDK_THROWABLE_DEPTH, summary.depth);
-  return true;
-}
-
-bool throwable_reserve_stack_trace(Thread *t, Handle throwable) {
-  field_set_int(throwable, JDK_THROWABLE_DEPTH, 0);
-  return backtrace_new(t, throwable, RESERVED_DEPTH, true);
-}
-
-void throwable_refill_stack_trace(const Thread *t, GcRef throwable) {
-  GcRef backtrace = backtrace_of(throwable);
-  if (class_of(backtrace)->element_type != TYPE_REFERENCE) // The program has filled it in itself since.
-    return;
-  int32_t depth = record(t, throwable, points_of(backtrace), gc_array_length(backtrace) - 1).depth;
-  hold_classes(backtrace, depth);
-  field_set_int((Handle){&throwable}, JDK_THROWABLE_DEPTH, depth);
-}
-
-TracePoint throwable_origin(GcRef throwable) {
-  GcRef backtrace = backtrace_of(throwable);
-  bool known = backtrace != GC_NULL && points_of(backtrace)[0].class_id != 0;
-  return known ? unpack(points_of(backtrace)[0]) : (TracePoint){0};
-}
 
 // A trace that finds no room is left out, so that the program still gets the exception that it asked for.
 static void fill_if_room(Thread *t, Handle throwable) {
@@ -137,54 +24,13 @@ BUILTIN(fill_in_stack_trace) {
 
 BUILTINS(throwable, "java/lang/Throwable", {"fillInStackTrace", NULL, fill_in_stack_trace});
 
-Trace stack_trace_capture(HandleScope *scope, const Thread *thread, uint32_t max_depth) {
-  uint32_t depth = 0;
-  for (FrameWalker w = frame_walker_start(&thread->stack); depth < max_depth && frame_walker_next(&w);)
-    depth++;
-  Trace trace = {memory_allocate(depth, sizeof(TracePoint)), 0};
-  for (FrameWalker w = frame_walker_start(&thread->stack); trace.count < depth && frame_walker_next(&w);) {
-    trace.points[trace.count++] = (TracePoint){w.method, w.bci};
-    if (!w.method->holder->permanent)
-      handle_of(scope, class_mirror(w.method->holder));
-  }
-  return trace;
-}
-
-// ---- StackTraceElement
-
-static bool set_text(Thread *t, Handle element, JdkField field, const char *text) {
-  return !text || field_set_symbol(t, element, field, symbol_of(text));
-}
-
-bool stack_trace_element_fill(Thread *t, Handle element, TracePoint point) {
-  const Class *class = point.method->holder;
-  field_set_class(element, JDK_TRACE_ELEMENT_CLASS, class);
-  field_set_int(element, JDK_TRACE_ELEMENT_LINE_NUMBER, method_line_number(point.method, point.bci));
-  return set_text(t, element, JDK_TRACE_ELEMENT_LOADER_NAME, class->loader->name) &&
-         set_text(t, element, JDK_TRACE_ELEMENT_MODULE_NAME, class_module(class)->name) &&
-         set_text(t, element, JDK_TRACE_ELEMENT_MODULE_VERSION, class_module(class)->version) &&
-         set_text(t, element, JDK_TRACE_ELEMENT_CLASS_NAME, class->binary_name) &&
-         field_set_symbol(t, element, JDK_TRACE_ELEMENT_METHOD_NAME, method_name(point.method)) &&
-         field_set_symbol(t, element, JDK_TRACE_ELEMENT_FILE_NAME, class_source_file(class));
-}
-
-bool stack_trace_elements_new(Thread *t, const TracePoint *points, uint32_t count, Handle out) {
-  HANDLE_SCOPE(scope, t);
-  Handle element = handle_new(&scope);
-  TRY(jdk_array_new(t, JDK_TRACE_ELEMENT, (int32_t)count, out));
-  for (uint32_t i = 0; i < count; i++) {
-    TRY(jdk_object_new(t, JDK_TRACE_ELEMENT, element) && stack_trace_element_fill(t, element, points[i]));
-    array_set_reference(out, (int32_t)i, element);
-  }
-  return true;
-}
-
 JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject throwable) {
   JNI_ENTER(env);
-  Handle backtrace = handle_of(&scope, backtrace_of(jni_ref(throwable))), element = handle_new(&scope);
+  Handle backtrace = handle_of(&scope, field_get_reference(jni_handle(throwable), JDK_THROWABLE_BACKTRACE)),
+         element = handle_new(&scope);
   for (int32_t i = 0; i < gc_array_length(jni_ref(elements)); i++) {
     handle_set(element, array_get_reference(jni_handle(elements), i));
-    if (!stack_trace_element_fill(t, element, unpack(points_of(handle_get(backtrace))[1 + i])))
+    if (!stack_trace_element_fill(t, element, backtrace_point(handle_get(backtrace), i)))
       return;
   }
 }

@@ -1,7 +1,7 @@
 // Class data sharing, which Tenure has none of. The library calls most of these only if one of the first three says
 // yes.
+#include "vm/base/options.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/options.h"
 #include "vm/runtime/throw.h"
 
 JVM_EXPORT jboolean JVM_IsCDSDumpingEnabled(void) { return false; }

@@ -1,12 +1,12 @@
 // The natives of jdk.internal.misc.Unsafe other than its loads and stores, which are in unsafe_access.c.
 //
 // Java has checked the arguments. Slot 0 holds the Unsafe itself, and a long takes two slots.
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/reflection.h"
-#include "vm/runtime/define.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/park.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/reflection.h"
+#include "vm/runtime/loading/define.h"
+#include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
 
 #include <sched.h>

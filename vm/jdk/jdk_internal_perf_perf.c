@@ -1,8 +1,8 @@
 // The JDK's own performance counters. HotSpot shares them with other processes through a file; here each is an
 // ordinary buffer in the heap.
-#include "vm/jdk/builtins.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/object.h"
+#include "vm/base/clock.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/builtins.h"
 
 // createLong(String name, int variability, int units, long value)
 BUILTIN(create_long) {

@@ -1,11 +1,11 @@
 // The natives of jdk.internal.reflect.ConstantPool, through which Java reads the constants that annotations name.
 //
 // The object's one field holds the mirror of the class. Each function receives the object and then that mirror.
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/reflection.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/constant_pool.h"
-#include "vm/runtime/loader.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/reflection.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
 // Sets of tags.

@@ -6,13 +6,13 @@
 #include "vm/jdk/member_name.h"
 
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/boxing.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/reflection.h"
-#include "vm/runtime/constant_pool.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/link.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/classes/link.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/library/boxing.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
 
 #include <stdio.h>

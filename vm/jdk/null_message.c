@@ -3,12 +3,12 @@
 // It is worked out only when somebody asks. A pass over the method follows the operand stack, noting for each slot
 // the instruction that pushed it. The null operand's instruction is then printed as source, and so in turn are those
 // of its own operands.
+#include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/java_lang_throwable.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/constant_pool.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/library/stack_trace.h"
 
 #include <stdio.h>
 

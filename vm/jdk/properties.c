@@ -3,10 +3,10 @@
 #include "vm/jdk/properties.h"
 
 #include "gc/base/memory.h"
-#include "vm/jdk/libraries.h"
+#include "vm/base/options.h"
+#include "vm/base/version.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/options.h"
-#include "vm/runtime/version.h"
+#include "vm/jni/libraries.h"
 
 #ifdef __aarch64__
 #define MULTIARCH "aarch64-linux-gnu"

@@ -1,8 +1,6 @@
 // The system properties that the VM supplies: its own, those that stand for options, and those given with -D.
 #pragma once
 
-#define TENURE_VM_NAME "Tenure 64-Bit VM"
-
 // Works them out from the options.
 void properties_prepare(const char *java_home);
 

@@ -3,12 +3,12 @@
 // Java has made the access checks. What is left is to check and unbox the arguments, call, and box the result or wrap
 // the exception.
 #include "vm/classfile/descriptor.h"
-#include "vm/interpreter/call.h"
-#include "vm/jdk/boxing.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/reflection.h"
 #include "vm/jni/entry.h"
+#include "vm/runtime/library/boxing.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 static bool convert_argument(HandleScope *scope, GcRef argument, Class *type, Value *out) {
   if (class_is_primitive(type)) {

@@ -2,7 +2,7 @@
 //
 // Each takes the Unsafe, an object and an offset, in slots 0 to 3, and then its operands. A null object is address 0,
 // so the offset is then an absolute address. Plain accesses may be unaligned; the others may not.
-#include "vm/jdk/leaves.h"
+#include "vm/runtime/library/leaves.h"
 
 #include <string.h>
 

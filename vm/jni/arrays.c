@@ -3,7 +3,7 @@
 
 #include "gc/base/memory.h"
 #include "vm/jni/pins.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/object.h"
 #include "vm/runtime/throw.h"
 
 static size_t bytes_for(jarray array, jsize count) {

@@ -3,9 +3,9 @@
 #include "vm/jni/functions.h"
 
 #include "vm/classfile/descriptor.h"
-#include "vm/interpreter/call.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/object.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 typedef enum { CALL_VIRTUAL, CALL_NONVIRTUAL, CALL_STATIC, CALL_NEW } CallKind;
 

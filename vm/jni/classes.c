@@ -2,10 +2,10 @@
 #include "vm/jni/functions.h"
 
 #include "gc/base/memory.h"
-#include "vm/jdk/reflection.h"
 #include "vm/jni/native.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/reflection.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
 // The loader of the native method's class. In JNI_OnLoad and JNI_OnUnload that is the class that asked for the

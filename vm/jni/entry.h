@@ -9,8 +9,8 @@
 // A jobject is the address of a slot that holds a GcRef, or NULL. An exception is simply left pending.
 #pragma once
 
-#include "vm/runtime/class.h"
-#include "vm/runtime/handle.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/heap/handle.h"
 
 #include <jni.h>
 
@@ -89,6 +89,9 @@ static inline jobject jni_return(HandleScope *scope, GcRef ref) {
 static inline jobject jni_result(HandleScope *scope, bool succeeded, Handle result) {
   return succeeded ? jni_return(scope, handle_get(result)) : NULL;
 }
+
+// The same for the interned string of a symbol, or null for none.
+jstring jni_return_symbol(HandleScope *scope, Symbol symbol);
 
 // Says that a failure needs no handling here, because its exception stays pending for the native caller.
 static inline void jni_leave_pending(bool succeeded) { (void)succeeded; }

@@ -1,7 +1,7 @@
 // JNI's functions for reading and writing fields. A jfieldID is the Field.
 #include "vm/jni/functions.h"
 
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/object.h"
 
 // A static field is in the mirror of the class that declares it, whichever class the caller names.
 static void *address_of(jobject object, jfieldID id) {

@@ -1,17 +1,17 @@
 // Puts the JNI function table together, and adds the functions for exceptions, monitors and direct buffers.
 #include "vm/jni/functions.h"
 
-#include "vm/jdk/java_objects.h"
+#include "vm/base/log.h"
 #include "vm/runtime/fatal.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/monitor.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/threads/monitor.h"
 #include "vm/runtime/throw.h"
 
 #include <stdio.h>
 
-JniFunctions jni_functions;
+JavaVM jni_vm;
 
 bool jni_version_is_supported(jint version) {
   return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||

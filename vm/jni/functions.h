@@ -3,10 +3,7 @@
 
 #include "vm/jni/entry.h"
 
-typedef struct JNINativeInterface_ JniFunctions;
-
-// What a JNIEnv points to. Complete once `jni_functions_prepare` has run, before the first thread attaches.
-extern JniFunctions jni_functions;
+// Fills in `jni_functions`.
 void jni_functions_prepare(void);
 
 void jni_add_array_functions(JniFunctions *table);
@@ -16,7 +13,7 @@ void jni_add_field_functions(JniFunctions *table);
 void jni_add_reference_functions(JniFunctions *table);
 void jni_add_string_functions(JniFunctions *table);
 
-// The process's one JavaVM.
+// The process's one JavaVM, once it is being created.
 extern JavaVM jni_vm;
 
 bool jni_version_is_supported(jint version);

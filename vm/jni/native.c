@@ -9,11 +9,11 @@
 #include "gc/base/memory.h"
 #include "gc/base/utf8.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/libraries.h"
 #include "vm/jni/entry.h"
+#include "vm/jni/libraries.h"
 #include "vm/jni/pins.h"
-#include "vm/runtime/loader.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
 #include <ctype.h>

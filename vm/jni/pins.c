@@ -7,9 +7,9 @@
 #include "gc/base/memory.h"
 #include "profiler/recorder.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/runtime/class.h"
+#include "vm/runtime/classes/class.h"
 #include "vm/runtime/fatal.h"
-#include "vm/runtime/thread_dump.h"
+#include "vm/runtime/threads/thread_dump.h"
 
 // The strays that one thread left at one Java stack, on arrays of one type. It goes with the last of them.
 typedef struct Site {
@@ -138,12 +138,6 @@ void pins_outlive_call(Thread *t, uint32_t outer_count) {
     LIST_ADD(&strays, (Stray){array, site_add_stray(site_here(t, array))});
   }
   pthread_mutex_unlock(&sites_lock);
-}
-
-void pins_visit_running(void (*visit)(GcRef array)) {
-  for (const Thread *each = threads_first(); each; each = each->next)
-    for (uint32_t i = 0; i < each->pins.count; i++)
-      visit(each->pins.items[i]);
 }
 
 void pins_thread_ending(Thread *t) {

@@ -1,7 +1,7 @@
 // The pins that native code takes through JNI's critical functions, and the reports of those that do not balance.
 #pragma once
 
-#include "vm/runtime/thread.h"
+#include "vm/runtime/threads/thread.h"
 
 // The caller of these is in the VM. None of them collects.
 
@@ -14,9 +14,6 @@ void pins_release(Thread *t, GcRef array, const char *function);
 // Notes where the thread is, for each of its pins but the oldest `outer_count`: the native method that took them is
 // returning.
 void pins_outlive_call(Thread *t, uint32_t outer_count);
-
-// Visits the pins of running calls, which the collector does not know of by itself. The world is stopped.
-void pins_visit_running(void (*visit)(GcRef array));
 
 void pins_thread_ending(Thread *t);
 

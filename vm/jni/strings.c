@@ -2,8 +2,9 @@
 #include "vm/jni/functions.h"
 
 #include "vm/jni/pins.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 
 static jstring new_string(JNIEnv *env, const jchar *chars, jsize length) {
@@ -130,4 +131,9 @@ void jni_add_string_functions(JniFunctions *table) {
   table->GetStringUTFRegion = get_string_utf_region;
   table->GetStringCritical = get_string_critical;
   table->ReleaseStringCritical = release_string_critical;
+}
+
+jstring jni_return_symbol(HandleScope *scope, Symbol symbol) {
+  Handle string = handle_new(scope);
+  return jni_result(scope, string_of_symbol(scope->thread, symbol, string), string);
 }

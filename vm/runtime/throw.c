@@ -2,15 +2,13 @@
 // for that are made without one, and those for a full heap are made in advance.
 #include "vm/runtime/throw.h"
 
-#include "vm/diagnostics/leaks.h"
-#include "vm/interpreter/call.h"
-#include "vm/jdk/java_lang_throwable.h"
-#include "vm/jdk/shutdown.h"
+#include "vm/base/options.h"
 #include "vm/runtime/fatal.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/module.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/stack_trace.h"
+#include "vm/runtime/loading/module.h"
+#include "vm/runtime/upcalls.h"
 
 // Each reserve but the last is thrown once, with a stack trace. The last has none, and serves from then on.
 enum { TRACED_RESERVES = 4 };
@@ -36,7 +34,7 @@ static bool can_throw(void) { return reserves[TRACED_RESERVES].slot != NULL; }
 
 bool throw_instance_of(Thread *t, Class *class, const char *message) {
   if (!can_throw())
-    shutdown_failed_start("%s: %s", class->binary_name, message ? message : "");
+    fatal_at_start("%s: %s", class->binary_name, message ? message : "");
   exception_clear(t);
   HANDLE_SCOPE(scope, t);
   Handle throwable = handle_new(&scope), text = handle_new(&scope);
@@ -109,7 +107,7 @@ static bool make_without_constructor(Thread *t, JdkClass id, const char *message
 
 static bool throw_without_constructor(Thread *t, JdkClass id, const char *message) {
   if (!can_throw())
-    shutdown_failed_start("%s", message ? message : "The stack is too small: raise -Xss");
+    fatal_at_start("%s", message ? message : "The stack is too small: raise -Xss");
   exception_clear(t);
   HANDLE_SCOPE(scope, t);
   Handle error = handle_new(&scope);
@@ -125,7 +123,7 @@ bool throw_out_of_memory(Thread *t, const char *what) {
 
 bool throw_heap_exhausted(Thread *t) {
   if (!can_throw())
-    shutdown_failed_start("Too small maximum heap");
+    fatal_at_start("Too small maximum heap");
   leaks_out_of_memory(t);
   uint64_t index = reserves_used++;
   if (index == 0) {

@@ -2,8 +2,8 @@
 // `return throw_new(...)`. If making the exception fails, that failure is what is pending.
 #pragma once
 
-#include "vm/jdk/well_known.h"
-#include "vm/runtime/types.h"
+#include "vm/base/types.h"
+#include "vm/runtime/library/well_known.h"
 
 // A NULL format gives no message.
 __attribute__((format(printf, 3, 4))) bool throw_new(Thread *t, JdkClass class, const char *format, ...);

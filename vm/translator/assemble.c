@@ -1,6 +1,6 @@
 // Turns the list of nodes into a Code: one allocation with the instructions and their tables.
 #include "vm/interpreter/interpreter.h"
-#include "vm/runtime/class.h"
+#include "vm/runtime/classes/class.h"
 #include "vm/translator/node.h"
 
 // Picks the form that takes register `reg` from the accumulator, if the instruction has one.

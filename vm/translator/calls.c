@@ -3,9 +3,9 @@
 // The optimiser first tries to learn the callee from facts: the receiver's exact class, or a constant method handle.
 // Failing that it guesses from the site's receiver rows, and puts each guess behind a guard. When every guard fails,
 // an ordinary call is made, so a guess that stops being true costs time and nothing else.
+#include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/member_name.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/library/method_handle.h"
 #include "vm/translator/translator.h"
 
 enum {

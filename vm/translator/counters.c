@@ -3,7 +3,7 @@
 // Profiling code tallies every stretch of bytecode between branches. In optimised code the tallies give each node a
 // *weight*, which steers inlining and layout. What has never run yet goes on being tallied there, and once it proves
 // hot the method is translated again.
-#include "vm/runtime/options.h"
+#include "vm/base/options.h"
 #include "vm/translator/translator.h"
 
 enum {

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "gc/base/list.h"
-#include "vm/interpreter/code.h"
+#include "vm/code/code.h"
+#include "vm/runtime/upcalls.h"
 
 #include <obstack.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 // The course of a translation, and the way into and out of each method in it. translator.h explains the whole.
-#include "vm/translator/translate.h"
-
 #include "vm/classfile/descriptor.h"
+#include "vm/runtime/upcalls.h"
 #include "vm/translator/translator.h"
 
 enum {

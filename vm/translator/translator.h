@@ -12,7 +12,7 @@
 #include "gc/base/memory.h"
 #include "vm/interpreter/linking.h"
 #include "vm/interpreter/type_profile.h"
-#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/classes/constant_pool.h"
 #include "vm/translator/node.h"
 
 enum {

@@ -4,9 +4,9 @@
 // a misuse throws what it always did.
 #pragma once
 
-#include "vm/jdk/java_objects.h"
-#include "vm/jdk/leaves.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/leaves.h"
 
 // Whether `array` is not null and has the `count` elements from `start`.
 static inline bool array_has_range(GcRef array, int64_t start, int64_t count) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/jdk/leaves/leaf_support.h"
-#include "vm/runtime/java_string.h"
+#include "vm/runtime/heap/java_string.h"
 
 enum { MAX_DECIMAL_LENGTH = 20 }; // Of Long.MIN_VALUE.
 

@@ -2,14 +2,14 @@
 //
 // Nothing runs until the first listener is added. Then a hook wakes a Java thread after each collection, and that
 // thread sends the bean's last GcInfo. If it falls behind, it reports only the latest collection of each kind.
-#include "vm/jdk/builtins.h"
+#include "vm/base/clock.h"
+#include "vm/base/log.h"
 #include "vm/jdk/java_lang_thread.h"
-#include "vm/jdk/java_objects.h"
 #include "vm/jdk/management/memory_beans.h"
 #include "vm/jni/functions.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/log.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 
 #include <semaphore.h>

@@ -2,12 +2,12 @@
 // one Java object, made when it is first asked for. Usage thresholds are declared to be unsupported.
 #include "vm/jdk/management/memory_beans.h"
 
+#include "vm/base/clock.h"
+#include "vm/base/log.h"
 #include "vm/interpreter/code_cache.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/log.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/loading/loader.h"
 
 enum { UNDEFINED = -1 };
 

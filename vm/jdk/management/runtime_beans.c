@@ -3,14 +3,14 @@
 // The JDK's library passes most of its natives on to a table of functions that it gets from the VM. The layout of that
 // table differs between builds of JDK 17, so Tenure serves those natives as builtins instead. Any native that is left
 // reaches the table, where every entry throws an exception that names it.
+#include "vm/base/clock.h"
+#include "vm/base/log.h"
 #include "vm/diagnostics/heap_dump.h"
-#include "vm/jdk/builtins.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/java_string.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/log.h"
-#include "vm/runtime/object.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
 #include <unistd.h>

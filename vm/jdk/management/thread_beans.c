@@ -2,12 +2,12 @@
 //
 // Whatever must be consistent is copied out while the world is stopped, and made into Java objects afterwards.
 #include "gc/base/memory.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_lang_throwable.h"
-#include "vm/jdk/java_objects.h"
-#include "vm/runtime/clock.h"
-#include "vm/runtime/deadlock.h"
-#include "vm/runtime/held_monitors.h"
+#include "vm/base/clock.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/stack_trace.h"
+#include "vm/runtime/threads/deadlock.h"
+#include "vm/runtime/threads/held_monitors.h"
 #include "vm/runtime/throw.h"
 
 enum { UNKNOWN = -1, IN_NATIVE = 0x400000 };

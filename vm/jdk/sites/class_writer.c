@@ -4,7 +4,7 @@
 
 #include "gc/base/memory.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/runtime/loader.h"
+#include "vm/runtime/loading/loader.h"
 
 #include <stdio.h>
 

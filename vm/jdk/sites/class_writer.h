@@ -3,7 +3,7 @@
 // Emit a method's instructions, then name it with `writer_end_method`.
 #pragma once
 
-#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/classes/constant_pool.h"
 
 typedef struct {
   uint8_t *bytes;

@@ -2,9 +2,9 @@
 // java.lang, so the name is enough.
 #include "vm/jdk/sites/common_sites.h"
 
-#include "vm/runtime/access.h"
-#include "vm/runtime/loader.h"
-#include "vm/runtime/options.h"
+#include "vm/base/options.h"
+#include "vm/runtime/classes/access.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
 #define LOOKUP_AND_NAME "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;"

@@ -5,8 +5,8 @@
 // every error, and every unusual site, is handled by the JDK's own code.
 #pragma once
 
-#include "vm/jdk/call_site.h"
-#include "vm/runtime/constant_pool.h"
+#include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/upcalls.h"
 
 // Tries to link the InvokeDynamic at `index`. Leaves `out->invoker` NULL if it declines.
 MUST_CHECK bool common_site_link(Thread *t, Class *caller, uint16_t index, CallSite *out);

@@ -5,13 +5,13 @@
 //
 //   static String concat(int a, Object b, String plan) { return join(plan, a, StringConcatHelper.stringOf(b)); }
 //   static native String join(String plan, int a, String b);
+#include "vm/base/symbol_map.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/builtins.h"
-#include "vm/jdk/java_objects.h"
 #include "vm/jdk/leaves/text.h"
 #include "vm/jdk/sites/class_writer.h"
 #include "vm/jdk/sites/common_sites.h"
-#include "vm/runtime/symbol_map.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 
 #define CLASS_NAME "java/lang/String$$Concat"

@@ -5,14 +5,14 @@
 // factory method of that class, whose name keeps it from reflection. A site that captures none has its one instance
 // as its appendix, and calls a method that returns its argument.
 #include "gc/base/memory.h"
+#include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/jdk/boxing.h"
-#include "vm/jdk/reflection.h"
 #include "vm/jdk/sites/class_writer.h"
 #include "vm/jdk/sites/common_sites.h"
-#include "vm/runtime/link.h"
-#include "vm/runtime/object.h"
-#include "vm/runtime/options.h"
+#include "vm/runtime/classes/link.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/boxing.h"
+#include "vm/runtime/library/reflection.h"
 
 #include <stdio.h>
 

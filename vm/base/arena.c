@@ -1,0 +1,49 @@
+// An arena is a bump allocator that is locked and counted. The JDK's own classes share
+// the boot loader's arena. Every other class has one to itself, with small chunks, so that a class that is refused, or
+// a hidden class that unloads alone, leaves nothing behind.
+#include "vm/base/arena.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+
+// What goes with a class outside its arena (translated code, profiles, table entries) comes to about as much again.
+enum { UNLOADABLE_WEIGHT = 2 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic size_t total_bytes;
+
+void *arena_allocate(Arena *arena, size_t size_bytes) {
+  static uint64_t nothing;
+  if (size_bytes == 0)
+    return &nothing;
+  size_bytes = gc_align(size_bytes);
+  pthread_mutex_lock(&lock);
+  uint8_t *memory = bump_allocate(&arena->bump, size_bytes);
+  total_bytes += size_bytes;
+  pthread_mutex_unlock(&lock);
+  if (arena->unloadable)
+    gc_note_external_bytes(UNLOADABLE_WEIGHT * (ptrdiff_t)size_bytes);
+  return memory;
+}
+
+void arena_start_with_huge_pages(Arena *arena) {
+  enum { HUGE_PAGE_BYTES = 2 << 20, SIZE_BYTES = 4 * HUGE_PAGE_BYTES };
+  uint8_t *room = memory_allocate(1, SIZE_BYTES + HUGE_PAGE_BYTES); // So large a block comes untouched.
+  arena->bump.top = room + (-(uintptr_t)room & (HUGE_PAGE_BYTES - 1));
+  arena->bump.end = arena->bump.top + SIZE_BYTES;
+  madvise(arena->bump.top, SIZE_BYTES, MADV_HUGEPAGE);
+}
+
+Symbol arena_copy_symbol(Arena *arena, Symbol symbol) {
+  return (Symbol){memcpy(arena_allocate(arena, symbol.length + 1), symbol.bytes, symbol.length), symbol.length};
+}
+
+void arena_free(Arena *arena) {
+  total_bytes -= arena->bump.size_bytes;
+  if (arena->unloadable)
+    gc_note_external_bytes(-UNLOADABLE_WEIGHT * (ptrdiff_t)arena->bump.size_bytes);
+  bump_free(&arena->bump);
+}
+
+size_t arena_total_bytes(void) { return total_bytes; }

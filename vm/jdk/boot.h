@@ -1,8 +1,0 @@
-// Starting the VM and the class library.
-#pragma once
-
-#include "vm/runtime/types.h"
-
-// Makes the calling thread "main", and returns it in the VM, ready to run a program. The options have been parsed. If
-// the VM cannot start, says why and exits.
-Thread *boot(void);

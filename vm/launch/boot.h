@@ -1,0 +1,8 @@
+// Starting the VM and the class library.
+#pragma once
+
+#include "vm/base/types.h"
+
+// Makes the calling thread "main", and returns it in the VM, ready to run a program. The options have been parsed. If
+// the VM cannot start, says why and exits.
+Thread *boot(void);

@@ -1,0 +1,162 @@
+// JNI's invocation API: creating the VM, attaching threads to it, and ending it. The JDK's launcher comes in this way
+// like any other C program. A process gets one VM, once.
+#include "gc/base/memory.h"
+#include "vm/base/log.h"
+#include "vm/base/options.h"
+#include "vm/jdk/java_lang_thread.h"
+#include "vm/jni/functions.h"
+#include "vm/jni/pins.h"
+#include "vm/launch/boot.h"
+#include "vm/launch/shutdown.h"
+#include "vm/runtime/throw.h"
+
+#include <malloc.h>
+
+typedef enum { VM_ABSENT, VM_STARTING, VM_RUNNING, VM_ENDED } VmState;
+
+static _Atomic VmState state;
+
+static bool takes_arguments(jint version) { return version != JNI_VERSION_1_1 && jni_version_is_supported(version); }
+
+// Leaves the VM for the C code that owns the thread.
+static JNIEnv *hand_over(Thread *t) {
+  thread_enter_native(t);
+  t->env->PushLocalFrame(&t->env, 0);
+  return &t->env;
+}
+
+static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
+  if (state != VM_RUNNING)
+    return JNI_ERR;
+  Thread *t = thread_current();
+  if (t) {
+    *env = &t->env;
+    return JNI_OK;
+  }
+  t = thread_attach(daemon);
+  if (!t)
+    return JNI_ENOMEM;
+  bool named = arguments && takes_arguments(arguments->version);
+  if (!thread_adopt(t, jni_handle(named ? arguments->group : NULL), named ? arguments->name : NULL)) {
+    thread_detach(t);
+    return JNI_ERR;
+  }
+  *env = hand_over(t);
+  return JNI_OK;
+}
+
+static jint attach_current_thread(JavaVM *vm, void **env, void *arguments) {
+  (void)vm;
+  return attach(env, arguments, false);
+}
+
+static jint attach_current_thread_as_daemon(JavaVM *vm, void **env, void *arguments) {
+  (void)vm;
+  return attach(env, arguments, true);
+}
+
+static jint detach_current_thread(JavaVM *vm) {
+  (void)vm;
+  Thread *t = thread_current();
+  if (!t || state == VM_ENDED)
+    return JNI_OK;
+  thread_leave_native(t);
+  FrameWalker walker = frame_walker_start(&t->stack);
+  if (frame_walker_next(&walker)) {
+    thread_enter_native(t);
+    return JNI_ERR;
+  }
+  jni_drop_local_frames(t, NULL);
+  thread_finish(t);
+  thread_detach(t);
+  return JNI_OK;
+}
+
+static jint get_env(JavaVM *vm, void **env, jint version) {
+  (void)vm;
+  Thread *t = state == VM_ENDED ? NULL : thread_current();
+  *env = t && jni_version_is_supported(version) ? &t->env : NULL;
+  return *env ? JNI_OK : t ? JNI_EVERSION : JNI_EDETACHED;
+}
+
+// With a full heap the thread gets no Thread object. It still waits for the others, and ends the VM in good order.
+static jint destroy_java_vm(JavaVM *vm) {
+  (void)vm;
+  if (state != VM_RUNNING)
+    return JNI_ERR;
+  Thread *t = thread_current();
+  if (t)
+    thread_leave_native(t);
+  else if (!(t = thread_attach(false)))
+    return JNI_ENOMEM;
+  else if (!thread_adopt(t, handle_null(), "DestroyJavaVM"))
+    exception_clear(t);
+  pins_thread_ending(t);
+  shutdown_when_last(t);
+  state = VM_ENDED;
+  return JNI_OK;
+}
+
+static const struct JNIInvokeInterface_ INVOKE_INTERFACE = {
+    .DestroyJavaVM = destroy_java_vm,
+    .AttachCurrentThread = attach_current_thread,
+    .AttachCurrentThreadAsDaemon = attach_current_thread_as_daemon,
+    .DetachCurrentThread = detach_current_thread,
+    .GetEnv = get_env,
+};
+
+static bool apply_options(const JavaVMInitArgs *arguments) {
+  StringList given = {0};
+  for (jint i = 0; i < arguments->nOptions; i++) {
+    const JavaVMOption *option = &arguments->options[i];
+    if (strcmp(option->optionString, "exit") == 0)
+      shutdown_set_exit_hook(option->extraInfo);
+    else if (strcmp(option->optionString, "abort") != 0 && strcmp(option->optionString, "vfprintf") != 0)
+      string_list_add(&given, option->optionString);
+  }
+  bool valid = options_parse(&given, arguments->ignoreUnrecognized);
+  free(given.items);
+  if (valid && options.print_options) {
+    options_print_help(stdout);
+    exit(EXIT_SUCCESS);
+  }
+  return valid;
+}
+
+JVM_EXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
+  const JavaVMInitArgs *arguments = args;
+  if (!takes_arguments(arguments->version))
+    return JNI_EVERSION;
+  jni_vm = &INVOKE_INTERFACE;
+  VmState before = VM_ABSENT;
+  if (!atomic_compare_exchange_strong(&state, &before, VM_STARTING))
+    return before == VM_ENDED ? JNI_ERR : JNI_EEXIST;
+  log_start_clock();
+  if (!apply_options(arguments)) {
+    state = VM_ENDED;
+    return JNI_EINVAL;
+  }
+  jni_functions_prepare();
+  Thread *t = boot();
+  state = VM_RUNNING;
+  *pvm = &jni_vm;
+  *penv = hand_over(t);
+  return JNI_OK;
+}
+
+// The launcher calls this just before it starts the thread that creates the VM, which is the last moment at which that
+// thread's malloc arena can be told not to grow a page at a time.
+JVM_EXPORT jint JNI_GetDefaultJavaVMInitArgs(void *args) {
+  mallopt(M_TOP_PAD, 4 << 20);
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  return takes_arguments(((JavaVMInitArgs *)args)->version) ? JNI_OK : JNI_ERR;
+}
+
+JVM_EXPORT jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
+  bool exists = state == VM_STARTING || state == VM_RUNNING;
+  if (exists && capacity > 0)
+    vms[0] = &jni_vm;
+  if (count)
+    *count = exists;
+  return JNI_OK;
+}

@@ -1,0 +1,54 @@
+// The collector knows a mirror as the owner of its class's type: every instance keeps it alive, and it keeps the
+// loader alive. A class's constants are an Object[] that doubles when it is full. Readers take no lock, because an
+// index is published only after the array that holds it.
+#include "vm/runtime/classes/mirror.h"
+
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/loading/module.h"
+#include "vm/runtime/loading/registry.h"
+#include "vm/runtime/throw.h"
+
+void mirror_set_module(const Class *class) {
+  gc_store(jdk_field_address(class_mirror(class), JDK_CLASS_MODULE), module_object(class_module(class)));
+}
+
+bool mirror_create(Thread *t, Class *class, Handle out) {
+  GcRef mirror = gc_allocate_old(&t->mutator, class->mirror_id);
+  if (mirror == GC_NULL)
+    return throw_heap_exhausted(t);
+  handle_set(out, mirror);
+  gc_type_set_owner(class->id, mirror);
+  if (class->mirror_id != jdk_loaded_class(JDK_CLASS)->id)
+    gc_type_set_owner(class->mirror_id, mirror);
+  *(Class **)jdk_field_address(mirror, JDK_CLASS_METADATA) = class;
+  gc_store(jdk_field_address(mirror, JDK_CLASS_CLASS_LOADER), loader_object(class->loader));
+  if (class->component)
+    gc_store(jdk_field_address(mirror, JDK_CLASS_COMPONENT_TYPE), class_mirror(class->component));
+  return true;
+}
+
+// Moves the constants into `larger` if they need it. Returns 0, or else the length of the array that it needs.
+static int32_t try_add_constant(Class *class, GcRef value, GcRef larger, int32_t *index) {
+  REGISTRY_LOCKED;
+  GcRef *field = jdk_field_address(class_mirror(class), JDK_CLASS_CONSTANTS);
+  int32_t used = class->constants_used;
+  if (used == 0 || used == gc_array_length(*field)) {
+    if (larger == GC_NULL || gc_array_length(larger) <= used)
+      return used ? 2 * used : 4;
+    for (int32_t i = 0; i < used; i++)
+      gc_store((GcRef *)gc_array_elements(larger) + i, class_constant(class, i));
+    __atomic_store_n(field, larger, __ATOMIC_RELEASE);
+    gc_write_barrier(field);
+  }
+  gc_store((GcRef *)gc_array_elements(*field) + used, value);
+  *index = class->constants_used++;
+  return 0;
+}
+
+bool class_add_constant(Thread *t, Class *class, Handle value, int32_t *index) {
+  HANDLE_SCOPE(scope, t);
+  Handle larger = handle_new(&scope);
+  for (int32_t length; (length = try_add_constant(class, handle_get(value), handle_get(larger), index));)
+    TRY(array_new_of(t, jdk_loaded_class(JDK_OBJECT), length, larger));
+  return true;
+}

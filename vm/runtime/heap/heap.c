@@ -1,0 +1,181 @@
+// The collector calls one set of hooks here. Class loading and the diagnostics add sets of their own.
+#include "vm/runtime/heap/heap.h"
+
+#include "vm/base/log.h"
+#include "vm/base/options.h"
+#include "vm/classfile/descriptor.h"
+#include "vm/runtime/classes/class.h"
+#include "vm/runtime/heap/handle.h"
+#include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/threads/park.h"
+#include "vm/runtime/threads/replay.h"
+
+#include <inttypes.h>
+
+// -XX:+CollectAlways makes one collection in so many a full one.
+enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
+
+// The Reference Handler has little else to do, and so it is the one that notices when the program is idle.
+enum { IDLE_CHECK_MILLIS = 1000 };
+
+// A share of a large machine's memory is cut down to what 32-bit references can reach.
+static const size_t LARGEST_SHARE_BYTES = (size_t)24 << 30;
+
+static Thread *reference_handler; // Written in the VM, and read in collections.
+static _Atomic bool handler_woken;
+
+typedef struct {
+  StackRootVisitor base;
+  GcRootVisitor *visitor;
+  GcRoot root;
+} FrameRoots;
+
+static void visit_frame_slot(StackRootVisitor *self, GcRef *slot, const Method *method) {
+  FrameRoots *frames = (FrameRoots *)self;
+  frames->root.detail = method;
+  frames->visitor->visit(frames->visitor, slot, &frames->root);
+}
+
+static void visit_thread(Thread *thread, GcRootVisitor *visitor) {
+  GcRoot root = {.kind = GC_ROOT_THREAD, .mutator = &thread->mutator};
+  visitor->visit(visitor, &thread->object, &root);
+  FrameRoots frames = {{visit_frame_slot}, visitor, {.kind = GC_ROOT_STACK, .mutator = &thread->mutator}};
+  java_stack_visit_roots(&thread->stack, &frames.base);
+  root.kind = GC_ROOT_LOCAL;
+  visitor->visit(visitor, &thread->exception, &root);
+  handle_stack_visit(&thread->handles, visitor, &root);
+  root.kind = GC_ROOT_MONITOR;
+  visitor->visit(visitor, &thread->blocker, &root);
+  visitor->visit(visitor, &thread->previous_owner, &root);
+  for (LockRecord *record = thread->locks.base; record != thread->locks.top; record++)
+    visitor->visit(visitor, &record->object, &root);
+}
+
+static void visit_roots(GcHooks *self, GcRootVisitor *visitor) {
+  (void)self;
+  global_handles_visit(GLOBAL_VM, visitor, &(GcRoot){.kind = GC_ROOT_GLOBAL, .name = "VM global"});
+  global_handles_visit(GLOBAL_JNI, visitor, &(GcRoot){.kind = GC_ROOT_HANDLE, .name = "JNI global reference"});
+  for (Thread *each = threads_first(); each; each = each->next)
+    visit_thread(each, visitor);
+}
+
+static void visit_weak_roots(GcHooks *self, GcRootVisitor *visitor) {
+  (void)self;
+  global_handles_visit(GLOBAL_WEAK, visitor, &(GcRoot){.kind = GC_ROOT_GLOBAL, .name = "VM weak global"});
+  global_handles_visit(GLOBAL_JNI_WEAK, visitor, &(GcRoot){.kind = GC_ROOT_HANDLE, .name = "JNI weak reference"});
+  string_table_visit(visitor);
+}
+
+static void log_failure(uint64_t collection_id, const char *kind, const GcCopyFailure *failure) {
+  if (!gc_copy_failure_has_failed(failure))
+    return;
+  GcFailureCause cause = 0;
+  for (GcFailureCause each = 0; each < GC_FAILURE_CAUSE_COUNT; each++)
+    if (failure->count_by_cause[each] > failure->count_by_cause[cause])
+      cause = each;
+  const Class *class = class_table[failure->types[0].type];
+  AUTO_FREE char *array = class_is_array(class) ? descriptor_to_source(class->name) : NULL;
+  log_line(LOG_GC,
+           "GC(%" PRIu64 ") %s failed (%s): %" PRIu64 " objects, %" PRIu64 "B in all, first %" PRIu64
+           "B, smallest %" PRIu64 "B, most often %s",
+           collection_id, kind, gc_failure_cause_name(cause), failure->count, failure->total_bytes,
+           failure->first_bytes, failure->smallest_bytes, array ? array : class->binary_name);
+}
+
+static void log_collection(const GcCollection *collection) {
+  log_failure(collection->id, "Promotion", &collection->promotion_failure.copies);
+  log_failure(collection->id, "Evacuation", &collection->evacuation_failure);
+  log_line(LOG_GC, "GC(%" PRIu64 ") Pause %s (%s) %zuM->%zuM(%zuM) %.3fms", collection->id,
+           collection->scope == GC_YOUNG ? "Young" : "Full", gc_cause_name(collection->cause),
+           collection->before.used_bytes >> 20, collection->after.used_bytes >> 20,
+           collection->after.committed_bytes >> 20, (double)(collection->end_nanos - collection->start_nanos) / 1e6);
+}
+
+// The collector does not know of the pins of running native calls by itself.
+static void visit_running_pins(void (*visit)(GcRef array)) {
+  for (const Thread *each = threads_first(); each; each = each->next)
+    for (uint32_t i = 0; i < each->pins.count; i++)
+      visit(each->pins.items[i]);
+}
+
+static void before_collection(GcHooks *self, const GcCollection *collection) {
+  (void)self, (void)collection;
+  visit_running_pins(gc_pin);
+}
+
+static void after_collection(GcHooks *self, const GcCollection *collection) {
+  (void)self;
+  visit_running_pins(gc_unpin);
+  if (log_is_enabled(LOG_GC))
+    log_collection(collection);
+  if (reference_handler && gc_has_pending_references()) {
+    parker_signal(&reference_handler->vm_parker);
+    handler_woken = true;
+  }
+}
+
+void heap_await_pending_references(Thread *t) {
+  reference_handler = t;
+  while (!gc_has_pending_references()) {
+    parker_wait(t, &t->vm_parker, options.stress_seed ? DEADLINE_NEVER : deadline_after_millis(IDLE_CHECK_MILLIS));
+    gc_collect_if_idle(&t->mutator);
+  }
+}
+
+GcRef heap_settle(Thread *t, GcRef kept) {
+  if (!handler_woken || !atomic_exchange(&handler_woken, false))
+    return kept;
+  HANDLE_SCOPE(scope, t);
+  Handle handle = handle_of(&scope, kept);
+  replay_settle(t);
+  return handle_get(handle);
+}
+
+static uint32_t clamp(int64_t number) { return number > UINT32_MAX ? UINT32_MAX : (uint32_t)number; }
+
+static GcStress stress_from_options(void) {
+  GcStress stress = {
+      .young_interval = options.scavenge_a_lot ? clamp(options.scavenge_interval) : 0,
+      .full_interval = options.full_gc_a_lot ? clamp(options.full_gc_interval) : 0,
+      .promotion_failure = {options.promotion_failure_a_lot, clamp(options.promotion_failure_count),
+                            clamp(options.promotion_failure_interval)},
+      .evacuation_failure = {options.evacuation_failure_a_lot, clamp(options.evacuation_failure_count),
+                             clamp(options.evacuation_failure_interval)},
+      .seed = (uint64_t)options.stress_seed,
+      .verify_before = options.verify_before_gc,
+      .verify_after = options.verify_after_gc,
+  };
+  if (options.collect_always) {
+    stress.young_interval = 1;
+    stress.full_interval = COLLECT_ALWAYS_FULL_INTERVAL;
+    stress.poison = true;
+  }
+  return stress;
+}
+
+// Zero leaves it to the collector.
+static size_t max_heap_bytes(void) {
+  if (options.max_heap_bytes || !(options.max_ram_percent > 0 || options.max_ram_fraction || options.ram_bytes))
+    return options.max_heap_bytes;
+  double share = options.max_ram_percent > 0 ? options.max_ram_percent / 100
+                 : options.max_ram_fraction  ? 1 / (double)options.max_ram_fraction
+                                             : 0.25;
+  size_t size_bytes = (size_t)(share * (double)(options.ram_bytes ? options.ram_bytes : gc_machine_memory_bytes()));
+  return size_bytes < LARGEST_SHARE_BYTES ? size_bytes : LARGEST_SHARE_BYTES;
+}
+
+const char *heap_start(void) {
+  static GcHooks hooks = {.visit_roots = visit_roots,
+                          .visit_weak_roots = visit_weak_roots,
+                          .before_collection = before_collection,
+                          .after_collection = after_collection};
+  gc_add_hooks(&hooks);
+  return gc_start(&(GcConfig){
+      .max_heap_bytes = max_heap_bytes(),
+      .initial_heap_bytes = options.initial_heap_bytes,
+      .young_bytes = options.young_bytes,
+      .workers = clamp(options.gc_threads),
+      .max_tenuring_threshold = options.max_tenuring_threshold ? clamp(options.max_tenuring_threshold) : 1,
+      .stress = stress_from_options(),
+  });
+}

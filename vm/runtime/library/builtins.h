@@ -1,0 +1,40 @@
+// The native methods that the VM provides itself, where the JDK's libraries have none or JNI would only add cost.
+#pragma once
+
+#include "vm/base/types.h"
+
+// One native method. A NULL `descriptor` matches every overload.
+typedef struct {
+  const char *name, *descriptor;
+  Builtin *function;
+} BuiltinMethod;
+
+typedef struct {
+  const char *class_name;
+  const BuiltinMethod *methods;
+  size_t count;
+} BuiltinClass;
+
+// Declares builtins of one class, at file scope in the file that defines them. The linker gathers these tables.
+//
+//   BUILTINS(object, "java/lang/Object", {"hashCode", "()I", object_hash_code}, {"notify", "()V", object_notify});
+#define BUILTINS(id, class_name, ...) \
+  static const BuiltinMethod id##_builtin_methods[] = {__VA_ARGS__}; \
+  static const BuiltinClass id##_builtin_class = {class_name, id##_builtin_methods, \
+                                                  sizeof id##_builtin_methods / sizeof(BuiltinMethod)}; \
+  static const BuiltinClass *const id##_builtins __attribute__((used, retain, section("builtins"))) = \
+      &id##_builtin_class
+
+// The signature of a Builtin, whose body may ignore any of `t`, `arguments` and `result`.
+#define BUILTIN(name) \
+  static bool name(Thread *t __attribute__((unused)), Slot *arguments __attribute__((unused)), \
+                   Slot *result __attribute__((unused)))
+
+// A reference argument, which the frame keeps up to date.
+static inline Handle builtin_handle(Slot *argument) { return (Handle){&argument->ref}; }
+
+// For natives such as `registerNatives` and `initIDs`, whose work binding by name makes needless.
+Builtin builtin_nothing;
+
+// Returns the builtin for a native method of the boot loader, or NULL.
+Builtin *builtin_find(const Method *method);

@@ -1,0 +1,34 @@
+// The objects of java.lang.reflect that stand for methods, constructors and fields.
+#pragma once
+
+#include "vm/runtime/classes/class.h"
+
+#define ANNOTATIONS "RuntimeVisibleAnnotations"
+#define TYPE_ANNOTATIONS "RuntimeVisibleTypeAnnotations"
+
+// No class file can have a method of this name. A class that the VM writes may, and reflection does not list it.
+#define UNLISTED_METHOD_NAME "[unlisted]"
+
+// Stores in `out` a new Method, or a Constructor for <init>. Loads the classes that it names.
+MUST_CHECK bool reflection_method_new(Thread *t, Method *method, Handle out);
+MUST_CHECK bool reflection_field_new(Thread *t, Field *field, Handle out);
+
+// What a Method or a Constructor stands for, and what a Field does.
+Method *reflection_method(GcRef executable);
+Field *reflection_field(GcRef field);
+
+// The parameter types of a Method or a Constructor: its own Class[], not a copy.
+GcRef reflection_parameter_types(GcRef executable);
+
+// The flags that the JVMS defines for each kind of member, without any other bits that the class file set.
+static inline int32_t reflection_method_modifiers(const Method *method) { return method->flags & 0x1dff; }
+static inline int32_t reflection_field_modifiers(const Field *field) { return field->flags & 0x50df; }
+
+// Whether a field is final in a way that neither reflection nor a method handle may overrule.
+bool reflection_is_trusted_final(const Field *field);
+
+// The Record attribute, if `class` is a record class.
+Bytes reflection_record_attribute(const Class *class);
+
+// The text of a Signature attribute of `class` or of one of its members; none if it is absent.
+Symbol reflection_signature(const Class *class, Bytes attribute);

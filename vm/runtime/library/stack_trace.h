@@ -1,0 +1,40 @@
+// The stack traces of throwables.
+#pragma once
+
+#include "vm/runtime/heap/handle.h"
+
+// Records the thread's stack in `throwable`, as Throwable.fillInStackTrace does, without calling Java. It leaves out
+// the frames that construct the throwable. Throws OutOfMemoryError if there is no room for the record.
+MUST_CHECK bool throwable_fill_stack_trace(Thread *t, Handle throwable);
+
+// Gives `throwable` room for a short trace now, so that `throwable_refill_stack_trace` can work with a full heap.
+MUST_CHECK bool throwable_reserve_stack_trace(Thread *t, Handle throwable);
+
+// Records as much of the thread's stack as fits in the reserved room. Never collects.
+void throwable_refill_stack_trace(const Thread *t, GcRef throwable);
+
+// A place in a Java method.
+typedef struct {
+  Method *method;
+  uint32_t bci;
+} TracePoint;
+
+// Stores in `out` a new StackTraceElement[] for `points`, whose classes the caller keeps alive.
+MUST_CHECK bool stack_trace_elements_new(Thread *t, const TracePoint *points, uint32_t count, Handle out);
+
+// Fills in the fields of a StackTraceElement.
+MUST_CHECK bool stack_trace_element_fill(Thread *t, Handle element, TracePoint point);
+
+// A frame of the value of Throwable.backtrace. The innermost has depth 0.
+TracePoint backtrace_point(GcRef backtrace, int32_t depth);
+
+// Where `throwable` was made. The method is NULL if that is unknown, or is one that stack traces hide.
+TracePoint throwable_origin(GcRef throwable);
+
+typedef struct {
+  TracePoint *points; // For the caller to free.
+  uint32_t count;
+} Trace;
+
+// Up to `max_depth` frames of a thread, while the world is stopped. New handles in `scope` keep their classes loaded.
+Trace stack_trace_capture(HandleScope *scope, const Thread *thread, uint32_t max_depth);

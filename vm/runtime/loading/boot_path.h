@@ -1,0 +1,17 @@
+// Where the boot loader finds class files: in patches to its modules, the JDK's image, and the appended path.
+#pragma once
+
+#include "vm/runtime/classes/class.h"
+
+typedef struct {
+  Bytes file;         // None if there is no such class.
+  uint8_t *buffer;    // Holds the file, for the caller to free; NULL if the file stays in memory.
+  const char *source; // Lasts as long as the VM.
+  bool in_image;
+} BootFile;
+
+// `append_path` may be NULL.
+void boot_path_open(const char *java_home, const char *append_path);
+
+// Any thread may call it.
+BootFile boot_path_find(Symbol class_name);

@@ -1,0 +1,12 @@
+// Which registers of a frame hold references.
+#pragma once
+
+#include "vm/code/code.h"
+#include "vm/runtime/threads/java_stack.h"
+
+// Visits those of the first `limit` registers that hold a reference before the frame's instruction runs.
+void reference_map_visit(const Frame *frame, size_t limit, StackRootVisitor *visitor);
+
+// For a frame that crosses between translations: clears the registers that count as references only in `to`. They are
+// dead, and collections have not kept them up to date.
+void reference_map_reconcile(const Frame *from, const Frame *to);

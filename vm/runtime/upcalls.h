@@ -1,0 +1,95 @@
+// Every call that goes upward in the order of vm/'s folders (docs/architecture.md). Each part names who defines it.
+#pragma once
+
+#include "vm/base/types.h"
+
+// ---- Running Java (interpreter/call.c)
+
+// Runs exactly `method`, whose class the caller has initialized if it is static. `arguments` has one Value for the
+// receiver, if any, and one for each parameter. `result` may be NULL; for a reference, the caller sets `result->l` to
+// the handle that receives it. Throws StackOverflowError if the Java stack or the C stack is nearly full, and
+// AbstractMethodError if the method has no body.
+MUST_CHECK bool call_method(Thread *t, Method *method, const Value *arguments, Value *result);
+
+// The same, after selecting the method for the receiver's class (JVMS 5.4.6). Throws NullPointerException for null.
+MUST_CHECK bool call_virtual(Thread *t, Method *method, const Value *arguments, Value *result);
+
+// ---- Translating (translator/translate.c), and letting go of translations (interpreter/code_cache.c)
+
+// Translates a method's bytecode into register code. `generation` says how much work to put in: see code.h. Returns
+// code for the caller to free, or NULL if the method is beyond the limits of that generation. The bytecode is verified
+// or trusted. This never collects, blocks or runs Java code, and uses only symbols that are resolved already.
+Code *translate(Method *method, uint32_t generation);
+
+// Makes all translated code and type profiles let go of the classes whose `unloading` flag is set. Call it at the
+// safepoint of a full collection, before those classes' memory and ids are freed.
+void code_cache_purge(void);
+
+// Frees the profile of a method whose class is unloading, after `code_cache_purge`.
+void code_cache_release(Method *method);
+
+// ---- Linking the instructions whose target the class library chooses (jdk/call_site.c): invokedynamic (JVMS 5.4.3.6),
+// and invokes of signature-polymorphic methods other than invokeBasic and linkTo* (JVMS 2.9.3).
+
+enum { CALL_SITE_NO_APPENDIX = -1 };
+
+// A linked site calls the static method `invoker` with the instruction's operands, receiver included, and then the
+// appendix if there is one. The invoker's class is initialized, and lives as long as the caller's.
+typedef struct {
+  Method *invoker;
+  int32_t appendix; // A `class_constant` index in the caller's class, or CALL_SITE_NO_APPENDIX.
+} CallSite;
+
+// Links the instruction at `bci` in `caller`. All threads get the same result, or the same LinkageError.
+MUST_CHECK bool call_site_link(Thread *t, Method *caller, uint32_t bci, CallSite *out);
+
+// Returns whether the site is linked already, and if so stores it in `out`. Never collects or blocks.
+bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out);
+
+// ---- Running native code (jni/native.c, jni/libverify.c)
+
+// Runs a native method whose frame is on top of the stack, binding it first if need be: to a builtin, else to a JNI
+// function. `arguments` are the frame's registers. Throws UnsatisfiedLinkError if there is no such function.
+MUST_CHECK bool native_invoke(Thread *t, Method *method, Slot *arguments, Slot *result);
+
+// Verifies a class without stack maps by type inference (JVMS 4.10.2). Throws as `verifier_verify` does.
+MUST_CHECK bool libverify_verify(Thread *t, Class *class);
+
+// ---- Events (diagnostics/vm_events.c). With no recording each call returns at once. None collects, throws or waits
+// for a safepoint. `t` is the calling thread, and is in the VM.
+
+// Who started a thread, and from where. The thread has no id from the system until it runs, so the event waits.
+typedef struct ThreadBirth ThreadBirth;
+
+// `t` is about to start a thread. The result, which may be NULL, goes to one of the next two functions.
+ThreadBirth *vm_events_thread_starting(const Thread *t);
+void vm_events_thread_not_started(ThreadBirth *birth);
+
+// `t` is the new thread, and has its Thread object. `birth` is NULL if it attached itself.
+void vm_events_thread_began(const Thread *t, ThreadBirth *birth);
+
+// `t` has the monitor of `object`, having waited since `start_nanos` of `recorder_now_nanos`. `previous_owner` is the
+// java.lang.Thread that released it last, or GC_NULL if that is not known.
+void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nanos, GcRef previous_owner);
+
+// Answers `thread_request_sample`.
+void vm_events_sample(const Thread *t);
+
+// `class`, not an array class, has been defined and has its mirror. Loading began at `start_nanos`.
+void vm_events_class_loaded(const Class *class, int64_t start_nanos);
+
+// Call it before any of the collection's dead classes and loaders is freed.
+void vm_events_class_unloaded(const Class *class);
+
+// ---- Moments to look for leaks (diagnostics/leaks.c), on the terms of leaks.h
+
+// The outermost frame of a static `main(String[])` is about to return or be unwound; its locals are still roots.
+void leaks_main_returning(Thread *t);
+
+// The heap is full and `t` is about to be thrown OutOfMemoryError.
+void leaks_out_of_memory(Thread *t);
+
+// ---- Ending (launch/shutdown.c)
+
+// Ends the process now, as Runtime.halt does.
+_Noreturn void shutdown_halt(Thread *t, int status);

@@ -1,0 +1,7 @@
+// Verification of a class's code (JVMS 4.10).
+#pragma once
+
+#include "vm/runtime/classes/class.h"
+
+// May load other classes. Throws VerifyError, ClassFormatError for a malformed stack map, or what loading throws.
+MUST_CHECK bool verifier_verify(Thread *t, Class *class);
