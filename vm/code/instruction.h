@@ -65,6 +65,10 @@ typedef enum {
   HOLDS_CLASS = 1 << 12, // x is a class that may unload before the code does.
   TAKES_DOUBLES = 1 << 13,
   GIVES_DOUBLE = 1 << 14,
+  DIRECT = 1 << 15,     // Calls exactly `method`.
+  DISPATCHED = 1 << 16, // Calls what the receiver's class selects. A call that is neither follows a method handle.
+  TESTS_TYPE = 1 << 17, // Gives whether a is an instance of class y.
+  MAY_FAULT = 1 << 18,  // May touch a mapped file that has lost the page.
 
   CONVERSION = PURE | FOLDS | USES_A,
   ARITHMETIC = CONVERSION | USES_B,
@@ -100,7 +104,7 @@ struct Instruction {
 };
 
 typedef struct {
-  uint16_t traits; // OperationTrait bits.
+  uint32_t traits; // OperationTrait bits.
   uint16_t forms;  // One bit for each Form.
 } OperationInfo;
 
@@ -113,8 +117,19 @@ static inline bool operation_has_form(Operation operation, Form form) {
   return operation_table[operation].forms >> form & 1;
 }
 
+// For each CONDITION: the one that branches when it does not, and unless it TAKES_DOUBLES, the one that branches as it
+// does when a and b have changed places.
+extern const Operation opposite_condition[OPERATION_COUNT], mirrored_condition[OPERATION_COUNT];
+
+// For each type: the operations that read and write a field that is not volatile, and an element.
+typedef struct {
+  Operation get, put, load, store;
+} Accesses;
+
+extern const Accesses accesses_of[TYPE_VOID];
+
 static inline bool form_has_immediate(Form form) { return form == FORM_I || form == FORM_AI; }
-static inline bool form_has_index(Form form) { return form >= FORM_N; }
+static inline bool form_has_index(Form form) { return form == FORM_N || form == FORM_ND || form == FORM_NK; }
 static inline bool form_has_value(Form form) { return form == FORM_K || form == FORM_NK; }
 static inline bool form_is_static(Form form) { return form == FORM_S || form == FORM_SB; }
 

@@ -24,13 +24,6 @@ bool linking_is_main(const Method *method) {
 
 // ---- Fields
 
-Operation linking_field_operation(BasicType type, bool is_put) {
-  static const Operation gets[] = {DO_GET_BYTE, DO_GET_SHORT, DO_GET_32, DO_GET_64};
-  if (is_put)
-    return type == TYPE_REFERENCE ? DO_PUT_REFERENCE : (Operation)(DO_PUT_8 + type_size_shift(type));
-  return type == TYPE_CHAR ? DO_GET_CHAR : gets[type_size_shift(type)];
-}
-
 static Linked fill_field(Instruction *instruction, const Method *method, Opcode opcode, uint32_t index) {
   Field *field = constant_pool_peek_field(method, opcode, index);
   if (!field)

@@ -37,9 +37,6 @@ void linking_fill_direct_call(Instruction *instruction, Method *callee);
 // Makes a provisional CAST or INSTANCE_OF the cheapest test for `class`.
 void linking_fill_type_test(Instruction *instruction, const Class *class);
 
-// The operation that reads or writes a field of `type` that is not volatile.
-Operation linking_field_operation(BasicType type, bool is_put);
-
 // Whether the signature-polymorphic method of this name is an operation of the interpreter, and which.
 bool linking_handle_operation(Symbol name, Operation *out);
 

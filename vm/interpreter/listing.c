@@ -27,7 +27,7 @@ static void print_operands(const Code *code, const Instruction *ip, FILE *out) {
     fputs(" unlinked", out);
   else if (operation_is(ip->operation, BRANCHES))
     fprintf(out, " (%" PRId32 ") to %td", ip->x, instruction_target(ip) - code->instructions);
-  else if (ip->operation >= DO_CALL_STATIC && ip->operation <= DO_CALL_LEAF)
+  else if (operation_is(ip->operation, DIRECT))
     fprintf(out, " %s.%.*s", ip->method->holder->binary_name, SYMBOL_ARGS(method_name(ip->method)));
   else if (ip->wide != 0)
     fprintf(out, " (%" PRId32 ", %" PRId32 ")", ip->x, ip->y);

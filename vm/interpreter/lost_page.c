@@ -14,8 +14,7 @@
 static bool can_abandon(const Instruction *ip) {
   if (ip->operation == DO_RUN_NATIVE)
     return symbol_is(ip->method->holder->name, "jdk/internal/misc/Unsafe");
-  return ip->operation == DO_CALL_LEAF || ip->operation == DO_RUN_LEAF ||
-         (ip->operation >= DO_UNSAFE_GET && ip->operation <= DO_UNSAFE_COMPARE_AND_SET);
+  return operation_is(ip->operation, MAY_FAULT);
 }
 
 void lost_page_abandon_access(void) {

@@ -29,8 +29,7 @@ static bool select_callee(Thread *t, const Frame *frame, const Class *receiver, 
 static bool find_callee(Thread *t, const Frame *frame, Method **out) {
   const Slot *arguments = frame->registers + frame->ip->a;
   Operation operation = frame->ip->operation;
-  bool is_direct = operation >= DO_CALL_STATIC && operation <= DO_CALL_LEAF;
-  if (is_direct) {
+  if (operation_is(operation, DIRECT)) {
     *out = frame->ip->method;
     return (*out)->flags & ACC_STATIC || arguments->ref != GC_NULL || throw_null_pointer(t);
   }
@@ -38,7 +37,7 @@ static bool find_callee(Thread *t, const Frame *frame, Method **out) {
   for (uint32_t count = frame->ip->b;;) {
     if (operation != DO_LINK_TO_STATIC && arguments->ref == GC_NULL)
       return throw_null_pointer(t);
-    if (operation < DO_INVOKE_BASIC)
+    if (operation_is(operation, DISPATCHED))
       return select_callee(t, frame, class_of(arguments->ref), out);
     *out =
         operation == DO_INVOKE_BASIC ? method_handle_entry(arguments->ref) : member_name_method(arguments[--count].ref);

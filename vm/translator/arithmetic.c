@@ -141,17 +141,15 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
     count_branch(x, NULL, bci);
   if (taken >= 0)
     return;
-  if (a->constant && operation < DO_IF_DOUBLE_EQUAL) { // The constant goes second, where it can be an immediate.
-    static const int8_t mirrored[] = {0, 0, 2, 2, -2, -2};
-    operation = (Operation)(operation + mirrored[(operation - DO_IF_EQUAL) % 6]);
+  if (a->constant && !operation_is(operation, TAKES_DOUBLES)) { // It goes second, to be an immediate.
+    operation = mirrored_condition[operation];
     Operand *first = b;
     b = a;
     a = first;
   }
 
   const Node *last = x->program.head.previous;
-  bool after_type_test = node_defines(last, a->source) && !last->code.unlinked &&
-                         last->code.operation >= DO_INSTANCE_OF && last->code.operation <= DO_INSTANCE_OF_BY_DISPLAY;
+  bool after_type_test = node_defines(last, a->source) && !last->code.unlinked && node_is(last, TESTS_TYPE);
   bool against_zero = optimizing(x) && b->constant && b->bits == 0;
   Instruction code = {.operation = operation, .a = operand_use(x, a)};
   if (!set_immediate(&code, b))
@@ -175,6 +173,11 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
   count_branch(x, node, bci);
 }
 
+// The conditions in the order of ifeq to ifle.
+#define RELATIONS(prefix) \
+  { prefix##_EQUAL, prefix##_NOT_EQUAL, prefix##_LESS, prefix##_NOT_LESS, prefix##_GREATER, prefix##_NOT_GREATER }
+static const Operation of_ints[] = RELATIONS(DO_IF), of_longs[] = RELATIONS(DO_IF_LONG);
+
 void translate_condition(Translator *x, Opcode opcode) {
   uint32_t relation;
   if (opcode >= OP_IFNULL) {
@@ -186,7 +189,7 @@ void translate_condition(Translator *x, Opcode opcode) {
   } else {
     relation = opcode - (opcode >= OP_IF_ACMPEQ ? OP_IF_ACMPEQ : OP_IF_ICMPEQ);
   }
-  branch_on(x, (Operation)(DO_IF_EQUAL + relation), x->activation->bci);
+  branch_on(x, of_ints[relation], x->activation->bci);
 }
 
 // A comparison of longs or doubles and the branch after it become one instruction. Returns whether they did.
@@ -202,10 +205,7 @@ static bool fuse_comparison(Translator *x, Opcode opcode) {
       (a->catches_change && a->catches_change[next]))
     return false;
   a->bci = next;
-  if (opcode == OP_LCMP)
-    branch_on(x, (Operation)(DO_IF_LONG_EQUAL + relation), next);
-  else
-    branch_on(x, (opcode == OP_DCMPL ? after_dcmpl : after_dcmpg)[relation], next);
+  branch_on(x, (opcode == OP_LCMP ? of_longs : opcode == OP_DCMPL ? after_dcmpl : after_dcmpg)[relation], next);
   return true;
 }
 

@@ -140,9 +140,9 @@ static bool is_constant_of(const Operand *operand, const char *class_name) {
 static Method *find_callee(Translator *x, const Call *call) {
   const Operand *receiver = &x->operands[call->first], *last = &x->operands[x->top - 1];
   Operation operation = call->code.operation;
-  if (operation <= DO_CALL_LEAF)
+  if (operation_is(operation, DIRECT))
     return call->linked.method;
-  if (operation <= DO_CALL_PRIVATE)
+  if (operation_is(operation, DISPATCHED))
     return select_by_facts(receiver, call->linked.method, call->linked.class);
   if (operation == DO_INVOKE_BASIC)
     return is_constant_of(receiver, "java/lang/invoke/MethodHandle") ? method_handle_entry((GcRef)receiver->bits)
@@ -247,7 +247,7 @@ static void optimize_call(Translator *x, const Call *call) {
     if (callee->holder->trusted && same_result(call, callee) && translate_intrinsic(x, callee))
       return;
     call_directly(x, &direct, &join);
-  } else if (call->code.operation <= DO_CALL_PRIVATE) {
+  } else if (operation_is(call->code.operation, DISPATCHED)) {
     call_by_profile(x, call, &join);
   } else {
     emit_call(x, call);
@@ -299,7 +299,7 @@ void translate_invoke(Translator *x, Opcode opcode) {
   if (!method->holder->trusted && needs_receiver_check(method->holder, opcode, member, call.linked.method))
     check_receiver(x, &x->operands[call.first]);
 
-  bool is_dispatched = call.code.operation >= DO_CALL_VIRTUAL && call.code.operation <= DO_CALL_PRIVATE;
+  bool is_dispatched = operation_is(call.code.operation, DISPATCHED);
   if (type_profile_is_site(opcode))
     count_receiver(x, &x->operands[call.first],
                    call.code.unlinked ? x->generation != GENERATION_QUICK : is_dispatched && profiling(x));

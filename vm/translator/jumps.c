@@ -28,8 +28,6 @@ static Node *insert_copy(Program *program, Node *place, const Node *original, fl
   return copy;
 }
 
-static Operation opposite(Operation condition) { return (Operation)(DO_IF_EQUAL + ((condition - DO_IF_EQUAL) ^ 1)); }
-
 // ---- Threading
 
 // Follows the path from `from`, an instruction that goes on to `start`, through moves and jumps. If it comes to a
@@ -130,7 +128,7 @@ static void remove_needless_jumps(Program *program) {
   FOR_EACH_NODE(node, program) {
     Node *next = node->next;
     if (node_is_condition(node) && node_does(next, DO_GOTO) && falls_into(program, next, node->target)) {
-      node->code.operation = opposite(node->code.operation);
+      node->code.operation = opposite_condition[node->code.operation];
       node->target = next->target;
       node->taken = UINT8_MAX - node->taken;
       node_remove(next);

@@ -92,7 +92,7 @@ static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits,
 static void get_field(Translator *x, BasicType type, bool is_static) {
   Operand *object = is_static ? &(Operand){.non_null = true} : operand_pop(x);
   uint16_t reg = is_static ? 0 : operand_use(x, object);
-  Node *node = emit_node(x, linking_field_operation(type, false));
+  Node *node = emit_node(x, accesses_of[type].get);
   node->code.form = is_static ? FORM_S : FORM_R;
   node->code.a = reg;
   const Field *field = link_node(x, node).field;
@@ -118,7 +118,7 @@ static void put_field(Translator *x, BasicType type, bool is_static) {
   if (type == TYPE_BOOLEAN)
     operand_narrow(x, type);
   Operand *value = operand_pop(x), *object = is_static ? NULL : operand_pop(x);
-  Instruction code = {.operation = linking_field_operation(type, true), .form = is_static ? FORM_S : FORM_R};
+  Instruction code = {.operation = accesses_of[type].put, .form = is_static ? FORM_S : FORM_R};
   if (object && fits_immediate(value)) {
     code.form = FORM_I;
     code.x = (int32_t)value->bits;
@@ -146,7 +146,7 @@ void translate_field(Translator *x, Opcode opcode) {
 
 void translate_array_load(Translator *x, BasicType type) {
   Operand *index = operand_pop(x), *array = operand_pop(x);
-  Operation operation = (Operation)(DO_LOAD_BYTE + linking_field_operation(type, false) - DO_GET_BYTE);
+  Operation operation = accesses_of[type].load;
   Instruction code = {.operation = operation, .form = index->constant ? FORM_I : FORM_R, .a = operand_use(x, array)};
   code.x = index->constant ? (int32_t)index->bits : 0;
   code.b = index->source;
@@ -167,7 +167,7 @@ void translate_array_load(Translator *x, BasicType type) {
 
 void translate_array_store(Translator *x, BasicType type) {
   Operand *value = operand_pop(x), *index = operand_pop(x), *array = operand_pop(x);
-  Instruction code = {.operation = (Operation)(DO_STORE_8 + linking_field_operation(type, true) - DO_PUT_8)};
+  Instruction code = {.operation = accesses_of[type].store};
   if (type == TYPE_REFERENCE)
     count_receiver(x, value, false);
   if (fits_immediate(value) &&
@@ -240,7 +240,7 @@ void translate_ldc(Translator *x, uint32_t index) {
   BasicType type = tag == CONSTANT_DYNAMIC ? type_of_descriptor(constant_pool_member(holder, index).descriptor.bytes[0])
                                            : TYPE_REFERENCE;
   if (type != TYPE_REFERENCE) {
-    Node *unbox = emit_node(x, linking_field_operation(type, false));
+    Node *unbox = emit_node(x, accesses_of[type].get);
     unbox->code.a = operand_pop(x)->source;
     link_node(x, unbox);
     push_result(x, unbox, type);
