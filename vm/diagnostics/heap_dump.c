@@ -7,6 +7,7 @@
 
 #include "vm/base/options.h"
 #include "vm/runtime/classes/class.h"
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/threads/thread.h"
 
 #include <endian.h>
@@ -100,12 +101,7 @@ static inline void put_words(Dump *dump, const uint32_t *words, size_t count) {
 }
 
 static inline void put_value(Dump *dump, const uint8_t *address, BasicType type) {
-  switch (type_size_shift(type)) {
-  case 0: put(dump, *address, 1); break;
-  case 1: put(dump, *(const uint16_t *)address, 2); break;
-  case 2: put(dump, *(const uint32_t *)address, 4); break;
-  default: put(dump, *(const uint64_t *)address, 8); break;
-  }
+  put(dump, load_typed(address, type, __ATOMIC_RELAXED), 1U << type_size_shift(type));
 }
 
 static void begin_record(Dump *dump, RecordTag tag, uint32_t size_bytes) {

@@ -7,6 +7,7 @@
 
 #include "vm/interpreter/machine.h"
 #include "vm/interpreter/receiver_rows.h"
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/library/method_handle.h"
 #include "vm/runtime/threads/monitor.h"
 #include "vm/runtime/upcalls.h"
@@ -176,36 +177,7 @@ STEP(LOOKUP_SWITCH) {
   return jump(m, instruction_target(candidate->x == key ? candidate : otherwise));
 }
 
-// ---- Fields and arrays. Java allows races on them, so the accesses are atomic, which costs nothing.
-
-#define LOAD(Type, address, order) __atomic_load_n((const Type *)(address), order)
-#define STORE(Type, address, value, order) __atomic_store_n((Type *)(address), (Type)(value), order)
-
-INLINE uint64_t load_typed(const uint8_t *address, BasicType type, int order) {
-  if (LIKELY(type_size_shift(type) == 2))
-    return LOAD(uint32_t, address, order);
-  if (LIKELY(type_size_shift(type) == 3))
-    return LOAD(uint64_t, address, order);
-  if (type_size_shift(type) == 0)
-    return (uint64_t)LOAD(int8_t, address, order);
-  return type == TYPE_CHAR ? LOAD(uint16_t, address, order) : (uint64_t)LOAD(int16_t, address, order);
-}
-
-// A reference is stored with at least a release, so that whoever reads it finds the object's header and final fields.
-INLINE void store_typed(uint8_t *address, BasicType type, Slot value, int order) {
-  if (type == TYPE_REFERENCE) {
-    STORE(GcRef, address, value.ref, order == __ATOMIC_RELAXED ? __ATOMIC_RELEASE : order);
-    gc_write_barrier((GcRef *)address);
-  } else if (type_size_shift(type) == 2) {
-    STORE(uint32_t, address, value.bits, order);
-  } else if (type_size_shift(type) == 3) {
-    STORE(uint64_t, address, value.bits, order);
-  } else if (type_size_shift(type) == 0) {
-    STORE(uint8_t, address, value.bits, order);
-  } else {
-    STORE(uint16_t, address, value.bits, order);
-  }
-}
+// ---- Fields and arrays.
 
 INLINE Flow give_typed(Machine *m, const uint8_t *address, BasicType type, int order) {
   uint64_t bits = load_typed(address, type, order);
@@ -287,41 +259,32 @@ STEP(STORE_REFERENCE) {
   return store_element(m, TYPE_REFERENCE, operand_d(m));
 }
 
-// The heap has no base, so an offset from null is an absolute address, just as Unsafe defines it.
-INLINE uint8_t *unsafe_address(const Machine *m) {
+INLINE UnsafePlace unsafe_place(const Machine *m) {
   prepare_for_fault(m);
-  return address_in_a(m, operand_b(m).bits);
+  return (UnsafePlace){operand_a(m).ref, operand_b(m).bits, (BasicType)m->ip->y};
 }
 
-// A plain access may be unaligned, and is left to the slow path then.
-INLINE bool unsafe_is_aligned(const Machine *m) {
-  return LIKELY((operand_b(m).bits & ((1U << type_size_shift((BasicType)m->ip->y)) - 1)) == 0);
-}
-
-INLINE Flow unsafe_put(Machine *m, int order) {
-  store_typed(unsafe_address(m), (BasicType)m->ip->y, operand_d(m), order);
+INLINE Flow put_unsafely(Machine *m, UnsafePlace place, int order) {
+  unsafe_put(place, operand_d(m), order);
   return go_on(m);
 }
 
-STEP(UNSAFE_GET_VOLATILE) { return give(m, load_typed(unsafe_address(m), (BasicType)m->ip->y, __ATOMIC_SEQ_CST)); }
-STEP(UNSAFE_PUT_VOLATILE) { return unsafe_put(m, __ATOMIC_SEQ_CST); }
-STEP(UNSAFE_PUT) { return unsafe_is_aligned(m) ? unsafe_put(m, __ATOMIC_RELEASE) : defer(m, handle_slowly); }
+STEP(UNSAFE_GET_VOLATILE) { return give(m, unsafe_get(unsafe_place(m), __ATOMIC_SEQ_CST)); }
+STEP(UNSAFE_PUT_VOLATILE) { return put_unsafely(m, unsafe_place(m), __ATOMIC_SEQ_CST); }
 
 STEP(UNSAFE_GET) {
-  if (!unsafe_is_aligned(m))
-    return defer(m, handle_slowly);
-  return give(m, load_typed(unsafe_address(m), (BasicType)m->ip->y, __ATOMIC_RELAXED));
+  UnsafePlace place = unsafe_place(m);
+  return unsafe_is_aligned(place) ? give(m, unsafe_get(place, __ATOMIC_RELAXED)) : defer(m, handle_slowly);
+}
+
+STEP(UNSAFE_PUT) {
+  UnsafePlace place = unsafe_place(m);
+  return unsafe_is_aligned(place) ? put_unsafely(m, place, __ATOMIC_RELEASE) : defer(m, handle_slowly);
 }
 
 STEP(UNSAFE_COMPARE_AND_SET) {
-  Slot expected = m->registers[m->ip->pair[0]], wanted = m->registers[m->ip->pair[1]];
-  uint8_t *address = unsafe_address(m);
-  if (m->ip->y == TYPE_LONG)
-    return give(m, __sync_bool_compare_and_swap((uint64_t *)address, expected.bits, wanted.bits));
-  bool done = __sync_bool_compare_and_swap((GcRef *)address, expected.ref, wanted.ref);
-  if (m->ip->y == TYPE_REFERENCE)
-    gc_write_barrier((GcRef *)address);
-  return give(m, done);
+  Slot expected = m->registers[m->ip->pair[0]];
+  return give(m, unsafe_compare_and_exchange(unsafe_place(m), &expected, m->registers[m->ip->pair[1]]));
 }
 
 // ---- Objects

@@ -7,6 +7,7 @@
 #include "vm/interpreter/linking.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/heap/object.h"
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/library/method_handle.h"
 #include "vm/runtime/threads/monitor.h"
 #include "vm/runtime/threads/reference_map.h"
@@ -103,15 +104,11 @@ static bool throw_for_cast(Thread *t, const Frame *frame, Class *class) {
 }
 
 static void access_unaligned(const Instruction *ip, Slot *registers) {
-  uint8_t *address = (uint8_t *)((uintptr_t)gc_address(registers[ip->a].ref) + registers[ip->b].bits);
-  size_t size_bytes = (size_t)1 << type_size_shift((BasicType)ip->y);
-  Slot value = {0};
-  if (ip->operation == DO_UNSAFE_PUT) {
-    memcpy(address, &registers[ip->d], size_bytes);
-  } else {
-    memcpy(&value, address, size_bytes);
-    registers[ip->d].bits = ip->y == TYPE_SHORT ? (uint64_t)(int16_t)value.bits : value.bits;
-  }
+  UnsafePlace place = {registers[ip->a].ref, registers[ip->b].bits, (BasicType)ip->y};
+  if (ip->operation == DO_UNSAFE_PUT)
+    unsafe_put(place, registers[ip->d], __ATOMIC_RELEASE);
+  else
+    registers[ip->d].bits = unsafe_get(place, __ATOMIC_RELAXED);
 }
 
 // Completes an instruction that is not a call.

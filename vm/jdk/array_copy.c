@@ -23,7 +23,7 @@ static int32_t move(Place from, Place to, int32_t length) {
       GcRef element = __atomic_load_n(array_references(from.array) + from.position + count, __ATOMIC_RELAXED);
       if (element != GC_NULL && !object_is_instance(element, target->component))
         break;
-      array_references(to.array)[to.position + count] = element;
+      STORE(GcRef, array_references(to.array) + to.position + count, element, __ATOMIC_RELEASE);
     }
   if (target->element_type == TYPE_REFERENCE)
     gc_write_barrier_range(array_references(to.array) + to.position, count);

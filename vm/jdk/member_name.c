@@ -9,6 +9,7 @@
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/link.h"
 #include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/library/boxing.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
@@ -203,9 +204,8 @@ BUILTIN(get_member_info) {
 
 // Translated code reads a site's target at every call, so there is nothing to invalidate.
 BUILTIN(set_call_site_target) {
-  GcRef *target = jdk_field_address(arguments[0].ref, JDK_CALL_SITE_TARGET);
-  __atomic_store_n(target, arguments[1].ref, __ATOMIC_SEQ_CST);
-  gc_write_barrier(target);
+  store_typed(jdk_field_address(arguments[0].ref, JDK_CALL_SITE_TARGET), TYPE_REFERENCE, arguments[1],
+              __ATOMIC_SEQ_CST);
   return true;
 }
 

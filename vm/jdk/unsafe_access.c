@@ -1,108 +1,61 @@
 // The loads, stores and atomic updates of jdk.internal.misc.Unsafe, all as leaves.
 //
-// Each takes the Unsafe, an object and an offset, in slots 0 to 3, and then its operands. A null object is address 0,
-// so the offset is then an absolute address. Plain accesses may be unaligned; the others may not.
-#include "vm/runtime/library/leaves.h"
-
-#include <string.h>
+// Each takes the Unsafe, an object and an offset, in slots 0 to 3, and then its operands.
+#include "vm/jdk/leaves/leaf_support.h"
 
 enum { OPERAND = 4 };
 
-static void *address_of(const Slot *arguments) {
-  return (void *)((uintptr_t)gc_address(arguments[1].ref) + (uintptr_t)arguments[2].j);
-}
+#define PLACE_OF(type) ((UnsafePlace){arguments[1].ref, arguments[2].bits, type})
 
-static void no_barrier(const Slot *arguments) { (void)arguments; }
-
-static void write_barrier(const Slot *arguments) {
-  if (arguments[1].ref != GC_NULL)
-    gc_write_barrier(address_of(arguments));
-}
-
-// Defines get, put, getVolatile and putVolatile for a C type that a Slot holds in `member`.
-#define ACCESSORS(name, Type, member, barrier) \
-  LEAF(get_##name) { \
-    Type value; \
-    memcpy(&value, address_of(arguments), sizeof value); \
-    result->member = value; \
-    return true; \
-  } \
+// Defines get, put, getVolatile and putVolatile. A plain put is a release too, as the interpreter's is.
+#define ACCESSORS(name, type) \
+  PURE_LEAF(get_##name, bits, unsafe_get(PLACE_OF(type), __ATOMIC_RELAXED)) \
+  PURE_LEAF(get_volatile_##name, bits, unsafe_get(PLACE_OF(type), __ATOMIC_SEQ_CST)) \
   LEAF(put_##name) { \
-    Type value = (Type)arguments[OPERAND].member; \
-    memcpy(address_of(arguments), &value, sizeof value); \
-    barrier(arguments); \
-    return true; \
-  } \
-  LEAF(get_volatile_##name) { \
-    result->member = __atomic_load_n((Type *)address_of(arguments), __ATOMIC_SEQ_CST); \
+    unsafe_put(PLACE_OF(type), arguments[OPERAND], __ATOMIC_RELEASE); \
     return true; \
   } \
   LEAF(put_volatile_##name) { \
-    __atomic_store_n((Type *)address_of(arguments), (Type)arguments[OPERAND].member, __ATOMIC_SEQ_CST); \
-    barrier(arguments); \
+    unsafe_put(PLACE_OF(type), arguments[OPERAND], __ATOMIC_SEQ_CST); \
     return true; \
   }
 
-// Defines compareAndSet, compareAndExchange, getAndSet and putRelease.
-#define ATOMICS(name, Type, member, barrier) \
-  static bool exchange_if_##name(const Slot *arguments, Type expected[static 1]) { \
-    *expected = arguments[OPERAND].member; \
-    Type value = arguments[OPERAND + sizeof(Type) / 4].member; \
-    bool exchanged = __atomic_compare_exchange_n((Type *)address_of(arguments), expected, value, false, \
-                                                 __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST); \
-    barrier(arguments); \
-    return exchanged; \
-  } \
+// Defines compareAndSet, compareAndExchange and getAndSet, for a type that a Slot holds in `member`.
+#define ATOMICS(name, type, member) \
   LEAF(compare_and_set_##name) { \
-    Type found; \
-    result->i = exchange_if_##name(arguments, &found); \
+    Slot found = {.member = arguments[OPERAND].member}; \
+    result->i = unsafe_compare_and_exchange(PLACE_OF(type), &found, arguments[OPERAND + type_slot_count(type)]); \
     return true; \
   } \
   LEAF(compare_and_exchange_##name) { \
-    Type found; \
-    exchange_if_##name(arguments, &found); \
-    result->member = found; \
+    result->member = arguments[OPERAND].member; \
+    unsafe_compare_and_exchange(PLACE_OF(type), result, arguments[OPERAND + type_slot_count(type)]); \
     return true; \
   } \
   LEAF(get_and_set_##name) { \
-    Type found = __atomic_exchange_n((Type *)address_of(arguments), arguments[OPERAND].member, __ATOMIC_SEQ_CST); \
-    barrier(arguments); \
-    result->member = found; \
-    return true; \
-  } \
-  LEAF(put_release_##name) { \
-    __atomic_store_n((Type *)address_of(arguments), arguments[OPERAND].member, __ATOMIC_RELEASE); \
-    barrier(arguments); \
+    typeof(result->member) *address = unsafe_address(PLACE_OF(type)); \
+    result->member = __atomic_exchange_n(address, arguments[OPERAND].member, __ATOMIC_SEQ_CST); \
+    if (unsafe_needs_barrier(PLACE_OF(type))) \
+      gc_write_barrier((GcRef *)address); \
     return true; \
   }
 
-// NOLINTBEGIN(bugprone-signed-char-misuse, cert-str34-c): a Java byte is signed.
-ACCESSORS(byte, int8_t, i, no_barrier)
-// NOLINTEND(bugprone-signed-char-misuse, cert-str34-c)
-ACCESSORS(short, int16_t, i, no_barrier)
-ACCESSORS(char, uint16_t, i, no_barrier)
-ACCESSORS(int, int32_t, i, no_barrier)
-ACCESSORS(long, int64_t, j, no_barrier)
-ACCESSORS(reference, GcRef, ref, write_barrier)
-ATOMICS(int, int32_t, i, no_barrier)
-ATOMICS(long, int64_t, j, no_barrier)
-ATOMICS(reference, GcRef, ref, write_barrier)
+ACCESSORS(byte, TYPE_BYTE)
+ACCESSORS(short, TYPE_SHORT)
+ACCESSORS(char, TYPE_CHAR)
+ACCESSORS(int, TYPE_INT)
+ACCESSORS(long, TYPE_LONG)
+ACCESSORS(reference, TYPE_REFERENCE)
+ATOMICS(int, TYPE_INT, i)
+ATOMICS(long, TYPE_LONG, j)
+ATOMICS(reference, TYPE_REFERENCE, ref)
 
 // Memory may hold any byte where Java expects 0 or 1.
-LEAF(get_boolean) {
-  result->i = __atomic_load_n((uint8_t *)address_of(arguments), __ATOMIC_SEQ_CST) != 0;
-  return true;
-}
-
-LEAF(get_and_add_int) {
-  result->i = __atomic_fetch_add((int32_t *)address_of(arguments), arguments[OPERAND].i, __ATOMIC_SEQ_CST);
-  return true;
-}
-
-LEAF(get_and_add_long) {
-  result->j = __atomic_fetch_add((int64_t *)address_of(arguments), arguments[OPERAND].j, __ATOMIC_SEQ_CST);
-  return true;
-}
+PURE_LEAF(get_boolean, i, unsafe_get(PLACE_OF(TYPE_BYTE), __ATOMIC_SEQ_CST) != 0)
+PURE_LEAF(get_and_add_int, i,
+          __atomic_fetch_add((int32_t *)unsafe_address(PLACE_OF(TYPE_INT)), arguments[OPERAND].i, __ATOMIC_SEQ_CST))
+PURE_LEAF(get_and_add_long, j,
+          __atomic_fetch_add((int64_t *)unsafe_address(PLACE_OF(TYPE_LONG)), arguments[OPERAND].j, __ATOMIC_SEQ_CST))
 
 #define FENCE(name, order) \
   LEAF(name) { \
@@ -124,7 +77,7 @@ FENCE(full_fence, __ATOMIC_SEQ_CST)
   {"get" Name "Unaligned", PLACE ")" letter, get_##name}, {"put" Name "Unaligned", PLACE letter ")V", put_##name}
 #define ATOMIC_ROWS(Name, name) \
   {"compareAndSet" Name, NULL, compare_and_set_##name}, {"compareAndExchange" Name, NULL, compare_and_exchange_##name}, \
-  {"getAndSet" Name, NULL, get_and_set_##name}, {"put" Name "Release", NULL, put_release_##name}
+  {"getAndSet" Name, NULL, get_and_set_##name}, {"put" Name "Release", NULL, put_##name}
 
 LEAVES(unsafe, "jdk/internal/misc/Unsafe",
        ACCESSOR_ROWS("Boolean", "Z", get_boolean, get_boolean, byte),

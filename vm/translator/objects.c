@@ -3,6 +3,7 @@
 // When the optimiser knows the object that a load gives, it still emits the load, marked pure, and notes the object as
 // a fact. Whatever can be decided from the fact is decided now, and the loads that nothing needs in the end are removed
 // as dead code. So the code never holds an object, and keeps none alive.
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/translator/translator.h"
 
 static uint32_t pool_index(const Translator *x) {
@@ -20,10 +21,7 @@ void check_not_null(Translator *x, Operand *operand) {
 // ---- Constant fields and elements
 
 static uint64_t read_value(GcRef object, size_t offset_bytes, BasicType type) {
-  uint64_t bits = 0;
-  memcpy(&bits, gc_field(object, offset_bytes), (size_t)1 << type_size_shift(type));
-  atomic_thread_fence(memory_order_acquire);
-  return type == TYPE_BYTE ? (uint64_t)(int8_t)bits : type == TYPE_SHORT ? (uint64_t)(int16_t)bits : bits;
+  return load_typed(gc_field(object, offset_bytes), type, __ATOMIC_ACQUIRE);
 }
 
 static bool writes_final_field(const Method *method) {

@@ -17,6 +17,7 @@ static bool fill(GcRef array, int64_t start, int64_t end, Slot value) {
   if (holds_references && value.ref != GC_NULL && !object_is_instance(value.ref, class->component))
     return false;
   void *first = array_bytes(array) + (start << shift_of(array));
+  release_references();
   switch (shift_of(array)) {
   case 0: memset(first, value.i, count); break;
   case 1:

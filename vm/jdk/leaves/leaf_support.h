@@ -5,6 +5,7 @@
 #pragma once
 
 #include "vm/runtime/heap/object.h"
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/leaves.h"
 
@@ -20,6 +21,7 @@ static inline uint8_t *array_bytes(GcRef array) { return gc_array_elements(array
 static inline void move_references(volatile GcRef *to, const volatile GcRef *from, int32_t count) {
   typedef GcRef Group __attribute__((vector_size(16), aligned(sizeof(GcRef)), may_alias));
   enum { STEP = sizeof(Group) / sizeof(GcRef) };
+  release_references();
   if (to <= from) {
     for (; count >= STEP; count -= STEP, to += STEP, from += STEP)
       *(volatile Group *)to = *(const volatile Group *)from;

@@ -9,6 +9,7 @@
 #include "vm/runtime/classes/dispatch.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
@@ -38,13 +39,8 @@ static bool set_constant_value(Thread *t, const Field *field, uint32_t index) {
   const Class *class = field->holder;
   if (field->type != TYPE_REFERENCE) {
     Slot value = constant_pool_number(class, index);
-    void *address = object_at(class_mirror(class), field->offset_bytes);
-    switch (type_size_shift(field->type)) {
-    case 0: *(int8_t *)address = (int8_t)(field->type == TYPE_BOOLEAN ? value.i & 1 : value.i); break;
-    case 1: *(int16_t *)address = (int16_t)value.i; break;
-    case 2: *(int32_t *)address = value.i; break;
-    default: *(int64_t *)address = value.j; break;
-    }
+    value.bits &= field->type == TYPE_BOOLEAN ? 1 : UINT64_MAX;
+    store_typed(object_at(class_mirror(class), field->offset_bytes), field->type, value, __ATOMIC_RELAXED);
     return true;
   }
   HANDLE_SCOPE(scope, t);

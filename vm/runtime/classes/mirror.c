@@ -37,8 +37,7 @@ static int32_t try_add_constant(Class *class, GcRef value, GcRef larger, int32_t
       return used ? 2 * used : 4;
     for (int32_t i = 0; i < used; i++)
       gc_store((GcRef *)gc_array_elements(larger) + i, class_constant(class, i));
-    __atomic_store_n(field, larger, __ATOMIC_RELEASE);
-    gc_write_barrier(field);
+    gc_store(field, larger);
   }
   gc_store((GcRef *)gc_array_elements(*field) + used, value);
   *index = class->constants_used++;

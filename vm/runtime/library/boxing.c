@@ -2,27 +2,15 @@
 // order of BasicType, so a type is an index into both.
 #include "vm/runtime/library/boxing.h"
 
+#include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/library/java_objects.h"
 
 Primitive primitive_load(BasicType type, const void *address) {
-  switch (type) {
-  case TYPE_BOOLEAN:
-  case TYPE_BYTE: return (Primitive){type, {.i = *(const int8_t *)address}};
-  case TYPE_CHAR: return (Primitive){type, {.i = *(const uint16_t *)address}};
-  case TYPE_SHORT: return (Primitive){type, {.i = *(const int16_t *)address}};
-  case TYPE_INT:
-  case TYPE_FLOAT: return (Primitive){type, {.i = *(const int32_t *)address}};
-  default: return (Primitive){type, {.j = *(const int64_t *)address}};
-  }
+  return (Primitive){type, {.bits = load_typed(address, type, __ATOMIC_RELAXED)}};
 }
 
 void primitive_store(Primitive primitive, void *address) {
-  switch (type_size_shift(primitive.type)) {
-  case 0: *(int8_t *)address = (int8_t)primitive.value.i; break;
-  case 1: *(int16_t *)address = (int16_t)primitive.value.i; break;
-  case 2: *(int32_t *)address = primitive.value.i; break;
-  default: *(int64_t *)address = primitive.value.j;
-  }
+  store_typed(address, primitive.type, primitive.value, __ATOMIC_RELAXED);
 }
 
 bool primitive_widens(BasicType from, BasicType to) {
