@@ -83,11 +83,15 @@ LEAF(sine) { return of_angle(sin, arguments[0].d, result); }
 LEAF(cosine) { return of_angle(cos, arguments[0].d, result); }
 LEAF(tangent) { return of_angle(tan, arguments[0].d, result); }
 
-// C makes 1 of pow(1, NaN) and pow(1, infinity), where Java wants NaN. Squares and square roots are exact on HotSpot.
+// C makes 1 of pow(1, NaN) and pow(1, infinity), where Java wants NaN, and NaN of a signalling NaN to the power 0,
+// where Java wants 1. Squares and square roots are exact on HotSpot.
 LEAF(power) {
   double base = arguments[0].d, exponent = arguments[2].d;
   TRY(isfinite(exponent));
-  result->d = exponent == 2 ? base * base : exponent == 0.5 && base > 0 ? sqrt(base) : pow(base, exponent);
+  result->d = exponent == 0                 ? 1
+              : exponent == 2               ? base * base
+              : exponent == 0.5 && base > 0 ? sqrt(base)
+                                            : pow(base, exponent);
   return true;
 }
 
