@@ -1,6 +1,9 @@
 // One byte of state for each block is the only free list: memchr finds the next free block faster than a list could
 // be kept. Taking the lowest first keeps the heap dense, so eden uses the same warm memory again and again, and the
 // resident size follows the blocks in use.
+//
+// The heap and its tables are reserved read-only, which counts neither against `ulimit -d` nor against the memory that
+// a strict kernel promises. They are made writable, or *committed*, from the bottom up as blocks are first taken.
 #include "gc/blocks.h"
 
 #include "gc/inspect.h"
@@ -22,6 +25,9 @@ enum {
   PREFAULT_BLOCKS = 64,
   SMALLEST_PAGE_BYTES = 4 * GC_KB,
   MOST_TABLES = 4,
+  HUGE_PAGE_BYTES = 2 * GC_MB,
+  COMMIT_STEP_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
+  COMMIT_HEADROOM_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // What the heap leaves for the rest of the process.
 };
 
 typedef enum __attribute__((packed)) {
@@ -39,6 +45,7 @@ static struct {
   GcRun reserved;
   GcBlock lowest_free;     // No block below it is free.
   GcBlock high_water;      // Every block from here on is free.
+  GcBlock committed_end;   // Not below `high_water`.
   GcBlock quarantine_next; // When poisoning, the search for free blocks goes round and round from here.
   _Atomic size_t counts[GC_BLOCK_CONDEMNED + 1];
   _Atomic size_t resident_blocks;
@@ -57,7 +64,7 @@ static bool place(size_t count) {
   // The last block stays out, so that the end of the heap is a GcRef too.
   for (GcBlock first = PLACEMENT_STEP_BLOCKS; first + count < GC_MAX_BLOCKS; first += PLACEMENT_STEP_BLOCKS) {
     GcRun run = {first, first + count};
-    void *start = mmap(gc_block_address(first), run_bytes(run), PROT_READ | PROT_WRITE,
+    void *start = mmap(gc_block_address(first), run_bytes(run), PROT_READ,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
     if (start == gc_block_address(first)) {
       blocks.reserved = run;
@@ -76,7 +83,7 @@ bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison) {
   for (size_t extra = count; !place(count + extra + SPARE_BLOCKS); extra /= 4)
     if (extra == 0)
       return false;
-  blocks.lowest_free = blocks.high_water = blocks.reserved.first;
+  blocks.lowest_free = blocks.high_water = blocks.committed_end = blocks.reserved.first;
   blocks.counts[GC_BLOCK_FREE] = blocks.reserved.end - blocks.reserved.first;
   blocks.poison = poison;
   size_t small_bytes = initial_bytes >= SMALL_PAGES_BYTES ? 0 : SMALL_PAGES_BYTES;
@@ -94,7 +101,9 @@ GcRange gc_heap_range(void) { return (GcRange){gc_block_ref(blocks.reserved.firs
 
 void *gc_blocks_map_table(size_t bytes_per_block) {
   size_t size_bytes = blocks.reserved.end * bytes_per_block;
-  uint8_t *table = gc_table_map(size_bytes);
+  uint8_t *table = mmap(NULL, size_bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (table == MAP_FAILED)
+    gc_out_of_memory(size_bytes);
   size_t small_bytes = blocks.reserved.first * bytes_per_block + SMALL_TABLE_BYTES;
   if (small_bytes < size_bytes)
     gc_prefer_huge_pages(table + small_bytes, size_bytes - small_bytes);
@@ -103,6 +112,38 @@ void *gc_blocks_map_table(size_t bytes_per_block) {
   tables[table_count++].bytes_per_block = bytes_per_block;
   return table;
 }
+
+static bool protect(GcRun run, int access) {
+  return mprotect(gc_block_address(run.first), run_bytes(run), access) == 0;
+}
+
+// It goes on past the entry of block `end` to the end of a huge page, which can only be had whole.
+static bool commit_tables(GcBlock end) {
+  for (size_t i = 0; i < table_count; i++) {
+    uintptr_t start = (uintptr_t)tables[i].start;
+    uintptr_t from = (start + blocks.committed_end * tables[i].bytes_per_block) & -(uintptr_t)getpagesize();
+    uintptr_t to = gc_min(((start + (end + 1) * tables[i].bytes_per_block) | (HUGE_PAGE_BYTES - 1)) + 1,
+                          start + blocks.reserved.end * tables[i].bytes_per_block);
+    if (mprotect((void *)from, to - from, PROT_READ | PROT_WRITE) != 0)
+      return false;
+  }
+  return true;
+}
+
+// The headroom is asked for and given back, so that the heap is refused before malloc is, which would be fatal.
+static bool commit(GcBlock end) {
+  if (end <= blocks.committed_end)
+    return true;
+  end = gc_min((end + COMMIT_STEP_BLOCKS - 1) / COMMIT_STEP_BLOCKS * COMMIT_STEP_BLOCKS, blocks.reserved.end);
+  GcRun asked = {blocks.committed_end, gc_min(end + COMMIT_HEADROOM_BLOCKS, blocks.reserved.end)};
+  bool granted = protect(asked, PROT_READ | PROT_WRITE) && commit_tables(end);
+  if (granted)
+    blocks.committed_end = end;
+  protect((GcRun){blocks.committed_end, asked.end}, PROT_READ);
+  return granted;
+}
+
+bool gc_blocks_start(void) { return commit(blocks.reserved.first + 1); }
 
 void gc_blocks_clear_table(void *table, size_t bytes_per_block) {
   GcRun run = gc_blocks_in_use();
@@ -184,6 +225,8 @@ bool gc_space_refill(GcSpace *space, size_t size_bytes, GcSupply supply) {
   size_t allowed = gc_less(supply.limit_blocks, blocks.counts[supply.state]);
   if (needed <= allowed)
     run = choose_run(needed, gc_clamp(supply.wanted_blocks, needed, allowed));
+  if (!commit(run.first < run.end ? run.end : 0))
+    run.end = run.first + needed <= blocks.committed_end ? blocks.committed_end : run.first;
   if (run.first < run.end) {
     relabel(run, supply.state);
     blocks.high_water = gc_max(blocks.high_water, run.end);
@@ -218,7 +261,7 @@ void gc_blocks_prefault(size_t count) {
   pthread_mutex_lock(&blocks.lock);
   count = gc_min(gc_less(count, blocks.resident_blocks), PREFAULT_BLOCKS);
   for (GcBlock block = blocks.lowest_free; count > 0; count--) {
-    const Memory *found = memchr(&memory_of[block], MEMORY_NONE, blocks.reserved.end - block);
+    const Memory *found = memchr(&memory_of[block], MEMORY_NONE, gc_less(blocks.committed_end, block));
     if (found == NULL)
       break;
     block = (GcBlock)(found - memory_of);

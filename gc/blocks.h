@@ -35,6 +35,9 @@ static inline GcRun gc_run_under(GcRef object, size_t size_bytes) {
 // Returns false if there is no room for a heap of `max_bytes` below 32 GB.
 bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison);
 
+// Call it once the tables are mapped. Returns false if the system has no memory for the first blocks.
+bool gc_blocks_start(void);
+
 // Every block beyond this run is free.
 GcRun gc_blocks_in_use(void);
 size_t gc_blocks_count(GcBlockState state);

@@ -115,7 +115,7 @@ static void collect_young(GcCollection *collection, GcSurvival *survival) {
 static void collect_full(GcCollection *collection, GcSurvival *survival, GcStack *dead_types) {
   bool last_resort = collection->cause == GC_CAUSE_LAST_RESORT;
   gc_young_close_spaces();
-  collection->pending_references = gc_mark_heap(last_resort);
+  collection->pending_references = gc_mark_heap(last_resort || gc_config()->brief_soft_references);
   GC_FOR_EACH_RUN(run, GC_BLOCK_YOUNG) { survival->bytes_by_age[0] += gc_marked_words(run) * GC_ALIGNMENT_BYTES; }
   size_t live_bytes = gc_marked_words(gc_blocks_in_use()) * GC_ALIGNMENT_BYTES;
   gc_compact(live_bytes, last_resort ? 0 : gc_policy_dead_wood_bytes(live_bytes), dead_types);

@@ -12,6 +12,7 @@ enum {
   SMALLEST_YOUNG_BYTES = 128 * GC_KB,
   TABLES_SHARE = 8,
   LEAST_TABLES_BYTES = 16 * GC_MB,
+  MODEST_HEAP_BYTES = 125 * GC_MB, // HotSpot's figure, which programs in small containers have come to rely on.
   DEFAULT_WORKERS = 8,
   DEFAULT_FAILURE_COUNT = 1000,
   DEFAULT_FAILURE_INTERVAL = 5,
@@ -50,11 +51,16 @@ static bool reserve(size_t max_bytes, size_t share) {
   return reserved;
 }
 
+size_t gc_default_heap_bytes(size_t memory_bytes, double small_share) {
+  size_t small_bytes = (size_t)((small_share > 0 ? small_share : 0.5) * (double)memory_bytes);
+  return small_bytes < MODEST_HEAP_BYTES ? small_bytes : gc_max(memory_bytes / 4, MODEST_HEAP_BYTES);
+}
+
 // The default shrinks to what the address space has room for, as under a sanitizer or `ulimit -v`.
 static bool reserve_default(void) {
   size_t least_bytes = gc_max(gc_max(config.initial_heap_bytes, 2 * config.young_bytes), SMALLEST_HEAP_BYTES);
-  for (size_t bytes = gc_min(gc_machine_memory_bytes() / 4, LARGEST_DEFAULT_HEAP_BYTES); bytes > least_bytes;
-       bytes /= 2)
+  size_t most_bytes = gc_min(gc_default_heap_bytes(gc_machine_memory_bytes(), 0), LARGEST_DEFAULT_HEAP_BYTES);
+  for (size_t bytes = most_bytes; bytes > least_bytes; bytes /= 2)
     if (reserve(bytes, 2))
       return true;
   return reserve(least_bytes, 2);
@@ -82,5 +88,5 @@ const char *gc_start(const GcConfig *wanted) {
   gc_cards_start();
   gc_marks_start();
   gc_policy_start();
-  return NULL;
+  return gc_blocks_start() ? NULL : "The system has no memory for the heap: raise `ulimit -d`.";
 }

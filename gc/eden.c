@@ -2,6 +2,7 @@
 // of them under a lock, so a thread that allocates little need not hold a whole block.
 #include "gc/eden.h"
 
+#include "gc/layout.h"
 #include "gc/policy.h"
 
 #include <pthread.h>
@@ -15,6 +16,8 @@ static struct {
   GcSpace young, old;
   // A large array is charged at most half of eden, so that even one larger than eden has the time to die young.
   size_t uncharged_blocks;
+  GcStack stretches; // The first and the end reference of each stretch that has been cut from `young`.
+  GcStack large;     // The young large objects.
 } eden = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static size_t young_limit_blocks(void) {
@@ -36,6 +39,8 @@ static GcSpace take_large(GcDemand demand) {
     eden.uncharged_blocks -= uncharged;
     if (demand.old || demand.after_full)
       gc_space_refill(&space, demand.least_bytes, (GcSupply){GC_BLOCK_OLD, 0, old_limit_blocks(demand.after_full)});
+  } else {
+    gc_stack_push(&eden.large, gc_ref(space.top));
   }
   return space;
 }
@@ -59,9 +64,18 @@ static GcSpace cut(GcSpace *from, GcDemand demand, GcSupply supply) {
 static void take_back(GcSpace *spent) {
   if (spent->end != NULL && spent->end == eden.young.top) {
     eden.young.top = spent->top;
+    eden.stretches.top[-1] = gc_ref(spent->top);
     gc_used_bytes.eden -= gc_space_room(spent);
   }
   *spent = (GcSpace){0};
+}
+
+static void note_stretch(GcSpace space) {
+  if (!gc_stack_is_empty(&eden.stretches) && eden.stretches.top[-1] == gc_ref(space.top))
+    eden.stretches.top--;
+  else
+    gc_stack_push(&eden.stretches, gc_ref(space.top));
+  gc_stack_push(&eden.stretches, gc_ref(space.end));
 }
 
 GcSpace gc_eden_take(GcDemand demand) {
@@ -79,6 +93,8 @@ GcSpace gc_eden_take(GcDemand demand) {
       prepare_for_copying();
     size_t wanted = gc_config()->stress.poison ? 1 : REFILL_BLOCKS;
     space = cut(&eden.young, demand, (GcSupply){GC_BLOCK_YOUNG, wanted, young_limit_blocks()});
+    if (space.top != NULL)
+      note_stretch(space);
   }
   if (space.top != NULL)
     *(gc_block_state_at(space.top) == GC_BLOCK_OLD ? &gc_used_bytes.old : &gc_used_bytes.eden) +=
@@ -90,8 +106,24 @@ GcSpace gc_eden_take(GcDemand demand) {
 void gc_eden_close(bool old_too) {
   gc_space_close(&eden.young);
   eden.uncharged_blocks = 0;
+  gc_stack_reset(&eden.stretches);
+  gc_stack_reset(&eden.large);
   if (old_too)
     gc_space_close(&eden.old);
+}
+
+// Room is zeroed before it is used, and no header is zero, so the unused parts of buffers can be told from objects.
+void gc_eden_visit(GcFieldVisitor *visit, void *state) {
+  for (const uint64_t *large = eden.large.base; large < eden.large.top; large++)
+    visit(state, &(GcRef){(GcRef)*large});
+  for (const uint64_t *stretch = eden.stretches.base; stretch < eden.stretches.top; stretch += 2) {
+    for (GcRef word = (GcRef)stretch[0]; word < stretch[1];) {
+      GcMark mark = gc_mark(word);
+      if (mark != 0)
+        visit(state, &word);
+      word += mark != 0 ? (GcRef)(gc_layout_size_bytes(gc_layout(mark), word) / GC_ALIGNMENT_BYTES) : 1;
+    }
+  }
 }
 
 bool gc_eden_has_room(void) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gc/blocks.h"
+#include "gc/inspect.h"
 
 typedef struct {
   size_t least_bytes, most_bytes;
@@ -17,6 +18,9 @@ GcSpace gc_eden_take(GcDemand demand);
 
 // The world is stopped. Eden ends with a young collection; the room for old objects, with a full one.
 void gc_eden_close(bool old_too);
+
+// Visits a copy of the reference of each young object made since the last collection. The world is stopped.
+void gc_eden_visit(GcFieldVisitor *visit, void *state);
 
 // Whether a young collection has left eden enough to go on with.
 bool gc_eden_has_room(void);

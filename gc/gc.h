@@ -35,13 +35,17 @@ typedef struct {
 
 // Zero picks the default for any member.
 typedef struct {
-  size_t max_heap_bytes;     // Default: a quarter of the machine's memory, or of the container's.
+  size_t max_heap_bytes;     // Default: `gc_default_heap_bytes` of the machine's memory, or of the container's.
   size_t initial_heap_bytes; // The heap may fill this much before it is collected in full, and never shrinks below it.
   size_t young_bytes;        // Default: it follows the program's needs.
   uint32_t workers;          // The most threads that a collection uses. Default: the processors, up to 8.
   uint32_t max_tenuring_threshold; // How many young collections may copy an object before one promotes it.
   GcStress stress;
+  bool brief_soft_references; // Every full collection clears them, and not only the last before allocation fails.
 } GcConfig;
+
+// A share of a small memory, by default a half, up to 125 MB; and a quarter of a large one.
+size_t gc_default_heap_bytes(size_t memory_bytes, double small_share);
 
 // Reserves the heap, touching none of it. Returns NULL, or a sentence that says why it could not.
 const char *gc_start(const GcConfig *wanted) __attribute__((warn_unused_result));

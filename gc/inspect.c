@@ -1,7 +1,8 @@
-// Walking the heap for tools. Dead objects leave no trace that could be parsed, so a walk follows references, with a
+// Walking the heap for tools. Only eden can be parsed, so a walk follows references, with a
 // bitmap of its own. It reads the types as they were defined, not the layouts that collections use.
 #include "gc/inspect.h"
 
+#include "gc/eden.h"
 #include "gc/memory.h"
 
 #include <sys/mman.h>
@@ -29,7 +30,7 @@ static void reach_root(GcRootVisitor *self, GcRef *slot, const GcRoot *root) {
   reach(self, slot);
 }
 
-bool gc_walk_heap(GcObjectVisitor *visitor) {
+static bool walk_heap(GcObjectVisitor *visitor, bool garbage_too) {
   GcRange heap = gc_heap_range();
   size_t stack_bytes = (heap.end - heap.first) * sizeof(GcRef), size_bytes = stack_bytes + heap.end / 8;
   void *room = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -37,6 +38,8 @@ bool gc_walk_heap(GcObjectVisitor *visitor) {
     return false;
   Walk walk = {.roots = {.visit = reach_root}, .seen = (uint8_t *)room + stack_bytes, .unvisited = room};
   gc_visit_roots(&walk.roots);
+  if (garbage_too)
+    gc_eden_visit(reach, &walk);
   GcRef queue[QUEUE_LENGTH]; // Each object waits here while it is fetched from memory.
   for (size_t entered = 0, done = 0; done < entered || walk.count > 0; done++) {
     for (; entered - done < QUEUE_LENGTH && walk.count > 0; entered++) {
@@ -53,3 +56,6 @@ bool gc_walk_heap(GcObjectVisitor *visitor) {
   munmap(room, size_bytes);
   return true;
 }
+
+bool gc_walk_heap(GcObjectVisitor *visitor) { return walk_heap(visitor, false); }
+bool gc_walk_heap_and_garbage(GcObjectVisitor *visitor) { return walk_heap(visitor, true); }

@@ -43,6 +43,10 @@ typedef struct GcObjectVisitor {
 // same order. Nothing moves. Returns false, having visited none, if the system has no memory for it.
 bool gc_walk_heap(GcObjectVisitor *visitor);
 
+// The same, and also the garbage made since the last collection, with all that it reaches. Older garbage cannot be
+// found. It is not for a collection's hooks.
+bool gc_walk_heap_and_garbage(GcObjectVisitor *visitor);
+
 // Every object lies in [first, end), so a tool can keep a bit for each reference. Much of the range may be unused.
 typedef struct {
   GcRef first, end;

@@ -15,7 +15,7 @@ void gc_set_fatal_handler(void (*handler)(const char *message)) { fatal_handler 
 void gc_out_of_memory(size_t size_bytes) {
   (void)fprintf(stderr,
                 "Out of native memory: the system refused %zu bytes. Use a smaller heap or fewer threads, or raise "
-                "`ulimit -v`.\n",
+                "`ulimit -v` and `ulimit -d`.\n",
                 size_bytes);
   _exit(EXIT_FAILURE); // The handlers that `exit` runs may need memory too.
 }

@@ -77,7 +77,7 @@ Test(config, refuses_what_cannot_work_and_says_why) {
   cr_assert(strstr(gc_start(&(GcConfig){.max_heap_bytes = (size_t)40 << 30}), "32 GB"));
   cr_assert(strstr(gc_start(&(GcConfig){.max_heap_bytes = MB, .initial_heap_bytes = (size_t)2 * MB}), "Initial"));
   cr_assert_null(gc_start(&(GcConfig){0}));
-  cr_assert(gc_config()->max_heap_bytes > 0 && gc_config()->max_heap_bytes <= gc_machine_memory_bytes() / 4);
+  cr_assert(gc_config()->max_heap_bytes > 0 && gc_config()->max_heap_bytes <= gc_machine_memory_bytes() / 2);
   cr_assert(strstr(gc_start(&(GcConfig){0}), "already"));
 }
 
@@ -96,6 +96,28 @@ Test(inspect, walks_each_reachable_object_once) {
   gc_pin(new_node(1000));
   gc_walk_heap(&(GcObjectVisitor){count_object});
   cr_assert_eq(walked, 5050 + 1000);
+}
+
+static size_t walked_bytes;
+
+static void count_bytes(GcObjectVisitor *self, GcRef object) {
+  (void)self;
+  walked_bytes += gc_object_size_bytes(object);
+}
+
+Test(inspect, finds_all_garbage_made_since_the_last_collection) {
+  test_start((GcConfig){.young_bytes = (size_t)32 * MB}, false);
+  for (int round = 0; round < 3; round++) { // Later rounds reuse memory that is not zero.
+    collect_full();
+    size_t made_bytes = walked_bytes = 0;
+    for (int32_t length = round; length < 100 * KB; length += length / 32 + 1) {
+      made_bytes += gc_object_size_bytes(new_node(1));
+      made_bytes += gc_object_size_bytes(new_bytes(length));
+      made_bytes += gc_object_size_bytes(new_array(length / 3));
+    }
+    cr_assert(gc_walk_heap_and_garbage(&(GcObjectVisitor){count_bytes}));
+    cr_assert_eq(walked_bytes, made_bytes);
+  }
 }
 
 static GcMutator poller;
