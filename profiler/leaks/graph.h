@@ -21,7 +21,7 @@ typedef struct {
   HeapStrength strength;
   bool is_class;
   uint32_t reference_count;        // Of an instance, with the referent.
-  const uint32_t *reference_words; // Where each is in `HeapObject.words`. It lasts as long as the type.
+  const uint32_t *reference_words; // Where each is in `HeapObject.words`. It lasts until the next type is asked for.
   uint32_t referent_word;          // One of those, unless the type is strong.
 } HeapType;
 
@@ -86,4 +86,11 @@ struct HeapGraph {
   // java.lang.String as UTF-8.
   bool (*number)(const HeapGraph *graph, HeapRef object, const char *field, int64_t *out);
   Text (*string)(const HeapGraph *graph, HeapRef string);
+  // The primitive fields of an instance as Java would print them, `id=7, open=true`. It is asked of a few objects.
+  Text (*primitives)(const HeapGraph *graph, HeapRef object);
+
+  // Only a live heap has these: the memory that a class takes outside the heap, by the type of its class object, and a
+  // hash of an object's primitive contents, or of the first of them.
+  uint64_t (*metadata_bytes)(const HeapGraph *graph, HeapTypeId type);
+  uint64_t (*digest)(const HeapGraph *graph, HeapRef object);
 };
