@@ -11,8 +11,6 @@
 
 #include <pthread.h>
 
-enum { QUEUE_LENGTH = 16 };
-
 GcMarks gc_marks;
 static bool clearing_soft;
 static pthread_mutex_t huge_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -123,26 +121,23 @@ GC_INLINE void mark(GcWorker *worker, GcRef object, bool shared) {
 }
 
 GC_INLINE void step_with(GcWorker *worker, bool shared) {
-  GcRef queue[QUEUE_LENGTH];
-  size_t entered = 0;
-  size_t done = 0;
+  GcFetchQueue queue = {0};
   size_t left = GC_STEP_ITEMS; // Slices count too, or one worker would keep all of a long and empty array.
   for (;;) {
-    while (entered - done < QUEUE_LENGTH && left > 0 && !gc_stack_is_empty(&worker->work)) {
+    while (gc_fetch_queue_has_room(&queue) && left > 0 && !gc_stack_is_empty(&worker->work)) {
       left--;
       uint64_t item = gc_stack_pop(&worker->work);
       if (UNLIKELY(gc_is_slices(item))) {
         scan_slice(&worker->work, gc_take_slice(&worker->work, item));
         continue;
       }
-      __builtin_prefetch(gc_address((GcRef)(item >> 32)));
-      __builtin_prefetch(gc_field((GcRef)(item >> 32), 2 * sizeof(GcMark)));
-      __builtin_prefetch((const void *)&gc_marks.bitmap[(item >> 32) / GC_CHUNK_WORDS], 1);
-      queue[entered++ % QUEUE_LENGTH] = (GcRef)(item >> 32);
+      GcRef object = gc_fetch_queue_add(&queue, (GcRef)(item >> 32));
+      __builtin_prefetch(gc_field(object, 2 * sizeof(GcMark)));
+      __builtin_prefetch((const void *)&gc_marks.bitmap[object / GC_CHUNK_WORDS], 1);
     }
-    if (done == entered)
+    if (gc_fetch_queue_is_empty(&queue))
       return;
-    mark(worker, queue[done++ % QUEUE_LENGTH], shared);
+    mark(worker, gc_fetch_queue_take(&queue), shared);
   }
 }
 

@@ -31,6 +31,26 @@ void gc_table_clear(void *start, size_t size_bytes);
 // Asks for huge pages for the range, where the system has them.
 void gc_prefer_huge_pages(void *start, size_t size_bytes);
 
+// Objects wait here, in order, while the processor fetches what their visit will touch. All zero is an empty queue.
+enum { GC_FETCH_QUEUE_LENGTH = 16 };
+typedef struct {
+  size_t entered, done;
+  GcRef objects[GC_FETCH_QUEUE_LENGTH];
+} GcFetchQueue;
+
+GC_INLINE bool gc_fetch_queue_is_empty(const GcFetchQueue *queue) { return queue->done == queue->entered; }
+GC_INLINE bool gc_fetch_queue_has_room(const GcFetchQueue *queue) {
+  return queue->entered - queue->done < GC_FETCH_QUEUE_LENGTH;
+}
+GC_INLINE GcRef gc_fetch_queue_take(GcFetchQueue *queue) {
+  return queue->objects[queue->done++ % GC_FETCH_QUEUE_LENGTH];
+}
+
+GC_INLINE GcRef gc_fetch_queue_add(GcFetchQueue *queue, GcRef object) {
+  __builtin_prefetch(gc_address(object));
+  return queue->objects[queue->entered++ % GC_FETCH_QUEUE_LENGTH] = object;
+}
+
 // Items fill [base, top). All zero is an empty stack.
 typedef struct {
   uint64_t *top, *end, *base;

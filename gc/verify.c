@@ -12,8 +12,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { QUEUE_LENGTH = 8 };
-
 static const uint32_t INTERIOR = UINT32_MAX;
 
 typedef struct {
@@ -158,15 +156,12 @@ GC_INLINE void prefetch_target(void *state, const GcRef *slot) {
 
 static void drain(Verifier *verifier) {
   static const GcRoot owner_root = {.name = "the owner of a type"};
-  GcRef queue[QUEUE_LENGTH]; // Each object waits here while what it refers to is fetched from memory.
-  for (size_t entered = 0, done = 0; verifier->verdict.sound; done++) {
-    for (; entered - done < QUEUE_LENGTH && !gc_stack_is_empty(&verifier->unvisited); entered++) {
-      queue[entered % QUEUE_LENGTH] = (GcRef)gc_stack_pop(&verifier->unvisited);
-      gc_visit_fields(queue[entered % QUEUE_LENGTH], prefetch_target, verifier);
-    }
-    if (done == entered)
+  for (GcFetchQueue queue = {0}; verifier->verdict.sound;) {
+    while (gc_fetch_queue_has_room(&queue) && !gc_stack_is_empty(&verifier->unvisited))
+      gc_visit_fields(gc_fetch_queue_add(&queue, (GcRef)gc_stack_pop(&verifier->unvisited)), prefetch_target, verifier);
+    if (gc_fetch_queue_is_empty(&queue))
       return;
-    GcRef object = verifier->object = queue[done % QUEUE_LENGTH];
+    GcRef object = verifier->object = gc_fetch_queue_take(&queue);
     mix(verifier, gc_mark(object) & ~((GcMark)GC_MAX_AGE << GC_MARK_AGE_SHIFT));
     check_root(verifier, gc_type_owner(gc_type_id(object)), &owner_root);
     verifier->reference_sum = 0;
