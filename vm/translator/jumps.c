@@ -172,6 +172,7 @@ static void copy_before(Program *program, Node *jump, Node *end) {
     if (node->kind != NODE_LABEL)
       insert_copy(program, jump, node, jump->weight);
   jump->target = label_after(program, end);
+  jump->position.top = end->position.top;
   jump->weight *= node_is_condition(end) ? 1 - node_taken_share(end) : 0;
 }
 
