@@ -69,7 +69,9 @@ typedef enum {
   DISPATCHED = 1 << 16, // Calls what the receiver's class selects. A call that is neither follows a method handle.
   TESTS_TYPE = 1 << 17, // Gives whether a is an instance of class y.
   MAY_FAULT = 1 << 18,  // May touch a mapped file that has lost the page.
+  A_IS_REFERENCE = 1 << 19,
 
+  ON_OBJECT = USES_A | A_IS_REFERENCE,
   CONVERSION = PURE | FOLDS | USES_A,
   ARITHMETIC = CONVERSION | USES_B,
   CONDITION = BRANCHES | FOLDS | USES_A | USES_B,

@@ -1,40 +1,18 @@
 // Dead code elimination. A backward sweep keeps the set of registers that something will still read, and is repeated
 // until the sets at the labels stop growing. A removable instruction whose result is dead reads nothing, so a whole
 // chain of them goes at once.
-#include "vm/translator/node.h"
-
-enum { WORD_BITS = 64, WORD_COUNT = MAX_OPTIMIZED_REGISTERS / WORD_BITS };
-
-typedef struct RegisterSet {
-  uint64_t words[WORD_COUNT];
-} RegisterSet;
-
-static bool contains(const RegisterSet *set, uint32_t reg) {
-  return set->words[reg / WORD_BITS] >> reg % WORD_BITS & 1;
-}
-static void add(RegisterSet *set, uint32_t reg) { set->words[reg / WORD_BITS] |= (uint64_t)1 << reg % WORD_BITS; }
-static void take(RegisterSet *set, uint32_t reg) { set->words[reg / WORD_BITS] &= ~((uint64_t)1 << reg % WORD_BITS); }
-
-static void add_live_at(RegisterSet *set, const Node *label) {
-  for (uint32_t i = 0; i < WORD_COUNT; i++)
-    set->words[i] |= label->live->words[i];
-}
+#include "vm/translator/register_set.h"
 
 static void add_operands(RegisterSet *live, const Node *node) {
-  if (node_reads_a(node))
-    add(live, node->code.a);
-  if (node_reads_b(node))
-    add(live, node->code.b);
-  if (node_reads_d(node))
-    add(live, node->code.d);
-  for (uint32_t i = 0; node_is(node, USES_PAIR) && i < 2; i++)
-    add(live, node->code.pair[i]);
+  uint16_t operands[MAX_OPERANDS];
+  for (uint32_t i = node_operands(node, operands); i-- > 0;)
+    set_add(live, operands[i]);
   for (uint32_t i = 0; i < node->argument_count; i++)
-    add(live, node->code.a + i);
+    set_add(live, node->code.a + i);
 }
 
 static bool is_needed(const Program *program, const RegisterSet *live, uint32_t reg) {
-  return reg < program->pinned_registers || contains(live, reg);
+  return reg < program->pinned_registers || set_has(live, reg);
 }
 
 // `a = ...; d = a` becomes `d = ...` if nothing else reads a. Returns whether the move is left with nothing to do.
@@ -63,7 +41,7 @@ static bool sweep(Program *program, bool remove) {
     if (node_is(node, ENDS))
       live = (RegisterSet){0};
     if (node_is(node, BRANCHES))
-      add_live_at(&live, node->target);
+      set_add_all(&live, node->target->live);
     bool is_dead = node_is_removable(node) && !is_needed(program, &live, node->code.d);
     if (is_dead || (remove && node_does(node, DO_MOVE) && absorb_move(program, &live, node))) {
       if (remove)
@@ -71,10 +49,10 @@ static bool sweep(Program *program, bool remove) {
       continue;
     }
     if (node->code.result != RESULT_NONE)
-      take(&live, node->code.d);
+      set_remove(&live, node->code.d);
     add_operands(&live, node);
     for (uint32_t i = node_first_catch(node); i != NO_CATCH; i = program->catches.items[i].catch.next)
-      add_live_at(&live, program->catches.items[i].label);
+      set_add_all(&live, program->catches.items[i].label->live);
   }
   return grown;
 }

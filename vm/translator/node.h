@@ -119,6 +119,22 @@ static inline bool node_reads_b(const Node *node) {
 }
 static inline bool node_reads_d(const Node *node) { return node_is(node, USES_D) && !form_has_value(node->code.form); }
 
+enum { MAX_OPERANDS = 5 };
+
+// Lists the registers that it reads, apart from the arguments of a call, and returns how many there are.
+static inline uint32_t node_operands(const Node *node, uint16_t operands[MAX_OPERANDS]) {
+  uint32_t count = 0;
+  if (node_reads_a(node))
+    operands[count++] = node->code.a;
+  if (node_reads_b(node))
+    operands[count++] = node->code.b;
+  if (node_reads_d(node))
+    operands[count++] = node->code.d;
+  for (uint32_t i = 0; node_is(node, USES_PAIR) && i < 2; i++)
+    operands[count++] = node->code.pair[i];
+  return count;
+}
+
 #define FOR_EACH_NODE(node, program) \
   for (Node * (node) = (program)->head.next; (node) != &(program)->head; (node) = (node)->next)
 
@@ -139,6 +155,14 @@ void layout_order_blocks(Program *program);
 
 // liveness.c: removes the instructions whose results nothing reads, and the moves that a result can skip.
 void liveness_remove_dead_code(Program *program);
+
+// check.c: the first rule of register code that the program breaks, and where; `rule` is NULL if there is none.
+typedef struct {
+  const char *rule;
+  const Node *node;
+} Fault;
+
+Fault program_check(const Program *program);
 
 // assemble.c
 Code *assemble(Program *program, uint32_t generation);

@@ -172,14 +172,22 @@ static void move_catches_to_end(Program *program) {
   }
 }
 
+static void check(const Program *program, const char *pass) {
+  Fault fault = {0};
+  ASSERT(!(fault = program_check(program)).rule, "after %s, at bci %u of scope %u in %s: %s", pass,
+         fault.node->position.bci, fault.node->position.scope, method_to_text(program->method), fault.rule);
+}
+
+#define RUN_PASS(pass) (pass(program), check(program, #pass))
+
 static void optimize(Program *program) {
-  jumps_simplify(program);
-  liveness_remove_dead_code(program);
-  jumps_simplify(program);
-  jumps_invert_loops(program);
-  layout_order_blocks(program);
-  jumps_tidy(program);
-  jumps_copy_tails(program);
+  RUN_PASS(jumps_simplify);
+  RUN_PASS(liveness_remove_dead_code);
+  RUN_PASS(jumps_simplify);
+  RUN_PASS(jumps_invert_loops);
+  RUN_PASS(layout_order_blocks);
+  RUN_PASS(jumps_tidy);
+  RUN_PASS(jumps_copy_tails);
 }
 
 static void *scratch_chunk(long size_bytes) { return memory_resize(NULL, (size_t)size_bytes, 1); }
@@ -205,9 +213,11 @@ Code *translate(Method *method, uint32_t generation) {
   if (!x.failed) {
     if (program->catches.count > NO_CATCH + 1)
       move_catches_to_end(program);
+    check(program, "the walk over the bytecode");
     if (optimizing(&x))
       optimize(program);
     code = assemble(program, generation);
+    check(program, "assemble");
   }
   obstack_free(&program->scratch, NULL);
   free(program->scopes.items);
