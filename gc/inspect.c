@@ -7,8 +7,6 @@
 
 #include <sys/mman.h>
 
-enum { QUEUE_LENGTH = 16 };
-
 typedef struct {
   GcRootVisitor roots;
   uint8_t *seen;    // A bit for each reference.
@@ -40,13 +38,10 @@ static bool walk_heap(GcObjectVisitor *visitor, bool garbage_too) {
   gc_visit_roots(&walk.roots);
   if (garbage_too)
     gc_eden_visit(reach, &walk);
-  GcRef queue[QUEUE_LENGTH]; // Each object waits here while it is fetched from memory.
-  for (size_t entered = 0, done = 0; done < entered || walk.count > 0; done++) {
-    for (; entered - done < QUEUE_LENGTH && walk.count > 0; entered++) {
-      queue[entered % QUEUE_LENGTH] = walk.unvisited[--walk.count];
-      __builtin_prefetch(gc_address(queue[entered % QUEUE_LENGTH]));
-    }
-    GcRef object = queue[done % QUEUE_LENGTH];
+  for (GcFetchQueue queue = {0}; !gc_fetch_queue_is_empty(&queue) || walk.count > 0;) {
+    while (gc_fetch_queue_has_room(&queue) && walk.count > 0)
+      gc_fetch_queue_add(&queue, walk.unvisited[--walk.count]);
+    GcRef object = gc_fetch_queue_take(&queue);
     visitor->visit(visitor, object);
     reach(&walk, &gc_type_owners[gc_type_id(object)]);
     const GcRef *referent = gc_visit_fields(object, reach, &walk);
