@@ -9,8 +9,12 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
 quoted = '$(subst ','\'',$1)'
 VERSION := $(shell sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' vm/base/version.h)
-JDK := $(patsubst %/release,%,$(firstword $(shell grep -ls '^JAVA_VERSION="17[."]' "$$JAVA_HOME/release" \
-  "$$(readlink -f "$$(command -v javac)" | sed 's,/bin/javac$$,,')/release" /usr/lib/jvm/*/release)))
+
+# The JDK to build and test with: that of JAVA_HOME or the PATH, or the installed one of `make RELEASE=25`.
+FOUND_JDK := $(shell vm/packaging/find-jdk $(RELEASE))
+override RELEASE := $(or $(firstword $(FOUND_JDK)),$(RELEASE))
+JDK := $(word 2,$(FOUND_JDK))
+export CLASSES := build/classes/$(RELEASE)
 
 # Variants. Each has a build folder of its own; all but release run the ASSERTs.
 
@@ -70,7 +74,7 @@ build/.ready:
 clean:
 	rm -rf build
 
-$(TENURE): $(COMMAND_OBJECTS) $(BUILD)/obj/vm/launch/java_home.o $(PROFILER_LAYER)
+$(TENURE): $(COMMAND_OBJECTS) $(BUILD)/obj/vm/base/java_home.o $(PROFILER_LAYER)
 	$(call step,LINK) $(LINK) -o $@ $^ $(LIBRARIES)
 
 # The sanitizers' runtime is in the command, so only the plain variants can insist that every symbol is defined.

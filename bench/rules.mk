@@ -6,9 +6,9 @@ BENCH_SUITES := kernels workloads unseen programs startup pauses micro scale jcm
 bench:
 	@$(require) --install build bench apps
 	@$(MAKE) $(PARALLEL) bench-programs
-	@JDK='$(JDK)' bench/run $(ONLY)
+	@JAVA_HOME='$(JDK)' bench/run $(ONLY)
 
-bench-programs: all $(BENCH_SUITES:%=build/classes/bench/%/.compiled) $(BUILD)/bench/micro/libmicro.so
+bench-programs: all $(BENCH_SUITES:%=$(CLASSES)/bench/%/.compiled) $(BUILD)/bench/micro/libmicro.so
 
 $(BUILD)/bench/micro/libmicro.so: $(BUILD)/obj/bench/micro/micro.o
 	$(call step,LINK) $(LINK) -shared -o $@ $<

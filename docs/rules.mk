@@ -1,6 +1,6 @@
 # `make demo` runs the manual's examples.
 
-EXAMPLES := build/classes/docs/examples
+EXAMPLES := $(CLASSES)/docs/examples
 
 .PHONY: run-demo
 run-demo: all $(EXAMPLES)/.compiled

@@ -12,12 +12,15 @@ test_support = $(filter-out %_test.o,$(call objects,tests/$1))
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(call find,tests,*_test.c)))
 SCRIPT_TESTS := $(call only,$(call find,tests,*_test.sh))
-JAVA_TESTS := $(call only,$(call find,tests/java,*.java))
+# A Java file that says `// since: 21` or `// until: 21` does not exist for the other releases.
+OF_OTHER_RELEASES := $(shell grep -rE --include='*.java' '^// (since|until): ' bench tests | \
+  awk -F '[: ]+' '$$3 == "since" ? $$4 > "$(RELEASE)" + 0 : $$4 < "$(RELEASE)" + 0 { print $$1 }')
+JAVA_TESTS := $(filter-out $(OF_OTHER_RELEASES),$(call only,$(call find,tests/java,*.java)))
 JAVA_TEST_FOLDERS := $(patsubst tests/java/%/,%,$(sort $(dir $(JAVA_TESTS))))
 JNI_LIBRARIES := $(foreach source,$(call find,$(JAVA_TEST_FOLDERS:%=tests/java/%),*.c),\
   $(BUILD)/$(dir $(source))lib$(basename $(notdir $(source))).so)
 TEST_ENVIRONMENT = LC_ALL=C.UTF-8 BUILD=$(call quoted,$(abspath $(BUILD))) \
-  VARIANT=$(VARIANT) JDK='$(JDK)' CC='$(CC) $(FLAGS_$(VARIANT))'
+  VARIANT=$(VARIANT) JDK='$(JDK)' JAVA_HOME='$(JDK)' RELEASE=$(RELEASE) CC='$(CC) $(FLAGS_$(VARIANT))'
 
 .PHONY: test test-sanitizers test-programs test-unit test-java test-scripts
 test:
@@ -31,7 +34,7 @@ test-sanitizers:
 	@$(MAKE) $(PARALLEL) VARIANT=asan test-programs
 	@$(MAKE) -j1 -k VARIANT=asan MODES='default eager' test-unit test-java
 
-JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=build/classes/tests/java/%/.compiled) $(JNI_LIBRARIES)
+JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=$(CLASSES)/tests/java/%/.compiled) $(JNI_LIBRARIES)
 test-programs: all $(UNIT_TESTS) $(JAVA_TEST_PROGRAMS)
 
 test-unit: $(UNIT_TESTS)
@@ -49,7 +52,7 @@ test-apps:
 	@$(require) --install build test apps deb
 	@$(MAKE) $(PARALLEL) run-apps
 
-run-apps: all build/classes/bench/programs/.compiled build/classes/tests/apps/.compiled
+run-apps: all $(CLASSES)/bench/programs/.compiled $(CLASSES)/tests/apps/.compiled
 	@$(TEST_ENVIRONMENT) tests/run-scripts $(call only,$(call find,tests,*_app.sh))
 
 # Criterion finds its tests by section name, so the linker must not discard those sections as unused.
@@ -67,13 +70,15 @@ $(eval $(call unit_test_rule,vm,$(VM_LAYER)))
 .SECONDEXPANSION:
 
 # The Java files of a folder are compiled together, once for all variants, with the jars of their `// jars:` comments
-# and the exports of their `// options:` comments. Without the locale, javac fails in a checkout with accents in its path.
+# and the exports and previews of their `// options:` comments. Without the locale, javac fails in a checkout with
+# accents in its path.
 jars = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,$(sort $(shell sed -n 's,^// jars: ,,p' $1))) $(@D))
 exports = $(sort $(filter --add-exports=%,$(shell sed -n 's,^// options: ,,p' $1)))
-build/classes/%/.compiled: $$(wildcard $$*/*.java)
+preview = $(if $(shell grep -l '^// options: .*--enable-preview' $1),--enable-preview -source $(RELEASE))
+$(CLASSES)/%/.compiled: $$(filter-out $(OF_OTHER_RELEASES),$$(wildcard $$*/*.java))
 	$(call step,JAVAC) rm -rf $(@D)/*; LC_ALL=C.UTF-8 $(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g \
-	  -encoding UTF-8 -proc:none -nowarn -XDsuppressNotes -XDignore.symbol.file \
-	  $(call exports,$^) -cp '$(call jars,$^)' -d $(@D) $^ && touch $@
+	  -encoding UTF-8 -proc:none -nowarn -Xlint:-removal -XDsuppressNotes -XDignore.symbol.file \
+	  $(call exports,$^) $(call preview,$^) -cp '$(call jars,$^)' -d $(@D) $^ && touch $@
 
 jni_object = $(BUILD)/obj/tests/java/$(dir $1)$(patsubst lib%,%,$(notdir $1)).o
 $(BUILD)/tests/java/%.so: $$(call jni_object,$$*)

@@ -1,5 +1,5 @@
-# What every script test can use. The variables are ROOT (the source tree), BUILD, TENURE (the command), JDK, VARIANT
-# and CC (with the variant's flags).
+# What every script test can use. The variables are ROOT (the source tree), BUILD, TENURE (the command), JDK and
+# its RELEASE, VARIANT and CC (with the variant's flags).
 
 set -o errtrace
 trap 'echo "${BASH_SOURCE[0]#"$ROOT"/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
@@ -11,7 +11,7 @@ fail() {
 
 # compile FILE.java...: compiles into the current folder.
 compile() {
-  "$JDK/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g -encoding UTF-8 -nowarn -d . "$@"
+  "$JDK/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g -encoding UTF-8 -nowarn -Xlint:-removal -d . "$@"
 }
 
 # expect_status STATUS COMMAND...: runs the command, and leaves its standard output in `out` and its errors in `err`.

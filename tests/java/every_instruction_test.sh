@@ -1,6 +1,6 @@
 # The programs in tests/java/instructions contain every instruction of the opcode table.
-compile --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED "$ROOT"/tests/java/instructions/*.java
-"$TENURE" --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED Assembled . > /dev/null
+compile -cp /usr/share/java/asm.jar:. "$ROOT"/tests/java/instructions/*.java
+"$TENURE" -cp /usr/share/java/asm.jar:. Assembled . > /dev/null
 # javap shows `wide iinc` as iinc_w.
 "$JDK/bin/javap" -c -p ./*.class | sed -nE 's/^ +[0-9]+: ([a-z][a-z0-9_]*).*/\U\1/p' | sed 's/^IINC_W$/WIDE/' | sort -u > used
 sed -n 's/^OPCODE(\([A-Z0-9_]*\),.*/\1/p' "$ROOT/vm/classfile/opcodes.def" | sort > defined

@@ -8,4 +8,4 @@ expect_match out '^row byte\[\] 10000$'
 expect_match out '^retained MB (2[5-9]|3[01])$'
 expect_match out '^held by UntilFull.*\(UntilFull.java:(9|14)\)$'
 expect_match out '^static 2147483647$'
-expect_match out '^property 17$'
+expect_match out "^property $RELEASE\$"

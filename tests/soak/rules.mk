@@ -10,7 +10,7 @@ soak:
 	@$(TEST_ENVIRONMENT) tests/soak/run $$(($(SOAK_MINUTES) * 60))
 
 soak-programs: all $(BUILD)/tests/soak/libsoak.so \
-  $(patsubst %,build/classes/%/.compiled,tests/soak tests/apps bench/programs $(JAVA_TEST_FOLDERS:%=tests/java/%))
+  $(patsubst %,$(CLASSES)/%/.compiled,tests/soak tests/apps bench/programs $(JAVA_TEST_FOLDERS:%=tests/java/%))
 
 $(BUILD)/tests/soak/libsoak.so: $(BUILD)/obj/tests/soak/soak.o
 	$(call step,LINK) $(LINK) -shared -o $@ $<

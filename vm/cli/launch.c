@@ -4,8 +4,8 @@
 // and java.h.
 #include "vm/cli/launch.h"
 
+#include "vm/base/java_home.h"
 #include "vm/base/version.h"
-#include "vm/launch/java_home.h"
 
 #include <ctype.h>
 #include <dlfcn.h>

@@ -36,12 +36,13 @@ static Symbol first_two_parts(const char *binary_name, size_t length) {
 
 // The launcher's command is the program and its arguments, joined by spaces. With -jar, the class path is the jar.
 Symbol describe_program(void) {
-  static const char source_launcher[] = "jdk.compiler/com.sun.tools.javac.launcher.Main ";
   const char *given = options_property("sun.java.command"), *class_path = options_property("java.class.path");
   Symbol command = symbol_of(given ? given : "");
   if (class_path && strstr(class_path, ".jar") && symbol_starts_with(command, class_path))
     return symbol_of(basename(class_path));
-  const char *word = command.bytes + (symbol_starts_with(command, source_launcher) ? strlen(source_launcher) : 0);
+  AUTO_FREE char *first = text_replace(symbol_to_text(symbol_slice(command, 0, strcspn(command.bytes, " "))), '.', '/');
+  bool runs_source = strstr(first, jdk_package_name(JDK_SOURCE_LAUNCHER_PACKAGE)) && strlen(first) < command.length;
+  const char *word = command.bytes + (runs_source ? strlen(first) + 1 : 0);
   return (Symbol){word, (uint32_t)strcspn(word, " ")};
 }
 
@@ -170,7 +171,7 @@ static const char *copy_name(GcRef string, char name[RECORDER_NAME_BYTES]) {
 
 static void describe_java_side(GcRef object, ThreadDescription *room) {
   const char *name = copy_name(reference_field(object, JDK_THREAD_NAME), room->name);
-  GcRef group = reference_field(object, JDK_THREAD_THREAD_GROUP);
+  GcRef group = reference_field(thread_fields(object), JDK_THREAD_THREAD_GROUP);
   room->group =
       (RecordedThreadGroup){.name = copy_name(reference_field(group, JDK_THREAD_GROUP_NAME), room->group_name)};
   room->thread = (RecordedThread){

@@ -60,7 +60,7 @@ static void name_root(const GcRoot *root, GcName *name) {
 static bool may_be_leaked(const Loader *loader) {
   GcRef object = loader_object(loader);
   return !loader->permanent && !loader->is_reflection && object != GC_NULL &&
-         !symbol_starts_with(class_of(object)->name, "com/sun/tools/javac/launcher/");
+         !class_is_in(class_of(object), JDK_SOURCE_LAUNCHER_PACKAGE);
 }
 
 // The caller frees the items.

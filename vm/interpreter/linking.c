@@ -18,8 +18,9 @@ static LinkState state_of_use(const Class *class, const Method *user) {
 }
 
 bool linking_is_main(const Method *method) {
-  return method->flags & ACC_STATIC && method->argument_slots == 1 && symbol_is(method_name(method), "main") &&
-         symbol_is(method_descriptor(method), "([Ljava/lang/String;)V");
+  return method->argument_slots <= 2 && symbol_is(method_name(method), "main") &&
+         (symbol_is(method_descriptor(method), "([Ljava/lang/String;)V") ||
+          symbol_is(method_descriptor(method), "()V"));
 }
 
 // ---- Fields
@@ -65,8 +66,7 @@ bool linking_is_call_site(const Method *method, uint32_t bci) {
   if (*bytecode != OP_INVOKEVIRTUAL)
     return *bytecode == OP_INVOKEDYNAMIC;
   const uint8_t *member = constant_pool_body(method->holder, pool_index(bytecode));
-  Symbol class = constant_pool_symbol(method->holder, read_u2(member));
-  return symbol_is(class, "java/lang/invoke/MethodHandle") || symbol_is(class, "java/lang/invoke/VarHandle");
+  return class_name_is_polymorphic(constant_pool_symbol(method->holder, read_u2(member)));
 }
 
 void linking_find_leaf(Method *method) {

@@ -13,7 +13,7 @@
 
 static bool can_abandon(const Instruction *ip) {
   if (ip->operation == DO_RUN_NATIVE)
-    return symbol_is(ip->method->holder->name, "jdk/internal/misc/Unsafe");
+    return ip->method->holder->well_known == JDK_UNSAFE;
   return operation_is(ip->operation, MAY_FAULT);
 }
 

@@ -41,7 +41,7 @@ LEAF(copy_leaf) {
          fits(from, length) && fits(to, length) && move(from, to, length) == length;
 }
 
-LEAVES(system, "java/lang/System", {"arraycopy", NULL, copy_leaf});
+LEAVES(system, RELEASES(17, 25), "java/lang/System", {"arraycopy", NULL, copy_leaf});
 
 static const char *element_word(GcRef array) {
   BasicType type = class_of(array)->element_type;

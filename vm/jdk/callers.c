@@ -90,9 +90,8 @@ static StackContext list_domains(const Thread *t, GcRef out) {
   GcRef previous = GC_NULL;
   for (FrameWalker walker = frame_walker_start(&t->stack); !context.privileged && frame_walker_next(&walker);) {
     GcRef mirror = class_mirror(walker.method->holder);
-    if (walker.method->holder == jdk_loaded_class(JDK_ACCESS_CONTROLLER) &&
-        symbol_is(method_name(walker.method), "executePrivileged")) {
-      // It is never inlined, and its arguments are (action, context, caller).
+    if (walker.method->traits & METHOD_RUNS_PRIVILEGED) {
+      // Its arguments are (action, context, caller).
       context.privileged = true;
       context.privileged_context = walker.frame->registers[1].ref;
       mirror = walker.frame->registers[2].ref;

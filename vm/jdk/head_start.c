@@ -1,12 +1,13 @@
 // Every start loads the same few hundred classes and calls the same thousand methods. The build runs an empty program
-// and writes them to boot.list, beside libjvm.so, in the order of their first calls. The helper goes down that list
-// ahead of the main thread, loading each class and translating each method. After an empty line comes what it takes to
-// open a jar.
+// and writes them to a list for each release, beside libjvm.so, in the order of their first calls. The helper goes down
+// the list ahead of the main thread, loading each class and translating each method. After an empty line comes what it
+// takes to open a jar.
 //
 // It links and initializes nothing, so Java code cannot tell. The list is only a hint: a line that this update of the
 // JDK lacks is skipped, what the list misses is loaded when it is needed, and without a list the helper just ends.
 #include "vm/jdk/head_start.h"
 
+#include "vm/base/java_home.h"
 #include "vm/base/options.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/runtime/loading/loader.h"
@@ -22,7 +23,7 @@ static FILE *open_list(void) {
   Dl_info library;
   dladdr(&ended, &library);
   AUTO_FREE char *folder = memory_format("%s", library.dli_fname);
-  AUTO_FREE char *path = memory_format("%s/boot.list", dirname(folder));
+  AUTO_FREE char *path = memory_format("%s/boot-%u.list", dirname(folder), jdk_release.number);
   return fopen(path, "re");
 }
 

@@ -5,12 +5,11 @@
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/access.h"
 #include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/classes/inner_classes.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/leaves.h"
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
-
-enum { ACC_VISIBILITY = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED };
 
 static jobjectArray return_classes(HandleScope *scope, Class *const *classes, uint32_t count) {
   Handle array = handle_new(scope);
@@ -19,35 +18,9 @@ static jobjectArray return_classes(HandleScope *scope, Class *const *classes, ui
 
 // ---- Inner classes (JVMS 4.7.6)
 
-typedef struct {
-  uint16_t inner_index, outer_index, name_index, flags;
-} InnerClass;
-
-// The length of a list that starts with its count, or 0 if its attribute is absent.
-static uint32_t list_length(const uint8_t *list) { return list ? read_u2(list) : 0; }
-
-static InnerClass inner_class_at(const uint8_t *list, size_t index) {
-  const uint8_t *row = list + 2 + 8 * index;
-  return (InnerClass){read_u2(row), read_u2(row + 2), read_u2(row + 4), read_u2(row + 6)};
-}
-
-static bool constant_names(const Class *holder, uint16_t index, const Class *class) {
-  return index != 0 && ((holder == class && index == class->this_index) ||
-                        symbol_equals(constant_pool_symbol(holder, index), class->name));
-}
-
-// The row that `holder` has for `inner`; all zeros if there is none.
-static InnerClass inner_class_find(const Class *holder, const Class *inner) {
-  const uint8_t *list = class_attribute(holder, "InnerClasses").start;
-  for (uint32_t i = 0; i < list_length(list); i++)
-    if (constant_names(holder, inner_class_at(list, i).inner_index, inner))
-      return inner_class_at(list, i);
-  return (InnerClass){0};
-}
-
 static bool check_outer_agrees(Thread *t, const Class *outer, const Class *inner, bool is_member) {
   InnerClass row = inner_class_find(outer, inner);
-  if (row.inner_index != 0 && (!is_member || constant_names(outer, row.outer_index, outer)))
+  if (row.inner_index != 0 && (!is_member || constant_names_class(outer, row.outer_index, outer)))
     return true;
   return throw_new(t, JDK_INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s and %s disagree on InnerClasses attribute",
                    outer->binary_name, inner->binary_name);
@@ -57,11 +30,11 @@ JVM_EXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   Class *outer = jni_class(class);
   const uint8_t *list = class_attribute(outer, "InnerClasses").start;
-  AUTO_FREE Class **members = memory_allocate(list_length(list), sizeof *members);
+  AUTO_FREE Class **members = memory_allocate(attribute_list_length(list), sizeof *members);
   uint32_t count = 0;
-  for (uint32_t i = 0; i < list_length(list); i++) {
+  for (uint32_t i = 0; i < attribute_list_length(list); i++) {
     InnerClass row = inner_class_at(list, i);
-    if (constant_names(outer, row.outer_index, outer) &&
+    if (constant_names_class(outer, row.outer_index, outer) &&
         !constant_pool_resolve_class(t, outer, row.inner_index, &members[count++]))
       return NULL;
   }
@@ -124,7 +97,7 @@ JVM_EXPORT jboolean JVM_AreNestMates(JNIEnv *env, jclass one, jclass other) {
 
 // Appends the classes of a list to `out`, leaving out those that cannot be resolved.
 static bool resolve_list(Thread *t, Class *holder, const uint8_t *list, Class **out, uint32_t *count) {
-  for (size_t i = 0; i < list_length(list); i++) {
+  for (size_t i = 0; i < attribute_list_length(list); i++) {
     if (constant_pool_resolve_class(t, holder, read_u2(list + 2 + 2 * i), &out[*count]))
       *count += out[*count]->kind == KIND_INSTANCE;
     else if (exception_is(t, JDK_VIRTUAL_MACHINE_ERROR))
@@ -141,7 +114,7 @@ JVM_EXPORT jobjectArray JVM_GetNestMembers(JNIEnv *env, jclass class) {
   if (!access_nest_host(t, jni_class(class), &host))
     return NULL;
   const uint8_t *list = class_attribute(host, "NestMembers").start;
-  AUTO_FREE Class **members = memory_allocate(1 + list_length(list), sizeof *members);
+  AUTO_FREE Class **members = memory_allocate(1 + attribute_list_length(list), sizeof *members);
   members[0] = host;
   uint32_t claimed = 1, count = 1;
   if (!resolve_list(t, host, list, members, &claimed))
@@ -160,26 +133,12 @@ JVM_EXPORT jobjectArray JVM_GetPermittedSubclasses(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   Class *sealed = jni_class(class);
   const uint8_t *list = class_attribute(sealed, "PermittedSubclasses").start;
-  AUTO_FREE Class **permitted = memory_allocate(list_length(list), sizeof *permitted);
+  AUTO_FREE Class **permitted = memory_allocate(attribute_list_length(list), sizeof *permitted);
   uint32_t count = 0;
   return list && resolve_list(t, sealed, list, permitted, &count) ? return_classes(&scope, permitted, count) : NULL;
 }
 
 // ---- Names, flags and supertypes
-
-static int32_t modifiers(Class *class) {
-  if (class_is_primitive(class))
-    return ACC_PUBLIC | ACC_ABSTRACT | ACC_FINAL;
-  if (class_is_array(class))
-    return (modifiers(class_element(class)) & ACC_VISIBILITY) | ACC_ABSTRACT | ACC_FINAL;
-  uint16_t meaningful = ACC_VISIBILITY | ACC_STATIC | ACC_FINAL | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC |
-                        ACC_ANNOTATION | ACC_ENUM;
-  if (!class->modifiers) {
-    InnerClass row = inner_class_find(class, class);
-    class->modifiers = (row.inner_index ? row.flags : class->flags) | ACC_SUPER;
-  }
-  return class->modifiers & meaningful;
-}
 
 // Defines a question about a class both as the function that the JDK's library binds and as a leaf.
 #define CLASS_QUERY(Type, exported, leaf, answer) \
@@ -201,9 +160,9 @@ CLASS_QUERY(jboolean, JVM_IsArrayClass, is_array, class_is_array(class))
 CLASS_QUERY(jboolean, JVM_IsPrimitiveClass, is_primitive, class_is_primitive(class))
 CLASS_QUERY(jboolean, JVM_IsHiddenClass, is_hidden, class->hidden)
 CLASS_QUERY(jboolean, JVM_IsRecord, is_record, reflection_record_attribute(class).start != NULL)
-CLASS_QUERY(jint, JVM_GetClassModifiers, get_modifiers, modifiers(class))
+CLASS_QUERY(jint, JVM_GetClassModifiers, get_modifiers, class_modifiers(class))
 CLASS_QUERY(jint, JVM_GetClassAccessFlags, get_access_flags,
-            class->kind == KIND_INSTANCE ? class->flags : modifiers(class))
+            class->kind == KIND_INSTANCE ? class->flags : class_modifiers(class))
 
 LEAF(is_instance) {
   result->i = object_is_instance(arguments[1].ref, class_from_mirror(arguments[0].ref));
@@ -232,11 +191,13 @@ LEAF(get_superclass) {
   return true;
 }
 
-LEAVES(class, "java/lang/Class", {"isInterface", NULL, is_interface}, {"isArray", NULL, is_array},
-       {"isPrimitive", NULL, is_primitive}, {"isHidden", NULL, is_hidden}, {"isRecord0", NULL, is_record},
-       {"getModifiers", NULL, get_modifiers}, {"isInstance", NULL, is_instance}, {"cast", NULL, cast},
-       {"isAssignableFrom", NULL, is_assignable_from}, {"getSuperclass", NULL, get_superclass});
-LEAVES(reflection, "jdk/internal/reflect/Reflection", {"getClassAccessFlags", NULL, get_access_flags});
+LEAVES(kind, RELEASES(17, 21), "java/lang/Class", {"isInterface", NULL, is_interface}, {"isArray", NULL, is_array},
+       {"isPrimitive", NULL, is_primitive}, {"getModifiers", NULL, get_modifiers});
+LEAVES(class, RELEASES(17, 25), "java/lang/Class", {"isHidden", NULL, is_hidden}, {"isRecord0", NULL, is_record},
+       {"isInstance", NULL, is_instance}, {"cast", NULL, cast}, {"isAssignableFrom", NULL, is_assignable_from},
+       {"getSuperclass", NULL, get_superclass});
+LEAVES(reflection, RELEASES(17, 25), "jdk/internal/reflect/Reflection",
+       {"getClassAccessFlags", NULL, get_access_flags});
 
 JVM_EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
@@ -257,7 +218,7 @@ JVM_EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass mirror) {
   return return_classes(&scope, class->interfaces, class->interface_count);
 }
 
-// ---- Signers and protection domains, which the mirror holds in injected fields
+// ---- Signers and protection domains, in the releases whose Java code does not read them itself
 
 JVM_EXPORT jobjectArray JVM_GetClassSigners(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
@@ -278,6 +239,5 @@ JVM_EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass class) {
     throw_null_pointer(t);
     return NULL;
   }
-  Handle element = handle_of(&scope, class_mirror(class_element(jni_class(class))));
-  return jni_return(&scope, field_get_reference(element, JDK_CLASS_PROTECTION_DOMAIN));
+  return jni_return(&scope, field_get_reference(jni_handle(class), JDK_CLASS_PROTECTION_DOMAIN));
 }

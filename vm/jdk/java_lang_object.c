@@ -18,8 +18,10 @@ BUILTIN(wait_for_notify) { return monitor_wait(t, builtin_handle(arguments), arg
 BUILTIN(notify_one) { return monitor_notify(t, builtin_handle(arguments), false); }
 BUILTIN(notify_all) { return monitor_notify(t, builtin_handle(arguments), true); }
 
-BUILTINS(object, "java/lang/Object", {"clone", NULL, clone_object}, {"wait", NULL, wait_for_notify},
-         {"notify", NULL, notify_one}, {"notifyAll", NULL, notify_all});
+BUILTINS(object, "java/lang/Object", {"clone", NULL, clone_object}, {"notify", NULL, notify_one},
+         {"notifyAll", NULL, notify_all});
+BUILTINS_IN(wait, RELEASES(17, 17), "java/lang/Object", {"wait", "(J)V", wait_for_notify});
+BUILTINS_IN(wait0, SINCE(21), "java/lang/Object", {"wait0", NULL, wait_for_notify});
 
 JVM_EXPORT jint JVM_IHashCode(JNIEnv *env, jobject object) {
   JNI_ENTER(env);

@@ -142,4 +142,4 @@ LEAF(get_length) {
 }
 
 BUILTINS(array, "java/lang/reflect/Array", {"newArray", NULL, new_array_builtin});
-LEAVES(array, "java/lang/reflect/Array", {"getLength", NULL, get_length});
+LEAVES(array, RELEASES(17, 25), "java/lang/reflect/Array", {"getLength", NULL, get_length});

@@ -49,7 +49,8 @@ JVM_EXPORT jlong JVM_NanoTime(JNIEnv *env, jclass class) {
 PURE_LEAF(current_millis, j, JVM_CurrentTimeMillis(NULL, NULL))
 PURE_LEAF(nano_time, j, JVM_NanoTime(NULL, NULL))
 
-LEAVES(system, "java/lang/System", {"currentTimeMillis", NULL, current_millis}, {"nanoTime", NULL, nano_time});
+LEAVES(system, RELEASES(17, 25), "java/lang/System", {"currentTimeMillis", NULL, current_millis},
+       {"nanoTime", NULL, nano_time});
 
 // The nanoseconds since `offset_seconds` after the epoch, or -1 if that moment is 2^32 seconds or more away.
 JVM_EXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass class, jlong offset_seconds) {

@@ -40,11 +40,13 @@ static bool make_own_object(Thread *t, Handle group, const char *name) {
   Method *constructor;
   TRY(jdk_method(t, name ? JDK_THREAD_NEW_NAMED : JDK_THREAD_NEW_UNNAMED, &constructor));
   TRY((!name || string_new(t, name, text)) && object_new(t, constructor->holder, self));
-  field_set_int(self, JDK_THREAD_PRIORITY, NORM_PRIORITY);
+  if (!jdk_has_field(JDK_THREAD_HOLDER))
+    field_set_int(self, JDK_THREAD_PRIORITY, NORM_PRIORITY);
   thread_bind_object(t, handle_get(self));
   if (!call_method(t, constructor, (Value[]){{.l = self}, {.l = group}, {.l = text}}, NULL))
     return disown_object(t);
-  field_set_boolean(self, JDK_THREAD_DAEMON, t->daemon);
+  field_set_boolean(handle_of(&scope, thread_fields(t->object)), JDK_THREAD_DAEMON, t->daemon);
+  thread_set_status(t, THREAD_RUNNABLE);
   t->mutator.id = (uint64_t)thread_java_id(t);
   vm_events_thread_began(t, NULL);
   return true;
@@ -56,16 +58,16 @@ bool thread_adopt_main(Thread *t) {
   system_group = global_handle_new(GLOBAL_VM, GC_NULL);
   main_group = global_handle_new(GLOBAL_VM, GC_NULL);
   TRY(jdk_construct(t, JDK_THREAD_GROUP_NEW_SYSTEM, (Value[]){{.l = system_group}}) && string_new(t, "main", name));
-  TRY(jdk_construct(t, JDK_THREAD_GROUP_NEW,
-                    (Value[]){{.l = main_group}, {.l = handle_null()}, {.l = system_group}, {.l = name}}));
-  return make_own_object(t, main_group, "main"); // System.initPhase1 adds it to its group.
+  TRY(jdk_construct(t, JDK_THREAD_GROUP_NEW, (Value[]){{.l = main_group}, {.l = system_group}, {.l = name}}));
+  return make_own_object(t, main_group, "main"); // Where groups list threads, System.initPhase1 adds it.
 }
 
 bool thread_adopt(Thread *t, Handle group, const char *name) {
   if (handle_is_null(group))
     group = main_group;
   TRY(make_own_object(t, group, name));
-  if (jdk_call(t, JDK_THREAD_GROUP_ADD, (Value[]){{.l = group}, {.l = thread_object(t)}}, NULL))
+  if (!jdk_has_method(JDK_THREAD_GROUP_ADD) ||
+      jdk_call(t, JDK_THREAD_GROUP_ADD, (Value[]){{.l = group}, {.l = thread_object(t)}}, NULL))
     return true;
   vm_events_thread_ending(t);
   return disown_object(t);
@@ -116,12 +118,6 @@ JVM_EXPORT void JVM_StartThread(JNIEnv *env, jobject thread) {
     replay_settle(t);
 }
 
-// Only the earlier updates of JDK 17 import it.
-JVM_EXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread) {
-  JNI_ENTER(env);
-  return thread_from_object(jni_ref(thread)) != NULL;
-}
-
 JVM_EXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass class) {
   (void)class;
   JNI_ENTER(env);
@@ -140,12 +136,6 @@ JVM_EXPORT void JVM_Yield(JNIEnv *env, jclass class) {
   sched_yield();
 }
 
-JVM_EXPORT void JVM_Sleep(JNIEnv *env, jclass class, jlong millis) {
-  (void)class;
-  JNI_ENTER(env);
-  jni_leave_pending(thread_sleep(t, millis));
-}
-
 JVM_EXPORT void JVM_Interrupt(JNIEnv *env, jobject thread) {
   JNI_ENTER(env);
   thread_interrupt(jni_ref(thread));
@@ -160,7 +150,7 @@ JVM_EXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass class, jobject object) {
 // Linux gives an ordinary user's threads no priorities, so only the field changes.
 JVM_EXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject thread, jint priority) {
   JNI_ENTER(env);
-  field_set_int(jni_handle(thread), JDK_THREAD_PRIORITY, priority);
+  field_set_int(handle_of(&scope, thread_fields(jni_ref(thread))), JDK_THREAD_PRIORITY, priority);
 }
 
 // A thread that attached belongs to the embedding program, and keeps its name.
@@ -170,24 +160,6 @@ JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring nam
   if (jni_ref(thread) == t->object && t->body)
     thread_name_for_kernel(t);
 }
-
-static void refuse(JNIEnv *env, const char *method) {
-  JNI_ENTER(env);
-  throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support Thread.%s", method);
-}
-
-JVM_EXPORT void JVM_StopThread(JNIEnv *env, jobject thread, jobject throwable) {
-  (void)thread, (void)throwable;
-  refuse(env, "stop");
-}
-
-JVM_EXPORT void JVM_SuspendThread(JNIEnv *env, jobject thread) {
-  (void)thread;
-  refuse(env, "suspend");
-}
-
-// No thread is ever suspended, and resuming one that is not does nothing.
-JVM_EXPORT void JVM_ResumeThread(JNIEnv *env, jobject thread) { (void)env, (void)thread; }
 
 static bool all_threads(Thread *t, Handle out) {
   HANDLE_SCOPE(scope, t);
@@ -212,6 +184,20 @@ JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   Handle threads = handle_new(&scope);
   return jni_result(&scope, all_threads(t, threads), threads);
+}
+
+bool thread_stack_trace(Thread *t, Handle object, Handle out) {
+  HANDLE_SCOPE(scope, t);
+  threads_stop(t);
+  const Thread *thread = thread_from_object(handle_get(object));
+  Trace trace = thread ? stack_trace_capture(&scope, thread, UINT32_MAX) : (Trace){0};
+  threads_resume(t);
+  AUTO_FREE TracePoint *points = trace.points;
+  uint32_t shown = 0;
+  for (uint32_t i = 0; i < trace.count; i++)
+    if (!(points[i].method->traits & METHOD_HIDDEN))
+      points[shown++] = points[i];
+  return stack_trace_elements_new(t, points, shown, out);
 }
 
 static bool dump_threads(Thread *t, Handle threads, Handle out) {

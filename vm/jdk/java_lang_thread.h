@@ -15,3 +15,6 @@ jobject thread_system_group(void);
 
 // Hands a pending exception to its handler, releases the thread's monitors, and marks it as ended for those who join.
 void thread_finish(Thread *t);
+
+// Stores in `out` the StackTraceElement[] of a java.lang.Thread, without hidden frames; empty if it is not alive.
+MUST_CHECK bool thread_stack_trace(Thread *t, Handle object, Handle out);

@@ -23,14 +23,3 @@ BUILTIN(fill_in_stack_trace) {
 }
 
 BUILTINS(throwable, "java/lang/Throwable", {"fillInStackTrace", NULL, fill_in_stack_trace});
-
-JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray elements, jobject throwable) {
-  JNI_ENTER(env);
-  Handle backtrace = handle_of(&scope, field_get_reference(jni_handle(throwable), JDK_THROWABLE_BACKTRACE)),
-         element = handle_new(&scope);
-  for (int32_t i = 0; i < gc_array_length(jni_ref(elements)); i++) {
-    handle_set(element, array_get_reference(jni_handle(elements), i));
-    if (!stack_trace_element_fill(t, element, backtrace_point(handle_get(backtrace), i)))
-      return;
-  }
-}

@@ -214,8 +214,9 @@ BUILTINS(natives, "java/lang/invoke/MethodHandleNatives", {"registerNatives", NU
          {"objectFieldOffset", NULL, field_offset}, {"staticFieldOffset", NULL, field_offset},
          {"staticFieldBase", NULL, static_field_base}, {"getMemberVMInfo", NULL, get_member_info},
          {"setCallSiteTargetNormal", NULL, set_call_site_target},
-         {"setCallSiteTargetVolatile", NULL, set_call_site_target}, {"clearCallSiteContext", NULL, builtin_nothing},
-         {"getNamedCon", NULL, builtin_nothing});
+         {"setCallSiteTargetVolatile", NULL, set_call_site_target}, {"getNamedCon", NULL, builtin_nothing});
+BUILTINS_IN(context, RELEASES(17, 17), "java/lang/invoke/MethodHandleNatives",
+            {"clearCallSiteContext", NULL, builtin_nothing});
 
 // A call site never runs these natives, so the caller is reflection or JNI.
 BUILTIN(refuse_reflective_call) {

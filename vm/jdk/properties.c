@@ -3,6 +3,7 @@
 #include "vm/jdk/properties.h"
 
 #include "gc/base/memory.h"
+#include "vm/base/java_home.h"
 #include "vm/base/options.h"
 #include "vm/base/version.h"
 #include "vm/jni/entry.h"
@@ -23,7 +24,6 @@
 static const char *const CONSTANT_PROPERTIES[] = {
     "java.vm.specification.name=Java Virtual Machine Specification",
     "java.vm.specification.vendor=Oracle Corporation",
-    "java.vm.specification.version=17",
     ("java.vm.name=" TENURE_VM_NAME),
     "java.vm.vendor=The Tenure project",
     ("java.vm.version=" TENURE_VERSION),
@@ -55,6 +55,8 @@ static void add_module_options(void) {
   add_numbered("jdk.module.addopens", &options.add_opens);
   add_numbered("jdk.module.patch", &options.patch_modules);
   add_numbered("jdk.module.enable.native.access", &options.native_access);
+  add("jdk.module.illegal.native.access", options.illegal_native_access);
+  add("sun.misc.unsafe.memory.access", options.unsafe_memory_access);
 }
 
 void properties_prepare(const char *java_home) {
@@ -70,6 +72,7 @@ void properties_prepare(const char *java_home) {
     string_list_add(&properties, options.properties.items[i]);
   for (size_t i = 0; i < sizeof CONSTANT_PROPERTIES / sizeof *CONSTANT_PROPERTIES; i++)
     string_list_add(&properties, CONSTANT_PROPERTIES[i]);
+  string_list_add(&properties, memory_format("java.vm.specification.version=%u", jdk_release.number));
 
   for (size_t i = 0; i < options.boot_class_path.count; i++) {
     AUTO_FREE char *before = boot_class_path;

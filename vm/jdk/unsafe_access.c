@@ -79,7 +79,7 @@ FENCE(full_fence, __ATOMIC_SEQ_CST)
   {"compareAndSet" Name, NULL, compare_and_set_##name}, {"compareAndExchange" Name, NULL, compare_and_exchange_##name}, \
   {"getAndSet" Name, NULL, get_and_set_##name}, {"put" Name "Release", NULL, put_##name}
 
-LEAVES(unsafe, "jdk/internal/misc/Unsafe",
+LEAVES(unsafe, RELEASES(17, 25), "jdk/internal/misc/Unsafe",
        ACCESSOR_ROWS("Boolean", "Z", get_boolean, get_boolean, byte),
        ROWS("Byte", "B", byte), ROWS("Short", "S", short), ROWS("Char", "C", char), ROWS("Int", "I", int),
        ROWS("Long", "J", long), ROWS("Float", "F", int), ROWS("Double", "D", long),

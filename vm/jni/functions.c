@@ -1,6 +1,7 @@
 // Puts the JNI function table together, and adds the functions for exceptions, monitors and direct buffers.
 #include "vm/jni/functions.h"
 
+#include "vm/base/java_home.h"
 #include "vm/base/log.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/heap/java_string.h"
@@ -13,10 +14,15 @@
 
 JavaVM jni_vm;
 
+// From version 9 on, each is the number of the release that brought it.
 bool jni_version_is_supported(jint version) {
-  return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
-         version == JNI_VERSION_1_6 || version == JNI_VERSION_1_8 || version == JNI_VERSION_9 ||
-         version == JNI_VERSION_10;
+  static const jint VERSIONS[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                  JNI_VERSION_1_8, 9 << 16,         10 << 16,        19 << 16,
+                                  20 << 16,        21 << 16,        24 << 16};
+  for (size_t i = 0; i < sizeof VERSIONS / sizeof *VERSIONS; i++)
+    if (version == VERSIONS[i])
+      return version <= jdk_release.jni_version;
+  return false;
 }
 
 void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy) {
@@ -30,7 +36,7 @@ void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy) {
 
 static jint get_version(JNIEnv *env) {
   (void)env;
-  return JNI_VERSION_10;
+  return jdk_release.jni_version;
 }
 
 static jint get_java_vm(JNIEnv *env, JavaVM **vm) {
@@ -114,7 +120,7 @@ static jint exit_monitor(JNIEnv *env, jobject object) {
 static bool direct_buffer_new(Thread *t, void *address, jlong capacity, Handle out) {
   if (capacity < 0 || capacity > INT32_MAX)
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "JNI NewDirectByteBuffer passed capacity %ld", capacity);
-  Value arguments[] = {{.l = out}, {.j = (intptr_t)address}, {.i = (int32_t)capacity}};
+  Value arguments[] = {{.l = out}, {.j = (intptr_t)address}, {.i = (int32_t)capacity}, {.j = capacity}};
   return jdk_construct(t, JDK_DIRECT_BYTE_BUFFER_NEW, arguments);
 }
 
@@ -138,8 +144,13 @@ static jlong get_direct_buffer_capacity(JNIEnv *env, jobject buffer) {
   return is_direct(buffer) ? field_get_int(jni_handle(buffer), JDK_BUFFER_CAPACITY) : -1;
 }
 
+static jboolean is_virtual_thread(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  return object_is_a(jni_ref(object), JDK_BASE_VIRTUAL_THREAD);
+}
+
 void jni_functions_prepare(void) {
-  jni_functions = (JniFunctions){
+  jni_functions.named = (JniFunctions){
       .GetVersion = get_version,
       .GetJavaVM = get_java_vm,
       .Throw = throw,
@@ -155,10 +166,12 @@ void jni_functions_prepare(void) {
       .GetDirectBufferAddress = get_direct_buffer_address,
       .GetDirectBufferCapacity = get_direct_buffer_capacity,
   };
-  jni_add_array_functions(&jni_functions);
-  jni_add_call_functions(&jni_functions);
-  jni_add_class_functions(&jni_functions);
-  jni_add_field_functions(&jni_functions);
-  jni_add_reference_functions(&jni_functions);
-  jni_add_string_functions(&jni_functions);
+  jni_functions.newer.is_virtual_thread = is_virtual_thread;
+  jni_functions.newer.get_string_utf_length_as_long = jni_string_utf_length;
+  jni_add_array_functions(&jni_functions.named);
+  jni_add_call_functions(&jni_functions.named);
+  jni_add_class_functions(&jni_functions.named);
+  jni_add_field_functions(&jni_functions.named);
+  jni_add_reference_functions(&jni_functions.named);
+  jni_add_string_functions(&jni_functions.named);
 }

@@ -13,6 +13,8 @@ void jni_add_field_functions(JniFunctions *table);
 void jni_add_reference_functions(JniFunctions *table);
 void jni_add_string_functions(JniFunctions *table);
 
+jlong jni_string_utf_length(JNIEnv *env, jstring string);
+
 // The process's one JavaVM, once it is being created.
 extern JavaVM jni_vm;
 

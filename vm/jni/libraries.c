@@ -5,6 +5,7 @@
 #include "vm/jni/functions.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
@@ -22,16 +23,20 @@ void libraries_start(const char *java_home) {
 
 void *libjava_function(const char *name) { return dlsym(libjava, name); }
 
-bool library_find_function(Thread *t, Loader *loader, const char *name, void **function) {
+bool library_find_function(Thread *t, const Method *method, const char *name, void **function) {
+  const Loader *loader = method->holder->loader;
   thread_enter_native(t); // The dynamic linker has one lock, and holds it while a library's constructors run.
   *function = loader == &boot_loader ? libjava_function(name) : NULL;
   thread_leave_native(t);
   if (*function)
     return true;
   HANDLE_SCOPE(scope, t);
-  Handle text = handle_new(&scope);
-  TRY(string_new(t, name, text));
-  Value address, arguments[] = {{.l = handle_of(&scope, loader_object(loader))}, {.l = text}};
+  Handle text = handle_new(&scope), java_name = handle_new(&scope);
+  TRY(string_new(t, name, text) && string_of_symbol(t, method_name(method), java_name));
+  Value address, arguments[] = {{.l = handle_of(&scope, loader_object(loader))},
+                                {.l = text},
+                                {.l = handle_of(&scope, class_mirror(method->holder))},
+                                {.l = java_name}};
   TRY(jdk_call(t, JDK_CLASS_LOADER_FIND_NATIVE, arguments, &address));
   *function = (void *)address.j;
   return true;

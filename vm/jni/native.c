@@ -106,10 +106,10 @@ static bool find_function(Thread *t, Method *method, void **function) {
   Symbol parameters = symbol_slice(descriptor, 1, descriptor.length - descriptor_shape(descriptor).result.length - 1);
   AUTO_FREE char *symbol = memory_allocate(sizeof "Java____" + class.length + name.length + parameters.length, 6);
   char *end = mangle(stpcpy(mangle(stpcpy(symbol, "Java_"), class), "_"), name);
-  TRY(library_find_function(t, method->holder->loader, symbol, function));
+  TRY(library_find_function(t, method, symbol, function));
   if (!*function) {
     mangle(stpcpy(end, "__"), parameters);
-    TRY(library_find_function(t, method->holder->loader, symbol, function));
+    TRY(library_find_function(t, method, symbol, function));
   }
   if (*function)
     return true;

@@ -24,9 +24,13 @@ static jsize get_string_length(JNIEnv *env, jstring string) {
   return string_view(jni_ref(string)).length;
 }
 
-static jsize get_string_utf_length(JNIEnv *env, jstring string) {
+jlong jni_string_utf_length(JNIEnv *env, jstring string) {
   JNI_ENTER(env);
-  size_t size_bytes = string_view_utf8_size(string_view(jni_ref(string)));
+  return (jlong)string_view_utf8_size(string_view(jni_ref(string)));
+}
+
+static jsize get_string_utf_length(JNIEnv *env, jstring string) {
+  jlong size_bytes = jni_string_utf_length(env, string);
   return size_bytes > INT32_MAX ? INT32_MAX : (jsize)size_bytes;
 }
 

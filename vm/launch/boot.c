@@ -3,6 +3,7 @@
 // class loader. Everything else waits until somebody needs it.
 #include "vm/launch/boot.h"
 
+#include "vm/base/java_home.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/recording.h"
 #include "vm/jdk/head_start.h"
@@ -11,7 +12,6 @@
 #include "vm/jdk/properties.h"
 #include "vm/jni/libraries.h"
 #include "vm/launch/crashes.h"
-#include "vm/launch/java_home.h"
 #include "vm/launch/shutdown.h"
 #include "vm/launch/signals.h"
 #include "vm/runtime/fatal.h"
@@ -46,6 +46,8 @@ static bool start_library(Thread *t) {
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_1, NULL, NULL));
   // Started any later, its thread would inherit some program's class loader and keep it for ever.
   TRY(initialize_with_thread(t, JDK_FINALIZER));
+  // From JDK 21 on, reflection works only once this class has said that method handles may be used.
+  TRY(initialize(t, JDK_METHOD_HANDLE_NATIVES));
   Value status;
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_2, (Value[]){{.i = false}, {.i = false}}, &status));
   if (status.i != JNI_OK)

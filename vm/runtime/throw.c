@@ -105,10 +105,19 @@ static bool make_without_constructor(Thread *t, JdkClass id, const char *message
   return true;
 }
 
+// An error that can strike anywhere may leave the bindings half changed. Without them, Java finds them on the stack.
+static void forget_scoped_values(Thread *t) {
+  if (t->object == GC_NULL || !jdk_has_field(JDK_THREAD_SCOPED_VALUE_BINDINGS))
+    return;
+  field_set_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_BINDINGS, handle_null());
+  field_set_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_CACHE, handle_null());
+}
+
 static bool throw_without_constructor(Thread *t, JdkClass id, const char *message) {
   if (!can_throw())
     fatal_at_start("%s", message ? message : "The stack is too small: raise -Xss");
   exception_clear(t);
+  forget_scoped_values(t);
   HANDLE_SCOPE(scope, t);
   Handle error = handle_new(&scope);
   TRY(make_without_constructor(t, id, message, error) && throwable_fill_stack_trace(t, error));
@@ -125,6 +134,7 @@ bool throw_heap_exhausted(Thread *t) {
   if (!can_throw())
     fatal_at_start("Too small maximum heap");
   leaks_out_of_memory(t);
+  forget_scoped_values(t);
   uint64_t index = reserves_used++;
   if (index == 0) {
     thread_enter_native(t);

@@ -83,7 +83,7 @@ void vm_events_class_unloaded(const Class *class);
 
 // ---- Moments to look for leaks (diagnostics/leaks.c), on the terms of leaks.h
 
-// The outermost frame of a static `main(String[])` is about to return or be unwound; its locals are still roots.
+// The outermost frame of a `main` method is about to return or be unwound; its locals are still roots.
 void leaks_main_returning(Thread *t);
 
 // The heap is full and `t` is about to be thrown OutOfMemoryError.

@@ -44,10 +44,9 @@ static bool same_result(const Call *call, const Method *callee) {
 
 static bool can_inline(const Call *call, const Method *callee) {
   bool fits = call->first + callee->max_locals + 1 + callee->max_stack + SPARE_REGISTERS <= MAX_OPTIMIZED_REGISTERS;
-  // The VM reads the arguments of the last two in their frames.
+  // The search for leaks reads the locals of `main` in its frame.
   return callee->bytecode && !callee->leaf && !(callee->traits & METHOD_DONT_INLINE) && fits &&
-         (call->result == TYPE_VOID || same_result(call, callee)) &&
-         !symbol_is(method_name(callee), "executePrivileged") && !linking_is_main(callee);
+         (call->result == TYPE_VOID || same_result(call, callee)) && !linking_is_main(callee);
 }
 
 static bool is_rare(const Translator *x) { return x->weight * RARE_FRACTION < (float)options.compile_threshold; }
@@ -130,11 +129,9 @@ static Method *select_by_facts(const Operand *receiver, Method *resolved, const 
   return selected && (receiver->exact || selected->flags & ACC_FINAL) ? selected : NULL;
 }
 
-static bool is_constant_of(const Operand *operand, const char *class_name) {
-  const Class *class = operand->constant ? operand->class : NULL;
-  while (class && !symbol_is(class->name, class_name))
-    class = class->super;
-  return class;
+static bool is_constant_of(const Operand *operand, JdkClass id) {
+  return operand->constant && operand->class && jdk_loaded_class(id) &&
+         class_is_subtype(operand->class, jdk_loaded_class(id));
 }
 
 static Method *find_callee(Translator *x, const Call *call) {
@@ -145,9 +142,8 @@ static Method *find_callee(Translator *x, const Call *call) {
   if (operation_is(operation, DISPATCHED))
     return select_by_facts(receiver, call->linked.method, call->linked.class);
   if (operation == DO_INVOKE_BASIC)
-    return is_constant_of(receiver, "java/lang/invoke/MethodHandle") ? method_handle_entry((GcRef)receiver->bits)
-                                                                     : NULL;
-  Method *callee = is_constant_of(last, "java/lang/invoke/MemberName") ? member_name_method((GcRef)last->bits) : NULL;
+    return is_constant_of(receiver, JDK_METHOD_HANDLE) ? method_handle_entry((GcRef)receiver->bits) : NULL;
+  Method *callee = is_constant_of(last, JDK_MEMBER_NAME) ? member_name_method((GcRef)last->bits) : NULL;
   if (callee && operation == DO_LINK_TO_VIRTUAL)
     callee = select_by_facts(receiver, callee, NULL);
   return callee && !(callee->traits & METHOD_SIGNATURE_POLYMORPHIC) ? callee : NULL;

@@ -4,6 +4,7 @@
 typedef struct Intrinsic Intrinsic;
 
 struct Intrinsic {
+  JdkClass class;
   char name[28], descriptor[64];
   // The arguments are on the stack. Returns false, having changed nothing, to decline.
   bool (*translate)(Translator *x, const Intrinsic *intrinsic);
@@ -94,92 +95,19 @@ static bool unsafe_access(Translator *x, const Intrinsic *intrinsic) {
   return true;
 }
 
-#define OBJECT "Ljava/lang/Object;"
-#define UNSAFE_PLAIN(Name, letter, type, suffix) \
-  {"get" Name suffix, "(" OBJECT "J)" letter, unsafe_access, DO_UNSAFE_GET, type}, { \
-    "put" Name suffix, "(" OBJECT "J" letter ")V", unsafe_access, DO_UNSAFE_PUT, type \
-  }
-#define UNSAFE_ATOMIC(Name, letter, type) \
-  UNSAFE_PLAIN(Name, letter, type, ""), \
-      {"get" Name "Volatile", "(" OBJECT "J)" letter, unsafe_access, DO_UNSAFE_GET_VOLATILE, type}, \
-      {"put" Name "Release", "(" OBJECT "J" letter ")V", unsafe_access, DO_UNSAFE_PUT, type}, \
-      {"put" Name "Volatile", "(" OBJECT "J" letter ")V", unsafe_access, DO_UNSAFE_PUT_VOLATILE, type}, { \
-    "compareAndSet" Name, "(" OBJECT "J" letter letter ")Z", unsafe_access, DO_UNSAFE_COMPARE_AND_SET, type \
-  }
-
-// Each list ends in an empty row.
-static const Intrinsic of_unsafe[] = {
-    UNSAFE_ATOMIC("Int", "I", TYPE_INT),
-    UNSAFE_ATOMIC("Long", "J", TYPE_LONG),
-    UNSAFE_ATOMIC("Reference", OBJECT, TYPE_REFERENCE),
-    UNSAFE_PLAIN("Byte", "B", TYPE_BYTE, ""),
-    UNSAFE_PLAIN("Char", "C", TYPE_CHAR, ""),
-    UNSAFE_PLAIN("Short", "S", TYPE_SHORT, ""),
-    UNSAFE_PLAIN("Float", "F", TYPE_FLOAT, ""),
-    UNSAFE_PLAIN("Double", "D", TYPE_DOUBLE, ""),
-    UNSAFE_PLAIN("Int", "I", TYPE_INT, "Unaligned"),
-    UNSAFE_PLAIN("Long", "J", TYPE_LONG, "Unaligned"),
-    {.translate = NULL},
-};
-
-static const Intrinsic of_math[] = {
-    {"sqrt", "(D)D", unary, DO_DOUBLE_SQUARE_ROOT, TYPE_DOUBLE},
-    {"min", "(II)I", binary, DO_INT_MINIMUM, TYPE_INT},
-    {"max", "(II)I", binary, DO_INT_MAXIMUM, TYPE_INT},
-    {"abs", "(I)I", unary, DO_INT_ABSOLUTE, TYPE_INT},
-    {"abs", "(D)D", clear_sign, DO_AND, TYPE_DOUBLE},
-    {"abs", "(F)F", clear_sign, DO_AND, TYPE_FLOAT},
-    {.translate = NULL},
-};
-
-static const Intrinsic of_integer[] = {
-    {"rotateLeft", "(II)I", binary, DO_INT_ROTATE_LEFT, TYPE_INT},
-    {"numberOfLeadingZeros", "(I)I", unary, DO_INT_LEADING_ZEROS, TYPE_INT},
-    {"numberOfTrailingZeros", "(I)I", unary, DO_INT_TRAILING_ZEROS, TYPE_INT},
-    {"bitCount", "(I)I", unary, DO_INT_BIT_COUNT, TYPE_INT},
-    {.translate = NULL},
-};
-
-static const Intrinsic of_long[] = {
-    {"rotateLeft", "(JI)J", binary, DO_LONG_ROTATE_LEFT, TYPE_LONG},
-    {"numberOfLeadingZeros", "(J)I", unary, DO_LONG_LEADING_ZEROS, TYPE_INT},
-    {"numberOfTrailingZeros", "(J)I", unary, DO_LONG_TRAILING_ZEROS, TYPE_INT},
-    {"bitCount", "(J)I", unary, DO_LONG_BIT_COUNT, TYPE_INT},
-    {"compare", "(JJ)I", binary, DO_LONG_COMPARE, TYPE_INT},
-    {.translate = NULL},
-};
-
-// These have names that no other class in their list has.
-static const Intrinsic of_others[] = {
-    {"floatToRawIntBits", "(F)I", same_bits, DO_MOVE, TYPE_INT},
-    {"intBitsToFloat", "(I)F", same_bits, DO_MOVE, TYPE_FLOAT},
-    {"doubleToRawLongBits", "(D)J", same_bits, DO_MOVE, TYPE_LONG},
-    {"longBitsToDouble", "(J)D", same_bits, DO_MOVE, TYPE_DOUBLE},
-    {"getClass", "()Ljava/lang/Class;", get_class, DO_CLASS_OF, TYPE_REFERENCE},
-    {"isInstance", "(" OBJECT ")Z", is_instance, DO_INSTANCE_OF, TYPE_BOOLEAN},
-    {"currentThread", "()Ljava/lang/Thread;", current_thread, DO_CURRENT_THREAD, TYPE_REFERENCE},
-    {"reachabilityFence", "(" OBJECT ")V", keep_alive, DO_KEEP_ALIVE, TYPE_VOID},
-    {.translate = NULL},
-};
-
-static const struct {
-  char name[28];
-  const Intrinsic *intrinsics;
-} classes[] = {
-    {"jdk/internal/misc/Unsafe", of_unsafe}, {"java/lang/Math", of_math},
-    {"java/lang/Integer", of_integer},       {"java/lang/Long", of_long},
-    {"java/lang/Float", of_others},          {"java/lang/Double", of_others},
-    {"java/lang/Object", of_others},         {"java/lang/Class", of_others},
-    {"java/lang/Thread", of_others},         {"java/lang/ref/Reference", of_others},
+static const Intrinsic intrinsics[] = {
+#define INTRINSIC(class, name, descriptor, how, operation, type) \
+  {JDK_##class, name, descriptor, how, DO_##operation, TYPE_##type},
+#include "vm/runtime/library/intrinsics.def"
 };
 
 bool translate_intrinsic(Translator *x, const Method *callee) {
-  for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
-    if (!symbol_is(callee->holder->name, classes[i].name))
-      continue;
-    for (const Intrinsic *each = classes[i].intrinsics; each->translate; each++)
-      if (symbol_is(method_name(callee), each->name) && symbol_is(method_descriptor(callee), each->descriptor))
-        return each->translate(x, each);
+  JdkClass class = callee->holder->well_known;
+  for (size_t i = 0; class != JDK_CLASSES_LISTED && i < sizeof intrinsics / sizeof *intrinsics; i++) {
+    const Intrinsic *each = &intrinsics[i];
+    if (each->class == class && symbol_is(method_name(callee), each->name) &&
+        symbol_is(method_descriptor(callee), each->descriptor))
+      return each->translate(x, each);
   }
   return false;
 }

@@ -40,7 +40,7 @@ static bool writes_final_field(const Method *method) {
 static bool has_fixed_finals(Class *class) {
   enum { JAVA_9 = 53 };
   if (class->finals == FINALS_UNKNOWN) {
-    bool written = symbol_is(class->name, "java/lang/System");
+    bool written = class->well_known == JDK_SYSTEM;
     for (const Method *each = class->methods;
          class->major_version < JAVA_9 && each < class->methods + class->method_count; each++)
       written = written || (!(each->traits & METHOD_CLASS_INITIALIZER) && writes_final_field(each));
@@ -59,9 +59,9 @@ static bool is_settled(const Field *field, uint64_t bits) {
     return false;
   if (field->flags & ACC_STATIC)
     return class_is_initialized(holder) && has_fixed_finals(field->holder);
-  if (holder->trusted && symbol_starts_with(holder->name, "java/lang/invoke/"))
-    return !symbol_is(holder->name, "java/lang/invoke/CallSite");
-  return bits != 0 && (holder->hidden || (holder->super && symbol_is(holder->super->name, "java/lang/Record")));
+  if (holder->trusted && class_is_in(holder, JDK_INVOKE_PACKAGE))
+    return holder->well_known != JDK_CALL_SITE;
+  return bits != 0 && (holder->hidden || (holder->super && holder->super->well_known == JDK_RECORD));
 }
 
 // @Stable goes only as deep as the declared type. What a List.of holds may be arrays too, and those do change.

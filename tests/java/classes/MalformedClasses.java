@@ -35,11 +35,11 @@ public class MalformedClasses extends ClassFile {
         show("extra byte", () -> new Loader().define("Made", bytes(whole, 0)));
         show("magic", () -> new Loader().define("Made", bytes(u4(1), Arrays.copyOfRange(whole, 4, whole.length))));
         show("wrong name", () -> new Loader().define("Other", whole));
-        show("too new", () -> new Loader().define("Made", new ClassFile("Made").version(62).toBytes()));
+        check("too new", c -> c.version(45 + Runtime.version().feature()));
         show("too old", () -> new Loader().define("Made", new ClassFile("Made").version(44).toBytes()));
         show("under java/", () -> new Loader().define(null, new ClassFile("java/lang/Made").toBytes()));
-        judge("only a header", () -> new Loader().define("Made", bytes(u4(0xcafebabe), u2(0), u2(62))));
-        check("preview", c -> c.minor = 0xffff);
+        judge("only a header", () -> new Loader().define("Made", bytes(u4(0xcafebabe), u2(0), u2(200))));
+        check("preview", c -> c.version(44 + Runtime.version().feature()).minor = 0xffff);
         check("minor version", c -> c.minor = 1);
         check("old minor version", c -> c.version(45).minor = 3);
 

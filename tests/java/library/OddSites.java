@@ -1,13 +1,13 @@
 // Call sites that javac would never write get the JDK's own errors, and a site fails the same way each time.
-// options: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// jars: asm
 import java.lang.invoke.*;
 import java.lang.reflect.*;
 import java.util.*;
 import java.util.function.*;
-import jdk.internal.org.objectweb.asm.*;
-import jdk.internal.org.objectweb.asm.Type;
+import org.objectweb.asm.*;
+import org.objectweb.asm.Type;
 
-import static jdk.internal.org.objectweb.asm.Opcodes.*;
+import static org.objectweb.asm.Opcodes.*;
 
 public class OddSites {
     static int sites, bootstraps;

@@ -54,7 +54,7 @@ expect_match err '^Unrecognized option: -Xunheard-of'
 expect_match err 'Could not create the Java Virtual Machine'
 
 expect_status 0 "$TENURE" -version
-expect_match err 'version "17'
+expect_match err "version \"$RELEASE"
 expect_match err Tenure
 
 if [[ $VARIANT == release ]]; then # The JDK's own command cannot load a library built with sanitizers.
@@ -63,9 +63,9 @@ if [[ $VARIANT == release ]]; then # The JDK's own command cannot load a library
   expect_match out '^\[\] null false$'
 fi
 
-# The JDK is found through JAVA_HOME or the PATH, and one of another release is passed over.
+# The JDK is found through JAVA_HOME or the PATH, and one of an unknown release is passed over.
 mkdir -p other/bin
-echo 'JAVA_VERSION="21.0.1"' > other/release
+echo 'JAVA_VERSION="11.0.1"' > other/release
 touch other/bin/java
 JAVA_HOME=$PWD/other PATH=$PWD/other/bin:$JDK/bin "$TENURE" app.Echo > out
 expect_match out '^\[\] null false$'
@@ -84,5 +84,5 @@ if [[ $VARIANT == release ]]; then
   cp --remove-destination "$JDK/bin/java" bare/bin
   cp other/release bare
   expect_status 1 bare/bin/java -XXaltjvm="$BUILD/lib/tenure" app.Echo
-  expect_match err 'needs JDK 17 but found JDK 21 .*apt install openjdk-17'
+  expect_match err 'needs JDK 17, 21 or 25 but found JDK 11 .*apt install'
 fi

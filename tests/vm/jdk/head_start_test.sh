@@ -1,4 +1,4 @@
-# The boot helper follows boot.list, which is only a hint: missing or damaged, it changes no result.
+# The boot helper follows its list, which is only a hint: missing or damaged, it changes no result.
 cat > Runs.java <<'END'
 public class Runs {
     public static void main(String[] args) {
@@ -9,8 +9,8 @@ END
 compile Runs.java
 mkdir -p bin lib/tenure
 cp "$TENURE" bin
-cp "$BUILD"/lib/tenure/{libjvm.so,boot.list} lib/tenure
-list=lib/tenure/boot.list
+cp "$BUILD"/lib/tenure/{libjvm.so,"boot-$RELEASE.list"} lib/tenure
+list=lib/tenure/boot-$RELEASE.list
 expect_match $list '^java/lang/System initPhase2 \(ZZ\)I$'
 sed '1,/^$/d' $list > for-jars
 expect_match for-jars '^java/util/jar/JarFile '

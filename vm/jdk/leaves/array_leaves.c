@@ -57,14 +57,14 @@ LEAF(clone_array) {
          copy(arguments[0].ref, 0, gc_array_length(arguments[0].ref), result);
 }
 
-LEAVES(object, "java/lang/Object", {"clone", NULL, clone_array});
+LEAVES(object, RELEASES(17, 25), "java/lang/Object", {"clone", NULL, clone_array});
 
 // clang-format off
 #define FILL_AND_COPY(type) \
   {"fill", "([" type type ")V", fill_all}, {"fill", "([" type "II" type ")V", fill_range}, \
   {"copyOf", "([" type "I)[" type, copy_of}, {"copyOfRange", "([" type "II)[" type, copy_of_range}
 
-LEAVES(arrays, "java/util/Arrays",
+LEAVES(arrays, RELEASES(17, 25), "java/util/Arrays",
        FILL_AND_COPY("Z"), FILL_AND_COPY("B"), FILL_AND_COPY("C"), FILL_AND_COPY("S"), FILL_AND_COPY("I"),
        FILL_AND_COPY("J"), FILL_AND_COPY("F"), FILL_AND_COPY("D"), FILL_AND_COPY("Ljava/lang/Object;"));
 // clang-format on
@@ -84,4 +84,4 @@ LEAF(mismatch) {
   return true;
 }
 
-LEAVES(support, "jdk/internal/util/ArraysSupport", {"vectorizedMismatch", NULL, mismatch});
+LEAVES(support, RELEASES(17, 25), "jdk/internal/util/ArraysSupport", {"vectorizedMismatch", NULL, mismatch});

@@ -29,7 +29,7 @@ CHARACTER_LEAF(lower, is_lower(c))
 CHARACTER_LEAF(make_upper, to_upper(c))
 CHARACTER_LEAF(make_lower, to_lower(c))
 
-LEAVES(character, "java/lang/Character", {"isLetter", NULL, letter}, {"isDigit", NULL, digit},
+LEAVES(character, RELEASES(17, 25), "java/lang/Character", {"isLetter", NULL, letter}, {"isDigit", NULL, digit},
        {"isLetterOrDigit", NULL, letter_or_digit}, {"isWhitespace", NULL, whitespace}, {"isUpperCase", NULL, upper},
        {"isLowerCase", NULL, lower}, {"toUpperCase", NULL, make_upper}, {"toLowerCase", NULL, make_lower});
 
@@ -84,7 +84,7 @@ LEAF(matches_ignoring_case) {
   return true;
 }
 
-LEAVES(latin1, "java/lang/StringLatin1",
+LEAVES(latin1, RELEASES(17, 25), "java/lang/StringLatin1",
        {"toLowerCase", "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;", to_lower_case},
        {"toUpperCase", "(Ljava/lang/String;[BLjava/util/Locale;)Ljava/lang/String;", to_upper_case},
        {"regionMatchesCI", "([BI[BII)Z", matches_ignoring_case});
@@ -102,4 +102,5 @@ LEAF(first_visible_char) {
   return true;
 }
 
-LEAVES(symbols, "java/text/DecimalFormatSymbols", {"findNonFormatChar", "(Ljava/lang/String;C)C", first_visible_char});
+LEAVES(symbols, RELEASES(17, 25), "java/text/DecimalFormatSymbols",
+       {"findNonFormatChar", "(Ljava/lang/String;C)C", first_visible_char});

@@ -112,7 +112,7 @@ LEAF(subtract) {
   return leaf_return_new(result, difference);
 }
 
-LEAVES(big_integer, "java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", multiply_to_length},
+LEAVES(big_integer, RELEASES(17, 25), "java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", multiply_to_length},
        {"implSquareToLen", "([II[II)[I", square_to_length}, {"mulAdd", "([I[IIII)I", multiply_add_leaf},
        {"multiplyByInt", "([III)Ljava/math/BigInteger;", multiply_by_digit}, {"add", "([I[I)[I", add},
        {"subtract", "([I[I)[I", subtract});
@@ -135,4 +135,4 @@ LEAF(multiply_subtract) {
   return true;
 }
 
-LEAVES(mutable, "java/math/MutableBigInteger", {"mulsub", "([I[IIII)I", multiply_subtract});
+LEAVES(mutable, RELEASES(17, 25), "java/math/MutableBigInteger", {"mulsub", "([I[IIII)I", multiply_subtract});

@@ -120,7 +120,7 @@ LEAF(crc32c_bytes) {
   return true;
 }
 
-LEAVES(crc32, "java/util/zip/CRC32", {"update", "(II)I", crc32_byte}, {"updateBytes", "(I[BII)I", crc32_bytes},
-       {"updateByteBuffer0", NULL, crc32_direct});
-LEAVES(crc32c, "java/util/zip/CRC32C", {"updateBytes", "(I[BII)I", crc32c_bytes},
+LEAVES(crc32, RELEASES(17, 25), "java/util/zip/CRC32", {"update", "(II)I", crc32_byte},
+       {"updateBytes", "(I[BII)I", crc32_bytes}, {"updateByteBuffer0", NULL, crc32_direct});
+LEAVES(crc32c, RELEASES(17, 25), "java/util/zip/CRC32C", {"updateBytes", "(I[BII)I", crc32c_bytes},
        {"updateDirectByteBuffer", NULL, crc32c_direct});

@@ -33,6 +33,14 @@ LEAF(has_negatives) {
   return bytes != NULL;
 }
 
+// countPositives(byte[] bytes, int start, int length)
+LEAF(count_positives) {
+  const uint8_t *bytes = narrow_range(arguments[0].ref, arguments[1].i, arguments[2].i);
+  if (bytes)
+    result->i = count_ascii(bytes, arguments[2].i);
+  return bytes != NULL;
+}
+
 // The rest take (source, source start, target, target start, length), and copy until a character does not fit.
 
 static bool widen(const Slot *arguments, bool ascii_only, int32_t *count) {
@@ -62,15 +70,6 @@ LEAF(decode_ascii) { return widen(arguments, true, &result->i); }
 LEAF(encode_latin1) { return narrow(arguments, 0xff, &result->i); }
 LEAF(encode_ascii) { return narrow(arguments, 0x7f, &result->i); }
 
-// Gives the length if all fits, and else 0.
-LEAF(compress) {
-  int32_t count;
-  if (!narrow(arguments, 0xff, &count))
-    return false;
-  result->i = count == arguments[4].i ? count : 0;
-  return true;
-}
-
 // getChar(byte[] value, int index)
 LEAF(get_char) {
   if (!array_has_range(arguments[0].ref, 2 * (int64_t)arguments[1].i, 2))
@@ -95,10 +94,15 @@ LEAF(get_chars) {
   return from && to && memcpy(to, from, count * sizeof *to);
 }
 
-LEAVES(coding, "java/lang/StringCoding", {"hasNegatives", "([BII)Z", has_negatives},
+LEAVES(coding, RELEASES(17, 25), "java/lang/StringCoding", {"hasNegatives", "([BII)Z", has_negatives},
        {"implEncodeISOArray", "([BI[BII)I", encode_latin1}, {"implEncodeAsciiArray", "([CI[BII)I", encode_ascii});
-LEAVES(string, "java/lang/String", {"decodeASCII", "([BI[CII)I", decode_ascii});
-LEAVES(latin1, "java/lang/StringLatin1", {"inflate", "([BI[CII)V", inflate}, {"inflate", "([BI[BII)V", inflate});
-LEAVES(utf16, "java/lang/StringUTF16", {"compress", "([CI[BII)I", compress}, {"compress", "([BI[BII)I", compress},
-       {"getChar", "([BI)C", get_char}, {"putChar", "([BII)V", put_char}, {"getChars", "([BII[CI)V", get_chars});
-LEAVES(iso, "sun/nio/cs/ISO_8859_1$Encoder", {"implEncodeISOArray", "([CI[BII)I", encode_latin1});
+LEAVES(counting, RELEASES(21, 25), "java/lang/StringCoding", {"countPositives", "([BII)I", count_positives});
+LEAVES(string, RELEASES(17, 25), "java/lang/String", {"decodeASCII", "([BI[CII)I", decode_ascii});
+LEAVES(latin1, RELEASES(17, 25), "java/lang/StringLatin1", {"inflate", "([BI[CII)V", inflate},
+       {"inflate", "([BI[BII)V", inflate});
+// Where a character does not fit, `compress` gives its index in the later updates and 0 in the earlier ones, whose
+// callers only compare that with the length.
+LEAVES(utf16, RELEASES(17, 25), "java/lang/StringUTF16", {"compress", "([CI[BII)I", encode_latin1},
+       {"compress", "([BI[BII)I", encode_latin1}, {"getChar", "([BI)C", get_char}, {"putChar", "([BII)V", put_char},
+       {"getChars", "([BII[CI)V", get_chars});
+LEAVES(iso, RELEASES(17, 25), "sun/nio/cs/ISO_8859_1$Encoder", {"implEncodeISOArray", "([CI[BII)I", encode_latin1});

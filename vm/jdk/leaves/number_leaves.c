@@ -48,12 +48,13 @@ LEAF(parse_int) {
 
 LEAF(parse_long) { return parse(arguments, 18, &result->j); }
 
-LEAVES(integer, "java/lang/Integer", {"reverseBytes", NULL, int_reverse_bytes},
+LEAVES(integer, RELEASES(17, 25), "java/lang/Integer", {"reverseBytes", NULL, int_reverse_bytes},
        {"toString", "(I)Ljava/lang/String;", int_to_string}, {"parseInt", "(Ljava/lang/String;I)I", parse_int});
-LEAVES(long, "java/lang/Long", {"reverseBytes", NULL, long_reverse_bytes},
+LEAVES(long, RELEASES(17, 25), "java/lang/Long", {"reverseBytes", NULL, long_reverse_bytes},
        {"toString", "(J)Ljava/lang/String;", long_to_string}, {"parseLong", "(Ljava/lang/String;I)J", parse_long});
-LEAVES(float, "java/lang/Float", {"floatToRawIntBits", NULL, same_32_bits}, {"intBitsToFloat", NULL, same_32_bits});
-LEAVES(double, "java/lang/Double", {"doubleToRawLongBits", NULL, same_64_bits},
+LEAVES(float, RELEASES(17, 25), "java/lang/Float", {"floatToRawIntBits", NULL, same_32_bits},
+       {"intBitsToFloat", NULL, same_32_bits});
+LEAVES(double, RELEASES(17, 25), "java/lang/Double", {"doubleToRawLongBits", NULL, same_64_bits},
        {"longBitsToDouble", NULL, same_64_bits});
 
 // ---- Math. These have one right answer, in C as in Java.
@@ -95,8 +96,9 @@ LEAF(power) {
   return true;
 }
 
-LEAVES(math, "java/lang/Math", {"sqrt", NULL, square_root}, {"floor", NULL, round_down}, {"ceil", NULL, round_up},
-       {"rint", NULL, round_to_even}, {"fma", "(DDD)D", fused_double}, {"fma", "(FFF)F", fused_float},
-       {"multiplyHigh", NULL, multiply_high}, {"sin", NULL, sine}, {"cos", NULL, cosine}, {"tan", NULL, tangent},
-       {"exp", NULL, exponential}, {"log", NULL, logarithm}, {"log10", NULL, decimal_logarithm}, {"pow", NULL, power});
-LEAVES(strict_math, "java/lang/StrictMath", {"sqrt", NULL, square_root});
+LEAVES(math, RELEASES(17, 25), "java/lang/Math", {"sqrt", NULL, square_root}, {"floor", NULL, round_down},
+       {"ceil", NULL, round_up}, {"rint", NULL, round_to_even}, {"fma", "(DDD)D", fused_double},
+       {"fma", "(FFF)F", fused_float}, {"multiplyHigh", NULL, multiply_high}, {"sin", NULL, sine},
+       {"cos", NULL, cosine}, {"tan", NULL, tangent}, {"exp", NULL, exponential}, {"log", NULL, logarithm},
+       {"log10", NULL, decimal_logarithm}, {"pow", NULL, power});
+LEAVES(strict_math, RELEASES(17, 25), "java/lang/StrictMath", {"sqrt", NULL, square_root});

@@ -81,4 +81,4 @@ LEAF(sort) {
 #define SORT(type) \
   { "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[" type "III)V", sort }
 
-LEAVES(quicksort, "java/util/DualPivotQuicksort", SORT("I"), SORT("J"), SORT("D"));
+LEAVES(quicksort, RELEASES(17, 25), "java/util/DualPivotQuicksort", SORT("I"), SORT("J"), SORT("D"));

@@ -97,7 +97,7 @@ LEAF(substring) {
          leaf_return_string(result, text_try_new_value(string_view_slice(text, start, end - start)));
 }
 
-LEAVES(string, "java/lang/String", {"hashCode", NULL, hash_code}, {"equals", NULL, equals},
+LEAVES(string, RELEASES(17, 25), "java/lang/String", {"hashCode", NULL, hash_code}, {"equals", NULL, equals},
        {"compareTo", "(Ljava/lang/String;)I", compare_to}, {"charAt", NULL, char_at}, {"length", NULL, length},
        {"startsWith", "(Ljava/lang/String;I)Z", starts_with}, {"substring", "(II)Ljava/lang/String;", substring});
 
@@ -107,15 +107,21 @@ static int32_t index_in(GcRef array, const uint8_t *found) {
   return found ? (int32_t)(found - array_bytes(array)) : -1;
 }
 
-// indexOf(byte[] value, int character, int from)
-LEAF(index_of_char) {
-  if (arguments[0].ref == GC_NULL)
-    return false;
-  GcRef value = arguments[0].ref;
-  int32_t from = arguments[2].i < 0 ? 0 : arguments[2].i, left = gc_array_length(value) - from;
-  bool possible = (uint32_t)arguments[1].i <= UINT8_MAX && left > 0;
-  result->i = possible ? index_in(value, memchr(array_bytes(value) + from, arguments[1].i, left)) : -1;
+static bool find_char(GcRef value, int32_t character, int64_t from, int64_t end, Slot *result) {
+  TRY(array_has_range(value, from, end - from));
+  bool possible = (uint32_t)character <= UINT8_MAX;
+  result->i = possible ? index_in(value, memchr(array_bytes(value) + from, character, end - from)) : -1;
   return true;
+}
+
+// indexOf(byte[] value, int character, int from), and the same with `int end`
+LEAF(index_of_char) {
+  GcRef value = arguments[0].ref;
+  return value != GC_NULL && find_char(value, arguments[1].i, arguments[2].i, gc_array_length(value), result);
+}
+
+LEAF(index_of_char_before) {
+  return find_char(arguments[0].ref, arguments[1].i, arguments[2].i, arguments[3].i, result);
 }
 
 LEAF(last_index_of_char) {
@@ -164,9 +170,11 @@ LEAF(replace_char) {
   return leaf_return_string(result, value);
 }
 
-LEAVES(latin1, "java/lang/StringLatin1", {"indexOf", "([BII)I", index_of_char},
-       {"lastIndexOf", "([BII)I", last_index_of_char}, {"indexOf", "([BI[BII)I", index_of_text},
-       {"replace", "([BCC)Ljava/lang/String;", replace_char}, {"newString", "([BII)Ljava/lang/String;", new_string});
+LEAVES(to_the_end, RELEASES(17, 17), "java/lang/StringLatin1", {"indexOf", "([BII)I", index_of_char});
+LEAVES(in_range, RELEASES(21, 25), "java/lang/StringLatin1", {"indexOf", "([BIII)I", index_of_char_before});
+LEAVES(latin1, RELEASES(17, 25), "java/lang/StringLatin1", {"lastIndexOf", "([BII)I", last_index_of_char},
+       {"indexOf", "([BI[BII)I", index_of_text}, {"replace", "([BCC)Ljava/lang/String;", replace_char},
+       {"newString", "([BII)Ljava/lang/String;", new_string});
 
 // ---- StringBuilder
 
@@ -208,5 +216,6 @@ LEAF(append_long) {
   }
 
 // StringBuffer takes its lock and then comes to the second of these.
-LEAVES(builder, "java/lang/StringBuilder", APPENDS("java/lang/StringBuilder"));
-LEAVES(abstract_builder, "java/lang/AbstractStringBuilder", APPENDS("java/lang/AbstractStringBuilder"));
+LEAVES(builder, RELEASES(17, 25), "java/lang/StringBuilder", APPENDS("java/lang/StringBuilder"));
+LEAVES(abstract_builder, RELEASES(17, 25), "java/lang/AbstractStringBuilder",
+       APPENDS("java/lang/AbstractStringBuilder"));

@@ -1,7 +1,7 @@
 // The way in to java.lang.management, and the natives of the runtime and class loading beans.
 //
 // The JDK's library passes most of its natives on to a table of functions that it gets from the VM. The layout of that
-// table differs between builds of JDK 17, so Tenure serves those natives as builtins instead. Any native that is left
+// table differs between builds of the JDK, so Tenure serves those natives as builtins instead. Any native that is left
 // reaches the table, where every entry throws an exception that names it.
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
@@ -15,7 +15,7 @@
 
 #include <unistd.h>
 
-enum { INTERFACE_VERSION = 0x20030000, GET_VERSION_ENTRY = 2, ENTRY_COUNT = 48 };
+enum { INTERFACE_VERSION = 0x20040000, GET_VERSION_ENTRY = 2, ENTRY_COUNT = 48 };
 
 typedef jlong Entry(JNIEnv *env);
 

@@ -5,6 +5,7 @@
 // factory method of that class, whose name keeps it from reflection. A site that captures none has its one instance
 // as its appendix, and calls a method that returns its argument.
 #include "gc/base/memory.h"
+#include "vm/base/java_home.h"
 #include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/sites/class_writer.h"
@@ -285,7 +286,9 @@ static bool is_serializable(const Class *class) { return class_is_subtype(class,
 static bool define(Thread *t, const Lambda *lambda, CallSite *out) {
   static _Atomic uint32_t lambda_count;
   Class *caller = lambda->site->caller, *class;
-  AUTO_FREE char *name = memory_format("%.*s$$Lambda$%u", SYMBOL_ARGS(caller->name), ++lambda_count);
+  AUTO_FREE char *name = jdk_release.numbers_lambdas
+                             ? memory_format("%.*s$$Lambda$%u", SYMBOL_ARGS(caller->name), ++lambda_count)
+                             : memory_format("%.*s$$Lambda", SYMBOL_ARGS(caller->name));
   CLASS_WRITER(w, name);
   writer_add_interface(&w, lambda->factory.result->name);
   if (lambda->serializable && !is_serializable(lambda->factory.result))
@@ -313,7 +316,7 @@ static bool link_lambda(Thread *t, const Site *site, bool serializable, CallSite
   uint16_t handle_index = site_argument(site, 1, CONSTANT_METHOD_HANDLE);
   uint16_t specific_index = site_argument(site, 2, CONSTANT_METHOD_TYPE);
   if (!erased_index || !handle_index || !specific_index || caller->hidden || site->name.bytes[0] == '<' ||
-      options_property("jdk.internal.lambda.dumpProxyClasses"))
+      options_property(jdk_release.lambda_dump_property))
     return true;
   Lambda lambda = {site, serializable, .handle = constant_pool_method_handle(caller, handle_index)};
   MemberRef member = constant_pool_member(caller, lambda.handle.member_index);

@@ -63,6 +63,9 @@ enum {
   METHOD_SIGNATURE_POLYMORPHIC = 1 << 5,
   METHOD_CONSTRUCTOR = 1 << 6,       // <init>
   METHOD_CLASS_INITIALIZER = 1 << 7, // <clinit>
+  // The VM reads the arguments of these two in their frames.
+  METHOD_RUNS_PRIVILEGED = 1 << 8,
+  METHOD_BINDS_SCOPED_VALUES = 1 << 9,
 };
 
 #define NO_VTABLE_INDEX (-1)
@@ -79,7 +82,7 @@ struct Method {
   uint32_t file_offset;                 // Of its method_info.
   uint16_t flags;                       // ACC_*.
   uint16_t bytecode_length, max_stack, max_locals;
-  uint8_t traits;         // METHOD_*.
+  uint16_t traits;        // METHOD_*.
   uint8_t argument_slots; // With the receiver.
   BasicType result_type;
 };
@@ -203,6 +206,16 @@ static inline Class *class_element(Class *class) {
   while (class->component)
     class = class->component;
   return class;
+}
+
+// Whether the class is of that package of the JDK. Only the JDK can define classes in those of java.base.
+static inline bool class_is_in(const Class *class, JdkPackage package) {
+  return symbol_starts_with(class->name, jdk_package_name(package));
+}
+
+// Whether `name` is that of a class that declares signature-polymorphic methods (JVMS 2.9.3).
+static inline bool class_name_is_polymorphic(Symbol name) {
+  return symbol_equals(name, jdk_class_name(JDK_METHOD_HANDLE)) || symbol_equals(name, jdk_class_name(JDK_VAR_HANDLE));
 }
 
 // ---- Subtypes and dispatch

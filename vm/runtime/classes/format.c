@@ -4,6 +4,7 @@
 // fault is kept, so the code that reads need not ask each time.
 #include "vm/runtime/classes/format.h"
 
+#include "vm/base/java_home.h"
 #include "vm/base/options.h"
 #include "vm/base/symbol_map.h"
 #include "vm/classfile/descriptor.h"
@@ -434,11 +435,11 @@ static bool check_class(Checker *c) {
 
   Symbol super_name = {0};
   TRY(next_class_name(c, "this class", &c->name));
-  if (symbol_is(c->name, "java/lang/Object"))
+  if (symbol_equals(c->name, jdk_class_name(JDK_OBJECT)))
     TRY(next_u2(c) == 0 || fail(c, "java.lang.Object has a superclass"));
   else
     TRY(next_class_name(c, "superclass", &super_name));
-  if (flags & ACC_INTERFACE && !symbol_is(super_name, "java/lang/Object"))
+  if (flags & ACC_INTERFACE && !symbol_equals(super_name, jdk_class_name(JDK_OBJECT)))
     return fail(c, "Interfaces must have java.lang.Object as superclass");
   TRY(check_interfaces(c));
   for (uint32_t count = next_u2(c); count > 0; count--)
@@ -467,12 +468,15 @@ bool format_check_header(const Class *class, Refusal *refusal) {
   if (magic != 0xcafebabe)
     return refuse(refusal, JDK_CLASS_FORMAT_ERROR, "Incompatible magic value %u in class file %.*s", magic,
                   SYMBOL_ARGS(class->name));
-  if (major > NEWEST_CLASS_VERSION)
+  uint32_t newest = (uint32_t)release_class_version(), release = major - CLASS_VERSION_OF_RELEASE_0;
+  if (major > newest) {
+    AUTO_FREE char *advice = java_home_advice((Releases){release, minor == UINT16_MAX ? release : UINT32_MAX});
     return refuse(
         refusal, error,
         "%.*s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), this "
-        "version of the Java Runtime only recognizes class file versions up to %u.0",
-        SYMBOL_ARGS(class->name), major, minor, NEWEST_CLASS_VERSION);
+        "version of the Java Runtime only recognizes class file versions up to %u.0. %s",
+        SYMBOL_ARGS(class->name), major, minor, newest, advice);
+  }
   const char *fault = NULL;
   if (major < OLDEST_CLASS_VERSION)
     fault = "was compiled with an invalid major version";
@@ -480,7 +484,7 @@ bool format_check_header(const Class *class, Refusal *refusal) {
     return true;
   else if (minor != UINT16_MAX)
     fault = "was compiled with an invalid non-zero minor version";
-  else if (major != NEWEST_CLASS_VERSION)
+  else if (major != newest)
     fault = "was compiled with preview features that are unsupported";
   if (fault)
     return refuse(refusal, error, "%.*s (class file version %u.%u) %s", SYMBOL_ARGS(class->name), major, minor, fault);

@@ -159,7 +159,7 @@ SpecificMethods members_maximally_specific(const Class *class, Symbol name, Symb
 }
 
 static Method *find_signature_polymorphic(const Class *class, Symbol name) {
-  if (class->privileged && symbol_starts_with(class->name, "java/lang/invoke/"))
+  if (class->privileged && class_is_in(class, JDK_INVOKE_PACKAGE))
     for (Method *method = class->methods; method < class->methods + class->method_count; method++)
       if (method->traits & METHOD_SIGNATURE_POLYMORPHIC && symbol_equals(method_name(method), name))
         return method;

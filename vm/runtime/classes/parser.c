@@ -70,21 +70,17 @@ static const uint8_t *skip_element_value(const uint8_t *at) {
   return *at == '[' || *at == '@' ? NULL : at + (*at == 'e' ? 5 : 3);
 }
 
-enum { FIELD_STABLE = 1 << 8 };
+enum { FIELD_STABLE = 1 << 16 };
 
 // The METHOD_* traits, and FIELD_STABLE, that a RuntimeVisibleAnnotations attribute asks for. No member that has one
 // of these has an annotation with nested values before it.
 static uint32_t read_annotations(const Class *class, Bytes attribute) {
   static const struct {
-    char descriptor[44];
+    char descriptor[60];
     uint32_t trait;
   } known[] = {
-      {"Ljdk/internal/vm/annotation/ForceInline;", METHOD_FORCE_INLINE},
-      {"Ljdk/internal/vm/annotation/DontInline;", METHOD_DONT_INLINE},
-      {"Ljdk/internal/vm/annotation/Hidden;", METHOD_HIDDEN},
-      {"Ljdk/internal/vm/annotation/Stable;", FIELD_STABLE},
-      {"Ljdk/internal/reflect/CallerSensitive;", METHOD_CALLER_SENSITIVE},
-      {"Ljava/lang/invoke/LambdaForm$Compiled;", METHOD_LAMBDA_FORM},
+#define JDK_ANNOTATION(descriptor, traits) {descriptor, traits},
+#include "vm/runtime/library/well_known.def"
   };
   uint32_t traits = 0;
   const uint8_t *end = attribute.start + attribute.length;
@@ -121,10 +117,8 @@ static const uint8_t *parse_field(Class *class, const uint8_t *at, Field *field)
 
 // JVMS 2.9.3.
 static bool is_signature_polymorphic(const Method *method) {
-  const Class *class = method->holder;
   return (method->flags & (ACC_NATIVE | ACC_VARARGS)) == (ACC_NATIVE | ACC_VARARGS) &&
-         (symbol_is(class->name, "java/lang/invoke/MethodHandle") ||
-          symbol_is(class->name, "java/lang/invoke/VarHandle"));
+         class_name_is_polymorphic(method->holder->name);
 }
 
 static const uint8_t *parse_method(Class *class, const uint8_t *at, Method *method) {

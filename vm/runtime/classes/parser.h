@@ -3,7 +3,7 @@
 
 #include "vm/runtime/classes/class.h"
 
-enum { OLDEST_CLASS_VERSION = 45, NEWEST_CLASS_VERSION = 61 };
+enum { OLDEST_CLASS_VERSION = 45 };
 
 // Why a class is refused.
 typedef struct {

@@ -27,7 +27,7 @@ Builtin *builtin_find(const Method *method) {
     return NULL;
   Symbol class_name = constant_pool_symbol(method->holder, method->holder->this_index); // Without a hidden suffix.
   for (const BuiltinClass *const *table = __start_builtins; table != __stop_builtins; table++) {
-    if (!symbol_is(class_name, (*table)->class_name))
+    if (!symbol_is(class_name, (*table)->class_name) || !releases_include((*table)->releases, jdk_release.number))
       continue;
     for (const BuiltinMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
       if (is_named(method, row->name, row->descriptor))
@@ -40,7 +40,8 @@ Leaf *leaf_find(const Method *method) {
   if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode))
     return NULL;
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
-    if (!symbol_equals(method->holder->name, (Symbol){(*table)->class_name, (*table)->class_name_length}))
+    if (!symbol_equals(method->holder->name, (Symbol){(*table)->class_name, (*table)->class_name_length}) ||
+        !releases_include((*table)->releases, jdk_release.number))
       continue;
     for (const LeafMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
       if (is_named(method, row->name, row->descriptor))

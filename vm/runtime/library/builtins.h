@@ -1,6 +1,7 @@
 // The native methods that the VM provides itself, where the JDK's libraries have none or JNI would only add cost.
 #pragma once
 
+#include "vm/base/java_home.h"
 #include "vm/base/types.h"
 
 // One native method. A NULL `descriptor` matches every overload.
@@ -10,6 +11,7 @@ typedef struct {
 } BuiltinMethod;
 
 typedef struct {
+  Releases releases;
   const char *class_name;
   const BuiltinMethod *methods;
   size_t count;
@@ -18,9 +20,12 @@ typedef struct {
 // Declares builtins of one class, at file scope in the file that defines them. The linker gathers these tables.
 //
 //   BUILTINS(object, "java/lang/Object", {"hashCode", "()I", object_hash_code}, {"notify", "()V", object_notify});
-#define BUILTINS(id, class_name, ...) \
+#define BUILTINS(id, ...) BUILTINS_IN(id, SINCE(0), __VA_ARGS__)
+
+// The same for natives that only some releases have: BUILTINS_IN(id, RELEASES(17, 21), ...), or SINCE(21).
+#define BUILTINS_IN(id, releases, class_name, ...) \
   static const BuiltinMethod id##_builtin_methods[] = {__VA_ARGS__}; \
-  static const BuiltinClass id##_builtin_class = {class_name, id##_builtin_methods, \
+  static const BuiltinClass id##_builtin_class = {releases, class_name, id##_builtin_methods, \
                                                   sizeof id##_builtin_methods / sizeof(BuiltinMethod)}; \
   static const BuiltinClass *const id##_builtins __attribute__((used, retain, section("builtins"))) = \
       &id##_builtin_class

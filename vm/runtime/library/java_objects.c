@@ -18,8 +18,9 @@ bool jdk_array_new(Thread *t, JdkClass component, int32_t length, Handle out) {
 
 bool jdk_construct(Thread *t, JdkMethod constructor, const Value *arguments) {
   Method *method;
+  Value room[JDK_MAX_TAKEN];
   return jdk_method(t, constructor, &method) && object_new(t, method->holder, arguments[0].l) &&
-         call_method(t, method, arguments, NULL);
+         call_method(t, method, jdk_arguments(constructor, arguments, room), NULL);
 }
 
 bool string_of_symbol(Thread *t, Symbol symbol, Handle out) {

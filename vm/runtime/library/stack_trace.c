@@ -110,7 +110,15 @@ void throwable_refill_stack_trace(const Thread *t, GcRef throwable) {
   field_set_int((Handle){&throwable}, JDK_THROWABLE_DEPTH, depth);
 }
 
-TracePoint backtrace_point(GcRef backtrace, int32_t depth) { return unpack(points_of(backtrace)[1 + depth]); }
+bool stack_trace_elements_fill(Thread *t, Handle elements, Handle backtrace) {
+  HANDLE_SCOPE(scope, t);
+  Handle element = handle_new(&scope);
+  for (int32_t i = 0; i < gc_array_length(handle_get(elements)); i++) {
+    handle_set(element, array_get_reference(elements, i));
+    TRY(stack_trace_element_fill(t, element, unpack(points_of(handle_get(backtrace))[1 + i])));
+  }
+  return true;
+}
 
 TracePoint throwable_origin(GcRef throwable) {
   GcRef backtrace = backtrace_of(throwable);

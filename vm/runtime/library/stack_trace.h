@@ -25,8 +25,8 @@ MUST_CHECK bool stack_trace_elements_new(Thread *t, const TracePoint *points, ui
 // Fills in the fields of a StackTraceElement.
 MUST_CHECK bool stack_trace_element_fill(Thread *t, Handle element, TracePoint point);
 
-// A frame of the value of Throwable.backtrace. The innermost has depth 0.
-TracePoint backtrace_point(GcRef backtrace, int32_t depth);
+// The same for a whole array of them, from the value of Throwable.backtrace.
+MUST_CHECK bool stack_trace_elements_fill(Thread *t, Handle elements, Handle backtrace);
 
 // Where `throwable` was made. The method is NULL if that is unknown, or is one that stack traces hide.
 TracePoint throwable_origin(GcRef throwable);

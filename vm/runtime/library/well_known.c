@@ -2,23 +2,16 @@
 // up the first time it is wanted.
 #include "vm/runtime/library/well_known.h"
 
+#include "vm/base/java_home.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/upcalls.h"
 
-static const Symbol class_names[] = {
-#define JDK_CLASS(id, name) {name, sizeof(name) - 1},
-#include "vm/runtime/library/well_known.def"
-};
+static Symbol class_names[JDK_CLASSES_LISTED];
+static JdkMemberRow field_rows[JDK_FIELDS_LISTED], method_rows[JDK_METHODS_LISTED];
 
-static const JdkMemberRow field_rows[] = {
-#define JDK_FIELD(id, class, name, descriptor) {JDK_##class, false, name, descriptor},
-#define JDK_INJECTED(id, class, name, descriptor) {JDK_##class, true, name, descriptor},
-#include "vm/runtime/library/well_known.def"
-};
-
-static const JdkMemberRow method_rows[] = {
-#define JDK_METHOD(id, class, name, descriptor) {JDK_##class, false, name, descriptor},
+static const char *const package_names[] = {
+#define JDK_PACKAGE(id, name) name,
 #include "vm/runtime/library/well_known.def"
 };
 
@@ -26,7 +19,36 @@ Class *_Atomic jdk_classes[JDK_CLASSES_LISTED];
 uint32_t jdk_field_offsets[JDK_FIELDS_LISTED];
 static Method *_Atomic methods[JDK_METHODS_LISTED];
 
+#define FORGET_CLASS(id) class_names[id] = (Symbol){0};
+#define FORGET_FIELD(id) field_rows[id] = (JdkMemberRow){0};
+#define FORGET_METHOD(id) method_rows[id] = (JdkMemberRow){0};
+
+void jdk_choose_rows(void) {
+#define JDK_CLASS(id, name) class_names[JDK_##id] = (Symbol){name, sizeof(name) - 1};
+#define JDK_FIELD(id, class, name, type) field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, NULL};
+#define JDK_INJECTED(id, class, name, type) \
+  field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, true, 0, name, type, NULL};
+#define JDK_MARKED(id, class, name, traits) \
+  method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, traits, name, NULL, NULL};
+#define JDK_METHOD(id, class, name, type) \
+  method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, NULL};
+#define JDK_CHANGED_FIELD(id, class, name, type) \
+  field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, NULL};
+#define JDK_CHANGED_METHOD(id, class, name, type, takes) \
+  method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, takes};
+#define JDK_GONE(kind, id) FORGET_##kind(JDK_##id)
+#define JDK_RELEASE(first) \
+  if (jdk_release.number < (first)) \
+    return;
+#include "vm/runtime/library/well_known.def"
+}
+
+Symbol jdk_class_name(JdkClass id) { return class_names[id]; }
+const char *jdk_package_name(JdkPackage id) { return package_names[id]; }
 const JdkMemberRow *jdk_field_row(JdkField id) { return &field_rows[id]; }
+const JdkMemberRow *jdk_method_row(JdkMethod id) { return &method_rows[id]; }
+bool jdk_has_field(JdkField id) { return field_rows[id].name; }
+bool jdk_has_method(JdkMethod id) { return method_rows[id].name; }
 
 JdkClass jdk_class_named(Symbol name) {
   JdkClass id = 0;
@@ -43,7 +65,7 @@ static _Noreturn void report_missing(const JdkMemberRow *row) {
 void jdk_class_examine(const Class *class) {
   const Field *injected = class->fields + class->field_count;
   for (const JdkMemberRow *row = field_rows; row < field_rows + JDK_FIELDS_LISTED; row++) {
-    if (row->class != class->well_known)
+    if (row->class != class->well_known || !row->name)
       continue;
     const Field *field =
         row->injected ? injected++ : class_declared_field(class, symbol_of(row->name), symbol_of(row->descriptor));
@@ -52,6 +74,10 @@ void jdk_class_examine(const Class *class) {
     if (jdk_field_offsets[row - field_rows] == 0) // Two threads may have raced to load the class.
       jdk_field_offsets[row - field_rows] = field->offset_bytes;
   }
+  for (const JdkMemberRow *row = method_rows; row < method_rows + JDK_METHODS_LISTED; row++)
+    for (uint32_t i = 0; row->traits && row->class == class->well_known && i < class->method_count; i++)
+      if (symbol_is(method_name(&class->methods[i]), row->name))
+        class->methods[i].traits |= row->traits;
 }
 
 bool jdk_class(Thread *t, JdkClass id, Class **out) {
@@ -86,8 +112,17 @@ bool jdk_method(Thread *t, JdkMethod id, Method **out) {
   return true;
 }
 
+const Value *jdk_arguments(JdkMethod id, const Value *arguments, Value room[static JDK_MAX_TAKEN]) {
+  const char *takes = method_rows[id].takes;
+  for (size_t i = 0; takes && takes[i]; i++)
+    room[i] = arguments[takes[i] - '0'];
+  return takes ? room : arguments;
+}
+
 bool jdk_call(Thread *t, JdkMethod id, const Value *arguments, Value *result) {
   Method *method;
   TRY(jdk_method(t, id, &method));
+  Value room[JDK_MAX_TAKEN];
+  arguments = jdk_arguments(id, arguments, room);
   return (method->flags & ACC_STATIC ? call_method : call_virtual)(t, method, arguments, result);
 }

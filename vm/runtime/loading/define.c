@@ -138,7 +138,7 @@ static Class *settle(const Class *draft) {
     class->fields[i].holder = class;
   for (uint32_t i = 0; i < class->method_count; i++)
     class->methods[i].holder = class;
-  class->has_finalizer = has_finalizer(class);
+  class->has_finalizer = options.finalization && has_finalizer(class);
   return class;
 }
 

@@ -23,6 +23,7 @@ Loader boot_loader = {.serial = 1,
                       .arena.bump.chunk_bytes = ARENA_LARGE_CHUNK_BYTES};
 
 void loader_start(Thread *t, const char *java_home, const char *append_path) {
+  jdk_choose_rows();
   boot_path_open(java_home, append_path);
   arena_start_with_huge_pages(&boot_loader.arena);
   registry.loaders = &boot_loader;

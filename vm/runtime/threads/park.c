@@ -23,7 +23,7 @@ enum {
   MAX_DEBT_NANOS = 20000000
 };
 
-static Deadline deadline_after_nanos(int64_t nanos) {
+Deadline deadline_after_nanos(int64_t nanos) {
   Deadline deadline;
   return __builtin_add_overflow(clock_monotonic_nanos(), nanos, &deadline.nanos) ? DEADLINE_NEVER : deadline;
 }
@@ -117,10 +117,7 @@ void thread_interrupt(GcRef thread_object) {
   }
 }
 
-bool thread_sleep(Thread *t, int64_t millis) {
-  if (millis < 0)
-    return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "timeout value is negative");
-  Deadline deadline = deadline_after_millis(millis);
+bool thread_sleep(Thread *t, Deadline deadline) {
   t->waited_count++;
   thread_set_status(t, THREAD_SLEEPING);
   while (!thread_is_interrupted(t) && !deadline_has_passed(deadline))

@@ -10,6 +10,7 @@ typedef struct {
 
 #define DEADLINE_NEVER ((Deadline){INT64_MAX})
 
+Deadline deadline_after_nanos(int64_t nanos);
 Deadline deadline_after_millis(int64_t millis);
 bool deadline_has_passed(Deadline deadline);
 
@@ -28,7 +29,7 @@ void thread_park(Thread *t, bool absolute, int64_t time);
 void thread_unpark(GcRef thread_object);
 
 // Thread.sleep. Throws InterruptedException.
-MUST_CHECK bool thread_sleep(Thread *t, int64_t millis);
+MUST_CHECK bool thread_sleep(Thread *t, Deadline deadline);
 
 // Wakes a thread whose `interrupted` field Java code has just set.
 void thread_interrupt(GcRef thread_object);

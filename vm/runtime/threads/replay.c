@@ -4,7 +4,7 @@
 #include "vm/runtime/threads/replay.h"
 
 #include "vm/base/options.h"
-#include "vm/runtime/loading/loader.h"
+#include "vm/runtime/classes/class.h"
 #include "vm/runtime/threads/park.h"
 
 #include <sched.h>
@@ -16,14 +16,13 @@ static bool is_housekeeper(const Thread *thread) {
   if (!thread->daemon || thread->object == GC_NULL)
     return false;
   const Class *class = class_of(thread->object);
-  return class->loader == &boot_loader && (symbol_starts_with(class->name, "java/lang/ref/") ||
-                                           symbol_is(class->name, "jdk/internal/misc/InnocuousThread"));
+  return class_is_in(class, JDK_REFERENCE_PACKAGE) || class->well_known == JDK_INNOCUOUS_THREAD;
 }
 
 static bool all_asleep(void) {
   threads_lock();
   const Thread *each = threads_first();
-  while (each && (!is_housekeeper(each) || parker_is_asleep(&each->vm_parker)))
+  while (each && (!is_housekeeper(each) || parker_is_asleep(&each->vm_parker) || parker_is_asleep(&each->java_parker)))
     each = each->next;
   threads_unlock();
   return !each;

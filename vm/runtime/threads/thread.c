@@ -33,7 +33,7 @@ static struct {
 } threads = {.lock = PTHREAD_MUTEX_INITIALIZER, .user_thread_ended = PTHREAD_COND_INITIALIZER};
 
 _Thread_local Thread *attached_thread;
-JniFunctions jni_functions;
+JniTable jni_functions;
 
 void threads_lock(void) { pthread_mutex_lock(&threads.lock); }
 void threads_unlock(void) { pthread_mutex_unlock(&threads.lock); }
@@ -68,10 +68,16 @@ void thread_request_sample(Thread *target) { gc_request_poll(&target->mutator, R
 
 // ---- The Thread object
 
+GcRef thread_fields(GcRef object) {
+  bool has_holder = object != GC_NULL && jdk_field_offset(JDK_THREAD_HOLDER) != 0;
+  return has_holder ? field_get_reference((Handle){&object}, JDK_THREAD_HOLDER) : object;
+}
+
 void thread_set_status(Thread *t, ThreadStatus status) {
   atomic_store_explicit(&t->status, status, memory_order_relaxed);
-  if (t->object != GC_NULL)
-    __atomic_store_n((int32_t *)jdk_field_address(t->object, JDK_THREAD_STATUS), (int32_t)status, __ATOMIC_RELEASE);
+  GcRef fields = thread_fields(t->object);
+  if (fields != GC_NULL)
+    __atomic_store_n((int32_t *)jdk_field_address(fields, JDK_THREAD_STATUS), (int32_t)status, __ATOMIC_RELEASE);
 }
 
 // Thread.eetop names the thread, and tells Thread.isAlive that there is one.
@@ -134,7 +140,7 @@ static Thread *thread_new(size_t stack_bytes) {
   threads_unlock();
   if (!thread)
     thread = memory_allocate(1, sizeof *thread);
-  *thread = (Thread){.stack = thread->stack, .stack_bytes = stack_bytes, .env = &jni_functions, .serial = serial};
+  *thread = (Thread){.stack = thread->stack, .stack_bytes = stack_bytes, .env = &jni_functions.named, .serial = serial};
   thread->status = THREAD_RUNNABLE;
   if (has_stack || java_stack_create(&thread->stack, stack_bytes))
     return thread;
@@ -275,12 +281,12 @@ static int launch(Thread *thread) {
 }
 
 int thread_spawn(Thread *t, GcRef object, void (*body)(Thread *t)) {
-  int64_t wanted_bytes = *(int64_t *)jdk_field_address(object, JDK_THREAD_STACK_SIZE);
+  int64_t wanted_bytes = *(int64_t *)jdk_field_address(thread_fields(object), JDK_THREAD_STACK_SIZE);
   Thread *thread = thread_new(wanted_bytes > 0 ? (size_t)wanted_bytes : options.stack_bytes);
   if (!thread)
     return ENOMEM;
   thread->body = body;
-  thread->daemon = *(bool *)jdk_field_address(object, JDK_THREAD_DAEMON);
+  thread->daemon = *(bool *)jdk_field_address(thread_fields(object), JDK_THREAD_DAEMON);
   thread_bind_object(thread, object);
   thread->birth = vm_events_thread_starting(t);
   int error = launch(thread);

@@ -92,9 +92,20 @@ struct Thread {
   Thread *next, *previous;   // In the list of threads.
 };
 
-// What every `env` points to. vm/jni/ fills it in before the first thread attaches.
 typedef struct JNINativeInterface_ JniFunctions;
-extern JniFunctions jni_functions;
+
+// The jni.h of the build may be of a release that lacks the last functions.
+typedef union {
+  JniFunctions named;
+  struct {
+    uint8_t older[offsetof(JniFunctions, GetModule) + sizeof(void *)];
+    jboolean (*is_virtual_thread)(JNIEnv *env, jobject object);
+    jlong (*get_string_utf_length_as_long)(JNIEnv *env, jstring string);
+  } newer;
+} JniTable;
+
+// What every `env` points to. vm/jni/ fills it in before the first thread attaches.
+extern JniTable jni_functions;
 
 extern _Thread_local Thread *attached_thread;
 
@@ -135,6 +146,10 @@ Thread *threads_first(void);
 // The live thread of a java.lang.Thread, or NULL. It may end at once unless the caller holds the list, or has stopped
 // the world.
 Thread *thread_from_object(GcRef object);
+
+// The object that has the priority, status, group, stack size and daemon flag of a java.lang.Thread: itself, or its
+// holder. Null for null, for a virtual thread, and until the constructor has made the holder.
+GcRef thread_fields(GcRef object);
 
 // The name of a thread as UTF-8, for the caller to free. The caller is in the VM, or has stopped the world.
 char *thread_name(const Thread *thread);

@@ -33,15 +33,14 @@ static uint32_t id_of(Verification *v, Symbol name) {
 }
 
 Verification verification_start(Thread *t, Class *class) {
-  static const char *const fixed[] = {
-      "java/lang/Object", "java/lang/Throwable",         "java/lang/String",
-      "java/lang/Class",  "java/lang/invoke/MethodType", "java/lang/invoke/MethodHandle"};
+  static const JdkClass fixed[] = {JDK_OBJECT, JDK_THROWABLE,   JDK_STRING,
+                                   JDK_CLASS,  JDK_METHOD_TYPE, JDK_METHOD_HANDLE};
   Verification v = {.thread = t,
                     .class = class,
                     .name_count = ID_OBJECT,
                     .steps_left = BASE_STEPS + (int64_t)STEPS_PER_BYTE * class->file.length};
   for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
-    id_of(&v, symbol_of(fixed[i]));
+    id_of(&v, jdk_class_name(fixed[i]));
   // A descriptor that spells the name of a hidden class means some other class.
   v.this_type = vtype_object(id_of(&v, class->hidden ? symbol_of("") : class->name), 0);
   v.names[v.this_type.id] = (NamedClass){class->name, class};

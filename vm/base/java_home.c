@@ -1,7 +1,9 @@
 // A process started by a Java launcher has that JDK's libjli loaded, and must use that JDK. Any other takes the first
-// JDK of the right release among JAVA_HOME, the `java` commands on the PATH and the distribution's folder. A JDK
-// states its release in the file `release`; where a packager has dropped that, its headers tell.
-#include "vm/launch/java_home.h"
+// JDK of a known release among JAVA_HOME and the `java` commands on the PATH, or else the newest in the distribution's
+// folder. A JDK states its release in the file `release`; where a packager has dropped that, its headers tell.
+#include "vm/base/java_home.h"
+
+#include "gc/base/memory.h"
 
 #include <glob.h>
 #include <limits.h>
@@ -12,12 +14,21 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SUPPORTED_RELEASE = 17, CLASS_VERSION_OF_RELEASE_0 = 44 };
+static const Release RELEASES[] = {
+#define RELEASE(...) {__VA_ARGS__},
+#include "vm/base/releases.def"
+#undef RELEASE
+};
+enum { RELEASE_COUNT = sizeof RELEASES / sizeof *RELEASES };
+
+Release jdk_release = {.jni_version = INT32_MAX};
 
 // The JDK chosen, or else the first one passed over.
 typedef struct {
+  Releases wanted;
   char home[PATH_MAX];
-  long release; // 0 until a JDK is seen.
+  long release;         // 0 until a JDK is seen.
+  const Release *known; // NULL until one is chosen.
 } Search;
 
 // The number that follows `key` at the start of a line in one of a JDK's files, or 0.
@@ -47,7 +58,15 @@ static long read_release(const char *home) {
   return class_version == 0 ? 0 : class_version - CLASS_VERSION_OF_RELEASE_0;
 }
 
-// Considers the folder `levels` above the real location of `path`, and returns whether it is the JDK to use.
+static const Release *find_release(Releases wanted, long number) {
+  for (size_t i = 0; i < RELEASE_COUNT; i++)
+    if (RELEASES[i].number == number && releases_include(wanted, RELEASES[i].number))
+      return &RELEASES[i];
+  return NULL;
+}
+
+// Chooses the folder `levels` above the real location of `path`, if it is a JDK that is wanted and newer than any
+// chosen so far. Returns whether there is a choice.
 static bool consider(Search *search, const char *path, int levels) {
   char home[PATH_MAX];
   if (realpath(path, home) == NULL)
@@ -55,11 +74,13 @@ static bool consider(Search *search, const char *path, int levels) {
   for (char *slash; levels > 0 && (slash = strrchr(home, '/')) != NULL; levels--)
     *slash = '\0';
   long release = read_release(home);
-  if (release == SUPPORTED_RELEASE || search->release == 0) {
+  const Release *known = find_release(search->wanted, release);
+  if (known ? !search->known || release > search->release : search->release == 0) {
     memcpy(search->home, home, strlen(home) + 1);
     search->release = release;
+    search->known = known;
   }
-  return release == SUPPORTED_RELEASE;
+  return search->known != NULL;
 }
 
 // Stops the walk over the loaded libraries at a launcher's libjli.
@@ -88,29 +109,41 @@ static bool consider_path(Search *search) {
   return false;
 }
 
-static bool consider_distribution(Search *search) {
+static void consider_all(Search *search) {
   glob_t homes;
-  if (glob("/usr/lib/jvm/*", 0, NULL, &homes) != 0)
-    return false;
-  bool found = false;
-  for (size_t i = 0; i < homes.gl_pathc && !found; i++)
-    found = consider(search, homes.gl_pathv[i], 0);
+  if (consider_java_home(search) || consider_path(search) || glob("/usr/lib/jvm/*", 0, NULL, &homes) != 0)
+    return;
+  for (size_t i = 0; i < homes.gl_pathc; i++)
+    consider(search, homes.gl_pathv[i], 0);
   globfree(&homes);
-  return found;
 }
 
 const char *java_home_find(void) {
-  static Search search;
+  static Search search = {.wanted = SINCE(0)};
   if (search.release == 0 && dl_iterate_phdr(consider_library, &search) == 0)
-    (void)(consider_java_home(&search) || consider_path(&search) || consider_distribution(&search));
-  if (search.release == SUPPORTED_RELEASE)
+    consider_all(&search);
+  if (search.known) {
+    jdk_release = *search.known;
     return search.home;
-
-  fprintf(stderr, "Error: Tenure needs JDK %d but found ", SUPPORTED_RELEASE);
+  }
+  fputs("Error: Tenure needs JDK", stderr);
+  for (size_t i = 0; i < RELEASE_COUNT; i++)
+    fprintf(stderr, "%s %u", i == 0 ? "" : i + 1 < RELEASE_COUNT ? "," : " or", RELEASES[i].number);
   if (search.release == 0)
-    fputs("no JDK", stderr);
+    fputs(" but found no JDK", stderr);
   else
-    fprintf(stderr, "JDK %ld in %s", search.release, search.home);
-  fprintf(stderr, "; install it (apt install openjdk-%d-jdk-headless) or point JAVA_HOME at it.\n", SUPPORTED_RELEASE);
+    fprintf(stderr, " but found JDK %ld in %s", search.release, search.home);
+  fputs("; install one (apt install default-jdk-headless) or point JAVA_HOME at one.\n", stderr);
   return NULL;
+}
+
+char *java_home_advice(Releases needed) {
+  Search search = {.wanted = needed};
+  consider_all(&search);
+  if (search.known)
+    return memory_format("JDK %ld is installed: to run on it, set JAVA_HOME=%s", search.release, search.home);
+  for (size_t i = 0; i < RELEASE_COUNT; i++)
+    if (releases_include(needed, RELEASES[i].number))
+      return memory_format("Install JDK %u, and point JAVA_HOME at it", RELEASES[i].number);
+  return memory_format("It needs JDK %u, which Tenure does not run on", needed.first);
 }

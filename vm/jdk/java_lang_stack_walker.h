@@ -1,0 +1,23 @@
+// The walk behind StackWalker. Each release has natives of its own shape, which all come here.
+#pragma once
+
+#include "vm/runtime/heap/handle.h"
+
+// The part [start, end) of one of Java's arrays of frames.
+typedef struct {
+  Handle frames;
+  int32_t start, end;
+} FrameBatch;
+
+// Makes `frames[index]` describe the frame `at`, in a release's way.
+typedef bool FrameNoter(Thread *t, Handle frames, int32_t index, const FrameWalker *at, bool class_only);
+
+// As a Class, or as the MemberName in a StackFrameInfo.
+FrameNoter stack_walk_note_member;
+
+// Fills the first batch, and stores in `out` what the Java side of `stream` makes of the whole walk.
+MUST_CHECK bool stack_walk(Thread *t, Handle stream, int64_t mode, int32_t skip, FrameNoter *note, FrameBatch batch,
+                           Handle out);
+
+// Fills a further batch of the walk that Java knows as `anchor`. Lowers `batch->end` if the frames run out.
+MUST_CHECK bool stack_walk_more(Thread *t, int64_t anchor, FrameBatch *batch);

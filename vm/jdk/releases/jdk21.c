@@ -1,0 +1,74 @@
+// The natives that came with JDK 21. Those that have the name of an older JVM_* function and another contract are
+// builtins, which take precedence.
+#include "vm/base/options.h"
+#include "vm/jdk/java_lang_stack_walker.h"
+#include "vm/jdk/java_lang_thread.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/stack_trace.h"
+#include "vm/runtime/loading/jimage.h"
+#include "vm/runtime/threads/park.h"
+#include "vm/runtime/throw.h"
+
+#include <unistd.h>
+
+JVM_EXPORT jboolean JVM_IsPreviewEnabled(void) { return options.enable_preview; }
+JVM_EXPORT jboolean JVM_IsFinalizationEnabled(void) { return options.finalization; }
+JVM_EXPORT void JVM_ReportFinalizationComplete(void) {}
+JVM_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return true; }
+JVM_EXPORT void *JVM_LoadZipLibrary(void) { return jimage_open_library("zip"); }
+
+// Only -XshowSettings:system asks, to say whether there are limits to show.
+JVM_EXPORT jboolean JVM_IsContainerized(void) {
+  return gc_processor_count() < sysconf(_SC_NPROCESSORS_ONLN) ||
+         gc_machine_memory_bytes() < (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize();
+}
+
+JVM_EXPORT jint JVM_GetClassFileVersion(JNIEnv *env, jclass mirror) {
+  JNI_ENTER(env);
+  const Class *class = jni_class(mirror);
+  return class_is_primitive(class) ? release_class_version()
+                                   : (jint)((uint32_t) class->minor_version << 16 | class->major_version);
+}
+
+// ---- Threads
+
+// Java takes the ids from this counter itself. They go on from that of the main thread, which it knows.
+JVM_EXPORT jlong JVM_GetNextThreadIdOffset(void) {
+  static int64_t next_id;
+  next_id = jdk_release.main_thread_id + 1;
+  return (intptr_t)&next_id;
+}
+
+JVM_EXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject thread) {
+  JNI_ENTER(env);
+  Handle trace = handle_new(&scope);
+  return jni_result(&scope, thread_stack_trace(t, jni_handle(thread), trace), trace);
+}
+
+BUILTIN(sleep_nanos) { return thread_sleep(t, deadline_after_nanos(arguments[0].j)); }
+
+BUILTINS_IN(sleep, RELEASES(21, 21), "java/lang/Thread", {"sleep0", NULL, sleep_nanos});
+
+// ---- Stacks
+
+// initStackTraceElements(StackTraceElement[] elements, Object backtrace, int depth)
+BUILTIN(fill_elements) {
+  return stack_trace_elements_fill(t, builtin_handle(&arguments[0]), builtin_handle(&arguments[1]));
+}
+
+BUILTINS_IN(element, SINCE(21), "java/lang/StackTraceElement", {"initStackTraceElements", NULL, fill_elements});
+
+// callStackWalk(long mode, int skip, ContinuationScope scope, Continuation start, int count, int start, T[] frames)
+BUILTIN(call_stack_walk) {
+  HANDLE_SCOPE(scope, t);
+  Handle outcome = handle_new(&scope);
+  FrameBatch batch = {builtin_handle(&arguments[8]), arguments[7].i, arguments[7].i + arguments[6].i};
+  TRY(stack_walk(t, builtin_handle(arguments), arguments[1].j, arguments[3].i, stack_walk_note_member, batch, outcome));
+  result->ref = handle_get(outcome);
+  return true;
+}
+
+BUILTINS_IN(walker, RELEASES(21, 21), "java/lang/StackStreamFactory$AbstractStackWalker",
+            {"callStackWalk", NULL, call_stack_walk});
