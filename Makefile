@@ -44,7 +44,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call find,$1,*.c))
 GC_OBJECTS := $(call objects,gc)
 JFR_OBJECTS := $(call objects,jfr)
 PROFILER_OBJECTS := $(call objects,profiler)
-COMMAND_OBJECTS := $(call objects,vm/cli profiler/views)
+COMMAND_OBJECTS := $(call objects,vm/cli profiler/dumps profiler/views)
 VM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(call objects,vm))
 JVM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(VM_OBJECTS) $(PROFILER_OBJECTS) $(JFR_OBJECTS) $(GC_OBJECTS))
 

@@ -6,7 +6,7 @@ $(BUILD)/obj/gc/%.o: CODE += $(if $(filter x86_64,$(shell uname -m)),-mprfchw)
 
 LIBRARY := $(BUILD)/library
 LIBRARY_HEADERS := $(patsubst %,gc/%.h,barrier copy_failure figures gc hooks inspect machine mark_word mutator pin type) \
-  $(filter-out profiler/views/%,$(call find,gc/base jfr profiler,*.h) $(call find,jfr profiler,*.def))
+  $(filter-out profiler/dumps/% profiler/views/%,$(call find,gc/base jfr profiler,*.h) $(call find,jfr profiler,*.def))
 LIBRARY_FILES := lib/libtenure-gc.a lib/pkgconfig/tenure-gc.pc $(LIBRARY_HEADERS:%=include/tenure/%)
 
 .PHONY: library install-gc uninstall-gc soak-gc

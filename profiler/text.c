@@ -5,9 +5,12 @@
 #include "gc/base/utf8.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char ellipsis[] = "...";
@@ -122,6 +125,41 @@ Text text_count(uint64_t count) {
 
 Text text_counted(uint64_t count, const char *noun) {
   return text_format("%s %s%s", text_count(count).chars, noun, count == 1 ? "" : "s");
+}
+
+// With the fewest digits that tell it from its neighbours.
+static Text real_number(double value, bool is_float) {
+  if (!isfinite(value))
+    return text_format("%s", isnan(value) ? "NaN" : value > 0 ? "Infinity" : "-Infinity");
+  Text text = text_format("%.1f", value);
+  for (int digits = 1; digits <= DBL_DECIMAL_DIG; digits++) {
+    if (fabs(value) < 1e7 || digits > 1)
+      if (is_float ? strtof(text.chars, NULL) == value : strtod(text.chars, NULL) == value)
+        break;
+    text = text_format("%.*g", digits, value);
+  }
+  return text;
+}
+
+Text text_primitive(char descriptor, uint64_t bits) {
+  union {
+    uint64_t bits;
+    double wide;
+  } as_double = {bits};
+  union {
+    uint32_t bits;
+    float narrow;
+  } as_float = {bits};
+  switch (descriptor) {
+  case 'Z': return text_format("%s", (uint8_t)bits ? "true" : "false");
+  case 'B': return text_format("%d", (int8_t)bits);
+  case 'C': return text_format((uint16_t)bits < 0x7f && isprint((uint8_t)bits) ? "'%c'" : "'\\u%04x'", (uint16_t)bits);
+  case 'S': return text_format("%d", (int16_t)bits);
+  case 'I': return text_format("%d", (int32_t)bits);
+  case 'F': return real_number(as_float.narrow, true);
+  case 'D': return real_number(as_double.wide, false);
+  default: return text_format("%" PRId64, (int64_t)bits);
+  }
 }
 
 uint64_t text_hash(uint64_t hash, const char *string) {

@@ -26,6 +26,9 @@ Text text_duration(int64_t nanos);                   // 0.42 ms, 3.10 s
 Text text_count(uint64_t count);                     // 1,234,567
 Text text_counted(uint64_t count, const char *noun); // 1 site, 2 sites
 
+// A value by its bits and its descriptor, one of ZBCSIJFD, much as Java prints it: true, -1, 'x', 0.5.
+Text text_primitive(char descriptor, uint64_t bits);
+
 // Mixes a string into a hash.
 uint64_t text_hash(uint64_t hash, const char *string);
 

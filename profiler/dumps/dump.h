@@ -7,12 +7,13 @@
 #include <stdio.h>
 
 typedef enum {
-  DUMP_NONE,  // No file, or one that is no dump: a class, a jar, a recording, a source file.
+  DUMP_NONE,  // No dump: a class, a jar, a recording, a source file.
   DUMP_FOUND, // A dump, or something that people take for one and that `dump_next` refuses by name.
   DUMP_PIPE,  // "-" or a pipe, which can be read only once, so it has not been looked at.
 } DumpProbe;
 
-// Looks at the first bytes of a file. Its name counts only if they say nothing, as when an .hprof file is empty.
+// Looks at the first bytes of a file. Its name counts only if they say nothing, as when an .hprof file is empty or
+// absent.
 DumpProbe dump_probe(const char *path);
 
 // How the JVM that wrote a dump laid its objects out.
