@@ -42,7 +42,7 @@ public class LinkageMessages extends ClassFile {
         load("class as interface", new ClassFile("A").implement("java/lang/Number"));
         load("hidden superclass", new ClassFile("A").extend("p/B"), new ClassFile("p/B").flags(ABSTRACT));
         load("hidden superinterface", new ClassFile("A").implement("p/B"), face("p/B").flags(INTERFACE | ABSTRACT));
-        load("unexported superclass", new ClassFile("A").extend("sun/net/www/MessageHeader"));
+        load("unexported superclass", new ClassFile("A").extend("sun/net/www/URLConnection"));
         load("final method", new ClassFile("A").extend("p/Lib").signedMethod(PUBLIC, "last"), library());
         load("sealed interface", new ClassFile("A").implement("java/lang/constant/ConstantDesc"));
         ClassFile sealed = new ClassFile("S");

@@ -33,7 +33,7 @@ GROUP(table) {
   void *const *entries = (void *const *)*env;
   for (size_t i = 4; i < sizeof **env / sizeof *entries; i++) // The first four are reserved.
     EXPECT(entries[i] != NULL);
-  EXPECT(JNI(GetVersion) == JNI_VERSION_10);
+  EXPECT(JNI(GetVersion) >= JNI_VERSION_10);
 }
 
 GROUP(classes, jbyteArray file, jobject loader) {

@@ -10,7 +10,7 @@ public class Callers {
 
     static class Asker {
         static Object caller() { return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass(); }
-        static Object frames() { return StackWalker.getInstance().walk(s -> s.map(f -> f.getMethodName() + f.getDescriptor()).toList()); }
+        static Object frames() { return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(s -> s.map(f -> f.getMethodName() + f.getDescriptor()).toList()); }
     }
 
     static long depth(int more) { return more > 0 ? depth(more - 1) : StackWalker.getInstance().walk(s -> s.count()); }

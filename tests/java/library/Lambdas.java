@@ -25,7 +25,7 @@ public class Lambdas {
         try {
             action.run();
         } catch (RuntimeException e) {
-            show(e.getClass().getSimpleName() + " in " + e.getStackTrace()[0].getMethodName());
+            show(e.getClass().getSimpleName() + " in " + e.getStackTrace()[0].getMethodName().replaceAll("\\d+", "N"));
         }
     }
 
@@ -66,13 +66,14 @@ public class Lambdas {
         show(names(capturing.getClass().getDeclaredMethods())); // prints: [public get]
         show(capturing.getClass().isHidden() + " " + capturing.getClass().isSynthetic()); // prints: true true
         show(capturing.getClass().getNestHost()); // prints: class Lambdas
-        show(capturing.getClass().getName().matches("Lambdas\\$\\$Lambda\\$\\d+/0x\\p{XDigit}+")); // prints: true
+        show(capturing.getClass().getName().replaceAll("0x\\p{XDigit}+|\\d+", "N")); // prints until 17: Lambdas$$Lambda$N/N
+        // prints since 21: Lambdas$$Lambda/N
         show(nothing() == nothing()); // prints: true
         Object marked = (Runnable & Marker) () -> {};
         show(marked instanceof Marker); // prints: true
 
-        fails(() -> ((Function) (Function<String, Integer>) String::length).apply(1)); // prints: ClassCastException in lambda$main$5
-        fails(() -> ((ToIntFunction<Integer>) Lambdas::same).applyAsInt(null)); // prints: NullPointerException in lambda$main$6
+        fails(() -> ((Function) (Function<String, Integer>) String::length).apply(1)); // prints: ClassCastException in lambda$main$N
+        fails(() -> ((ToIntFunction<Integer>) Lambdas::same).applyAsInt(null)); // prints: NullPointerException in lambda$main$N
 
         Supplier<String> serializable = (Supplier<String> & Serializable) () -> big + " " + letter;
         show(((Supplier<String>) copy(serializable)).get()); // prints: 1099511627776 x

@@ -24,6 +24,14 @@ public class Reflecting {
         }
     }
 
+    static Object refusal(Callable<Object> action) {
+        try {
+            return action.call();
+        } catch (Exception e) {
+            return e.getClass().getSimpleName();
+        }
+    }
+
     static Object set(Object array, int index, Object value) {
         Array.set(array, index, value);
         return Array.get(array, index);
@@ -40,7 +48,7 @@ public class Reflecting {
         show(() -> Modifier.toString(Shape.class.getModifiers()) + ", " + Modifier.toString(Shape[].class.getModifiers())); // prints: protected abstract static interface, protected abstract final
         show(() -> List.of(Shape.class.getPermittedSubclasses()) + " " + Square.class.getDeclaringClass()); // prints: [class Reflecting$Square] class Reflecting
         show(() -> Reflecting.class.getDeclaredClasses().length + " " + Square.class.getNestMembers().length); // prints: 3 5
-        show(() -> Square.class.getRecordComponents()[0].getAnnotatedType()); // prints: @Reflecting$Tag(2L) java.util.List<java.lang.String>
+        show(() -> Square.class.getRecordComponents()[0].getAnnotatedType().toString().replace('$', '.')); // prints: @Reflecting.Tag(2L) java.util.List<java.lang.String>
         show(() -> Square.class.getRecordComponents()[1].getAccessor()); // prints: public int Reflecting$Square.side()
         show(() -> Square.class.getDeclaredConstructors()[0].getParameters()[1]); // prints: int side
         show(() -> List.of(int[].class.getInterfaces()) + " " + int.class.getSuperclass() + " " + List.class.getSuperclass()); // prints: [interface java.lang.Cloneable, interface java.io.Serializable] null null
@@ -48,12 +56,14 @@ public class Reflecting {
 
         Method add = Reflecting.class.getDeclaredMethod("add", long.class, double.class);
         Method fail = Reflecting.class.getDeclaredMethod("fail", String.class);
-        show(() -> fail + " " + fail.getParameterAnnotations()[0][0]); // prints: private char Reflecting.fail(java.lang.String) throws java.io.IOException @Reflecting$Tag(1099511627776L)
+        show(() -> fail + " " + fail.getParameterAnnotations()[0][0].toString().replace('$', '.')); // prints: private char Reflecting.fail(java.lang.String) throws java.io.IOException @Reflecting.Tag(1099511627776L)
         show(() -> add.invoke(null, 'a', 0.5f)); // prints: 97.5
         show(() -> add.invoke(null, 1.0, 1)); // prints: java.lang.IllegalArgumentException: argument type mismatch
-        show(() -> add.invoke(null, null, 1)); // prints: java.lang.IllegalArgumentException
-        show(() -> add.invoke(null, 1)); // prints: java.lang.IllegalArgumentException: wrong number of arguments
-        show(() -> fail.invoke("other", "x")); // prints: java.lang.IllegalArgumentException: object is not an instance of declaring class
+        show(() -> refusal(() -> add.invoke(null, null, 1))); // prints: IllegalArgumentException
+        show(() -> add.invoke(null, 1)); // prints until 17: java.lang.IllegalArgumentException: wrong number of arguments
+        // prints since 21: java.lang.IllegalArgumentException: wrong number of arguments: 1 expected: 2
+        show(() -> fail.invoke("other", "x")); // prints until 21: java.lang.IllegalArgumentException: object is not an instance of declaring class
+        // prints since 25: java.lang.IllegalArgumentException: object of type java.lang.String is not an instance of Reflecting
         show(() -> fail.invoke(new Reflecting(), "thrown")); // prints: java.lang.reflect.InvocationTargetException from java.io.IOException: thrown
         show(() -> CharSequence.class.getMethod("charAt", int.class).invoke("abc", (byte) 1)); // prints: b
         show(() -> Square.class.getDeclaredConstructors()[0].newInstance(List.of("a"), 2)); // prints: Square[names=[a], side=2]

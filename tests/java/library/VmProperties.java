@@ -2,6 +2,6 @@
 // options: -Djava.vm.specification.version=8
 public class VmProperties {
     public static void main(String[] args) {
-        System.out.println(System.getProperty("java.vm.specification.version")); // prints: 17
+        System.out.println(System.getProperty("java.vm.specification.version").equals("" + Runtime.version().feature())); // prints: true
     }
 }

@@ -16,7 +16,7 @@ public class ThreadStates {
         });
         thread.start();
         while (thread.getState() != expected) Thread.yield();
-        System.out.println(expected + " in " + thread.getStackTrace()[0].getMethodName());
+        System.out.println(expected + " in " + thread.getStackTrace()[0].getMethodName().replaceAll("(Nanos)?0", ""));
         return thread;
     }
 
