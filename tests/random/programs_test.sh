@@ -5,7 +5,8 @@ for seed in $seeds; do "$TENURE" Generator "$seed" > "Random$seed.java"; done
 compile Random*.java
 for seed in $seeds; do
   "$JDK/bin/java" -Xint "Random$seed" > expected
-  for options in -XX:+Optimize -XX:-Optimize -XX:CompileThreshold=0 '-XX:CompileThreshold=20 -Xmn256k'; do
+  for options in -XX:+Optimize -XX:-Optimize -XX:CompileThreshold=0 '-XX:CompileThreshold=20 -Xmn256k' \
+    '-XX:CompileThreshold=4 -XX:+WithdrawALot -XX:+ScavengeALot -XX:ScavengeALotInterval=1000'; do
     # shellcheck disable=SC2086 # The options are separate words.
     "$TENURE" $options "Random$seed" | diff expected - || fail "seed $seed differs with $options"
   done

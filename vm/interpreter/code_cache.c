@@ -1,6 +1,8 @@
-// A method is translated quickly at its first call, and again whenever a counter in its code runs out. Optimised
-// code assumes nothing that can stop being true: each guess stands behind a guard that falls back on an ordinary call.
-// So replaced code may go on running for as long as it likes. It is only invited to leave, at its Crossings.
+// A method is translated quickly at its first call, and again whenever a counter in its code runs out. A guess
+// in optimised code stands behind a guard that falls back on an ordinary call, so replaced code may go on running for
+// as long as it likes. It is only invited to leave, at its Crossings. Code that relies on something with no guard, such
+// as the body of a method that it has inlined, is withdrawn before that changes, and its frames leave at their
+// Retreats.
 //
 // When the code has grown by a good deal, the next collection sweeps it. That frees what has been replaced, and the
 // quick translations that have not been called since the sweep before: most methods run only while a program starts.
@@ -16,6 +18,8 @@
 #include "vm/runtime/threads/thread.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
+
+#include <unistd.h>
 
 enum { SWEEP_BYTES = 512 << 10 };
 
@@ -46,8 +50,11 @@ static bool forget_unloading_classes(Code *code) {
       ip->x = 0;
       found = true;
     }
-  for (const Scope *scope = code->scopes; scope < code->scopes + code->scope_count; scope++)
-    found |= scope->held && scope->method->holder->unloading;
+  for (Scope *scope = (Scope *)code->scopes; scope < code->scopes + code->scope_count; scope++)
+    if (scope->method->holder->unloading) {
+      found |= scope->held;
+      scope->method = code->method;
+    }
   return found;
 }
 
@@ -86,8 +93,13 @@ static void sweep(bool unloading) {
   next_sweep_bytes = size_bytes + size_bytes / 8 + SWEEP_BYTES;
 }
 
+static void withdraw(Code *code);
+
 static void after_collection(GcHooks *hooks, const GcCollection *collection) {
   (void)hooks, (void)collection;
+  for (Code *code = codes; options.withdraw_a_lot && code; code = code->next)
+    if (code->retreat_count > 0)
+      withdraw(code);
   if (size_bytes >= next_sweep_bytes)
     sweep(false);
 }
@@ -110,6 +122,11 @@ void code_cache_release(Method *method) {
 
 // ---- Translating
 
+static void enlist(Code *code) {
+  code->next = atomic_exchange(&codes, code);
+  atomic_fetch_add_explicit(&size_bytes, code->size_bytes, memory_order_relaxed);
+}
+
 // Makes `code` the method's current one, unless that is no longer `expected`. Takes it over either way.
 static bool install(Code *code, Code *expected) {
   if (!atomic_compare_exchange_strong(&code->method->code, &expected, code)) {
@@ -119,8 +136,7 @@ static bool install(Code *code, Code *expected) {
 
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, add_hooks);
-  code->next = atomic_exchange(&codes, code);
-  atomic_fetch_add_explicit(&size_bytes, code->size_bytes, memory_order_relaxed);
+  enlist(code);
   if (options.print_translation || (options.print_compilation && code->generation >= GENERATION_OPTIMIZED))
     print(code);
   return true;
@@ -144,24 +160,66 @@ bool code_cache_get(Thread *t, Method *method, const Code **out) {
   return true;
 }
 
-static void set_handler(Instruction *instruction, Handler *handler) {
-  __atomic_store_n(&instruction->handler, handler, __ATOMIC_RELEASE);
+const Code *code_cache_resumable(Method *method) {
+  Code *code = translate_resumable(method);
+  CHECK(code, "a method that was optimised has no quick translation");
+  code->withdrawn = true;
+  enlist(code);
+  return code;
 }
 
-// A fused handler would run past a Crossing without looking at its handler, so those before it are taken apart.
-static void open_crossings(Code *code) {
-  for (const Crossing *c = code->crossings; c < code->crossings + code->crossing_count; c++)
-    for (uint32_t i = c->index; i-- > 0 && c->index - i < MAX_FUSED;)
-      if (!code->instructions[i].unlinked)
-        set_handler(&code->instructions[i], interpreter_handler(&code->instructions[i]));
-  for (const Crossing *c = code->crossings; c < code->crossings + code->crossing_count; c++)
-    set_handler(&code->instructions[c->index], interpreter_crossing_handler());
+// A fused handler would run past the instruction without looking at its handler, so those before it are taken apart.
+static void intercept(Code *code, uint32_t index, Handler *handler) {
+  for (uint32_t i = index; i-- > 0 && index - i < MAX_FUSED;)
+    if (!code->instructions[i].unlinked && code->instructions[i].handler != interpreter_crossing_handler())
+      interpreter_set_handler(&code->instructions[i], interpreter_handler(&code->instructions[i]));
+  interpreter_set_handler(&code->instructions[index], handler);
 }
 
+// The frames of withdrawn code cross to whatever code the method has by then.
 void code_cache_optimize(Code *hot) {
   if (atomic_exchange(&hot->claimed, true))
     return;
   Code *better = translate(hot->method, hot->generation + 1U);
-  if (better && install(better, hot))
-    open_crossings(hot);
+  if ((better && install(better, hot->withdrawn ? NULL : hot)) || hot->withdrawn)
+    for (const Crossing *c = hot->crossings; c < hot->crossings + hot->crossing_count; c++)
+      intercept(hot, c->index, interpreter_crossing_handler());
+}
+
+// ---- Withdrawing
+
+static void withdraw(Code *code) {
+  code->withdrawn = true;
+  atomic_compare_exchange_strong(&code->method->code, &(Code *){code}, NULL);
+  for (const Retreat *retreat = code->retreats; retreat < code->retreats + code->retreat_count; retreat++)
+    intercept(code, retreat->index, interpreter_retreat_handler());
+}
+
+// Whether another thread has stopped between two retreats, at a poll or an allocation. One that is throwing may look
+// so.
+static bool has_straggler(const Thread *t) {
+  for (const Thread *each = threads_first(); each; each = each->next) {
+    const Frame *top = each->stack.top;
+    if (each != t && top->code && top->code->withdrawn && top->code->retreat_count > 0 && !instruction_pauses(top->ip))
+      return true;
+  }
+  return false;
+}
+
+// A straggler is only a few instructions from a retreat or a pause, and is let run until it gets there. One that does
+// not move in all those rounds is waiting to throw, and so comes to a handler next.
+void code_cache_withdraw(Thread *t, bool is_stale(const Code *code)) {
+  enum { MOST_ROUNDS = 10000, ROUND_MICROS = 100 };
+  threads_stop(t);
+  for (Code *code = codes; code; code = code->next)
+    if (!code->withdrawn && is_stale(code))
+      withdraw(code);
+  for (uint32_t round = 0; round < MOST_ROUNDS && has_straggler(t); round++) {
+    threads_resume(t);
+    thread_enter_native(t);
+    usleep(ROUND_MICROS);
+    thread_leave_native(t);
+    threads_stop(t);
+  }
+  threads_resume(t);
 }

@@ -5,6 +5,7 @@
 
 #include "gc/base/memory.h"
 #include "vm/interpreter/lost_page.h"
+#include "vm/interpreter/retreat.h"
 #include "vm/interpreter/semantics.h"
 #include "vm/interpreter/slow_path.h"
 
@@ -113,6 +114,7 @@ INLINE Flow call_runtime(Machine *m, void (*function)(Thread *t)) {
 INLINE Flow go_slowly(Machine *m) { return call_runtime(m, slow_path_run); }
 INLINE Flow go_poll(Machine *m) { return call_runtime(m, thread_poll); }
 INLINE Flow go_unwind(Machine *m) { return call_runtime(m, slow_path_unwind); }
+INLINE Flow go_retreat(Machine *m) { return call_runtime(m, retreat_top_frame); }
 INLINE Flow go_cross(Machine *m) { return call_runtime(m, slow_path_cross); }
 
 // The instruction may have to stay unlinked, while its class is being initialized, and yet run this once.
@@ -154,6 +156,7 @@ HANDLER(handle_slowly, RUN(go_slowly))
 HANDLER(handle_poll, RUN(go_poll))
 HANDLER(handle_exception, RUN(go_unwind))
 HANDLER(handle_crossing, RUN(go_cross))
+HANDLER(handle_retreat, RUN(go_retreat))
 HANDLER(handle_unlinked, RUN(go_link))
 HANDLER(handle_type_check, RUN(check_type))
 HANDLER(handle_array_store, RUN(check_and_store))
@@ -263,6 +266,13 @@ Handler *interpreter_handler(const Instruction *instruction) {
 }
 
 Handler *interpreter_crossing_handler(void) { return handle_crossing; }
+Handler *interpreter_retreat_handler(void) { return handle_retreat; }
+
+// A retreat is opened only while the world is stopped, so not between these two steps.
+void interpreter_set_handler(Instruction *instruction, Handler *handler) {
+  if (__atomic_load_n(&instruction->handler, __ATOMIC_RELAXED) != handle_retreat)
+    __atomic_store_n(&instruction->handler, handler, __ATOMIC_RELEASE);
+}
 
 void interpreter_run(Thread *t) {
   sigjmp_buf landing, *outer = t->stack.landing;

@@ -17,6 +17,12 @@ void interpreter_fuse(Instruction *instructions, uint32_t count);
 // The handler that moves a frame into its method's newest translation, at a Crossing.
 Handler *interpreter_crossing_handler(void);
 
+// The handler that takes a frame out of withdrawn code, at a Retreat.
+Handler *interpreter_retreat_handler(void);
+
+// Changes the handler of an instruction that other threads may be running. That of a retreat stays.
+void interpreter_set_handler(Instruction *instruction, Handler *handler);
+
 // Computes an operation that FOLDS: its result, or for a branch whether it is taken. So the translator needs no
 // arithmetic of its own.
 uint64_t interpreter_evaluate(Operation operation, uint64_t a, uint64_t b);

@@ -180,7 +180,7 @@ bool slow_path_link(Thread *t) {
   }
   if (linked.state == LINK_COMPLETE) {
     ip->unlinked = false;
-    __atomic_store_n(&ip->handler, interpreter_handler(ip), __ATOMIC_RELEASE);
+    interpreter_set_handler(ip, interpreter_handler(ip));
   }
   return true;
 }
@@ -247,7 +247,7 @@ void slow_path_cross(Thread *t) {
   const Code *old = frame->code, *new = atomic_load_explicit(&old->method->code, memory_order_acquire);
   const Crossing *to = new &&new != old ? find_crossing(old, frame->ip, new) : NULL;
   if (!to) {
-    __atomic_store_n(&((Instruction *)frame->ip)->handler, interpreter_handler(frame->ip), __ATOMIC_RELEASE);
+    interpreter_set_handler((Instruction *)frame->ip, interpreter_handler(frame->ip));
     return;
   }
   Frame arrived = {new, &new->instructions[to->index], frame->registers};

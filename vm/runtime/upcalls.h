@@ -21,6 +21,9 @@ MUST_CHECK bool call_virtual(Thread *t, Method *method, const Value *arguments, 
 // or trusted. This never collects, blocks or runs Java code, and uses only symbols that are resolved already.
 Code *translate(Method *method, uint32_t generation);
 
+// The same for `code_cache_resumable`.
+Code *translate_resumable(Method *method);
+
 // Makes all translated code and type profiles let go of the classes whose `unloading` flag is set. Call it at the
 // safepoint of a full collection, before those classes' memory and ids are freed.
 void code_cache_purge(void);

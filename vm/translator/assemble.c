@@ -52,24 +52,30 @@ static void choose_forms(Program *program) {
   }
 }
 
-static Code *allocate(Program *program) {
-  uint32_t count = 0, crossing_count = 0;
+// Leaves `values` at the room for those of the retreats.
+static Code *allocate(Program *program, SavedValue **values) {
+  uint32_t count = 0, crossing_count = 0, retreat_count = 0, value_count = 0;
   FOR_EACH_NODE(node, program) {
     node->index = count;
     count += node->kind == NODE_INSTRUCTION;
     crossing_count += node->kind == NODE_CROSSING;
+    retreat_count += node->kind == NODE_RETREAT;
+    value_count += node->kind == NODE_RETREAT ? node->retreat->value_count : 0;
   }
   size_t positions = sizeof(Code) + count * sizeof(Instruction), scopes = positions + count * sizeof(Position);
   size_t catches = scopes + program->scopes.count * sizeof(Scope);
-  size_t crossings = catches + (program->catches.count - 1) * sizeof(Catch);
-  size_t size_bytes = crossings + crossing_count * sizeof(Crossing);
+  size_t retreats = catches + (program->catches.count - 1) * sizeof(Catch);
+  size_t crossings = retreats + retreat_count * sizeof(Retreat), saved = crossings + crossing_count * sizeof(Crossing);
+  size_t size_bytes = saved + value_count * sizeof(SavedValue);
   uint8_t *memory = memory_resize(NULL, size_bytes, 1);
   Code *code = (Code *)memory;
+  *values = (SavedValue *)(memory + saved);
   *code = (Code){.method = program->method,
                  .positions = (Position *)(memory + positions),
                  .scopes = memcpy(memory + scopes, program->scopes.items, catches - scopes),
                  .catches = (Catch *)(memory + catches) - 1, // Entry NO_CATCH takes no room.
                  .crossings = (Crossing *)(memory + crossings),
+                 .retreats = (Retreat *)(memory + retreats),
                  .instruction_count = count,
                  .scope_count = program->scopes.count,
                  .register_count = program->register_count,
@@ -77,7 +83,17 @@ static Code *allocate(Program *program) {
   return code;
 }
 
-static void place(Code *code, const Node *node) {
+static void place_retreat(Code *code, const Node *node, SavedValue **values) {
+  Retreat retreat = *node->retreat;
+  retreat.index = node->index;
+  retreat.values = memcpy(*values, retreat.values, retreat.value_count * sizeof **values);
+  *values += retreat.value_count;
+  ((Retreat *)code->retreats)[code->retreat_count++] = retreat;
+}
+
+static void place(Code *code, const Node *node, SavedValue **values) {
+  if (node->kind == NODE_RETREAT)
+    place_retreat(code, node, values);
   if (node->kind == NODE_CROSSING)
     ((Crossing *)code->crossings)[code->crossing_count++] = (Crossing){node->code.x, node->index, node->exit_only};
   if (node->kind != NODE_INSTRUCTION)
@@ -95,9 +111,10 @@ static void place(Code *code, const Node *node) {
 Code *assemble(Program *program, uint32_t generation) {
   if (generation >= GENERATION_OPTIMIZED)
     choose_forms(program);
-  Code *code = allocate(program);
+  SavedValue *values;
+  Code *code = allocate(program, &values);
   code->generation = (uint8_t)generation;
-  FOR_EACH_NODE(node, program) { place(code, node); }
+  FOR_EACH_NODE(node, program) { place(code, node, &values); }
   for (uint32_t i = NO_CATCH + 1; i < program->catches.count; i++) {
     program->catches.items[i].catch.target = program->catches.items[i].label->index;
     ((Catch *)code->catches)[i] = program->catches.items[i].catch;

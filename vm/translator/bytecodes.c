@@ -8,6 +8,7 @@ Linked link_node(Translator *x, Node *node) {
     node_remove(node);
     count_ignorance(x);
     node_insert_before(&x->program.head, node);
+    x->paused = true;
   }
   return linked;
 }
@@ -144,7 +145,10 @@ void translate_bytecode(Translator *x) {
     x->reachable = false;
     break;
   case OP_CHECKCAST ... OP_INSTANCEOF: translate_type_test(x, opcode); break;
-  case OP_MONITORENTER: consume_object(x, DO_MONITOR_ENTER); break;
+  case OP_MONITORENTER:
+    consume_object(x, DO_MONITOR_ENTER);
+    x->paused = true;
+    break;
   case OP_MONITOREXIT: consume_object(x, DO_MONITOR_EXIT); break;
   default: ASSERT(opcode == OP_NOP, "opcode %d has no translation", opcode);
   }

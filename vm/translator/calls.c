@@ -46,7 +46,8 @@ static bool can_inline(const Call *call, const Method *callee) {
   bool fits = call->first + callee->max_locals + 1 + callee->max_stack + SPARE_REGISTERS <= MAX_OPTIMIZED_REGISTERS;
   // The search for leaks reads the locals of `main` in its frame.
   return callee->bytecode && !callee->leaf && !(callee->traits & METHOD_DONT_INLINE) && fits &&
-         (call->result == TYPE_VOID || same_result(call, callee)) && !linking_is_main(callee);
+         (call->result == TYPE_VOID || same_result(call, callee)) && !linking_is_main(callee) &&
+         !has_subroutines(callee);
 }
 
 static bool is_rare(const Translator *x) { return x->weight * RARE_FRACTION < (float)options.compile_threshold; }
@@ -58,7 +59,7 @@ static bool is_large(const Method *callee) {
 }
 
 static bool should_inline(const Translator *x, const Call *call, const Method *callee) {
-  if (x->weight == 0 || x->activation->depth >= MAX_FORCED_DEPTH || !can_inline(call, callee))
+  if (x->weight == 0 || !x->may_rely || x->activation->depth >= MAX_FORCED_DEPTH || !can_inline(call, callee))
     return false;
   bool is_forced = callee->traits & (METHOD_FORCE_INLINE | METHOD_LAMBDA_FORM) && !is_rare(x);
   if (is_forced || (callee->bytecode_length <= TRIVIAL_BYTES && !is_recursive(x, callee)))
@@ -79,6 +80,7 @@ static void emit_call(Translator *x, const Call *call) {
   node->argument_count = (uint16_t)(x->top - call->first);
   Operand receiver = x->operands[call->first];
   x->top = call->first;
+  x->paused = true;
   if (call->has_receiver)
     learn_non_null(x, &receiver);
   if (call->result == TYPE_VOID)
@@ -94,6 +96,13 @@ static Call direct_call(Call call, Method *callee) {
   return call;
 }
 
+// Makes a call on one of several ways to `join`. The others must not pay for its retreat.
+static void call_and_join(Translator *x, const Call *call, Block *join) {
+  emit_call(x, call);
+  retreat_after_call(x, x->activation);
+  block_jump_from(x, call->first, join);
+}
+
 // Inlines or calls a known callee, and goes on at `join`.
 static void call_directly(Translator *x, const Call *call, Block *join) {
   Method *callee = call->linked.method;
@@ -101,11 +110,9 @@ static void call_directly(Translator *x, const Call *call, Block *join) {
     if (call->has_receiver)
       check_not_null(x, &x->operands[call->first]);
     translate_activation(x, callee, call->first, join, call->result);
-    return;
+  } else {
+    call_and_join(x, call, join);
   }
-
-  emit_call(x, call);
-  block_jump_from(x, call->first, join);
 }
 
 // ---- Callees that facts reveal
@@ -226,8 +233,10 @@ static void call_by_profile(Translator *x, const Call *call, Block *join) {
     if (!x->activation->profile->exact)
       count_receiver(x, &x->operands[call->first], true);
   }
-  emit_call(x, call);
-  block_jump_from(x, call->first, join);
+  if (count > 0)
+    call_and_join(x, call, join);
+  else
+    emit_call(x, call);
   x->weight = weight;
 }
 
@@ -242,14 +251,17 @@ static void optimize_call(Translator *x, const Call *call) {
     x->top = call->first + callee->argument_slots; // Without a MemberName, or an appendix that is not there.
     if (callee->holder->trusted && same_result(call, callee) && translate_intrinsic(x, callee))
       return;
-    call_directly(x, &direct, &join);
+    if (should_inline(x, &direct, callee))
+      call_directly(x, &direct, &join);
+    else
+      emit_call(x, &direct);
   } else if (operation_is(call->code.operation, DISPATCHED)) {
     call_by_profile(x, call, &join);
   } else {
     emit_call(x, call);
-    return;
   }
-  block_continue_at(x, &join);
+  if (join.state)
+    block_continue_at(x, &join);
   x->counted = counted;
 }
 
@@ -259,8 +271,10 @@ static void push_appendix(Translator *x) {
   Node *node = emit_node(x, DO_CLASS_CONSTANT);
   Linked linked = link_node(x, node);
   Operand *appendix = push_result(x, node, TYPE_REFERENCE);
-  if (optimizing(x) && linked.state == LINK_COMPLETE)
+  if (optimizing(x) && linked.state == LINK_COMPLETE) {
     know_object(appendix, linked.constant);
+    note_origin(x, node, linked.constant);
+  }
 }
 
 // The verifier lets any object pass for an interface. A call through an itable notices that by itself; these do not.

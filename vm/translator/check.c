@@ -48,7 +48,7 @@ static const Node *producer_of(const Node *node) {
 static void check_accumulator(Checker *c, const Node *node) {
   const Instruction *code = &node->code;
   const Node *next = node->next;
-  while (next->kind == NODE_CROSSING)
+  while (next->kind == NODE_CROSSING || next->kind == NODE_RETREAT)
     next = next->next;
   require(c, node, !code->fleeting || (next->kind == NODE_INSTRUCTION && instruction_takes_accumulator(&next->code)),
           "a fleeting result is not taken");

@@ -264,6 +264,8 @@ static void start_block(Translator *x, Block *block) {
   find_catches(x);
   if (block->is_loop && !a->caller)
     count_loop(x);
+  if (optimizing(x) && (block->is_loop || block->is_handler))
+    emit_retreat(x, a, a->bci)->reached = block->is_loop; // So no pruning leaves a frame to loop in withdrawn code.
   count_stretch(x, block->bci);
 }
 
@@ -271,12 +273,15 @@ static void start_block(Translator *x, Block *block) {
 static void translate_run(Translator *x) {
   Activation *a = x->activation;
   while (x->reachable && !x->failed) {
+    if (x->resumable)
+      emit_resumption(x);
     translate_bytecode(x);
     x->failed |= x->program.register_count > MAX_REGISTERS;
     if (!x->reachable)
       return;
     trim_last(x);
     a->bci += bytecode_length(a->method->bytecode, a->bci);
+    retreat_before_bytecode(x);
     if (a->block_at[a->bci])
       block_jump(x, block_at(x, a->bci));
     else if (a->catches_change && a->catches_change[a->bci])
@@ -309,6 +314,7 @@ static void translate_region(Translator *x, Region *region, uint32_t entry_bci) 
 void translate_body(Translator *x) {
   if (optimizing(x))
     x->activation->entry_state = obstack_copy(&x->program.scratch, x->operands, x->top * sizeof(Operand));
+  retreat_before_bytecode(x);
   count_stretch(x, x->activation->method->bytecode_length);
   translate_region(x, &(Region){.entry_bci = UINT32_MAX}, 0);
 }

@@ -101,13 +101,22 @@ static const Intrinsic intrinsics[] = {
 #include "vm/runtime/library/intrinsics.def"
 };
 
-bool translate_intrinsic(Translator *x, const Method *callee) {
+// A native method can never get another body.
+static bool stand_in(Translator *x, const Intrinsic *intrinsic, Method *callee) {
+  if (callee->bytecode) {
+    TRY(x->may_rely && !(callee->traits & METHOD_DONT_INLINE));
+    rely_on(x, callee);
+  }
+  return intrinsic->translate(x, intrinsic);
+}
+
+bool translate_intrinsic(Translator *x, Method *callee) {
   JdkClass class = callee->holder->well_known;
   for (size_t i = 0; class != JDK_CLASSES_LISTED && i < sizeof intrinsics / sizeof *intrinsics; i++) {
     const Intrinsic *each = &intrinsics[i];
     if (each->class == class && symbol_is(method_name(callee), each->name) &&
         symbol_is(method_descriptor(callee), each->descriptor))
-      return each->translate(x, each);
+      return stand_in(x, each, callee);
   }
   return false;
 }

@@ -36,6 +36,9 @@ static bool sweep(Program *program, bool remove) {
       grown |= memcmp(node->live, &live, sizeof live) != 0;
       *node->live = live;
     }
+    for (uint32_t i = 0; node->kind == NODE_RETREAT && i < node->retreat->value_count; i++)
+      if (node->retreat->values[i].operation == DO_MOVE)
+        set_add(&live, node->retreat->values[i].source);
     if (node->kind != NODE_INSTRUCTION)
       continue;
     if (node_is(node, ENDS))

@@ -8,10 +8,7 @@
 #include <obstack.h>
 #include <string.h>
 
-// The most registers in optimised code, so that a set of them is small.
-enum { MAX_OPTIMIZED_REGISTERS = 256 };
-
-typedef enum __attribute__((packed)) { NODE_INSTRUCTION, NODE_LABEL, NODE_CROSSING } NodeKind;
+typedef enum __attribute__((packed)) { NODE_INSTRUCTION, NODE_LABEL, NODE_CROSSING, NODE_RETREAT } NodeKind;
 
 typedef struct Node {
   union {
@@ -19,6 +16,7 @@ typedef struct Node {
     // What a pass notes at a label. It lies over the handler, which only assembled instructions have.
     struct RegisterSet *live;
     struct BasicBlock *block;
+    const Retreat *retreat; // Of a NODE_RETREAT.
   };
   Position position;
   struct Node *next, *previous;
@@ -32,7 +30,8 @@ typedef struct Node {
   NodeKind kind : 2;
   bool catches : 1;   // It belongs to the start of a handler, which only a throw may reach.
   bool pure : 1;      // Here it cannot throw, though its operation can.
-  bool exit_only : 1; // A copy of a crossing.
+  bool exit_only : 1; // A retreat, or a copy of a crossing.
+  bool relies : 1;    // What comes straight after it stands in for a call. Only until the retreats are pruned.
   bool reached : 1;
   bool targeted : 1;
 } Node;
@@ -48,6 +47,7 @@ typedef struct {
   Node head;              // Of the circular list; no part of the code.
   uint32_t node_count, register_count;
   uint32_t pinned_registers; // The root's locals and lock, which keep their values even if nothing reads them.
+  bool relies;               // Some node does.
   LIST_OF(Scope) scopes;
   LIST_OF(PendingCatch) catches; // Entry NO_CATCH is unused.
 } Program;
@@ -163,6 +163,12 @@ typedef struct {
 } Fault;
 
 Fault program_check(const Program *program);
+
+// retreats.c: removes the retreats that nothing needs. It comes before all other passes.
+void retreats_prune(Program *program);
+
+// retreats.c: gives each retreat an instruction that no other way leads to. It comes after all other passes.
+void retreats_separate(Program *program);
 
 // assemble.c
 Code *assemble(Program *program, uint32_t generation);

@@ -81,6 +81,7 @@ static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits,
   }
   Operand *result = push_result(x, load, type);
   know_object(result, (GcRef)bits);
+  note_origin(x, load, (GcRef)bits);
   result->stable = stable;
   load->pure = true;
 }
@@ -219,6 +220,7 @@ void push_mirror(Translator *x, Class *class) {
   Node *node = emit_node(x, DO_MIRROR);
   node->code.x = (int32_t) class->id;
   know_object(push_result(x, node, TYPE_REFERENCE), class_mirror(class));
+  note_origin(x, node, class_mirror(class));
 }
 
 void translate_ldc(Translator *x, uint32_t index) {
@@ -233,8 +235,10 @@ void translate_ldc(Translator *x, uint32_t index) {
   Linked linked = link_node(x, node);
   Operand *object = push_result(x, node, TYPE_REFERENCE);
   object->non_null = tag != CONSTANT_DYNAMIC;
-  if (optimizing(x) && linked.state == LINK_COMPLETE)
+  if (optimizing(x) && linked.state == LINK_COMPLETE) {
     know_object(object, linked.constant);
+    note_origin(x, node, linked.constant);
+  }
   BasicType type = tag == CONSTANT_DYNAMIC ? type_of_descriptor(constant_pool_member(holder, index).descriptor.bytes[0])
                                            : TYPE_REFERENCE;
   if (type != TYPE_REFERENCE) {

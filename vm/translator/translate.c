@@ -12,7 +12,7 @@ static uint16_t add_scope(Translator *x, Method *method) {
   const Activation *caller = x->activation;
   uint32_t index = x->program.scopes.count;
   LIST_ADD(&x->program.scopes,
-           (Scope){method, caller ? caller->scope : NO_SCOPE, caller ? (uint16_t)caller->bci : 0, false});
+           (Scope){method, caller ? caller->scope : NO_SCOPE, caller ? (uint16_t)caller->bci : 0, false, 0});
   x->failed |= index == UINT16_MAX;
   return (uint16_t)index;
 }
@@ -20,6 +20,11 @@ static uint16_t add_scope(Translator *x, Method *method) {
 void hold_class_of(Translator *x, Method *method) {
   uint16_t scope = add_scope(x, method);
   x->program.scopes.items[scope].held = true;
+}
+
+void rely_on(Translator *x, Method *method) {
+  add_scope(x, method);
+  note_reliance(x);
 }
 
 // An argument that the method never changes can stay wherever the caller had it.
@@ -30,7 +35,7 @@ static void receive_arguments(Translator *x, const Activation *a) {
       release_register(x, a->locals + i);
     }
   for (uint32_t i = x->top; optimizing(x) && i < a->stack; i++)
-    x->operands[i] = (Operand){.source = (uint16_t)i, .type = TYPE_VOID};
+    x->operands[i] = (Operand){.source = (uint16_t)i, .type = TYPE_VOID, .constant = true};
   raise_top(x, a->stack);
 }
 
@@ -53,6 +58,7 @@ static void enter_monitor(Translator *x, Activation *a) {
   store_local(x, a->lock - a->locals);
   x->operands[a->lock] = (Operand){.source = (uint16_t)a->lock, .type = TYPE_REFERENCE};
   emit_node(x, DO_MONITOR_ENTER)->code.a = (uint16_t)a->lock;
+  x->paused = true;
 
   Node *label = node_insert_before(&x->program.head, label_new(&x->program));
   push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
@@ -73,7 +79,7 @@ static void return_from_root(Translator *x, Operand *value) {
     code.b = value->source;
   }
   emit_node(x, code.operation)->code = code;
-  x->reachable = false;
+  x->reachable = x->paused = false;
 }
 
 // The result takes the place of the first argument.
@@ -88,6 +94,7 @@ static void return_from_inlined(Translator *x, const Operand *value) {
     if (pushed->source > a->locals)
       pushed->source = (uint16_t)a->locals;
   }
+  retreat_after_call(x, a->caller);
   block_jump_from(x, a->locals, a->exit);
 }
 
@@ -95,8 +102,10 @@ static void return_from_inlined(Translator *x, const Operand *value) {
 static void finish_construction(Translator *x) {
   load_local(x, 0, TYPE_REFERENCE);
   const Operand *object = operand_pop(x);
-  if (!object->exact || object->class->has_finalizer)
+  if (!object->exact || object->class->has_finalizer) {
     emit_node(x, DO_CONSTRUCTED)->code.a = object->source;
+    x->paused = true;
+  }
 }
 
 void translate_return(Translator *x) {
@@ -138,6 +147,9 @@ void translate_activation(Translator *x, Method *method, uint32_t locals, Block 
   a.is_irregular = a.profile && a.profile->irregular;
   a.depth = a.caller ? a.caller->depth + 1 : 0;
   a.scope = add_scope(x, method);
+  x->program.scopes.items[a.scope].locals = (uint8_t)locals;
+  if (a.caller)
+    note_reliance(x);
   uint16_t callers_catch = a.outer_catch = x->first_catch;
   scan_method(x, &a);
   x->activation = &a;
@@ -181,6 +193,7 @@ static void check(const Program *program, const char *pass) {
 #define RUN_PASS(pass) (pass(program), check(program, #pass))
 
 static void optimize(Program *program) {
+  RUN_PASS(retreats_prune);
   RUN_PASS(jumps_simplify);
   RUN_PASS(liveness_remove_dead_code);
   RUN_PASS(jumps_simplify);
@@ -188,16 +201,19 @@ static void optimize(Program *program) {
   RUN_PASS(layout_order_blocks);
   RUN_PASS(jumps_tidy);
   RUN_PASS(jumps_copy_tails);
+  RUN_PASS(retreats_separate);
 }
 
 static void *scratch_chunk(long size_bytes) { return memory_resize(NULL, (size_t)size_bytes, 1); }
 
-Code *translate(Method *method, uint32_t generation) {
+static Code *translate_as(Method *method, uint32_t generation, bool resumable) {
   uint32_t declared = method->max_locals + method->argument_slots + 1U + method->max_stack + SPARE_REGISTERS;
   if (generation != GENERATION_QUICK && declared > MAX_OPTIMIZED_REGISTERS)
     return NULL;
   Translator x = {.program = {.method = method},
                   .generation = generation,
+                  .resumable = resumable,
+                  .may_rely = generation >= GENERATION_OPTIMIZED && !has_subroutines(method),
                   .reachable = true,
                   .weight = 1,
                   .subroutine_budget = SUBROUTINE_BUDGET};
@@ -222,5 +238,9 @@ Code *translate(Method *method, uint32_t generation) {
   obstack_free(&program->scratch, NULL);
   free(program->scopes.items);
   free(program->catches.items);
+  free(x.origins.items);
   return x.retry ? translate(method, generation) : code;
 }
+
+Code *translate(Method *method, uint32_t generation) { return translate_as(method, generation, false); }
+Code *translate_resumable(Method *method) { return translate_as(method, GENERATION_QUICK, true); }

@@ -72,17 +72,26 @@ typedef struct Activation {
   uint32_t block_count;
   Region *region;
   Operand *entry_state;
-  bool is_irregular; // No block of it may assume anything.
+  const uint16_t *ends_of_locals; // NULL until a retreat needs it.
+  bool is_irregular;              // No block of it may assume anything.
 
   float weight;   // Of its entry.
   uint32_t tally; // Of the current stretch of its bytecode.
 } Activation;
 
+// A constant object, and an instruction that loads it from no register.
+typedef struct {
+  GcRef object;
+  const Node *load;
+} Origin;
+
 typedef struct {
   Program program;
   uint32_t generation;
   bool failed;
-  bool retry; // It failed, and has learned how not to.
+  bool retry;     // It failed, and has learned how not to.
+  bool resumable; // A frame can enter it at any bytecode.
+  bool may_rely;  // The root has no subroutines, in whose copies a frame could not be resumed.
 
   Activation *activation;
   Operand *operands; // By home.
@@ -90,8 +99,10 @@ typedef struct {
   bool reachable;
   float weight; // For the nodes emitted now.
   bool counted; // This stretch of code has a COUNT_DOWN already.
+  bool paused;  // An instruction that pauses has had no retreat after it yet.
   uint16_t first_catch;
   size_t subroutine_budget;
+  LIST_OF(Origin) origins;
 } Translator;
 
 static inline bool optimizing(const Translator *x) { return x->generation >= GENERATION_OPTIMIZED; }
@@ -197,6 +208,26 @@ void count_ignorance(Translator *x);
 // Emits the counting of a receiver if the site's rows are exact or `wanted`.
 void count_receiver(Translator *x, Operand *receiver, bool wanted);
 
+// ---- retreats.c
+
+bool has_subroutines(const Method *method);
+
+// Emits a retreat to `bci` of the innermost activation that is left, with the operands as they are now.
+Node *emit_retreat(Translator *x, Activation *innermost, uint32_t bci);
+
+// These emit one if `paused`: for the current bytecode, or for the one after the call that `caller` is making.
+void retreat_before_bytecode(Translator *x);
+void retreat_after_call(Translator *x, Activation *caller);
+
+// Notes that `load` always gives `object`.
+void note_origin(Translator *x, const Node *load, GcRef object);
+
+// Notes that what is emitted next stands in for a call.
+void note_reliance(Translator *x);
+
+// In a resumable translation: puts every operand in its home, and opens the current bytecode to frames.
+void emit_resumption(Translator *x);
+
 // ---- bytecodes.c
 
 void translate_bytecode(Translator *x);
@@ -241,7 +272,7 @@ void translate_invoke(Translator *x, Opcode opcode);
 // ---- intrinsics.c
 
 // Replaces a call of `callee`, whose arguments are on the stack, by instructions of its own, if there are such.
-bool translate_intrinsic(Translator *x, const Method *callee);
+bool translate_intrinsic(Translator *x, Method *callee);
 
 // ---- translate.c
 
@@ -251,3 +282,8 @@ void translate_return(Translator *x);
 
 // Notes that the code depends, with no guard, on a method whose class nothing else may keep loaded.
 void hold_class_of(Translator *x, Method *method);
+
+// Notes that what is emitted next is right only while something holds of `method`, so that `code_cache_withdraw` can
+// find the code by its scopes. Inlining does this by itself. It needs `may_rely`, and comes before the bytecode has any
+// effect.
+void rely_on(Translator *x, Method *method);

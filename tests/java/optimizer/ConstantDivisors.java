@@ -1,4 +1,5 @@
 // Optimised code divides by a constant with a multiplication. It agrees with a division by the same number in a variable.
+// also: withdrawn
 import java.util.Random;
 
 public class ConstantDivisors {

@@ -1,5 +1,6 @@
 // The optimiser copies the few instructions that a jump leads to. A reference that they load is a root from then on.
 // options: -Xmn1m
+// also: withdrawn
 public class CopiedTails {
     static Object item, garbage;
     static boolean allocates;

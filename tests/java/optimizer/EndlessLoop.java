@@ -1,4 +1,5 @@
 // The optimiser finishes with a loop that never would.
+// also: withdrawn
 public class EndlessLoop {
     static boolean never;
 

@@ -1,4 +1,5 @@
 // What the optimiser takes for constant really is, and handles that it turns into plain operations still check.
+// also: withdrawn
 import java.io.PrintStream;
 import java.lang.invoke.*;
 import java.lang.reflect.Field;

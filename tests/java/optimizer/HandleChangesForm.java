@@ -1,6 +1,7 @@
 // A branch of guardWithTest gets a new form once it has run a few times, and the old form's class is then held only
 // softly. Code that was optimised before must not go on calling it once it has unloaded.
 // options: -Xmx32m
+// also: withdrawn
 import java.lang.invoke.*;
 import java.util.*;
 

@@ -1,4 +1,5 @@
 // Inlined methods are still there for whatever looks at the stack, and dead temporaries hold nothing alive.
+// also: withdrawn
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.*;
 

@@ -1,6 +1,7 @@
 // A class whose method was inlined into running code unloads, and the class that takes over its id is not mistaken
 // for it.
 // skip: hotspot (its compilers hold a class for a while)
+// also: withdrawn
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;
 import java.util.function.IntSupplier;

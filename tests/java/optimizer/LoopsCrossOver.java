@@ -1,5 +1,5 @@
 // A method that is called once moves to newer code in the midst of its loops, with its locals and its lock intact.
-// also: always
+// also: withdrawn always
 public class LoopsCrossOver {
     interface Step { long apply(long value); }
 

@@ -1,4 +1,5 @@
 // The elements of an immutable list are constants, but what is in them is not.
+// also: withdrawn
 import java.util.List;
 
 public class StableDepth {

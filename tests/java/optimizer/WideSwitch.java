@@ -1,4 +1,5 @@
 // A table switch finds each of its cases and its default: the first few have handlers of their own, and the rest do not.
+// also: withdrawn
 public class WideSwitch {
     static int wide(int key) {
         return switch (key) {

@@ -175,6 +175,11 @@ void reference_map_visit(const Frame *frame, size_t limit, StackRootVisitor *vis
     }
 }
 
+bool reference_map_has(const Frame *frame, uint32_t reg) {
+  uint64_t set[MAX_WORDS];
+  return reg / WORD_BITS < references_at(frame, set) && set[reg / WORD_BITS] & bit_of(reg);
+}
+
 void reference_map_reconcile(const Frame *from, const Frame *to) {
   uint64_t kept[MAX_WORDS], claimed[MAX_WORDS];
   uint32_t kept_words = references_at(from, kept), claimed_words = references_at(to, claimed);

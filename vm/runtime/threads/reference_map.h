@@ -10,3 +10,6 @@ void reference_map_visit(const Frame *frame, size_t limit, StackRootVisitor *vis
 // For a frame that crosses between translations: clears the registers that count as references only in `to`. They are
 // dead, and collections have not kept them up to date.
 void reference_map_reconcile(const Frame *from, const Frame *to);
+
+// Whether the frame's map has a reference in register `reg`, which may be beyond the frame.
+bool reference_map_has(const Frame *frame, uint32_t reg);
