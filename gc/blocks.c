@@ -7,9 +7,9 @@
 #include "gc/blocks.h"
 
 #include "gc/inspect.h"
+#include "gc/base/lock.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -41,7 +41,7 @@ GcBlockState gc_block_states[GC_MAX_BLOCKS];
 static Memory memory_of[GC_MAX_BLOCKS];
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   GcRun reserved;
   GcBlock lowest_free;     // No block below it is free.
   GcBlock high_water;      // Every block from here on is free.
@@ -50,7 +50,7 @@ static struct {
   _Atomic size_t counts[GC_BLOCK_CONDEMNED + 1];
   _Atomic size_t resident_blocks;
   bool poison;
-} blocks = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} blocks = {.lock = LOCK_OF_RANK(GC_BLOCKS)};
 
 static struct {
   uint8_t *start;
@@ -189,9 +189,9 @@ static void relabel(GcRun run, GcBlockState state) {
 void gc_blocks_set(GcRun run, GcBlockState state) {
   if (run.first >= run.end)
     return;
-  pthread_mutex_lock(&blocks.lock);
+  lock_take(&blocks.lock);
   relabel(run, state);
-  pthread_mutex_unlock(&blocks.lock);
+  lock_release(&blocks.lock);
 }
 
 static GcRun find_free_run(GcBlock from, size_t needed, size_t wanted) {
@@ -221,7 +221,7 @@ static GcRun whole_blocks_left(const GcSpace *space) {
 bool gc_space_refill(GcSpace *space, size_t size_bytes, GcSupply supply) {
   size_t needed = gc_blocks_for(size_bytes);
   GcRun run = {0, 0};
-  pthread_mutex_lock(&blocks.lock);
+  lock_take(&blocks.lock);
   size_t allowed = gc_less(supply.limit_blocks, blocks.counts[supply.state]);
   if (needed <= allowed)
     run = choose_run(needed, gc_clamp(supply.wanted_blocks, needed, allowed));
@@ -231,7 +231,7 @@ bool gc_space_refill(GcSpace *space, size_t size_bytes, GcSupply supply) {
     relabel(run, supply.state);
     blocks.high_water = gc_max(blocks.high_water, run.end);
   }
-  pthread_mutex_unlock(&blocks.lock);
+  lock_release(&blocks.lock);
   if (run.first == run.end)
     return false;
   if (space->end != gc_block_address(run.first)) {
@@ -258,7 +258,7 @@ void gc_blocks_zero(GcRun run) {
 }
 
 void gc_blocks_prefault(size_t count) {
-  pthread_mutex_lock(&blocks.lock);
+  lock_take(&blocks.lock);
   count = gc_min(gc_less(count, blocks.resident_blocks), PREFAULT_BLOCKS);
   for (GcBlock block = blocks.lowest_free; count > 0; count--) {
     const Memory *found = memchr(&memory_of[block], MEMORY_NONE, gc_less(blocks.committed_end, block));
@@ -271,7 +271,7 @@ void gc_blocks_prefault(size_t count) {
     blocks.resident_blocks++;
     blocks.high_water = gc_max(blocks.high_water, block + 1);
   }
-  pthread_mutex_unlock(&blocks.lock);
+  lock_release(&blocks.lock);
 }
 
 static bool is_spare(GcBlock block) {

@@ -9,17 +9,17 @@
 #include "gc/policy.h"
 #include "gc/roots.h"
 #include "gc/workers.h"
+#include "gc/base/lock.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
 // Native threads may read these, and the policy, while a collection runs.
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   GcStatistics statistics;
-} totals = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} totals = {.lock = LOCK_OF_RANK(GC_TOTALS)};
 
 uint64_t gc_now_nanos(void) {
   struct timespec now;
@@ -47,10 +47,10 @@ GcUsage gc_usage(void) {
                    .survivor_bytes = gc_used_bytes.survivor,
                    .old_bytes = gc_used_bytes.old,
                    .max_bytes = gc_policy.max_blocks * GC_BLOCK_BYTES};
-  pthread_mutex_lock(&totals.lock);
+  lock_take(&totals.lock);
   size_t young_blocks = gc_policy.young_blocks;
   size_t old_blocks = gc_policy.old_limit_blocks;
-  pthread_mutex_unlock(&totals.lock);
+  lock_release(&totals.lock);
   size_t young_bytes = usage.eden_bytes + usage.survivor_bytes;
   usage.used_bytes = young_bytes + usage.old_bytes;
   usage.young_capacity_bytes =
@@ -63,9 +63,9 @@ GcUsage gc_usage(void) {
 
 GcStatistics gc_statistics(void) {
   size_t used_bytes = gc_usage().used_bytes;
-  pthread_mutex_lock(&totals.lock);
+  lock_take(&totals.lock);
   GcStatistics statistics = totals.statistics;
-  pthread_mutex_unlock(&totals.lock);
+  lock_release(&totals.lock);
   statistics.allocated_bytes = gc_allocated_bytes();
   statistics.peak_used_bytes = gc_max(statistics.peak_used_bytes, used_bytes);
   return statistics;
@@ -136,12 +136,12 @@ static void report_dead_types(GcStack *dead_types) {
 static void resize(GcCollection *collection, const GcSurvival *survival) {
   collection->after = gc_usage();
   collection->end_nanos = gc_now_nanos();
-  pthread_mutex_lock(&totals.lock);
+  lock_take(&totals.lock);
   if (collection->scope == GC_FULL)
     gc_policy_after_full(collection, survival);
   else
     gc_policy_after_young(collection, survival);
-  pthread_mutex_unlock(&totals.lock);
+  lock_release(&totals.lock);
   gc_cards_suspended = gc_policy_wants_wholesale();
   gc_blocks_trim(gc_policy_resident_blocks(collection));
   collection->after = gc_usage();
@@ -179,9 +179,9 @@ static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause)
   resize(&collection, &survival);
 
   collection.end_nanos = gc_now_nanos();
-  pthread_mutex_lock(&totals.lock);
+  lock_take(&totals.lock);
   add_to_totals(&collection);
-  pthread_mutex_unlock(&totals.lock);
+  lock_release(&totals.lock);
   GC_FOR_EACH_HOOK(hooks, after_collection) { hooks->after_collection(hooks, &collection); }
   return collection;
 }
@@ -205,9 +205,9 @@ void gc_collect(GcMutator *self, GcScope scope, GcCause cause) {
 }
 
 static bool is_idle(void) {
-  pthread_mutex_lock(&totals.lock);
+  lock_take(&totals.lock);
   bool idle = gc_policy_is_idle();
-  pthread_mutex_unlock(&totals.lock);
+  lock_release(&totals.lock);
   return idle;
 }
 

@@ -4,21 +4,21 @@
 
 #include "gc/layout.h"
 #include "gc/policy.h"
+#include "gc/base/lock.h"
 
-#include <pthread.h>
 
 enum { REFILL_BLOCKS = 16 };
 
 GcUsedBytes gc_used_bytes;
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   GcSpace young, old;
   // A large array is charged at most half of eden, so that even one larger than eden has the time to die young.
   size_t uncharged_blocks;
   GcStack stretches; // The first and the end reference of each stretch that has been cut from `young`.
   GcStack large;     // The young large objects.
-} eden = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} eden = {.lock = LOCK_OF_RANK(GC_EDEN)};
 
 static size_t young_limit_blocks(void) {
   size_t most = gc_min(gc_policy.young_blocks + eden.uncharged_blocks,
@@ -81,7 +81,7 @@ static void note_stretch(GcSpace space) {
 GcSpace gc_eden_take(GcDemand demand) {
   ASSERT((demand.least_bytes | demand.most_bytes) % GC_ALIGNMENT_BYTES == 0, "a size is not aligned");
   GcSpace space;
-  pthread_mutex_lock(&eden.lock);
+  lock_take(&eden.lock);
   if (demand.spent != NULL)
     take_back(demand.spent);
   if (demand.least_bytes >= GC_LARGE_BYTES) {
@@ -99,7 +99,7 @@ GcSpace gc_eden_take(GcDemand demand) {
   if (space.top != NULL)
     *(gc_block_state_at(space.top) == GC_BLOCK_OLD ? &gc_used_bytes.old : &gc_used_bytes.eden) +=
         gc_min(gc_space_room(&space), demand.most_bytes);
-  pthread_mutex_unlock(&eden.lock);
+  lock_release(&eden.lock);
   return space;
 }
 

@@ -8,12 +8,12 @@
 #include "gc/inspect.h"
 #include "gc/layout.h"
 #include "gc/references.h"
+#include "gc/base/lock.h"
 
-#include <pthread.h>
 
 GcMarks gc_marks;
 static bool clearing_soft;
-static pthread_mutex_t huge_lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock huge_lock = LOCK_OF_RANK(GC_HUGE_OBJECTS);
 
 // An even item; the odd ones are slices.
 static inline uint64_t object_item(GcRef object) { return (uint64_t)object << 32; }
@@ -41,9 +41,9 @@ GC_NOINLINE void mark_later_chunks(GcRef object, size_t words) {
   for (GcBlock block = gc_block_of(object) + 1; block <= gc_block_of(end - 1); block++)
     gc_marks.blocks[block].overhang_end = end;
   if (words * GC_ALIGNMENT_BYTES >= GC_HUGE_BYTES) {
-    pthread_mutex_lock(&huge_lock);
+    lock_take(&huge_lock);
     gc_stack_push(&gc_marks.huge, object);
-    pthread_mutex_unlock(&huge_lock);
+    lock_release(&huge_lock);
   }
 }
 

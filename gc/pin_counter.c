@@ -7,8 +7,8 @@
 #include "gc/pin_counter.h"
 
 #include "gc/memory.h"
+#include "gc/base/lock.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum { BUCKET_BITS = 12, BUCKETS = 1 << BUCKET_BITS };
@@ -19,7 +19,7 @@ typedef struct Counter {
 } Counter;
 
 static Counter *_Atomic buckets[BUCKETS];
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK_OF_RANK(GC_PINS);
 static size_t counter_count; // Lets a program that never pins leave the table untouched.
 
 static uint64_t word_of(GcRef object, uint32_t count) { return (uint64_t)object << 32 | count; }
@@ -62,10 +62,10 @@ void gc_pin(GcRef object) {
   CHECK(object != GC_NULL, "null cannot be pinned");
   if (try_add(object, 1))
     return;
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   if (!try_add(object, 1))
     start_counter(object);
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
 }
 
 void gc_unpin(GcRef object) {

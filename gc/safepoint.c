@@ -6,18 +6,18 @@
 #include "gc/safepoint.h"
 
 #include "gc/workers.h"
+#include "gc/base/lock.h"
 
-#include <pthread.h>
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   pthread_cond_t resumed, all_awake;
   bool stopped;
   size_t sleepers;     // They all get to run before the next stop, or frequent stops could starve them.
   GcMutator *mutators; // Changes only while the world runs.
   uint64_t added;
 } world = {
-    .lock = PTHREAD_MUTEX_INITIALIZER, .resumed = PTHREAD_COND_INITIALIZER, .all_awake = PTHREAD_COND_INITIALIZER};
+    .lock = LOCK_OF_RANK(WORLD), .resumed = PTHREAD_COND_INITIALIZER, .all_awake = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local size_t stop_depth;
 
@@ -27,17 +27,17 @@ static void sleep_while_stopped(void) {
     return;
   world.sleepers++;
   while (world.stopped)
-    pthread_cond_wait(&world.resumed, &world.lock);
+    pthread_cond_wait(&world.resumed, &world.lock.mutex);
   if (--world.sleepers == 0)
     pthread_cond_broadcast(&world.all_awake);
 }
 
 void gc_wait_for_world(GcMutator *mutator) {
   gc_enter_native(mutator);
-  pthread_mutex_lock(&world.lock);
+  lock_take(&world.lock);
   sleep_while_stopped();
   mutator->running = true;
-  pthread_mutex_unlock(&world.lock);
+  lock_release(&world.lock);
 }
 
 uint32_t gc_poll(GcMutator *mutator) {
@@ -47,7 +47,7 @@ uint32_t gc_poll(GcMutator *mutator) {
 }
 
 uint64_t gc_mutators_add(GcMutator *mutator) {
-  pthread_mutex_lock(&world.lock);
+  lock_take(&world.lock);
   sleep_while_stopped();
   mutator->running = true;
   mutator->next = world.mutators;
@@ -55,27 +55,27 @@ uint64_t gc_mutators_add(GcMutator *mutator) {
     mutator->next->previous = mutator;
   world.mutators = mutator;
   uint64_t earlier = world.added++;
-  pthread_mutex_unlock(&world.lock);
+  lock_release(&world.lock);
   return earlier;
 }
 
 void gc_mutators_remove(GcMutator *mutator) {
   gc_enter_native(mutator);
-  pthread_mutex_lock(&world.lock);
+  lock_take(&world.lock);
   sleep_while_stopped();
   *(mutator->previous != NULL ? &mutator->previous->next : &world.mutators) = mutator->next;
   if (mutator->next != NULL)
     mutator->next->previous = mutator->previous;
-  pthread_mutex_unlock(&world.lock);
+  lock_release(&world.lock);
 }
 
 GcMutator *gc_mutators_first(void) { return world.mutators; }
 
 // Returns false, once the world runs again, if another thread got in first.
 static bool request_stop(GcMutator *self) {
-  pthread_mutex_lock(&world.lock);
+  lock_take(&world.lock);
   while (!world.stopped && world.sleepers > 0)
-    pthread_cond_wait(&world.all_awake, &world.lock);
+    pthread_cond_wait(&world.all_awake, &world.lock.mutex);
   bool first = !world.stopped;
   sleep_while_stopped();
   world.stopped = first;
@@ -83,7 +83,7 @@ static bool request_stop(GcMutator *self) {
     gc_request_poll(mutator, GC_REQUEST_STOP);
   if (self != NULL)
     self->running = true;
-  pthread_mutex_unlock(&world.lock);
+  lock_release(&world.lock);
   return first;
 }
 
@@ -110,10 +110,10 @@ void gc_resume_world(void) {
   CHECK(stop_depth > 0, "this thread has not stopped the world");
   if (--stop_depth > 0)
     return;
-  pthread_mutex_lock(&world.lock);
+  lock_take(&world.lock);
   for (GcMutator *mutator = world.mutators; mutator != NULL; mutator = mutator->next)
     atomic_fetch_and(&mutator->requests, ~(uint32_t)GC_REQUEST_STOP);
   world.stopped = false;
-  pthread_mutex_unlock(&world.lock);
+  lock_release(&world.lock);
   pthread_cond_broadcast(&world.resumed);
 }

@@ -3,8 +3,8 @@
 #include "gc/stress.h"
 
 #include "gc/workers.h"
+#include "gc/base/lock.h"
 
-#include <pthread.h>
 
 enum { RANDOM_THRESHOLDS = 4 };
 
@@ -21,7 +21,7 @@ static struct {
   uint64_t threshold_random;
 } schedule;
 
-static pthread_mutex_t scopes_lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock scopes_lock = LOCK_OF_RANK(GC_STRESS);
 
 static bool is_due(Countdown *countdown, uint32_t interval) {
   uint64_t seed = gc_config()->stress.seed;
@@ -38,10 +38,10 @@ void gc_stress_point(GcMutator *mutator) {
   const GcStress *stress = &gc_config()->stress;
   if (!gc_stress_counts_allocations(stress))
     return;
-  pthread_mutex_lock(&scopes_lock);
+  lock_take(&scopes_lock);
   bool young = is_due(&schedule.scopes[GC_YOUNG], stress->young_interval);
   bool full = is_due(&schedule.scopes[GC_FULL], stress->full_interval);
-  pthread_mutex_unlock(&scopes_lock);
+  lock_release(&scopes_lock);
   if (young || full)
     gc_collect(mutator, full ? GC_FULL : GC_YOUNG, GC_CAUSE_STRESS);
 }

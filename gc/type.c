@@ -1,9 +1,10 @@
 // Each type is kept twice: as it was defined, for tools and the verifier, and as a GcLayout, for the collections.
 // The tables are static and as long as they can ever be, so a lookup is one load and unused ids cost no memory.
 #include "gc/layout.h"
+
+#include "gc/base/lock.h"
 #include "gc/roots.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,18 +17,18 @@ GcLayout gc_layouts[GC_MAX_TYPES];
 GcRef gc_type_owners[GC_MAX_TYPES];
 const GcType *_Atomic gc_types[GC_MAX_TYPES]; // Each is the start of a Definition.
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK_OF_RANK(GC_TYPES);
 static _Atomic GcTypeId id_limit = 1;
 static GcStack free_ids;
 
 static GcTypeId take_id(void) {
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   GcTypeId id = 0;
   if (!gc_stack_is_empty(&free_ids))
     id = (GcTypeId)gc_stack_pop(&free_ids);
   else if (id_limit < GC_MAX_TYPES)
     id = id_limit++;
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return id;
 }
 
@@ -80,9 +81,9 @@ void gc_type_free(GcTypeId id) {
   CHECK(gc_type(id) != NULL, "type %u is not defined", id);
   free((Definition *)atomic_exchange(&gc_types[id], NULL));
   gc_type_owners[id] = GC_NULL;
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   gc_stack_push(&free_ids, id);
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
 }
 
 GcTypeId gc_type_id_limit(void) { return id_limit; }

@@ -7,6 +7,7 @@
 #include "gc/workers.h"
 
 #include "gc/gc.h"
+#include "gc/base/lock.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -18,7 +19,7 @@ enum { STEPS_ALONE = 32, SPINS = 1000, YIELDS = 200, NAP_NANOS = 50000, HELPER_S
 GcWorker gc_workers[GC_MAX_WORKERS];
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   pthread_cond_t opened;
   void (*task)(GcWorker *worker); // NULL once it is closed.
   uint64_t task_number;
@@ -26,7 +27,7 @@ static struct {
   uint32_t helpers, joined, peak;
   int avoided_processor;
   _Atomic uint32_t at_work;
-} team = {.lock = PTHREAD_MUTEX_INITIALIZER, .opened = PTHREAD_COND_INITIALIZER, .avoided_processor = -1};
+} team = {.lock = LOCK_OF_RANK(GC_WORKERS), .opened = PTHREAD_COND_INITIALIZER, .avoided_processor = -1};
 
 static struct {
   _Alignas(GC_CACHE_LINE_BYTES) _Atomic bool wanted; // Somebody waits, and the pool is empty.
@@ -45,18 +46,18 @@ void gc_back_off(uint32_t tries) {
 
 static void *help(void *worker) {
   pthread_setname_np(pthread_self(), "GC Thread");
-  pthread_mutex_lock(&team.lock);
+  lock_take(&team.lock);
   for (uint64_t done = 0;;) {
     while (team.task == NULL || team.task_number == done)
-      pthread_cond_wait(&team.opened, &team.lock);
+      pthread_cond_wait(&team.opened, &team.lock.mutex);
     void (*task)(GcWorker *) = team.task;
     done = team.task_number;
     team.joined++;
     team.at_work++;
-    pthread_mutex_unlock(&team.lock);
+    lock_release(&team.lock);
     task(worker);
     team.at_work--;
-    pthread_mutex_lock(&team.lock);
+    lock_take(&team.lock);
   }
   return NULL;
 }
@@ -95,19 +96,19 @@ void gc_workers_run(void (*task)(GcWorker *worker)) {
   if (team.helpers + 1 < gc_config()->workers)
     start_helpers();
   keep_helpers_off_this_processor();
-  pthread_mutex_lock(&team.lock);
+  lock_take(&team.lock);
   team.task = task;
   team.task_number++;
   team.joined = 0;
-  pthread_mutex_unlock(&team.lock);
+  lock_release(&team.lock);
   pthread_cond_broadcast(&team.opened);
 
   task(&gc_workers[0]);
 
-  pthread_mutex_lock(&team.lock);
+  lock_take(&team.lock);
   team.task = NULL;
   team.peak = (uint32_t)gc_max(team.peak, team.joined);
-  pthread_mutex_unlock(&team.lock);
+  lock_release(&team.lock);
   for (uint32_t tries = 0; team.at_work > 0; tries++)
     gc_back_off(tries);
 }

@@ -7,6 +7,7 @@
 #include "jfr/format.h"
 #include "jfr/writer.h"
 #include "profiler/gc_events.h"
+#include "gc/base/lock.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -25,12 +26,12 @@ atomic_bool recorder_running;
 static const RecorderHost *host = &(const RecorderHost){0};
 
 // Orders starting and stopping, and guards the next three.
-static pthread_mutex_t control = PTHREAD_MUTEX_INITIALIZER;
+static Lock control = LOCK_OF_RANK(RECORDER_CONTROL);
 static bool has_thread;
 static pthread_t thread;
 static sem_t stop_signal;
 
-static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
+static Lock writing = LOCK_OF_RANK(RECORDER_WRITING);
 static JfrWriter *writer; // Not NULL exactly while `recorder_running`.
 
 void recorder_set_host(const RecorderHost *new_host) { host = new_host; }
@@ -85,7 +86,7 @@ void recorder_write(EventRow row, int64_t *event) {
     *event = recorder_now_nanos();
   int saved_errno = errno; // The caller may be between a system call and the code that reads its error.
   bool in_new_chunk = false;
-  pthread_mutex_lock(&writing);
+  lock_take(&writing);
   if (writer) {
     uint64_t chunk_count = jfr_writer_chunk_count(writer);
     if (jfr_writer_add(writer, &events_schema()->types[row], event))
@@ -93,7 +94,7 @@ void recorder_write(EventRow row, int64_t *event) {
     else
       give_up();
   }
-  pthread_mutex_unlock(&writing);
+  lock_release(&writing);
   // A configuration that fills a chunk by itself must not go on filling them.
   if (in_new_chunk && row != ROW_JVMInformation)
     record_configuration();
@@ -101,16 +102,16 @@ void recorder_write(EventRow row, int64_t *event) {
 }
 
 void recorder_flush(void) {
-  pthread_mutex_lock(&writing);
+  lock_take(&writing);
   if (writer && !jfr_writer_flush(writer))
     give_up();
-  pthread_mutex_unlock(&writing);
+  lock_release(&writing);
 }
 
 void recorder_flush_at_crash(void) {
   // If the lock never comes free, this thread crashed holding it, and the last flush has to do.
   for (int tries = 0; tries < CRASH_LOCK_TRIES && recorder_is_running(); tries++) {
-    if (pthread_mutex_trylock(&writing) == 0) {
+    if (lock_try(&writing)) {
       if (writer)
         jfr_writer_flush(writer);
       return; // The lock stays taken, so that the process does not die in the middle of another thread's flush.
@@ -166,10 +167,10 @@ static void stop(void) {
   if (recorder_is_running())
     record_statistics();
   recorder_flush();
-  pthread_mutex_lock(&writing);
+  lock_take(&writing);
   if (writer)
     close_writer();
-  pthread_mutex_unlock(&writing);
+  lock_release(&writing);
 }
 
 static bool start(const char *path, uint64_t max_size_bytes) {
@@ -181,10 +182,10 @@ static bool start(const char *path, uint64_t max_size_bytes) {
   JfrWriter *opened = jfr_writer_open(path, events_schema(), max_size_bytes);
   if (!opened)
     return false;
-  pthread_mutex_lock(&writing);
+  lock_take(&writing);
   writer = opened;
   recorder_running = true;
-  pthread_mutex_unlock(&writing);
+  lock_release(&writing);
   gc_events_start();
   record_configuration();
   if (start_thread())
@@ -196,24 +197,24 @@ static bool start(const char *path, uint64_t max_size_bytes) {
 }
 
 bool recorder_start(const char *path, uint64_t max_size_bytes) {
-  pthread_mutex_lock(&control);
+  lock_take(&control);
   bool started = start(path, max_size_bytes);
-  pthread_mutex_unlock(&control);
+  lock_release(&control);
   return started;
 }
 
 void recorder_stop(void) {
-  pthread_mutex_lock(&control);
+  lock_take(&control);
   stop();
-  pthread_mutex_unlock(&control);
+  lock_release(&control);
 }
 
 bool recorder_dump(const char *path) {
   record_statistics();
   recorder_flush();
-  pthread_mutex_lock(&writing);
+  lock_take(&writing);
   errno = ENODATA;
   bool copied = writer && jfr_writer_copy(writer, path);
-  pthread_mutex_unlock(&writing);
+  lock_release(&writing);
   return copied;
 }

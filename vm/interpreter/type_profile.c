@@ -6,14 +6,14 @@
 #include "vm/base/log.h"
 #include "vm/base/options.h"
 #include "vm/runtime/classes/class.h"
+#include "gc/base/lock.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <pthread.h>
 
 enum { MAX_WIDTH = 64 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
+static Lock lock = LOCK_OF_RANK(PROFILES);
 static MethodProfile *profiles;
 
 static uint32_t width(void) { return options.type_profile_width < MAX_WIDTH ? options.type_profile_width : MAX_WIDTH; }
@@ -62,10 +62,10 @@ MethodProfile *type_profile_of(Method *method, bool is_warm) {
   if (!is_warm && !is_counted_exactly(method))
     return NULL;
   if (!__atomic_load_n(&method->profile, __ATOMIC_ACQUIRE)) {
-    pthread_mutex_lock(&lock);
+    lock_take(&lock);
     if (!method->profile)
       __atomic_store_n(&method->profile, make_profile(method), __ATOMIC_RELEASE);
-    pthread_mutex_unlock(&lock);
+    lock_release(&lock);
   }
   return method->profile;
 }

@@ -13,6 +13,7 @@
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
+#include "gc/base/lock.h"
 
 #define CLASS_NAME "java/lang/String$$Concat"
 #define STRING "Ljava/lang/String;"
@@ -145,17 +146,17 @@ static bool define_shape(Thread *t, const char *shape, Method **out) {
 
 // Threads that race may each define a class; either will do.
 static bool invoker_of_shape(Thread *t, const char *shape, Method **out) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static Lock lock = LOCK_OF_RANK(CONCAT_SHAPES);
   static SymbolMap invokers;
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   *out = symbol_map_get(&invokers, symbol_of(shape));
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   if (*out)
     return true;
   TRY(define_shape(t, shape, out));
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   symbol_map_put(&invokers, arena_copy_symbol((*out)->holder->arena, symbol_of(shape)), *out);
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return true;
 }
 

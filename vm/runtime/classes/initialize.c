@@ -14,8 +14,9 @@
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 #include "vm/runtime/verifier/verifier.h"
+#include "gc/base/lock.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK_OF_RANK(CLASS_INITIALIZATION);
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
 
 bool class_check_depth(Thread *t) {
@@ -127,7 +128,7 @@ static bool run_initializers(Thread *t, Class *class) {
 
 // Waits for any other thread, and returns the state then. If that is CLASS_LINKED, the work is now this thread's.
 static ClassState claim(Thread *t, Class *class) {
-  thread_lock_mutex(t, &lock);
+  thread_take_lock(t, &lock);
   while (class->state == CLASS_INITIALIZING && class->initializing_thread != t)
     thread_wait_condition(t, &finished, &lock);
   ClassState state = class->state;
@@ -135,7 +136,7 @@ static ClassState claim(Thread *t, Class *class) {
     class->initializing_thread = t;
     class->state = CLASS_INITIALIZING;
   }
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return state;
 }
 
@@ -150,10 +151,10 @@ bool class_initialize(Thread *t, Class *class) {
     return state != CLASS_ERRONEOUS || throw_erroneous(t, class);
 
   bool succeeded = run_initializers(t, class) || fail(t, class);
-  thread_lock_mutex(t, &lock);
+  thread_take_lock(t, &lock);
   class->initializing_thread = NULL;
   class->state = succeeded ? CLASS_INITIALIZED : CLASS_ERRONEOUS;
   pthread_cond_broadcast(&finished);
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return succeeded;
 }

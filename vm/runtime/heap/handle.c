@@ -4,6 +4,7 @@
 #include "vm/runtime/heap/handle.h"
 
 #include "gc/base/memory.h"
+#include "gc/base/lock.h"
 
 enum { FIRST_CHUNK_SLOTS = 252, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
 
@@ -78,7 +79,7 @@ typedef struct {
 } GlobalPool;
 
 static GlobalPool pools[GLOBAL_KIND_COUNT];
-static pthread_mutex_t pools_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
+static Lock pools_lock = LOCK_OF_RANK(GLOBAL_HANDLES);
 
 static GcRef *take_slot(GlobalKind kind) {
   GlobalPool *pool = &pools[kind];
@@ -95,9 +96,9 @@ static GcRef *take_slot(GlobalKind kind) {
 }
 
 Handle global_handle_new(GlobalKind kind, GcRef ref) {
-  pthread_mutex_lock(&pools_lock);
+  lock_take(&pools_lock);
   GcRef *slot = take_slot(kind);
-  pthread_mutex_unlock(&pools_lock);
+  lock_release(&pools_lock);
   *slot = ref;
   return (Handle){slot};
 }
@@ -105,17 +106,17 @@ Handle global_handle_new(GlobalKind kind, GcRef ref) {
 void global_handle_free(Handle handle) {
   const GlobalChunk *chunk = (GlobalChunk *)((uintptr_t)handle.slot & ~(uintptr_t)(GLOBAL_CHUNK_BYTES - 1));
   *handle.slot = GC_NULL;
-  pthread_mutex_lock(&pools_lock);
+  lock_take(&pools_lock);
   LIST_ADD(&pools[chunk->kind].freed, handle.slot);
-  pthread_mutex_unlock(&pools_lock);
+  lock_release(&pools_lock);
 }
 
 bool global_handles_contain(GlobalKind kind, const GcRef *slot) {
-  pthread_mutex_lock(&pools_lock);
+  lock_take(&pools_lock);
   const GlobalChunk *chunk = pools[kind].newest;
   while (chunk && !slot_is_within(slot, chunk->slots, chunk->slots + chunk->used))
     chunk = chunk->older;
-  pthread_mutex_unlock(&pools_lock);
+  lock_release(&pools_lock);
   return chunk != NULL;
 }
 

@@ -4,6 +4,7 @@
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/heap/handle.h"
 #include "vm/runtime/library/well_known.h"
+#include "vm/runtime/heap/typed_access.h"
 
 // A zeroed instance of a concrete class that the caller has initialized.
 MUST_CHECK bool object_new(Thread *t, Class *class, Handle out);
@@ -51,7 +52,7 @@ static inline void array_set_reference(Handle array, int32_t index, Handle value
 
 // The JDK's instance fields, by their row in the table of well-known fields.
 static inline GcRef field_get_reference(Handle object, JdkField field) {
-  return *(GcRef *)jdk_field_address(handle_get(object), field);
+  return LOAD(GcRef, jdk_field_address(handle_get(object), field), __ATOMIC_RELAXED);
 }
 
 static inline void field_set_reference(Handle object, JdkField field, Handle value) {
@@ -61,10 +62,10 @@ static inline void field_set_reference(Handle object, JdkField field, Handle val
 // Defines field_get_NAME and field_set_NAME.
 #define PRIMITIVE_FIELD_ACCESSORS(name, Type) \
   static inline Type field_get_##name(Handle object, JdkField field) { \
-    return *(Type *)jdk_field_address(handle_get(object), field); \
+    return LOAD(Type, jdk_field_address(handle_get(object), field), __ATOMIC_RELAXED); \
   } \
   static inline void field_set_##name(Handle object, JdkField field, Type value) { \
-    *(Type *)jdk_field_address(handle_get(object), field) = value; \
+    STORE(Type, jdk_field_address(handle_get(object), field), value, __ATOMIC_RELAXED); \
   }
 
 PRIMITIVE_FIELD_ACCESSORS(boolean, bool)

@@ -5,6 +5,7 @@
 
 #include "vm/base/symbol.h"
 #include "vm/runtime/heap/handle.h"
+#include "gc/base/lock.h"
 
 typedef struct {
   GcRef string;
@@ -15,12 +16,12 @@ typedef struct {
 enum { FIRST_CAPACITY = 2048 };
 
 static struct {
-  pthread_mutex_t lock; // Never held across a safepoint.
+  Lock lock;
   Entry *entries;
   uint32_t *chains; // As many as `capacity`, which is a power of two.
   uint32_t count, capacity;
   uint32_t first_young; // No entry before this holds a young string.
-} table = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} table = {.lock = LOCK_OF_RANK(STRING_TABLE)};
 
 // The characters as bytes. Equal strings have equal coders.
 static Symbol contents(StringView view) {
@@ -64,13 +65,13 @@ static GcRef find(StringView view, uint32_t hash) {
 GcRef string_interned(GcRef string) {
   StringView view = string_view(string);
   uint32_t hash = symbol_hash(contents(view));
-  pthread_mutex_lock(&table.lock);
+  lock_take(&table.lock);
   if (table.count == table.capacity)
     rebuild();
   GcRef known = find(view, hash);
   if (known == GC_NULL)
     append(string, hash);
-  pthread_mutex_unlock(&table.lock);
+  lock_release(&table.lock);
   return known != GC_NULL ? known : string;
 }
 

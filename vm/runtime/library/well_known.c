@@ -6,6 +6,7 @@
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/upcalls.h"
+#include "vm/runtime/loading/registry.h"
 
 static Symbol class_names[JDK_CLASSES_LISTED];
 static JdkMemberRow field_rows[JDK_FIELDS_LISTED], method_rows[JDK_METHODS_LISTED];
@@ -63,6 +64,7 @@ static _Noreturn void report_missing(const JdkMemberRow *row) {
 }
 
 void jdk_class_examine(const Class *class) {
+  REGISTRY_LOCKED;
   const Field *injected = class->fields + class->field_count;
   for (const JdkMemberRow *row = field_rows; row < field_rows + JDK_FIELDS_LISTED; row++) {
     if (row->class != class->well_known || !row->name)

@@ -8,7 +8,7 @@
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/throw.h"
 
-Registry registry = {.lock = PTHREAD_MUTEX_INITIALIZER};
+Registry registry = {.lock = LOCK_OF_RANK(CLASSES)};
 
 Class *loader_first_class(void) { return registry.classes; }
 Loader *loader_first(void) { return registry.loaders; }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "vm/runtime/loading/loader.h"
+#include "gc/base/lock.h"
 
-#include <pthread.h>
 
 typedef struct {
   // Also guards every loader's tables, the modules, and the growth of each class's constants. Nobody reaches a
   // safepoint while holding it.
-  pthread_mutex_t lock;
+  Lock lock;
   Class *_Atomic classes;
   Loader *_Atomic loaders;
   ClassCounts counts;
@@ -18,12 +18,12 @@ extern Registry registry;
 
 static inline void registry_unlock(const int *unused) {
   (void)unused;
-  pthread_mutex_unlock(&registry.lock);
+  lock_release(&registry.lock);
 }
 
 // Holds the lock until the end of the block.
 #define REGISTRY_LOCKED \
-  __attribute__((cleanup(registry_unlock), unused)) const int locked = pthread_mutex_lock(&registry.lock)
+  __attribute__((cleanup(registry_unlock), unused)) const int locked = (lock_take(&registry.lock), 0)
 
 // Adds a complete class to the list. The caller holds the lock.
 void registry_add_class(Class *class);

@@ -127,7 +127,7 @@ static uint64_t end_phase(UnloadingSpan *phase, uint64_t start_nanos) {
 static void unload(GcHooks *hooks, const GcTypeId *ids, size_t id_count) {
   (void)hooks;
   uint64_t start_nanos = gc_now_nanos();
-  pthread_mutex_lock(&registry.lock);
+  lock_take(&registry.lock);
   statistics.lock_wait_nanos = gc_now_nanos() - start_nanos;
   AUTO_FREE Class **classes = memory_allocate(id_count + 1, sizeof *classes);
   size_t count = mark_classes(ids, id_count, classes);
@@ -138,7 +138,7 @@ static void unload(GcHooks *hooks, const GcTypeId *ids, size_t id_count) {
   Loader *loaders = unlist_loaders();
   if (loaders)
     constraints_purge();
-  pthread_mutex_unlock(&registry.lock);
+  lock_release(&registry.lock);
   now_nanos = end_phase(&statistics.scan, now_nanos);
 
   for (size_t i = 0; i < count; i++)

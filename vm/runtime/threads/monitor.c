@@ -14,27 +14,28 @@
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
+#include "gc/base/lock.h"
 
 typedef struct {
   Thread *first, *last;
 } Queue;
 
 typedef struct {
-  pthread_mutex_t lock; // Never held across a safepoint.
+  Lock lock;
   Queue entering, waiting;
 } Bucket;
 
 enum { BUCKET_COUNT = 256, FIRST_SPIN_PAUSES = 8, LAST_SPIN_PAUSES = 256 };
 
-static Bucket buckets[BUCKET_COUNT]; // Zero is glibc's unlocked mutex.
+static Bucket buckets[BUCKET_COUNT] = {[0 ... BUCKET_COUNT - 1] = {.lock = LOCK_OF_RANK(MONITOR_QUEUE)}};
 
 static Bucket *bucket_lock(Thread *t, GcRef object) {
   Bucket *bucket = &buckets[object_hash(t, object) % BUCKET_COUNT];
-  pthread_mutex_lock(&bucket->lock);
+  lock_take(&bucket->lock);
   return bucket;
 }
 
-static void bucket_unlock(Bucket *bucket) { pthread_mutex_unlock(&bucket->lock); }
+static void bucket_unlock(Bucket *bucket) { lock_release(&bucket->lock); }
 
 static void queue_append(Queue *queue, Thread *thread, QueueState state) {
   thread->next_in_queue = NULL;

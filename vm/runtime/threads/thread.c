@@ -23,20 +23,20 @@ enum {
 };
 
 static struct {
-  pthread_mutex_t lock;
+  Lock lock;
   pthread_cond_t user_thread_ended;
   Thread *first, *last;
   Thread *spare_with_stack, *spare; // Linked through `next`.
   uint32_t kept_stacks;
   uint64_t serial;
   ThreadCounts counts;
-} threads = {.lock = PTHREAD_MUTEX_INITIALIZER, .user_thread_ended = PTHREAD_COND_INITIALIZER};
+} threads = {.lock = LOCK_OF_RANK(THREADS), .user_thread_ended = PTHREAD_COND_INITIALIZER};
 
 _Thread_local Thread *attached_thread;
 JniTable jni_functions;
 
-void threads_lock(void) { pthread_mutex_lock(&threads.lock); }
-void threads_unlock(void) { pthread_mutex_unlock(&threads.lock); }
+void threads_lock(void) { lock_take(&threads.lock); }
+void threads_unlock(void) { lock_release(&threads.lock); }
 Thread *threads_first(void) { return threads.first; }
 void threads_stop(Thread *t) { gc_stop_world(&t->mutator); }
 
@@ -45,17 +45,23 @@ void threads_resume(Thread *t) {
   gc_resume_world();
 }
 
-void thread_lock_mutex(Thread *t, pthread_mutex_t *mutex) {
-  if (pthread_mutex_trylock(mutex) == 0)
+void thread_take_lock(Thread *t, Lock *lock) {
+  if (lock_try(lock))
     return;
+  thread_enter_native(t);
+  lock_take(lock);
+  thread_leave_native(t);
+}
+
+void thread_lock_mutex(Thread *t, pthread_mutex_t *mutex) {
   thread_enter_native(t);
   pthread_mutex_lock(mutex);
   thread_leave_native(t);
 }
 
-void thread_wait_condition(Thread *t, pthread_cond_t *condition, pthread_mutex_t *mutex) {
+void thread_wait_condition(Thread *t, pthread_cond_t *condition, Lock *lock) {
   thread_enter_native(t);
-  pthread_cond_wait(condition, mutex);
+  pthread_cond_wait(condition, &lock->mutex);
   thread_leave_native(t);
 }
 
@@ -207,7 +213,7 @@ void threads_await_last(Thread *t) {
   thread_enter_native(t);
   threads_lock();
   while (threads.counts.live - threads.counts.daemons > (t->daemon ? 0U : 1U))
-    pthread_cond_wait(&threads.user_thread_ended, &threads.lock);
+    pthread_cond_wait(&threads.user_thread_ended, &threads.lock.mutex);
   threads_unlock();
   thread_leave_native(t);
 }

@@ -7,9 +7,9 @@
 #include "gc/base/list.h"
 #include "vm/base/types.h"
 #include "vm/runtime/threads/java_stack.h"
+#include "gc/base/lock.h"
 
 #include <jni.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct HandleChunk HandleChunk;
@@ -120,12 +120,13 @@ static inline bool thread_has_exception(const Thread *t) { return t->exception !
 static inline void thread_enter_native(Thread *t) { gc_enter_native(&t->mutator); }
 static inline void thread_leave_native(Thread *t) { gc_leave_native(&t->mutator); }
 
-// Locks a mutex that other threads may hold across a safepoint. May collect.
+// Takes a lock that other threads may hold across a safepoint. May collect.
+void thread_take_lock(Thread *t, Lock *lock);
 void thread_lock_mutex(Thread *t, pthread_mutex_t *mutex);
 
-// Waits on a condition, letting collections go on meanwhile. `mutex` must be one that is taken with
-// `thread_lock_mutex`.
-void thread_wait_condition(Thread *t, pthread_cond_t *condition, pthread_mutex_t *mutex);
+// Waits on a condition, letting collections go on meanwhile. `lock` must be one that is taken with
+// `thread_take_lock`.
+void thread_wait_condition(Thread *t, pthread_cond_t *condition, Lock *lock);
 
 // Call when `gc_poll_requested`: stops for a safepoint and takes a requested sample. Never throws.
 void thread_poll(Thread *t);
