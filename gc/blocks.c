@@ -6,8 +6,8 @@
 // a strict kernel promises. They are made writable, or *committed*, from the bottom up as blocks are first taken.
 #include "gc/blocks.h"
 
-#include "gc/inspect.h"
 #include "gc/base/lock.h"
+#include "gc/inspect.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "gc/collect.h"
 
 #include "gc/allocate.h"
+#include "gc/base/lock.h"
 #include "gc/compact.h"
 #include "gc/eden.h"
 #include "gc/mark.h"
@@ -9,7 +10,6 @@
 #include "gc/policy.h"
 #include "gc/roots.h"
 #include "gc/workers.h"
-#include "gc/base/lock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

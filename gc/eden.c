@@ -2,10 +2,9 @@
 // of them under a lock, so a thread that allocates little need not hold a whole block.
 #include "gc/eden.h"
 
+#include "gc/base/lock.h"
 #include "gc/layout.h"
 #include "gc/policy.h"
-#include "gc/base/lock.h"
-
 
 enum { REFILL_BLOCKS = 16 };
 

@@ -5,11 +5,10 @@
 // Between the stack and the scan each waits its turn in a short queue, while its header is fetched from memory.
 #include "gc/mark.h"
 
+#include "gc/base/lock.h"
 #include "gc/inspect.h"
 #include "gc/layout.h"
 #include "gc/references.h"
-#include "gc/base/lock.h"
-
 
 GcMarks gc_marks;
 static bool clearing_soft;

@@ -6,8 +6,8 @@
 // another object, but is unlinked only while the world is stopped, so a search needs no protection.
 #include "gc/pin_counter.h"
 
-#include "gc/memory.h"
 #include "gc/base/lock.h"
+#include "gc/memory.h"
 
 #include <stdlib.h>
 

@@ -5,9 +5,8 @@
 // Entering native code tells nobody, which keeps it to one store. The stopping thread spins and then naps instead.
 #include "gc/safepoint.h"
 
-#include "gc/workers.h"
 #include "gc/base/lock.h"
-
+#include "gc/workers.h"
 
 static struct {
   Lock lock;
@@ -16,8 +15,7 @@ static struct {
   size_t sleepers;     // They all get to run before the next stop, or frequent stops could starve them.
   GcMutator *mutators; // Changes only while the world runs.
   uint64_t added;
-} world = {
-    .lock = LOCK_OF_RANK(WORLD), .resumed = PTHREAD_COND_INITIALIZER, .all_awake = PTHREAD_COND_INITIALIZER};
+} world = {.lock = LOCK_OF_RANK(WORLD), .resumed = PTHREAD_COND_INITIALIZER, .all_awake = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local size_t stop_depth;
 

@@ -2,9 +2,8 @@
 // interval; with one, from a random number with that mean. Each countdown has its own random sequence.
 #include "gc/stress.h"
 
-#include "gc/workers.h"
 #include "gc/base/lock.h"
-
+#include "gc/workers.h"
 
 enum { RANDOM_THRESHOLDS = 4 };
 

@@ -6,8 +6,8 @@
 // empty and no worker is busy.
 #include "gc/workers.h"
 
-#include "gc/gc.h"
 #include "gc/base/lock.h"
+#include "gc/gc.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -4,10 +4,10 @@
 // Nothing that holds `writing` calls the host or the collector, so it can be taken anywhere, in a collection too.
 #include "profiler/recorder.h"
 
+#include "gc/base/lock.h"
 #include "jfr/format.h"
 #include "jfr/writer.h"
 #include "profiler/gc_events.h"
-#include "gc/base/lock.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -24,7 +24,8 @@ static void flip(const Lock *lock) {
 }
 
 void lock_take(Lock *lock) {
-  ASSERT(held >> lock->rank == 0, "lock %s is taken while %s is held", names[lock->rank], names[63 - __builtin_clzll(held)]);
+  ASSERT(held >> lock->rank == 0, "lock %s is taken while %s is held", names[lock->rank],
+         names[63 - __builtin_clzll(held)]);
   pthread_mutex_lock(&lock->mutex);
   flip(lock);
 }

@@ -16,7 +16,8 @@ typedef struct {
   LockRank rank;
 } Lock;
 
-#define LOCK_OF_RANK(name) {PTHREAD_MUTEX_INITIALIZER, RANK_##name}
+#define LOCK_OF_RANK(name) \
+  { PTHREAD_MUTEX_INITIALIZER, RANK_##name }
 
 // In a debug build, it is fatal if the thread holds a lock that does not come before this one.
 void lock_take(Lock *lock);

@@ -2,11 +2,11 @@
 // are in one list, so that unloading can clear their rows and the diagnostics can visit them.
 #include "vm/interpreter/type_profile.h"
 
+#include "gc/base/lock.h"
 #include "gc/base/memory.h"
 #include "vm/base/log.h"
 #include "vm/base/options.h"
 #include "vm/runtime/classes/class.h"
-#include "gc/base/lock.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -5,6 +5,7 @@
 //
 //   static String concat(int a, Object b, String plan) { return join(plan, a, StringConcatHelper.stringOf(b)); }
 //   static native String join(String plan, int a, String b);
+#include "gc/base/lock.h"
 #include "vm/base/symbol_map.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/leaves/text.h"
@@ -13,7 +14,6 @@
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
-#include "gc/base/lock.h"
 
 #define CLASS_NAME "java/lang/String$$Concat"
 #define STRING "Ljava/lang/String;"

@@ -4,6 +4,7 @@
 // condition stand for the initialization locks of all classes: they are held only to change a state.
 #include "vm/runtime/classes/class.h"
 
+#include "gc/base/lock.h"
 #include "vm/base/options.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/dispatch.h"
@@ -14,7 +15,6 @@
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 #include "vm/runtime/verifier/verifier.h"
-#include "gc/base/lock.h"
 
 static Lock lock = LOCK_OF_RANK(CLASS_INITIALIZATION);
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;

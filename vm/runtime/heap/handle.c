@@ -3,8 +3,8 @@
 // their size, so that a slot leads back to its pool.
 #include "vm/runtime/heap/handle.h"
 
-#include "gc/base/memory.h"
 #include "gc/base/lock.h"
+#include "gc/base/memory.h"
 
 enum { FIRST_CHUNK_SLOTS = 252, GLOBAL_CHUNK_BYTES = 4096, GLOBAL_CHUNK_SLOTS = 1020 };
 

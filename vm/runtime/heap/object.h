@@ -3,8 +3,8 @@
 
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/heap/handle.h"
-#include "vm/runtime/library/well_known.h"
 #include "vm/runtime/heap/typed_access.h"
+#include "vm/runtime/library/well_known.h"
 
 // A zeroed instance of a concrete class that the caller has initialized.
 MUST_CHECK bool object_new(Thread *t, Class *class, Handle out);

@@ -3,9 +3,9 @@
 // the end.
 #include "vm/runtime/heap/java_string.h"
 
+#include "gc/base/lock.h"
 #include "vm/base/symbol.h"
 #include "vm/runtime/heap/handle.h"
-#include "gc/base/lock.h"
 
 typedef struct {
   GcRef string;

@@ -5,8 +5,8 @@
 #include "vm/base/java_home.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/loading/loader.h"
-#include "vm/runtime/upcalls.h"
 #include "vm/runtime/loading/registry.h"
+#include "vm/runtime/upcalls.h"
 
 static Symbol class_names[JDK_CLASSES_LISTED];
 static JdkMemberRow field_rows[JDK_FIELDS_LISTED], method_rows[JDK_METHODS_LISTED];

@@ -1,9 +1,8 @@
 // What all of class loading shares: one lock, and the lists of classes and loaders that it guards.
 #pragma once
 
-#include "vm/runtime/loading/loader.h"
 #include "gc/base/lock.h"
-
+#include "vm/runtime/loading/loader.h"
 
 typedef struct {
   // Also guards every loader's tables, the modules, and the growth of each class's constants. Nobody reaches a

@@ -7,6 +7,7 @@
 // monitor tag again, for the sake of those still queued.
 #include "vm/runtime/threads/monitor.h"
 
+#include "gc/base/lock.h"
 #include "gc/base/memory.h"
 #include "profiler/recorder.h"
 #include "vm/base/clock.h"
@@ -14,7 +15,6 @@
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
-#include "gc/base/lock.h"
 
 typedef struct {
   Thread *first, *last;

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "gc/base/list.h"
+#include "gc/base/lock.h"
 #include "vm/base/types.h"
 #include "vm/runtime/threads/java_stack.h"
-#include "gc/base/lock.h"
 
 #include <jni.h>
 #include <stdatomic.h>
