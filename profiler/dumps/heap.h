@@ -153,7 +153,8 @@ typedef struct {
   DumpCursor *cursor;
 
   LIST_OF(DumpRoot) roots;
-  uint64_t *orphans; // A bit for each object that stands in for a root, or NULL if the dump is whole.
+  bool has_stacks, has_virtual_roots; // Objects with a stack in them, and virtual threads among the roots.
+  uint64_t *orphans;                  // A bit for each object that stands in for a root, or NULL.
   RecordedStackTrace failing_stack;
 } DumpHeap;
 
@@ -183,15 +184,17 @@ static inline HeapRef heap_find(const DumpHeap *heap, uint64_t id) {
   return ids_find(&heap->ids, &heap->cursor->pages, id);
 }
 
+// The stack in an object that has one, with a bit for each place where a reference could be.
+static inline uint64_t heap_stack_bytes(const DumpHeap *heap, DumpEntry entry) {
+  uint64_t size_bytes = heap->words[entry_value(entry) + heap->types[entry.type].class->slot_count] * sizeof(uint64_t);
+  return size_bytes + (size_bytes / heap->dump.layout.reference_bytes + 63) / 64 * 8;
+}
+
 static inline uint64_t heap_object_bytes(const DumpHeap *heap, DumpEntry entry) {
   const DumpType *type = &heap->types[entry.type];
-  uint64_t length = entry_value(entry), mask = heap->dump.layout.alignment_bytes - 1, stack_bytes = 0;
-  if (type->storage == STORED_ARRAY) {
-    length = heap->words[length - 2];
-  } else if (UNLIKELY(type->has_stack)) { // With a bit for each place where a reference could be.
-    stack_bytes = heap->words[length + type->class->slot_count] * sizeof(uint64_t);
-    stack_bytes += (stack_bytes / heap->dump.layout.reference_bytes + 63) / 64 * 8;
-  }
+  uint64_t length = type->storage == STORED_ARRAY ? heap->words[entry_value(entry) - 2] : entry_value(entry);
+  uint64_t mask = heap->dump.layout.alignment_bytes - 1;
+  uint64_t stack_bytes = UNLIKELY(type->has_stack) ? heap_stack_bytes(heap, entry) : 0;
   return (type->base_bytes + length * type->element_bytes + stack_bytes + mask) & ~mask;
 }
 

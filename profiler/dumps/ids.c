@@ -2,37 +2,44 @@
 // count of bits before its own.
 #include "profiler/dumps/ids.h"
 
-IdPage *ids_page(Ids *ids, uint64_t number) {
-  IdPage *page = table_get(&ids->by_number, number);
-  if (!page) {
-    page = bump_allocate(&ids->memory, sizeof *page);
-    page->number = number;
-    table_put(&ids->by_number, number, page);
-    LIST_ADD(&ids->pages, page);
+void ids_turn_to_page(Ids *ids, uint64_t number) {
+  IdRegion *region = table_get(&ids->by_number, number / IDS_REGION_PAGES);
+  if (!region) {
+    region = bump_allocate(&ids->memory, sizeof *region);
+    region->number = number / IDS_REGION_PAGES;
+    for (uint32_t i = 0; i < IDS_REGION_PAGES; i++)
+      region->pages[i] = ids->empty_page;
+    table_put(&ids->by_number, region->number, region);
+    LIST_ADD(&ids->regions, region);
   }
-  return page;
+  IdCell **page = &region->pages[number % IDS_REGION_PAGES];
+  if (*page == ids->empty_page)
+    *page = bump_allocate(&ids->memory, sizeof ids->empty_page);
+  ids->last_page = *page;
+  ids->last_page_number = number;
 }
 
-static int compare_pages(const void *a, const void *b) {
-  uint64_t left = (*(IdPage *const *)a)->number, right = (*(IdPage *const *)b)->number;
+static int compare_regions(const void *a, const void *b) {
+  uint64_t left = (*(IdRegion *const *)a)->number, right = (*(IdRegion *const *)b)->number;
   return (left > right) - (left < right);
 }
 
 HeapRef ids_number(Ids *ids) {
   HeapRef next = 1;
-  qsort(ids->pages.items, ids->pages.count, sizeof *ids->pages.items, compare_pages);
-  for (uint32_t i = 0; i < ids->pages.count; i++) {
-    IdPage *page = ids->pages.items[i];
-    for (uint32_t word = 0; word < IDS_PAGE_WORDS; word++) {
-      page->first[word] = next;
-      next += __builtin_popcountll(page->bits[word]);
+  qsort(ids->regions.items, ids->regions.count, sizeof *ids->regions.items, compare_regions);
+  for (uint32_t i = 0; i < ids->regions.count; i++)
+    for (uint32_t page = 0; page < IDS_REGION_PAGES; page++) {
+      IdCell *cells = ids->regions.items[i]->pages[page];
+      for (uint32_t cell = 0; cells != ids->empty_page && cell < IDS_PAGE_CELLS; cell++) {
+        cells[cell].first = next;
+        next += __builtin_popcount(cells[cell].bits);
+      }
     }
-  }
   return next;
 }
 
 void ids_free(Ids *ids) {
   table_clear(&ids->by_number);
-  free(ids->pages.items);
+  free(ids->regions.items);
   bump_free(&ids->memory);
 }

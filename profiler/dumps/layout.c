@@ -39,7 +39,8 @@ typedef struct {
 
 // 0 stands for none.
 typedef struct {
-  uint32_t *instances; // By type.
+  uint32_t *instances;  // By type.
+  DumpEntry with_stack; // Of the objects that have a stack in them, the one with the least gap.
   uint32_t arrays[TYPE_OF_FIRST_CLASS][MEASURED_LENGTHS];
 } Gaps;
 
@@ -58,14 +59,16 @@ static void lengthen(DumpHeap *heap, HeapRef object, uint64_t gap_bytes) {
 
 static inline void note_gap(DumpHeap *heap, Gaps *gaps, HeapRef object, uint64_t gap_bytes) {
   DumpEntry entry = heap->entries[object];
-  DumpStorage storage = heap->types[entry.type].storage;
+  const DumpType *type = &heap->types[entry.type];
   uint32_t *least = &gaps->instances[entry.type];
   if (UNLIKELY(gap_bytes > UINT32_MAX)) {
-    if (heap->types[entry.type].heap.form == HEAP_DATA_ARRAY)
+    if (type->heap.form == HEAP_DATA_ARRAY)
       lengthen(heap, object, gap_bytes);
     return;
   }
-  if (storage == STORED_LENGTH && entry.low < MEASURED_LENGTHS)
+  if (UNLIKELY(type->has_stack) && gap_bytes - 1 < (uint32_t)(*least - 1))
+    gaps->with_stack = entry;
+  if (type->storage == STORED_LENGTH && entry.low < MEASURED_LENGTHS)
     least = &gaps->arrays[entry.type][entry.low];
   if (gap_bytes - 1 < (uint32_t)(*least - 1))
     *least = gap_bytes;
@@ -74,14 +77,16 @@ static inline void note_gap(DumpHeap *heap, Gaps *gaps, HeapRef object, uint64_t
 static void measure_gaps(DumpHeap *heap, Gaps *gaps) {
   HeapRef object = 0;
   uint64_t previous = 0;
-  for (uint32_t i = 0; i < heap->ids.pages.count; i++) {
-    const IdPage *page = heap->ids.pages.items[i];
-    for (uint32_t word = 0; word < IDS_PAGE_WORDS; word++)
-      for (uint64_t bits = page->bits[word]; bits; bits &= bits - 1) {
-        uint64_t slot = page->number * IDS_PAGE_SLOTS + word * 64 + __builtin_ctzll(bits);
-        note_gap(heap, gaps, object++, (slot - previous) * 8);
-        previous = slot;
-      }
+  for (uint32_t i = 0; i < heap->ids.regions.count; i++) {
+    const IdRegion *region = heap->ids.regions.items[i];
+    for (uint32_t page = 0; page < IDS_REGION_PAGES; page++)
+      for (uint32_t cell = 0; region->pages[page] != heap->ids.empty_page && cell < IDS_PAGE_CELLS; cell++)
+        for (uint32_t bits = region->pages[page][cell].bits; bits; bits &= bits - 1) {
+          uint64_t slot =
+              region->number * IDS_REGION_SLOTS + page * IDS_PAGE_SLOTS + cell * IDS_CELL_SLOTS + __builtin_ctz(bits);
+          note_gap(heap, gaps, object++, (slot - previous) * 8);
+          previous = slot;
+        }
   }
 }
 
@@ -158,33 +163,41 @@ static Layout choose_layout(DumpHeap *heap, const Gaps *gaps, bool *is_measured)
   return best;
 }
 
-// A class object is an instance of java.lang.Class with the statics at its end.
-static void size_classes(DumpHeap *heap, const Layout *layout) {
-  uint32_t start = 0;
-  for (HeapTypeId id = TYPE_OF_FIRST_CLASS; id < heap->graph.type_end; id += 2)
-    if (strcmp(heap->types[id].class->name, "java.lang.Class") == 0)
-      start = align(heap->types[id].base_bytes, layout->alignment_bytes);
-  for (HeapTypeId id = TYPE_OF_FIRST_CLASS + 1; id < heap->graph.type_end; id += 2) {
-    const DumpClass *class = heap->types[id].class;
-    heap->types[id].base_bytes = pack(layout, start, class->statics, class->static_count - DUMP_HELD_BY_CLASS);
-  }
+// Prefers the gap to the size that was worked out, if the difference cannot be another object or is likely to be hidden
+// fields. HotSpot leaves holes among statics.
+static void correct(DumpType *type, const Layout *layout, uint32_t gap_bytes) {
+  uint32_t slack_bytes = type->heap.is_class              ? 8
+                         : type->class->has_hidden_bytes  ? MOST_HIDDEN_BYTES
+                         : layout->shape.header_bytes > 8 ? 8
+                                                          : 0;
+  if (type->heap.form == HEAP_INSTANCE && gap_bytes > type->base_bytes &&
+      gap_bytes <= align(type->base_bytes + slack_bytes, layout->alignment_bytes))
+    type->base_bytes = gap_bytes;
 }
 
 void heap_measure(DumpHeap *heap) {
-  AUTO_FREE uint32_t *instances = memory_allocate(heap->graph.type_end, sizeof *instances);
-  Gaps gaps = {.instances = instances};
+  AUTO_FREE uint32_t *least = memory_allocate(heap->graph.type_end, sizeof *least);
+  Gaps gaps = {.instances = least};
   bool is_measured, are_addresses = heap->ids.slot_bits >> 61 == 0;
   if (are_addresses)
     measure_gaps(heap, &gaps);
   Layout layout = choose_layout(heap, &gaps, &is_measured);
-  for (HeapTypeId id = TYPE_OF_FIRST_CLASS; is_measured && id < heap->graph.type_end; id += 2) {
-    DumpType *type = &heap->types[id];
-    if (type->class->has_hidden_bytes && type->heap.form == HEAP_INSTANCE && instances[id] > type->base_bytes &&
-        instances[id] <= type->base_bytes + MOST_HIDDEN_BYTES)
-      type->base_bytes = instances[id];
-  }
-  size_classes(heap, &layout);
   heap->dump.layout = (DumpLayout){layout.shape.reference_bytes, layout.shape.header_bytes, layout.alignment_bytes};
+  heap->has_stacks = gaps.with_stack.type != 0;
+  if (heap->has_stacks)
+    least[gaps.with_stack.type] = gc_less(least[gaps.with_stack.type], heap_stack_bytes(heap, gaps.with_stack));
+
+  uint32_t class_bytes = 0; // A class object is an instance of java.lang.Class with the statics at its end.
+  for (HeapTypeId id = TYPE_OF_FIRST_CLASS; id < heap->graph.type_end; id += 2) {
+    correct(&heap->types[id], &layout, is_measured ? least[id] : 0);
+    if (strcmp(heap->types[id].class->name, "java.lang.Class") == 0)
+      class_bytes = align(heap->types[id].base_bytes, layout.alignment_bytes);
+  }
+  for (HeapTypeId id = TYPE_OF_FIRST_CLASS + 1; id < heap->graph.type_end; id += 2) {
+    const DumpClass *class = heap->types[id].class;
+    heap->types[id].base_bytes = pack(&layout, class_bytes, class->statics, class->static_count - DUMP_HELD_BY_CLASS);
+    correct(&heap->types[id], &layout, is_measured ? least[id] : 0);
+  }
   heap->dump.object_count = heap->real_end - 1;
   for (HeapRef object = 1; object < heap->real_end; object++)
     heap->dump.size_bytes += heap_object_bytes(heap, heap->entries[object]);

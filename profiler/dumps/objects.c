@@ -42,11 +42,12 @@ static inline uint64_t take_words(Worker *worker, uint64_t count) {
 static inline HeapRef follow(Worker *worker, const uint8_t *bytes, uint32_t id_bytes) {
   uint64_t id = input_decode(bytes, id_bytes);
   HeapRef target = ids_find(&worker->heap->ids, &worker->cursor.pages, id);
-  worker->dangling_count += id && !target;
+  worker->dangling_count += (id != 0) & (target == 0);
   return target;
 }
 
-static inline DumpEntry read_instance(Worker *worker, const ObjectRecord *record, uint32_t id_bytes) {
+__attribute__((always_inline)) static inline DumpEntry read_instance(Worker *worker, const ObjectRecord *record,
+                                                                     uint32_t id_bytes) {
   DumpHeap *heap = worker->heap;
   const DumpClass *class = table_cache_get(&worker->cursor.classes, &heap->classes_by_id, record->class_id);
   DumpStorage storage = class ? heap->types[class->type].storage : STORED_ARRAY;
@@ -69,7 +70,8 @@ static inline DumpEntry read_instance(Worker *worker, const ObjectRecord *record
 }
 
 // Takes the body.
-static inline DumpEntry read_array(Worker *worker, const ObjectRecord *record, uint32_t id_bytes) {
+__attribute__((always_inline)) static inline DumpEntry read_array(Worker *worker, const ObjectRecord *record,
+                                                                  uint32_t id_bytes) {
   DumpHeap *heap = worker->heap;
   Input *input = &worker->cursor.input;
   const DumpClass *class = table_cache_get(&worker->cursor.classes, &heap->classes_by_id, record->class_id);
@@ -167,8 +169,12 @@ bool heap_read_objects(DumpHeap *heap) {
   _Atomic uint32_t next_chunk = 0;
   uint32_t count = gc_clamp(heap->chunks.count / 16, 1, gc_min(gc_processor_count(), MOST_THREADS)), started = 1;
   AUTO_FREE Worker *workers = memory_allocate(count, sizeof *workers);
-  for (uint32_t i = 0; i < count; i++)
-    workers[i] = (Worker){heap, &next_chunk, .cursor.input = input_again(heap->input), .is_first = i == 0};
+  for (uint32_t i = 0; i < count; i++) {
+    workers[i].heap = heap;
+    workers[i].next_chunk = &next_chunk;
+    workers[i].cursor.input = input_again(heap->input);
+  }
+  workers->is_first = true;
   while (started < count && pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
     started++;
   work(workers);

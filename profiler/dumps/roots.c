@@ -1,7 +1,8 @@
 // Adds what holds objects without being one: the classes, the loaders' lists of them, and the roots.
 //
 // In a dump that is not whole, much is held by objects or roots that are missing. So whatever the roots do not reach
-// gets a stand-in: each object that nothing refers to, and then one of each ring that is left.
+// gets a stand-in: each object that nothing refers to, and then one of each ring that is left. The same goes for a dump
+// by JDK 21, which leaves out what the stacks of parked virtual threads hold.
 #include "profiler/dumps/heap.h"
 
 static void add_root(DumpHeap *heap, HeapRef object, HeapRootKind kind, const char *name, HeapRef thread) {
@@ -88,6 +89,8 @@ static void keep_failing_stack(DumpHeap *heap, const DumpTrace *trace, HeapRef t
 }
 
 static void add_thread(DumpHeap *heap, HeapRef thread, const DumpTrace *trace) {
+  const DumpClass *class = heap->types[heap->entries[thread].type].class;
+  heap->has_virtual_roots |= class && strcmp(class->name, "java.lang.VirtualThread") == 0;
   add_root(heap, thread, HEAP_ROOT_THREAD, "running thread", thread);
   if (trace && trace->is_failing)
     keep_failing_stack(heap, trace, thread);
@@ -156,6 +159,7 @@ typedef struct {
   const DumpHeap *heap;
   uint64_t *bits;
   LIST_OF(HeapRef) stack;
+  bool met_stack; // An object with a stack in it.
 } Marks;
 
 static bool has_bit(const uint64_t *bits, HeapRef object) { return bits[object / 64] >> object % 64 & 1; }
@@ -179,6 +183,7 @@ static void mark_targets(Marks *marks, uint32_t count) {
     for (uint32_t i = type->form == HEAP_REFERENCE_ARRAY ? object->length : type->reference_count; i-- > 0;)
       mark(marks, object->words[i]);
     mark(marks, object->class_object);
+    marks->met_stack |= marks->heap->types[object->type].has_stack;
   }
 }
 
@@ -190,11 +195,15 @@ static void mark_from(Marks *marks, HeapRef object) {
 static void find_orphans(DumpHeap *heap) {
   size_t word_count = heap->graph.end / 64 + 1;
   AUTO_FREE uint64_t *reached_bits = memory_allocate(word_count, 8), *target_bits = memory_allocate(word_count, 8);
-  Marks reached = {heap, reached_bits, {0}}, targets = {heap, target_bits, {0}};
-  heap->orphans = bump_allocate(&heap->memory, word_count * 8);
+  Marks reached = {.heap = heap, .bits = reached_bits}, targets = {.heap = heap, .bits = target_bits};
   reached_bits[0] = target_bits[0] = 1; // Null.
   for (uint32_t i = 0; i < heap->roots.count; i++)
     mark_from(&reached, heap->roots.items[i].object);
+  if (!heap->dump.missing && !reached.met_stack) {
+    free(reached.stack.items);
+    return;
+  }
+  heap->orphans = bump_allocate(&heap->memory, word_count * 8);
   for (uint32_t i = 0; i < heap->classes.count; i++) {
     HeapRef class = heap->classes.items[i]->object;
     if (!has_bit(reached_bits, class))
@@ -218,8 +227,11 @@ static void find_orphans(DumpHeap *heap) {
 }
 
 static void visit_roots(const HeapGraph *graph, HeapRootVisitor *visitor) {
-  static const HeapRoot stand_in = {HEAP_ROOT_STACK, "something that is missing from the dump", 0};
   const DumpHeap *heap = (const DumpHeap *)graph;
+  HeapRoot stand_in = {HEAP_ROOT_STACK,
+                       heap->dump.missing ? "something that is missing from the dump"
+                                          : "a virtual thread's stack that the dump leaves out, or nothing",
+                       0};
   for (uint32_t i = 0; i < heap->roots.count; i++)
     visitor->visit(visitor, heap->roots.items[i].object, &heap->roots.items[i].root);
   for (HeapRef object = 1; heap->orphans && object < graph->end; object++)
@@ -232,6 +244,6 @@ void heap_find_roots(DumpHeap *heap) {
   if (heap->dump.lost_roots && heap->names->failing)
     keep_failing_stack(heap, heap->names->failing, 0);
   add_recorded_roots(heap);
-  if (heap->dump.missing)
+  if (heap->dump.missing || (heap->has_stacks && !heap->has_virtual_roots))
     find_orphans(heap);
 }

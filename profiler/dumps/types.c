@@ -21,29 +21,46 @@ static const struct {
     {"jdk.internal.vm.StackChunk", "size", .extra = EXTRA_STACK},
 };
 
-// The starts of the names of classes to which HotSpot may add fields of its own, or padding against contention.
-static const char *const with_hidden_bytes[] = {"java.lang.Class",
-                                                "java.lang.Thread",
-                                                "java.lang.VirtualThread",
-                                                "java.lang.Module",
-                                                "java.lang.InternalError",
-                                                "java.lang.invoke.",
-                                                "java.lang.StackFrameInfo",
-                                                "java.util.concurrent.",
-                                                "jdk.internal.vm.Continuation",
-                                                NULL};
+// The classes to which some HotSpot adds fields of its own, or padding against contention.
+static const char *const with_hidden_bytes[] = {
+    "java.lang.Class",
+    "java.lang.ClassLoader",
+    "java.lang.InternalError",
+    "java.lang.Module",
+    "java.lang.StackFrameInfo",
+    "java.lang.Thread",
+    "java.lang.invoke.CallSite",
+    "java.lang.invoke.MemberName",
+    "java.lang.invoke.MethodHandleNatives$CallSiteContext",
+    "java.lang.invoke.ResolvedMethodName",
+    "java.util.concurrent.ConcurrentHashMap$CounterCell",
+    "java.util.concurrent.Exchanger$Node",
+    "java.util.concurrent.Exchanger$Slot",
+    "java.util.concurrent.ForkJoinPool",
+    "java.util.concurrent.ForkJoinPool$WorkQueue",
+    "java.util.concurrent.SubmissionPublisher$BufferedSubscription",
+    "java.util.concurrent.atomic.Striped64$Cell",
+    "jdk.internal.vm.StackChunk",
+    NULL,
+};
 
-static const char *const permanent_loaders[] = {"jdk.internal.loader.ClassLoaders$", "sun.misc.Launcher$AppClassLoader",
-                                                "sun.misc.Launcher$ExtClassLoader",  "java.lang.BootClassLoader",
-                                                "dalvik.system.PathClassLoader",     NULL};
+static const char *const permanent_loaders[] = {
+    "jdk.internal.loader.ClassLoaders$AppClassLoader",
+    "jdk.internal.loader.ClassLoaders$PlatformClassLoader",
+    "sun.misc.Launcher$AppClassLoader",
+    "sun.misc.Launcher$ExtClassLoader",
+    "java.lang.BootClassLoader",
+    "dalvik.system.PathClassLoader",
+    NULL,
+};
 
-static bool starts_with_any(const char *name, const char *const *starts) {
-  while (*starts && strncmp(name, *starts, strlen(*starts)) != 0)
-    starts++;
-  return *starts;
+static bool is_among(const char *name, const char *const *names) {
+  while (*names && strcmp(name, *names) != 0)
+    names++;
+  return *names;
 }
 
-bool heap_is_permanent_loader(const DumpClass *class) { return starts_with_any(class->name, permanent_loaders); }
+bool heap_is_permanent_loader(const DumpClass *class) { return is_among(class->name, permanent_loaders); }
 
 DumpSlot heap_field(const DumpClass *class, const char *name, uint32_t id_bytes) {
   uint32_t offset_bytes = 0;
@@ -91,7 +108,7 @@ static DumpType instance_type(DumpHeap *heap, DumpClass *class) {
     class->extra_offset_bytes = class->super->extra_offset_bytes + class->data_bytes - class->super->data_bytes;
     class->has_hidden_bytes = class->super->has_hidden_bytes;
   }
-  class->has_hidden_bytes |= starts_with_any(class->name, with_hidden_bytes);
+  class->has_hidden_bytes |= is_among(class->name, with_hidden_bytes);
   for (size_t i = 0; i < sizeof special / sizeof *special; i++) {
     if (strcmp(class->name, special[i].name) != 0)
       continue;
