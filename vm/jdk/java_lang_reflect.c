@@ -126,6 +126,8 @@ static bool parameter_new(Thread *t, Handle executable, int32_t index, const uin
 
 JVM_EXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) {
   JNI_ENTER(env);
+  if (!reflection_check(t, jni_ref(executable)))
+    return NULL;
   const uint8_t *list = method_attribute(reflection_method(jni_ref(executable)), "MethodParameters").start;
   Handle parameters = handle_new(&scope), parameter = handle_new(&scope);
   if (!list || !jdk_array_new(t, JDK_PARAMETER, list[0], parameters))
@@ -155,10 +157,14 @@ JVM_EXPORT jbyteArray JVM_GetClassTypeAnnotations(JNIEnv *env, jclass class) {
 
 JVM_EXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executable) {
   JNI_ENTER(env);
+  if (!reflection_check(t, jni_ref(executable)))
+    return NULL;
   return return_bytes(&scope, method_attribute(reflection_method(jni_ref(executable)), TYPE_ANNOTATIONS));
 }
 
 JVM_EXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject field) {
   JNI_ENTER(env);
+  if (!reflection_check(t, jni_ref(field)))
+    return NULL;
   return return_bytes(&scope, field_attribute(reflection_field(jni_ref(field)), TYPE_ANNOTATIONS));
 }

@@ -74,6 +74,7 @@ BUILTIN(copy_swap_memory) {
 static Class *class_argument(const Slot *arguments) { return class_from_mirror(arguments[1].ref); }
 
 static bool offset_of_field(Thread *t, GcRef reflected, bool is_static, Slot *result) {
+  TRY(reflection_check(t, reflected));
   const Field *field = reflection_field(reflected);
   result->j = field->offset_bytes;
   return is_static == ((field->flags & ACC_STATIC) != 0) || throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, NULL);

@@ -1,6 +1,7 @@
 // The natives of jdk.internal.reflect.ConstantPool, through which Java reads the constants that annotations name.
 //
-// The object's one field holds the mirror of the class. Each function receives the object and then that mirror.
+// The object's one field holds the mirror of the class, or null if no constructor has run. Each function receives the
+// object and then that mirror.
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/library/java_objects.h"
@@ -14,6 +15,8 @@
 #define MEMBER_TAGS (TAG(FIELDREF) | METHOD_TAGS)
 
 static bool check_entry(Thread *t, const Class *class, int32_t index, uint32_t tags) {
+  if (!class)
+    return throw_null_pointer(t);
   if (index <= 0 || index >= class->constant_count)
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Constant pool index out of bounds");
   return (tags >> constant_pool_tag(class, index) & 1) ||
@@ -25,7 +28,7 @@ static bool check_entry(Thread *t, const Class *class, int32_t index, uint32_t t
   JVM_EXPORT Type JVM_ConstantPoolGet##name(JNIEnv *env, jobject pool, jclass mirror, jint index) { \
     (void)pool; \
     JNI_ENTER(env); \
-    Class *class = jni_class(mirror); \
+    Class *class = mirror ? jni_class(mirror) : NULL; \
     return check_entry(t, class, index, tags) ? (answer) : 0; \
   }
 
@@ -100,7 +103,7 @@ ENTRY_READER(jobjectArray, NameAndTypeRefInfoAt, TAG(NAME_AND_TYPE), name_and_ty
 JVM_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, jobject pool, jclass mirror) {
   (void)pool;
   JNI_ENTER(env);
-  return jni_class(mirror)->constant_count;
+  return mirror ? jni_class(mirror)->constant_count : throw_null_pointer(t);
 }
 
 JVM_EXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass mirror) {

@@ -79,6 +79,7 @@ static void set_field(Handle self, const Field *field, bool setter) {
 // init(MemberName self, Object reflected). Java makes the names of signature-polymorphic methods itself.
 BUILTIN(init) {
   GcRef reflected = arguments[1].ref;
+  TRY(reflection_check(t, reflected));
   if (class_of(reflected) == jdk_loaded_class(JDK_REFLECT_FIELD))
     set_field(builtin_handle(&arguments[0]), reflection_field(reflected), false);
   else if (!(reflection_method(reflected)->traits & METHOD_SIGNATURE_POLYMORPHIC))
@@ -145,8 +146,12 @@ static bool resolve_method(Thread *t, Handle self, const LinkRequest *request) {
 
 static bool resolve_member(Thread *t, Handle self, Class *accessor) {
   bool is_field = flags_of(self) & IS_FIELD;
+  GcRef type = field_get_reference(self, JDK_MEMBER_NAME_TYPE);
+  if (class_of(type) == jdk_loaded_class(JDK_METHOD_TYPE) &&
+      field_get_reference((Handle){&type}, JDK_METHOD_TYPE_PARAMETERS) == GC_NULL)
+    return throw_null_pointer(t); // Its constructor has not run.
   AUTO_FREE char *name = string_to_utf8(field_get_reference(self, JDK_MEMBER_NAME_NAME));
-  AUTO_FREE char *descriptor = descriptor_of(field_get_reference(self, JDK_MEMBER_NAME_TYPE));
+  AUTO_FREE char *descriptor = descriptor_of(type);
   LinkRequest request = {accessor, field_get_class(self, JDK_MEMBER_NAME_CLASS), symbol_of(name), symbol_of(descriptor),
                          .skip_access_checks = is_field};
   if (class_is_primitive(request.class) || symbol_is(request.name, "<clinit>"))

@@ -47,6 +47,7 @@ static bool throw_invocation_target(Thread *t) {
 
 static bool invoke(Thread *t, Handle executable, Handle receiver, Handle arguments, Handle out) {
   HANDLE_SCOPE(scope, t);
+  TRY(reflection_check(t, handle_get(executable)));
   Method *method = reflection_method(handle_get(executable));
   TRY(class_initialize(t, method->holder));
   bool is_static = method->flags & ACC_STATIC;
@@ -72,7 +73,8 @@ JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv *env, jobject method, jobject receive
 JVM_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv *env, jobject constructor, jobjectArray arguments) {
   JNI_ENTER(env);
   Handle instance = handle_new(&scope);
-  bool made = object_instantiate(t, reflection_method(jni_ref(constructor))->holder, instance) &&
+  bool made = reflection_check(t, jni_ref(constructor)) &&
+              object_instantiate(t, reflection_method(jni_ref(constructor))->holder, instance) &&
               invoke(t, jni_handle(constructor), instance, jni_handle(arguments), handle_new(&scope));
   return jni_result(&scope, made, instance);
 }

@@ -106,9 +106,9 @@ static jfieldID find_field(JNIEnv *env, jclass mirror, const char *name, const c
   Class *class = jni_class(mirror);
   if (!class_initialize(t, class))
     return NULL;
-  Field *field = class_find_field(class, symbol_of(name), symbol_of(descriptor));
-  if (field && (field->flags & ACC_STATIC) == is_static)
-    return (jfieldID)field;
+  Field *field = class_find_field_of_kind(class, symbol_of(name), symbol_of(descriptor), is_static);
+  if (field) // That of an interface has its value only once the interface is initialized.
+    return class_initialize(t, field->holder) ? (jfieldID)field : NULL;
   throw_new(t, JDK_NO_SUCH_FIELD_ERROR, "%s", name);
   return NULL;
 }
@@ -123,12 +123,16 @@ static jfieldID get_static_field_id(JNIEnv *env, jclass class, const char *name,
 
 static jmethodID from_reflected_method(JNIEnv *env, jobject reflected) {
   JNI_ENTER_FOR_JAVA(env);
+  if (!reflection_check(t, jni_ref(reflected)))
+    return NULL;
   Method *method = reflection_method(jni_ref(reflected));
   return class_initialize(t, method->holder) ? (jmethodID)method : NULL;
 }
 
 static jfieldID from_reflected_field(JNIEnv *env, jobject reflected) {
   JNI_ENTER_FOR_JAVA(env);
+  if (!reflection_check(t, jni_ref(reflected)))
+    return NULL;
   Field *field = reflection_field(jni_ref(reflected));
   return class_initialize(t, field->holder) ? (jfieldID)field : NULL;
 }

@@ -309,6 +309,7 @@ Field *class_declared_field(const Class *class, Symbol name, Symbol descriptor);
 // These look in the supertypes too, as resolution does (JVMS 5.4.3.2 to 5.4.3.4), and check no access.
 Method *class_find_method(const Class *class, Symbol name, Symbol descriptor);
 Field *class_find_field(const Class *class, Symbol name, Symbol descriptor);
+Field *class_find_field_of_kind(const Class *class, Symbol name, Symbol descriptor, bool is_static); // As JNI does.
 
 // As HotSpot's messages name a method: `void java.lang.Thread.sleep(long, int)`. The caller frees it.
 char *method_to_text(const Method *method);

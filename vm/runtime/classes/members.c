@@ -96,18 +96,26 @@ static bool interface_has_field(const Class *interface, Signature wanted) {
 }
 
 // The specification's recursion can meet an interface by exponentially many paths, so this looks before it descends.
-Field *class_find_field(const Class *class, Symbol name, Symbol descriptor) {
-  Signature wanted = signature_of(name, descriptor);
+// It takes only a field whose flags, under `mask`, are `flags`. Those of interfaces are all static.
+static Field *find_field(const Class *class, Signature wanted, uint16_t mask, uint16_t flags) {
   while (class) {
     Field *field = declared_field(class, wanted);
-    if (field)
+    if (field && (field->flags & mask) == flags)
       return field;
-    uint32_t i = 0;
+    uint32_t i = (ACC_STATIC & mask) == flags ? 0 : class->interface_count;
     while (i < class->interface_count && !interface_has_field(class->interfaces[i], wanted))
       i++;
     class = i < class->interface_count ? class->interfaces[i] : class->super;
   }
   return NULL;
+}
+
+Field *class_find_field(const Class *class, Symbol name, Symbol descriptor) {
+  return find_field(class, signature_of(name, descriptor), 0, 0);
+}
+
+Field *class_find_field_of_kind(const Class *class, Symbol name, Symbol descriptor, bool is_static) {
+  return find_field(class, signature_of(name, descriptor), ACC_STATIC, is_static ? ACC_STATIC : 0);
 }
 
 // ---- Methods

@@ -30,6 +30,12 @@ static const ExecutableLayout *layout_of(GcRef executable) {
   return class_of(executable) == jdk_loaded_class(JDK_METHOD) ? &method_layout : &constructor_layout;
 }
 
+bool reflection_check(Thread *t, GcRef member) {
+  JdkField holder =
+      class_of(member) == jdk_loaded_class(JDK_REFLECT_FIELD) ? JDK_FIELD_CLASS : layout_of(member)->holder;
+  return field_get_reference((Handle){&member}, holder) != GC_NULL || throw_null_pointer(t);
+}
+
 Method *reflection_method(GcRef executable) {
   const ExecutableLayout *layout = layout_of(executable);
   Handle object = {&executable};

@@ -13,7 +13,10 @@
 MUST_CHECK bool reflection_method_new(Thread *t, Method *method, Handle out);
 MUST_CHECK bool reflection_field_new(Thread *t, Field *field, Handle out);
 
-// What a Method or a Constructor stands for, and what a Field does.
+// Throws NullPointerException for a Method, Constructor or Field that was allocated without its constructor.
+MUST_CHECK bool reflection_check(Thread *t, GcRef member);
+
+// What a Method or a Constructor that has passed that check stands for, and what a Field does.
 Method *reflection_method(GcRef executable);
 Field *reflection_field(GcRef field);
 
