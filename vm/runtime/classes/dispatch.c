@@ -260,7 +260,7 @@ static bool impose(Thread *t, const Class *class, const Method *selected, const 
 }
 
 bool dispatch_impose_constraints(Thread *t, const Class *class) {
-  if (class->loader->permanent || class_is_interface(class))
+  if ((class->trusted && class->loader == &boot_loader) || !class->super || class_is_interface(class))
     return true;
   for (uint32_t i = 0; i < class->super->vtable_length; i++)
     if (class->vtable[i]->holder == class)

@@ -67,8 +67,7 @@ static bool impose(Loader *a, Loader *b, Symbol descriptor, Symbol *name) {
 
 Symbol constraints_impose(Loader *a, Loader *b, Symbol descriptor) {
   Symbol name = {0};
-  // The three built-in loaders divide the packages among themselves, so they agree too.
-  if (a == b || (a->permanent && b->permanent))
+  if (a == b)
     return name;
   if (descriptor.bytes[0] == '(') {
     for (ParameterWalker p = parameter_walker_start(descriptor); parameter_walker_next(&p);)
