@@ -47,3 +47,10 @@ void arena_free(Arena *arena) {
 }
 
 size_t arena_total_bytes(void) { return total_bytes; }
+
+size_t arena_bytes_besides(const Arena *arena) {
+  pthread_mutex_lock(&lock);
+  size_t size_bytes = total_bytes - arena->bump.size_bytes;
+  pthread_mutex_unlock(&lock);
+  return size_bytes;
+}

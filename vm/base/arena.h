@@ -29,3 +29,4 @@ void arena_free(Arena *arena);
 
 // The bytes that all arenas have handed out and not yet freed.
 size_t arena_total_bytes(void);
+size_t arena_bytes_besides(const Arena *arena);

@@ -5,6 +5,7 @@
 
 #include "gc/base/memory.h"
 #include "vm/base/clock.h"
+#include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/base/symbol.h"
 
@@ -20,7 +21,7 @@ static int64_t start_nanos;
 void log_start_clock(void) { start_nanos = clock_monotonic_nanos(); }
 int64_t log_uptime_nanos(void) { return clock_monotonic_nanos() - start_nanos; }
 bool log_is_enabled(LogTopic topic) { return outputs[topic] != NULL; }
-void log_set_enabled(LogTopic topic, bool enabled) { outputs[topic] = enabled ? stdout : NULL; }
+void log_set_enabled(LogTopic topic, bool enabled) { outputs[topic] = enabled ? console_through_hook(stdout) : NULL; }
 
 char *log_make_printable(char *text) {
   for (unsigned char *c = (unsigned char *)text_join_surrogates(text); *c; c++) {
@@ -60,7 +61,7 @@ static FILE *open_output(char *text) {
   } else {
     Symbol word = {text, (uint32_t)strcspn(text, ":")};
     if (word.length == 0 || symbol_is(word, "stdout") || symbol_is(word, "stderr"))
-      return symbol_is(word, "stderr") ? stderr : stdout;
+      return console_through_hook(symbol_is(word, "stderr") ? stderr : stdout);
   }
   const char *end = *text == '"' ? "\"" : ":";
   text += *text == '"';
@@ -68,7 +69,7 @@ static FILE *open_output(char *text) {
   AUTO_FREE char *path = options_expand_pid(name);
   FILE *file = open_file(path);
   if (!file)
-    fprintf(stderr, "Error opening log file '%s': %s\n", path, strerror(errno));
+    fprintf(console_err(), "Error opening log file '%s': %s\n", path, strerror(errno));
   return file;
 }
 
@@ -77,7 +78,7 @@ static bool apply_selector(char *selector, FILE *output) {
   AUTO_FREE char *level_word = memory_format(" %s ", level);
   bool on = strstr(" trace debug info ", level_word);
   if (!on && !strstr(" warning error off ", level_word)) {
-    fprintf(stderr, "Invalid level '%s' in log selection.\n", level);
+    fprintf(console_err(), "Invalid level '%s' in log selection.\n", level);
     return false;
   }
   AUTO_FREE char *wanted = memory_format("%s", tags);
@@ -100,7 +101,7 @@ bool log_configure(const char *specification) {
   }
   AUTO_FREE char *copy = memory_format("%s", specification + (*specification == ':'));
   char *rest = copy, *selectors = strsep(&rest, ":");
-  FILE *output = rest ? open_output(rest) : stdout;
+  FILE *output = rest ? open_output(rest) : console_through_hook(stdout);
   TRY(output);
   while (selectors)
     TRY(apply_selector(strsep(&selectors, ","), output));

@@ -3,6 +3,7 @@
 #include "vm/base/options.h"
 
 #include "gc/base/memory.h"
+#include "vm/base/console.h"
 #include "vm/base/log.h"
 
 #include <ctype.h>
@@ -13,11 +14,15 @@
 
 enum { DEFAULT_STACK_BYTES = 1 << 20, LARGEST_STACK_BYTES = 1 << 30 };
 
-Options options = {
 #define OPTION(field, name, kind, initial, help) .field = initial, // NOLINT(bugprone-macro-parentheses): may be {0}.
+Options options = {
 #include "vm/base/options.def"
-#undef OPTION
 };
+
+static const Options DEFAULTS = {
+#include "vm/base/options.def"
+};
+#undef OPTION
 
 typedef enum { FORM_FLAG, FORM_NUMBER, FORM_PERCENT, FORM_SIZE, FORM_TEXT, FORM_LIST } Form;
 
@@ -45,8 +50,6 @@ static const Foreign FOREIGN[] = {
 #define IGNORED_XX(names) {FOREIGN_IGNORED_XX, names, NULL},
 #include "vm/base/hotspot_options.def"
     {0}};
-
-typedef enum { APPLIED, REFUSED, UNKNOWN } Outcome;
 
 void string_list_add(StringList *list, const char *item) { LIST_ADD(list, item); }
 
@@ -106,17 +109,17 @@ static bool check_sizes(const char *text) {
   return options.stack_bytes <= LARGEST_STACK_BYTES && (options.max_heap_bytes != 0 || !after(text, "-Xmx"));
 }
 
-static Outcome refuse_value(const char *text) {
+static OptionsOutcome refuse_value(const char *text) {
   const char *what = after(text, "-Xmx")   ? "maximum heap size"
                      : after(text, "-Xms") ? "initial heap size"
                      : after(text, "-Xmn") ? "initial young generation size"
                      : after(text, "-Xss") ? "thread stack size"
                                            : NULL;
   if (what)
-    fprintf(stderr, "Invalid %s: %s\n", what, text);
+    fprintf(console_err(), "Invalid %s: %s\n", what, text);
   else
-    fprintf(stderr, "Improperly specified VM option '%s'\n", after(text, "-XX:") ? after(text, "-XX:") : text);
-  return REFUSED;
+    fprintf(console_err(), "Improperly specified VM option '%s'\n", after(text, "-XX:") ? after(text, "-XX:") : text);
+  return OPTIONS_REFUSED;
 }
 
 // ---- Names
@@ -185,11 +188,11 @@ static void refuse_unknown(const char *text) {
       consider(&nearest, strsep(&rest, " "));
   }
   if (after(text, "-XX:"))
-    fprintf(stderr, "Unrecognized VM option '%s'\n", text + strlen("-XX:") + (text[4] == '+' || text[4] == '-'));
+    fprintf(console_err(), "Unrecognized VM option '%s'\n", text + strlen("-XX:") + (text[4] == '+' || text[4] == '-'));
   else
-    fprintf(stderr, "Unrecognized option: %s\n", text);
+    fprintf(console_err(), "Unrecognized option: %s\n", text);
   if (*nearest.name)
-    fprintf(stderr, "Did you mean '%s'?\n", nearest.name);
+    fprintf(console_err(), "Did you mean '%s'?\n", nearest.name);
 }
 
 // ---- Options
@@ -198,52 +201,49 @@ static const char ASSERTION_SWITCHES[] =
     "-[ed]a -[ed]a:* -[ed]sa -enableassertions -enableassertions:* -disableassertions -disableassertions:* "
     "-enablesystemassertions -disablesystemassertions";
 
-static Outcome apply_own(const char *text) {
+static OptionsOutcome apply_own(const char *text) {
   for (const Option *option = OPTIONS; option->name; option++) {
     const char *value = value_for(option, text);
     if (value)
-      return store_value(option, value) && check_sizes(text) ? APPLIED : refuse_value(text);
+      return store_value(option, value) && check_sizes(text) ? OPTIONS_APPLIED : refuse_value(text);
   }
   if (after(text, "-Xlog:") || strcmp(text, "-Xlog") == 0)
-    return log_configure(after(text, "-Xlog")) ? APPLIED : REFUSED;
+    return log_configure(after(text, "-Xlog")) ? OPTIONS_APPLIED : OPTIONS_REFUSED;
   const char *kilobytes = after(text, "-XX:ThreadStackSize=");
   if (kilobytes) {
     bool valid = options_parse_size(kilobytes, &options.stack_bytes) &&
                  !__builtin_mul_overflow(options.stack_bytes, 1024, &options.stack_bytes);
-    return valid && check_sizes(text) ? APPLIED : refuse_value(text);
+    return valid && check_sizes(text) ? OPTIONS_APPLIED : refuse_value(text);
   }
   // vm/jdk/assertions.c reads these from `options.arguments`.
-  return matches_any(ASSERTION_SWITCHES, text) ? APPLIED : UNKNOWN;
+  return matches_any(ASSERTION_SWITCHES, text) ? OPTIONS_APPLIED : OPTIONS_UNKNOWN;
 }
 
-static Outcome apply_foreign(const Foreign *foreign, const char *text) {
+static OptionsOutcome apply_foreign(const Foreign *foreign, const char *text) {
   const char *rest = after(text, foreign->name);
   AUTO_FREE char *name = bare_name(text);
   switch (foreign->treatment) {
   case FOREIGN_ALIAS: {
-    if (!rest || (*rest && !strchr(":=", rest[-1])))
-      return UNKNOWN;
+    if (!rest || (*rest && !strchr(":=", rest[-1]) && !strchr(":=", strchr(foreign->detail, '\0')[-1])))
+      return OPTIONS_UNKNOWN;
     static StringList translations; // The options keep pointers into them.
     string_list_add(&translations, memory_format("%s%s", foreign->detail, rest));
     return apply_own(translations.items[translations.count - 1]);
   }
   case FOREIGN_LACKING:
     if (rest)
-      fprintf(stderr, "Tenure has no %s, so it cannot take %s\n", foreign->detail, text);
-    return rest ? REFUSED : UNKNOWN;
-  case FOREIGN_IGNORED: return matches_any(foreign->name, text) ? APPLIED : UNKNOWN;
-  case FOREIGN_IGNORED_XX: return after(text, "-XX:") && matches_any(foreign->name, name) ? APPLIED : UNKNOWN;
+      fprintf(console_err(), "Tenure has no %s, so it cannot take %s\n", foreign->detail, text);
+    return rest ? OPTIONS_REFUSED : OPTIONS_UNKNOWN;
+  case FOREIGN_IGNORED: return matches_any(foreign->name, text) ? OPTIONS_APPLIED : OPTIONS_UNKNOWN;
+  case FOREIGN_IGNORED_XX:
+    return after(text, "-XX:") && matches_any(foreign->name, name) ? OPTIONS_APPLIED : OPTIONS_UNKNOWN;
   }
-  return UNKNOWN;
+  return OPTIONS_UNKNOWN;
 }
 
-// Splits the variable at white space outside quotes. Returns false if a quote is left open.
-static bool add_from_environment(StringList *list, const char *variable) {
+// Splits `value` at white space outside quotes. Returns false if a quote is left open.
+static bool add_words(StringList *list, const char *value, const char *origin) {
   static const char SPACES[] = " \t\n\v\f\r";
-  const char *value = secure_getenv(variable);
-  if (!value)
-    return true;
-  fprintf(stderr, "Picked up %s: %s\n", variable, value);
   AUTO_FREE char *word = memory_allocate(strlen(value) + 1, 1);
   char quote = 0;
   while (*(value += strspn(value, SPACES))) {
@@ -257,8 +257,15 @@ static bool add_from_environment(StringList *list, const char *variable) {
     string_list_add(list, memory_format("%.*s", length, word));
   }
   if (quote)
-    fprintf(stderr, "Unmatched quote in %s\n", variable);
+    fprintf(console_err(), "Unmatched quote in %s\n", origin);
   return !quote;
+}
+
+static bool add_from_environment(StringList *list, const char *variable) {
+  const char *value = secure_getenv(variable);
+  if (value)
+    fprintf(console_err(), "Picked up %s: %s\n", variable, value);
+  return !value || add_words(list, value, variable);
 }
 
 static bool is_from_launcher(const char *text) {
@@ -269,34 +276,51 @@ static bool is_from_launcher(const char *text) {
 static bool check_removed_property(const char *name) {
   const char *value = options_property(name);
   if (value && *value)
-    fprintf(stderr, "-D%s=%s is not supported.  Use -classpath instead.\n", name, value);
+    fprintf(console_err(), "-D%s=%s is not supported.  Use -classpath instead.\n", name, value);
   return !value || !*value;
 }
 
-bool options_parse(const StringList *given, bool ignore_unrecognized) {
+static bool gather(StringList *all, const char *built_in, const StringList *given) {
+  TRY(!built_in || add_words(all, built_in, "the options of the runtime image"));
+  TRY(add_from_environment(all, "JAVA_TOOL_OPTIONS"));
+  for (size_t i = 0; i < given->count; i++)
+    string_list_add(all, memory_format("%s", given->items[i]));
+  return add_from_environment(all, "_JAVA_OPTIONS");
+}
+
+OptionsOutcome options_parse(const char *built_in, const StringList *given, bool ignore_unrecognized) {
   static StringList all; // The options keep pointers into these copies.
   size_t first = all.count;
-  TRY(add_from_environment(&all, "JAVA_TOOL_OPTIONS"));
-  for (size_t i = 0; i < given->count; i++)
-    string_list_add(&all, memory_format("%s", given->items[i]));
-  TRY(add_from_environment(&all, "_JAVA_OPTIONS"));
-
+  if (!gather(&all, built_in, given))
+    return OPTIONS_REFUSED;
   const char *unknown = NULL;
   for (size_t i = first; i < all.count; i++) {
-    Outcome outcome = apply_own(all.items[i]);
-    for (const Foreign *foreign = FOREIGN; outcome == UNKNOWN && foreign->name; foreign++)
+    OptionsOutcome outcome = apply_own(all.items[i]);
+    for (const Foreign *foreign = FOREIGN; outcome == OPTIONS_UNKNOWN && foreign->name; foreign++)
       outcome = apply_foreign(foreign, all.items[i]);
-    TRY(outcome != REFUSED);
-    if (outcome == UNKNOWN && !unknown)
+    if (outcome == OPTIONS_REFUSED)
+      return OPTIONS_REFUSED;
+    if (outcome == OPTIONS_UNKNOWN && !unknown)
       unknown = all.items[i];
     if (!is_from_launcher(all.items[i]))
       string_list_add(&options.arguments, all.items[i]);
   }
-  TRY(check_removed_property("java.ext.dirs") && check_removed_property("java.endorsed.dirs"));
+  if (!check_removed_property("java.ext.dirs") || !check_removed_property("java.endorsed.dirs"))
+    return OPTIONS_REFUSED;
   if (!unknown || ignore_unrecognized || options.ignore_unrecognized)
-    return true;
+    return OPTIONS_APPLIED;
   refuse_unknown(unknown);
-  return false;
+  return after(unknown, "-XX:") ? OPTIONS_REFUSED : OPTIONS_UNKNOWN;
+}
+
+void options_reset(void) {
+  for (const Option *option = OPTIONS; option->name; option++)
+    if (option->form == FORM_LIST)
+      free(((StringList *)((char *)&options + option->offset))->items);
+  free(options.arguments.items);
+  options = DEFAULTS;
+  for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)
+    log_set_enabled(topic, false);
 }
 
 const char *options_property(const char *name) {
@@ -319,9 +343,9 @@ char *options_expand_pid(const char *value) {
 void options_run_commands(const StringList *commands) {
   for (size_t i = 0; i < commands->count; i++) {
     AUTO_FREE char *command = options_expand_pid(commands->items[i]);
-    fprintf(stderr, "Executing /bin/sh -c \"%s\"\n", command);
+    fprintf(console_err(), "Executing /bin/sh -c \"%s\"\n", command);
     if (system(command) < 0) // NOLINT(cert-env33-c): the user asked for a shell.
-      perror("Cannot run it");
+      fprintf(console_err(), "Cannot run it: %m\n");
   }
 }
 

@@ -28,9 +28,15 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the tab
 // Written while the VM is created, and constant afterwards.
 extern Options options;
 
-// Applies JAVA_TOOL_OPTIONS, then `given`, then _JAVA_OPTIONS, keeping copies of the text. If an option is refused,
-// says why on standard error and returns false.
-MUST_CHECK bool options_parse(const StringList *given, bool ignore_unrecognized);
+// As on HotSpot, an unknown -XX option counts as refused.
+typedef enum { OPTIONS_APPLIED, OPTIONS_REFUSED, OPTIONS_UNKNOWN } OptionsOutcome;
+
+// Applies the words of `built_in`, which may be NULL, then JAVA_TOOL_OPTIONS, then `given`, then _JAVA_OPTIONS, keeping
+// copies of the text. If an option is not applied, says why on standard error.
+MUST_CHECK OptionsOutcome options_parse(const char *built_in, const StringList *given, bool ignore_unrecognized);
+
+// Undoes what `options_parse` did before it failed.
+void options_reset(void);
 
 // Reads a number of bytes, with an optional k, m, g or t. Returns false if the text is anything else.
 MUST_CHECK bool options_parse_size(const char *text, uint64_t *size);

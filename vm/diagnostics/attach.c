@@ -1,6 +1,6 @@
 // The JDK's attach protocol, as sun.tools.attach.VirtualMachineImpl speaks it. A client makes the file .attach_pidN in
 // our working folder or in /tmp, sends SIGQUIT, and waits for the socket /tmp/.java_pidN. So a VM that nobody attaches
-// to has no socket and no thread for it.
+// to has no socket and no thread for it. A client that finds the socket there already sends no signal.
 //
 // A connection carries one request of five strings, each ending in a zero byte: the version, the operation, and three
 // arguments. The answer is a status in decimal, a newline, and text.
@@ -8,6 +8,8 @@
 
 #include "gc/base/memory.h"
 #include "profiler/text.h"
+#include "vm/base/console.h"
+#include "vm/base/options.h"
 #include "vm/diagnostics/commands.h"
 #include "vm/runtime/threads/thread.h"
 
@@ -26,6 +28,8 @@ enum { STATUS_OK = 0, STATUS_FAILED = -1, STATUS_BAD_VERSION = 101 };
 static _Atomic int newest_listener;
 
 static Text socket_path(void) { return text_format("/tmp/.java_pid%d", getpid()); }
+
+static void remove_socket(void) { unlink(socket_path().chars); }
 
 static bool is_trusted(uid_t user) { return user == geteuid() || user == 0; }
 
@@ -55,23 +59,51 @@ static void send_text(int client, const char *text) {
     sent = TEMP_FAILURE_RETRY(send(client, text, strlen(text), MSG_NOSIGNAL));
 }
 
-// Besides jcmd's own operation, it knows those of jstack and jmap.
-static int perform(Thread *t, const char *const strings[REQUEST_STRINGS], FILE *out) {
-  const char *version = strings[0], *operation = strings[1], *argument = strings[2];
-  if (strcmp(version, "1") != 0)
-    return STATUS_BAD_VERSION;
-  AUTO_FREE char *heap_dump = memory_format("GC.heap_dump \"%s\"", argument);
-  const char *line = strcmp(operation, "jcmd") == 0          ? argument
-                     : strcmp(operation, "threaddump") == 0  ? "Thread.print"
-                     : strcmp(operation, "inspectheap") == 0 ? "GC.class_histogram"
-                     : strcmp(operation, "dumpheap") == 0    ? heap_dump
-                                                             : NULL;
-  if (!line) {
-    fprintf(out, "Tenure does not support the attach operation '%s'.\n", text_safe(operation).chars);
-    return STATUS_FAILED;
+static bool write_histogram(Thread *t, bool with_garbage, const char *path, FILE *out) {
+  AUTO_FREE char *text = NULL;
+  size_t size_bytes;
+  FILE *table = memory_stream(&text, &size_bytes);
+  bool made = commands_print_histogram(t, with_garbage, table);
+  fclose(table);
+  if (!made || !*path) {
+    fputs(text, out);
+    return made;
   }
+  thread_enter_native(t);
+  FILE *file = fopen(path, "we");
+  bool written = file && fputs(text, file) >= 0;
+  written = file && fclose(file) == 0 && written;
+  if (written)
+    fprintf(out, "Heap inspection file created: %s\n", text_safe(path).chars);
+  else
+    fprintf(out, "Unable to create %s: %s\n", text_safe(path).chars, strerror(errno));
   thread_leave_native(t);
-  bool done = commands_run(t, line, out);
+  return written;
+}
+
+// Besides jcmd's own operation, it knows those of jstack and jmap. An argument that was not given is empty.
+static bool run_operation(Thread *t, const char *operation, const char *const *arguments, FILE *out) {
+  if (options.disable_attach)
+    fputs("The attach mechanism is disabled.\n", out);
+  else if (strcmp(operation, "jcmd") == 0)
+    return commands_run(t, arguments[0], out);
+  else if (strcmp(operation, "threaddump") == 0)
+    return commands_run(t, "Thread.print", out);
+  else if (strcmp(operation, "inspectheap") == 0)
+    return write_histogram(t, strcmp(arguments[0], "-all") == 0, arguments[1], out);
+  else if (strcmp(operation, "dumpheap") == 0)
+    return commands_dump_heap(t, (HeapDumpRequest){arguments[0], .with_garbage = strcmp(arguments[1], "-all") == 0},
+                              *arguments[2] ? arguments[2] : NULL, out);
+  else
+    fprintf(out, "Tenure does not support the attach operation '%s'.\n", text_safe(operation).chars);
+  return false;
+}
+
+static int perform(Thread *t, const char *const strings[REQUEST_STRINGS], FILE *out) {
+  if (strcmp(strings[0], "1") != 0)
+    return STATUS_BAD_VERSION;
+  thread_leave_native(t);
+  bool done = run_operation(t, strings[1], strings + 2, out);
   thread_enter_native(t);
   return done ? STATUS_OK : STATUS_FAILED;
 }
@@ -140,23 +172,33 @@ static bool start_listening(void) {
   if (earlier > 0)
     shutdown(earlier, SHUT_RDWR);
   else
-    atexit(attach_remove_socket);
+    atexit(remove_socket);
   if (open_socket(listener) && thread_start_service("Attach Listener", listen_for_clients))
     return true;
   int error = errno;
   newest_listener = 0;
   close(listener);
-  attach_remove_socket();
+  remove_socket();
   errno = error;
   return false;
 }
 
-void attach_remove_socket(void) { unlink(socket_path().chars); }
+static void listen_or_complain(void) {
+  if (!start_listening())
+    fprintf(console_err(), "tenure: cannot listen for jcmd at %s: %s\n", socket_path().chars, strerror(errno));
+}
+
+// Under -Xrs SIGQUIT would end the process, so there is a socket even if it only serves to turn clients away.
+void attach_start(void) {
+  remove_socket(); // One left by a killed process would turn jcmd away.
+  if (options.reduce_signals || (options.start_attach_listener && !options.disable_attach))
+    listen_or_complain();
+}
 
 bool attach_answer_signal(void) {
   Text trigger = text_format("/tmp/.attach_pid%d", getpid());
   TRY(is_trusted_file(trigger.chars) || is_trusted_file(trigger.chars + strlen("/tmp/")));
-  if (!is_trusted_file(socket_path().chars) && !start_listening())
-    fprintf(stderr, "tenure: cannot listen for jcmd at %s: %s\n", socket_path().chars, strerror(errno));
+  if (!is_trusted_file(socket_path().chars))
+    listen_or_complain();
   return true;
 }

@@ -2,7 +2,7 @@
 #include "vm/diagnostics/commands.h"
 
 #include "profiler/text.h"
-#include "vm/diagnostics/heap_dump.h"
+#include "vm/diagnostics/gzip.h"
 #include "vm/diagnostics/recording.h"
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/threads/thread_dump.h"
@@ -24,21 +24,52 @@ static bool collect(Thread *t, const char *arguments, FILE *out) {
   return true;
 }
 
-static bool dump_heap(Thread *t, const char *arguments, FILE *out) {
-  char word[PATH_MAX];
-  if (!recording_arguments_next_word(&arguments, ' ', word) || !*word || *word == '-' || *arguments) {
-    fputs("Usage: GC.heap_dump FILE\n", out);
+// Whether `word` is the switch, alone or with a truth value.
+static bool read_switch(const char *word, const char *name, bool *value) {
+  TRY(strncmp(word, name, strlen(name)) == 0);
+  const char *rest = word + strlen(name);
+  *value = !*rest || strcasecmp(rest, "=true") == 0;
+  return *value || strcasecmp(rest, "=false") == 0;
+}
+
+// ---- GC.heap_dump
+
+bool commands_dump_heap(Thread *t, HeapDumpRequest request, const char *gzip_level, FILE *out) {
+  if (gzip_level && (gzip_level[0] < '1' || gzip_level[0] > '0' + GZIP_BEST_LEVEL || gzip_level[1])) {
+    fprintf(out, "Compression level out of range (1-9): %s\n", text_safe(gzip_level).chars);
     return false;
   }
-  const char *path = strncmp(word, "filename=", strlen("filename=")) == 0 ? word + strlen("filename=") : word;
-  fprintf(out, "Dumping heap to %s ...\n", text_safe(path).chars);
+  request.gzip_level = gzip_level ? gzip_level[0] - '0' : 0;
+  fprintf(out, "Dumping heap to %s ...\n", text_safe(request.path).chars);
   uint64_t size_bytes;
-  int error = heap_dump_write(t, path, &size_bytes);
+  int error = heap_dump_write(t, &request, &size_bytes);
   if (error)
-    fprintf(out, "Unable to create %s: %s\n", text_safe(path).chars, strerror(error));
+    fprintf(out, "Unable to create %s: %s\n", text_safe(request.path).chars, strerror(error));
   else
     fprintf(out, "Heap dump file created [%" PRIu64 " bytes]\n", size_bytes);
   return !error;
+}
+
+#define HEAP_DUMP_ARGUMENTS " [-all] [-gz=LEVEL] [-overwrite] FILE"
+
+static bool dump_heap(Thread *t, const char *arguments, FILE *out) {
+  char word[PATH_MAX], path[PATH_MAX] = "", gzip_option[PATH_MAX] = "";
+  HeapDumpRequest request = {.path = path};
+  bool valid = true;
+  while (*arguments && valid && (valid = recording_arguments_next_word(&arguments, ' ', word))) {
+    if (strncmp(word, "-gz=", strlen("-gz=")) == 0)
+      memcpy(gzip_option, word, sizeof word);
+    else if (*word != '-' && !*path)
+      memcpy(path, word, sizeof word);
+    else
+      valid = read_switch(word, "-all", &request.with_garbage) || read_switch(word, "-overwrite", &request.overwrite);
+  }
+  if (!valid || !*path) {
+    fputs("Usage: GC.heap_dump" HEAP_DUMP_ARGUMENTS "\n", out);
+    return false;
+  }
+  request.path += strncmp(path, "filename=", strlen("filename=")) == 0 ? strlen("filename=") : 0;
+  return commands_dump_heap(t, request, *gzip_option ? gzip_option + strlen("-gz=") : NULL, out);
 }
 
 // ---- GC.class_histogram
@@ -66,13 +97,13 @@ static int compare_rows(const void *a, const void *b) {
   return left->bytes ? strcmp(left->class->binary_name, right->class->binary_name) : 0;
 }
 
-static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
-  if (!strstr(arguments, "-all"))
+bool commands_print_histogram(Thread *t, bool with_garbage, FILE *out) {
+  if (!with_garbage)
     gc_collect(&t->mutator, GC_FULL, GC_CAUSE_INSPECTION);
   threads_stop(t);
   size_t count = gc_type_id_limit();
   AUTO_FREE HistogramRow *rows = memory_allocate(count, sizeof *rows);
-  if (!gc_walk_heap(&(Histogram){{count_object}, rows}.visitor)) {
+  if (!(with_garbage ? gc_walk_heap_and_garbage : gc_walk_heap)(&(Histogram){{count_object}, rows}.visitor)) {
     threads_resume(t);
     fputs("The system has no memory to spare for a histogram.\n", out);
     return false;
@@ -92,14 +123,26 @@ static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
   return true;
 }
 
+static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
+  bool with_garbage = false;
+  for (char word[PATH_MAX]; *arguments;) {
+    if (!recording_arguments_next_word(&arguments, ' ', word) ||
+        !(read_switch(word, "-all", &with_garbage) || strncmp(word, "-parallel=", strlen("-parallel=")) == 0)) {
+      fputs("Usage: GC.class_histogram [-all]\n", out);
+      return false;
+    }
+  }
+  return commands_print_histogram(t, with_garbage, out);
+}
+
 // ---- The table
 
 static const struct {
   const char *name, *arguments;
   bool (*run)(Thread *t, const char *arguments, FILE *out);
 } commands[] = {
-    {"GC.class_histogram", "", print_histogram},
-    {"GC.heap_dump", " FILE", dump_heap},
+    {"GC.class_histogram", " [-all]", print_histogram},
+    {"GC.heap_dump", HEAP_DUMP_ARGUMENTS, dump_heap},
     {"GC.run", "", collect},
     {"JFR.check", "", recording_check},
     {"JFR.dump", " [filename=FILE] [path-to-gc-roots=false]", recording_dump},

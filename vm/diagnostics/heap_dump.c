@@ -5,7 +5,9 @@
 // HPROF has no place for the instance fields of a mirror, so those that are references are listed among its statics.
 #include "vm/diagnostics/heap_dump.h"
 
+#include "vm/base/console.h"
 #include "vm/base/options.h"
+#include "vm/diagnostics/gzip.h"
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/heap/typed_access.h"
 #include "vm/runtime/threads/thread.h"
@@ -15,6 +17,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -48,8 +51,9 @@ enum {
   EMPTY_TRACE = 1,
   MAX_FRAMES = 1024,
   LINE_NATIVE = -3,
-  SEGMENT_BYTES = 1 << 30,
-  BUFFER_BYTES = 256 << 10,
+  BUFFER_BYTES = GZIP_BLOCK_BYTES,
+  SMALL_SUBRECORD_BYTES = 64,                    // No subrecord has more, besides its fields or elements.
+  FIELD_BYTES = ID_BYTES + 1 + sizeof(uint64_t), // The most that one takes in its class's subrecord.
 };
 
 typedef struct {
@@ -62,16 +66,24 @@ typedef struct {
   GcObjectVisitor objects;
   GcRootVisitor roots;
   FILE *file;
+  Gzip *gzip; // NULL if the file is not compressed.
+  int error;
   uint32_t last_id;
   NamedClass *classes; // By class id.
   uint32_t first_mirror_name;
-  uint64_t segment_start; // Of the open segment's first subrecord.
+  uint8_t *segment; // The open segment's first subrecord, in the buffer, or NULL.
   uint64_t written_bytes, buffered_bytes;
   uint8_t buffer[BUFFER_BYTES]; // A call of stdio for each value would take most of the time.
 } Dump;
 
 static void flush(Dump *dump) {
-  dump->written_bytes += fwrite(dump->buffer, 1, dump->buffered_bytes, dump->file);
+  if (dump->buffered_bytes > 0 && !dump->error) {
+    size_t written_bytes = dump->gzip
+                               ? gzip_write(dump->gzip, dump->buffer, dump->buffered_bytes, dump->file)
+                               : fwrite(dump->buffer, dump->buffered_bytes, 1, dump->file) * dump->buffered_bytes;
+    dump->error = written_bytes == 0 ? errno : 0;
+    dump->written_bytes += written_bytes;
+  }
   dump->buffered_bytes = 0;
 }
 
@@ -84,12 +96,12 @@ static inline void put(Dump *dump, uint64_t value, uint32_t size_bytes) {
 }
 
 static void put_bytes(Dump *dump, const void *bytes, size_t size_bytes) {
-  if (size_bytes > BUFFER_BYTES - dump->buffered_bytes) {
-    flush(dump);
-    dump->written_bytes += fwrite(bytes, 1, size_bytes, dump->file);
-  } else if (size_bytes > 0) {
-    memcpy(dump->buffer + dump->buffered_bytes, bytes, size_bytes);
-    dump->buffered_bytes += size_bytes;
+  for (size_t done = 0, piece; done < size_bytes; done += piece) {
+    if (dump->buffered_bytes == BUFFER_BYTES)
+      flush(dump);
+    piece = MIN(size_bytes - done, BUFFER_BYTES - dump->buffered_bytes);
+    memcpy(dump->buffer + dump->buffered_bytes, (const uint8_t *)bytes + done, piece);
+    dump->buffered_bytes += piece;
   }
 }
 
@@ -116,30 +128,25 @@ static uint32_t put_name(Dump *dump, Symbol name) {
   return dump->last_id;
 }
 
-// Segments. A segment's length is filled in when it ends.
-
-static uint64_t segment_bytes(const Dump *dump) {
-  return dump->written_bytes + dump->buffered_bytes - dump->segment_start;
-}
-
-static void begin_segment(Dump *dump) {
-  begin_record(dump, RECORD_SEGMENT, 0);
-  dump->segment_start = dump->written_bytes + dump->buffered_bytes;
-}
+// Segments. A compressed file cannot be gone back over, so a segment ends within the buffer, where its length is then
+// filled in. A subrecord too large for that is a segment by itself.
 
 static void end_segment(Dump *dump) {
-  uint32_t length = htobe32(segment_bytes(dump));
-  flush(dump);
-  fseeko(dump->file, (off_t)(dump->segment_start - sizeof length), SEEK_SET);
-  fwrite(&length, sizeof length, 1, dump->file);
-  fseeko(dump->file, 0, SEEK_END);
+  if (dump->segment) {
+    uint32_t length = htobe32(dump->buffer + dump->buffered_bytes - dump->segment);
+    memcpy(dump->segment - sizeof length, &length, sizeof length);
+  }
+  dump->segment = NULL;
 }
 
-// `large_bytes` is the size of a subrecord that may be large, or 0.
-static void begin_subrecord(Dump *dump, SubrecordTag tag, uint64_t large_bytes) {
-  if (segment_bytes(dump) > 0 && segment_bytes(dump) + large_bytes > SEGMENT_BYTES) {
+// `body_bytes` follow the tag. The figure need be exact only for a subrecord that may not fit in the buffer.
+static void begin_subrecord(Dump *dump, SubrecordTag tag, uint64_t body_bytes) {
+  if (!dump->segment || dump->buffered_bytes + body_bytes + SMALL_SUBRECORD_BYTES > BUFFER_BYTES) {
     end_segment(dump);
-    begin_segment(dump);
+    flush(dump);
+    begin_record(dump, RECORD_SEGMENT, (uint32_t)(1 + body_bytes));
+    if (dump->buffered_bytes + body_bytes + SMALL_SUBRECORD_BYTES <= BUFFER_BYTES)
+      dump->segment = dump->buffer + dump->buffered_bytes;
   }
   put(dump, tag, 1);
 }
@@ -218,7 +225,7 @@ static void dump_class(Dump *dump, NamedClass named) {
   GcRef mirror = class_mirror(class), loader = *(GcRef *)jdk_field_address(mirror, JDK_CLASS_CLASS_LOADER);
   uint32_t statics = count_fields(class, STATIC_FIELDS), hidden = count_fields(mirror_class.class, INSTANCE_REFERENCES);
   hidden = statics + hidden <= UINT16_MAX ? hidden : 0;
-  begin_subrecord(dump, DUMP_CLASS, 0);
+  begin_subrecord(dump, DUMP_CLASS, (uint64_t)(field_count(class) + hidden) * FIELD_BYTES);
   PUT_WORDS(dump, mirror, EMPTY_TRACE, class->super ? class_mirror(class->super) : GC_NULL, loader);
   PUT_WORDS(dump, GC_NULL, GC_NULL, 0, 0, named.instance_bytes); // Signers, protection domain, two reserved.
   put(dump, 0, 2);                                               // Constants.
@@ -233,7 +240,7 @@ static void dump_class(Dump *dump, NamedClass named) {
 // Objects.
 
 static void dump_instance(Dump *dump, GcRef object, const Class *class) {
-  begin_subrecord(dump, DUMP_INSTANCE, 0);
+  begin_subrecord(dump, DUMP_INSTANCE, 8 + 2 * ID_BYTES + dump->classes[class->id].instance_bytes);
   PUT_WORDS(dump, object, EMPTY_TRACE, class_mirror(class), dump->classes[class->id].instance_bytes);
   for (; class; class = class->super)
     for (const Field *field = class->fields; field < class->fields + field_count(class); field++)
@@ -246,7 +253,8 @@ static void dump_array(Dump *dump, GcRef array, const Class *class) {
   BasicType type = class->element_type;
   uint32_t shift = type_size_shift(type), length = gc_array_length(array), most = (UINT32_MAX - 32) >> shift;
   length = length < most ? length : most;
-  begin_subrecord(dump, type == TYPE_REFERENCE ? DUMP_OBJECT_ARRAY : DUMP_PRIMITIVE_ARRAY, (uint64_t)length << shift);
+  begin_subrecord(dump, type == TYPE_REFERENCE ? DUMP_OBJECT_ARRAY : DUMP_PRIMITIVE_ARRAY,
+                  8 + ID_BYTES + (type == TYPE_REFERENCE ? ID_BYTES : 1) + ((uint64_t)length << shift));
   PUT_WORDS(dump, array, EMPTY_TRACE, length);
   if (type == TYPE_REFERENCE)
     put(dump, class_mirror(class), ID_BYTES);
@@ -320,31 +328,28 @@ static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) {
   }
 }
 
-static bool dump_heap(FILE *file) {
+static bool dump_heap(Dump *dump, bool (*walk_heap)(GcObjectVisitor *visitor)) {
   static const char format[] = "JAVA PROFILE 1.0.2";
   GcTypeId id_limit = gc_type_id_limit();
   AUTO_FREE NamedClass *classes = memory_allocate(id_limit, sizeof *classes);
-  AUTO_FREE Dump *dump = memory_allocate(1, sizeof *dump);
-  dump->file = file;
   dump->classes = classes;
   put_bytes(dump, format, sizeof format);
   put(dump, ID_BYTES, 4);
   put(dump, (uint64_t)time(NULL) * 1000, 8);
   name_mirror_fields(dump);
   dump->objects.visit = name_class;
-  TRY(gc_walk_heap(&dump->objects));
+  TRY(walk_heap(&dump->objects));
   begin_record(dump, RECORD_TRACE, 12);
   PUT_WORDS(dump, EMPTY_TRACE, 0, 0);
   for (const Thread *thread = threads_first(); thread; thread = thread->next)
     if (thread->object != GC_NULL)
       put_trace(dump, thread);
 
-  begin_segment(dump);
   for (GcTypeId id = 1; id < id_limit; id++)
     if (classes[id].class)
       dump_class(dump, classes[id]);
   dump->objects.visit = dump_object;
-  TRY(gc_walk_heap(&dump->objects));
+  TRY(walk_heap(&dump->objects));
   dump->roots.visit = dump_root;
   gc_visit_roots(&dump->roots);
   end_segment(dump);
@@ -353,48 +358,69 @@ static bool dump_heap(FILE *file) {
   return true;
 }
 
-int heap_dump_write(Thread *t, const char *path, uint64_t *size_bytes) {
-  int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+static int write_file(Thread *t, const HeapDumpRequest *request, FILE *file, uint64_t *size_bytes) {
+  AUTO_FREE Dump *dump = memory_allocate(1, sizeof *dump);
+  thread_enter_native(t);
+  AUTO_FREE Gzip *gzip = request->gzip_level ? gzip_new(request->gzip_level) : NULL;
+  int error = request->gzip_level && !gzip ? errno : 0;
+  thread_leave_native(t);
+  if (error)
+    return error;
+  dump->file = file;
+  dump->gzip = gzip;
+  threads_stop(t);
+  error = dump_heap(dump, request->with_garbage ? gc_walk_heap_and_garbage : gc_walk_heap) ? dump->error : ENOMEM;
+  threads_resume(t);
+  *size_bytes = dump->written_bytes;
+  return error;
+}
+
+// A file is replaced and not reused, since others may be able to read it. A link is not followed.
+int heap_dump_write(Thread *t, const HeapDumpRequest *request, uint64_t *size_bytes) {
+  struct stat status;
+  if (request->overwrite && lstat(request->path, &status) == 0 && S_ISREG(status.st_mode) && unlink(request->path) != 0)
+    return errno;
+  int descriptor = open(request->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor < 0)
     return errno;
   FILE *file = fdopen(descriptor, "w");
-  int error = file ? 0 : errno;
-  if (file) {
-    threads_stop(t);
-    error = !dump_heap(file) || fflush(file) != 0 || ferror(file) ? errno : 0;
-    threads_resume(t);
-    *size_bytes = ftello(file);
-  }
+  int error = file ? write_file(t, request, file, size_bytes) : errno;
   if ((file ? fclose(file) : close(descriptor)) != 0 && error == 0)
     error = errno;
   if (error != 0)
-    unlink(path);
+    unlink(request->path);
   return error;
 }
 
 // The caller frees it.
 static char *out_of_memory_path(void) {
-  const char *path = options.heap_dump_path;
+  const char *path = options.heap_dump_path, *ending = options.heap_dump_gzip_level ? ".gz" : "";
   struct stat status;
   if (!path || !path[0])
-    return memory_format("java_pid%d.hprof", getpid());
+    return memory_format("java_pid%d.hprof%s", getpid(), ending);
   if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-    return memory_format("%s/java_pid%d.hprof", path, getpid());
+    return memory_format("%s/java_pid%d.hprof%s", path, getpid(), ending);
   return memory_format("%s", path);
 }
 
 // The messages are HotSpot's, and so is their going to standard output.
-void heap_dump_on_out_of_memory(Thread *t) {
+void heap_dump_on_full_space(Thread *t, const char *space) {
   static atomic_flag done = ATOMIC_FLAG_INIT;
   if (!options.heap_dump_on_out_of_memory || atomic_flag_test_and_set(&done))
     return;
   AUTO_FREE char *path = out_of_memory_path();
-  dprintf(STDOUT_FILENO, "java.lang.OutOfMemoryError: Java heap space\nDumping heap to %s ...\n", path);
+  FILE *out = console_out();
+  fprintf(out, "java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", space, path);
+  fflush(out);
   uint64_t start_nanos = gc_now_nanos(), size_bytes = 0;
-  int error = heap_dump_write(t, path, &size_bytes);
+  HeapDumpRequest request = {path, .gzip_level = (int)MIN(options.heap_dump_gzip_level, GZIP_BEST_LEVEL)};
+  int error = heap_dump_write(t, &request, &size_bytes);
   if (error != 0)
-    dprintf(STDOUT_FILENO, "Unable to create %s: %s\n", path, strerror(error));
+    fprintf(out, "Unable to create %s: %s\n", path, strerror(error));
   else
-    dprintf(STDOUT_FILENO, "Heap dump file created [%" PRIu64 " bytes in %.3f secs]\n", size_bytes,
+    fprintf(out, "Heap dump file created [%" PRIu64 " bytes in %.3f secs]\n", size_bytes,
             (double)(gc_now_nanos() - start_nanos) / 1e9);
+  fflush(out);
 }
+
+void heap_dump_on_out_of_memory(Thread *t) { heap_dump_on_full_space(t, "Java heap space"); }

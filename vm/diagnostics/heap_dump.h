@@ -1,12 +1,19 @@
 // Heap dumps in HPROF, the format of HotSpot's.
 #pragma once
 
-#include "vm/base/types.h"
+#include "vm/runtime/upcalls.h"
 
-// Stops the world and writes every reachable object to a new file at `path`, which only its owner can read. Returns 0
-// and sets `size_bytes`, or returns an errno value: EEXIST if the path exists. A failed dump leaves no file. The
-// caller is in the VM; never throws.
-MUST_CHECK int heap_dump_write(Thread *t, const char *path, uint64_t *size_bytes);
+typedef struct {
+  const char *path;
+  bool with_garbage; // Besides the reachable objects, those that `gc_walk_heap_and_garbage` finds.
+  bool overwrite;    // A regular file at `path` is replaced.
+  int gzip_level;    // From 1 to 9, or 0 for no compression.
+} HeapDumpRequest;
+
+// Stops the world and writes the objects to a new file, which only its owner can read. Returns 0 and sets
+// `size_bytes`, or returns an errno value: EEXIST if the path is taken. A failed dump leaves no file. The caller is in
+// the VM; never throws.
+MUST_CHECK int heap_dump_write(Thread *t, const HeapDumpRequest *request, uint64_t *size_bytes);
 
 // Does what -XX:+HeapDumpOnOutOfMemoryError asks for, once in a run.
 void heap_dump_on_out_of_memory(Thread *t);

@@ -7,6 +7,7 @@
 #include "gc/base/memory.h"
 #include "profiler/text.h"
 #include "vm/base/clock.h"
+#include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/type_events.h"
@@ -37,7 +38,7 @@ static bool complete_filename(char path[PATH_MAX]) {
   RecordingArguments made = {0};
   if (!*path || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
     TRY(recording_arguments_parse(text_format("filename=/tenure-pid-%%p-id-%u-%%t.jfr", current.number).chars, ',',
-                                  &made, stderr));
+                                  &made, console_err()));
   AUTO_FREE char *folder = *path == '/' ? NULL : get_current_dir_name();
   AUTO_FREE char *whole =
       memory_format("%s%s%s%s", folder ? folder : "", folder && *path ? "/" : "", path, made.filename);
@@ -60,7 +61,22 @@ static bool is_writable(const char *path) {
   return unlink(path) == 0;
 }
 
+// The other settings of -XX:FlightRecorderOptions tune HotSpot's buffers.
+static void warn_of_recorder_options(FILE *out) {
+  for (size_t i = 0; i < options.recorder_options.count; i++) {
+    if (strstr(options.recorder_options.items[i], "stackdepth="))
+      fprintf(out, "Ignoring the recorder's option stackdepth: Tenure records %d frames.\n", RECORDER_MAX_FRAMES);
+    if (strstr(options.recorder_options.items[i], "repository="))
+      fputs("Ignoring the recorder's option repository: a recording with no file is kept in $TMPDIR.\n", out);
+  }
+}
+
 static bool open_recording(const RecordingArguments *given, FILE *out) {
+  if (!options.flight_recorder) {
+    fputs("Flight Recorder is disabled by -XX:-FlightRecorder.\n", out);
+    return false;
+  }
+  warn_of_recorder_options(out);
   current.number++;
   RecordingArguments *arguments = &current.arguments;
   *arguments = *given;
@@ -119,7 +135,7 @@ static void end_after_duration(Thread *t) {
     thread_leave_native(t);
   }
   if (current.open && current.end_nanos && recorder_is_running())
-    finish(t, current.arguments.filename, stderr);
+    finish(t, current.arguments.filename, console_err());
   pthread_mutex_unlock(&lock);
 }
 
@@ -139,17 +155,17 @@ bool recording_boot(void) {
   if (given->count > 1) {
     fputs("-XX:StartFlightRecording is given more than once, and Tenure keeps one recording at a time. "
           "`tenure leaks`, `types`, `report` and `stress` make their own.\n",
-          stderr);
+          console_err());
     return false;
   }
   const char *text = given->items[0];
   if (*text && *text != ':' && *text != '=') {
-    fprintf(stderr, "Unrecognized VM option 'StartFlightRecording%s'\n", text_safe(text).chars);
+    fprintf(console_err(), "Unrecognized VM option 'StartFlightRecording%s'\n", text_safe(text).chars);
     return false;
   }
   RecordingArguments arguments;
-  return recording_arguments_parse(text + (*text != '\0'), ',', &arguments, stderr) &&
-         open_recording(&arguments, stderr);
+  return recording_arguments_parse(text + (*text != '\0'), ',', &arguments, console_err()) &&
+         open_recording(&arguments, console_err());
 }
 
 static bool booted;
@@ -158,7 +174,7 @@ void recording_booted(Thread *t) {
   thread_lock_mutex(t, &lock);
   booted = true;
   if (current.open)
-    follow_program(t, stderr);
+    follow_program(t, console_err());
   pthread_mutex_unlock(&lock);
 }
 

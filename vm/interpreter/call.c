@@ -8,6 +8,8 @@
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 
+#include <sys/param.h>
+
 static void pass_arguments(const Method *method, const Value *arguments, Slot *registers) {
   if (!(method->flags & ACC_STATIC))
     (registers++)->bits = handle_get((arguments++)->l);
@@ -21,7 +23,8 @@ static void pass_arguments(const Method *method, const Value *arguments, Slot *r
 bool call_method(Thread *t, Method *method, const Value *arguments, Value *result) {
   ASSERT(!thread_has_exception(t), "a call with an exception pending");
   JavaStack *stack = &t->stack;
-  Slot *registers = stack->top->registers + (stack->top->code ? stack->top->code->register_count : 1);
+  Slot *registers =
+      stack->top->registers + MAX(stack->top->code ? stack->top->code->register_count : 0, 2); // One for each frame.
   if (registers > stack->limit || (uintptr_t)__builtin_frame_address(0) < stack->c_stack_limit)
     return throw_stack_overflow(t);
   const Code *code;

@@ -9,6 +9,7 @@
 #include "vm/interpreter/code_cache.h"
 
 #include "gc/base/memory.h"
+#include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/linking.h"
@@ -30,13 +31,15 @@ static size_t next_sweep_bytes = SWEEP_BYTES;
 size_t code_cache_size_bytes(void) { return size_bytes; }
 
 static void print(const Code *code) {
-  flockfile(stdout);
-  printf("translation %u of %s.%.*s%.*s: %u instructions\n", code->generation, code->method->holder->binary_name,
-         SYMBOL_ARGS(method_name(code->method)), SYMBOL_ARGS(method_descriptor(code->method)), code->instruction_count);
+  FILE *out = console_out();
+  flockfile(out);
+  fprintf(out, "translation %u of %s.%.*s%.*s: %u instructions\n", code->generation, code->method->holder->binary_name,
+          SYMBOL_ARGS(method_name(code->method)), SYMBOL_ARGS(method_descriptor(code->method)),
+          code->instruction_count);
   if (options.print_translation)
-    code_print(code, stdout);
-  fflush(stdout);
-  funlockfile(stdout);
+    code_print(code, out);
+  fflush(out);
+  funlockfile(out);
 }
 
 // ---- Sweeping
@@ -178,7 +181,7 @@ static void intercept(Code *code, uint32_t index, Handler *handler) {
 
 // The frames of withdrawn code cross to whatever code the method has by then.
 void code_cache_optimize(Code *hot) {
-  if (atomic_exchange(&hot->claimed, true))
+  if (atomic_exchange(&hot->claimed, true) || (options.max_code_bytes && size_bytes >= options.max_code_bytes))
     return;
   Code *better = translate(hot->method, hot->generation + 1U);
   if ((better && install(better, hot->withdrawn ? NULL : hot)) || hot->withdrawn)

@@ -1,7 +1,9 @@
 // The functions through which ClassLoader, Class.forName and BootLoader define and find classes. libjava has already
 // turned dots into slashes in the names that come as C strings.
+#include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/head_start.h"
+#include "vm/jdk/linked_image.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/access.h"
 #include "vm/runtime/heap/java_string.h"
@@ -25,16 +27,18 @@ static bool begin_definition(Thread *t, Definition *d, const char *name, const j
   d->name = name ? symbol_of(name) : (Symbol){0};
   d->file = (Bytes){(const uint8_t *)bytes, length};
   d->trusted = d->loader == &boot_loader;
+  d->yields = options.parallel_define && d->loader->parallel_capable;
   return !name || !is_too_long(name) ||
          throw_new(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "Class name exceeds maximum length of %d: %s", UINT16_MAX, name);
 }
 
-// A built-in loader that has read a class from the JDK's image gets the VM's own copy of it, which is trusted.
+// A built-in loader that has read one of the JDK's classes from the image gets the VM's own copy of it, which is
+// trusted.
 static void prefer_image(Definition *d) {
   if (!d->loader->permanent || !d->name.bytes || !d->source || strncmp(d->source, "jrt:/", 5) != 0)
     return;
   const Module *module = module_package_for(d->loader, d->name)->module;
-  if (!module->location || strcmp(module->location, d->source) != 0)
+  if (!module->location || strcmp(module->location, d->source) != 0 || !linked_image_is_of_jdk(module))
     return;
   Bytes file = jimage_read_class(module->name, d->name, &boot_loader.arena);
   if (file.start && file.length == d->file.length) {

@@ -33,7 +33,7 @@ JVM_EXPORT jint JVM_ActiveProcessorCount(void) {
   return (jint)gc_processor_count();
 }
 
-JVM_EXPORT jboolean JVM_IsUseContainerSupport(void) { return true; }
+JVM_EXPORT jboolean JVM_IsUseContainerSupport(void) { return options.container_support; }
 JVM_EXPORT jboolean JVM_SupportsCX8(void) { return true; }
 
 JVM_EXPORT jlong JVM_CurrentTimeMillis(JNIEnv *env, jclass class) {

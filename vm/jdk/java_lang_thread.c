@@ -1,6 +1,7 @@
 // The native methods of java.lang.Thread, and what the class expects of the VM when a thread starts and ends.
 #include "vm/jdk/java_lang_thread.h"
 
+#include "vm/base/console.h"
 #include "vm/base/log.h"
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/vm_events.h"
@@ -79,7 +80,7 @@ static void dispatch_uncaught_exception(Thread *t) {
   exception_take(t, exception);
   if (!jdk_call(t, JDK_THREAD_DISPATCH_UNCAUGHT, (Value[]){{.l = thread_object(t)}, {.l = exception}}, NULL)) {
     AUTO_FREE char *name = thread_name(t);
-    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+    fprintf(console_err(), "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
             class_of(t->exception)->binary_name, log_make_printable(name));
     exception_clear(t);
   }

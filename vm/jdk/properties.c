@@ -82,6 +82,7 @@ void properties_prepare(const char *java_home) {
   add("jdk.boot.class.path.append", boot_class_path);
   if (options.max_direct_bytes)
     string_list_add(&properties, memory_format("sun.nio.MaxDirectMemorySize=%zu", (size_t)options.max_direct_bytes));
+  add("java.lang.Integer.IntegerCache.high", options.box_cache_max);
   add_module_options();
 }
 

@@ -1,6 +1,7 @@
 // Puts the JNI function table together, and adds the functions for exceptions, monitors and direct buffers.
 #include "vm/jni/functions.h"
 
+#include "vm/base/console.h"
 #include "vm/base/java_home.h"
 #include "vm/base/log.h"
 #include "vm/runtime/fatal.h"
@@ -96,9 +97,9 @@ static void exception_describe(JNIEnv *env) {
   Handle exception = handle_new(&scope);
   exception_take(t, exception);
   AUTO_FREE char *name = thread_name(t);
-  fprintf(stderr, "Exception in thread \"%s\" ", log_make_printable(name));
+  fprintf(console_err(), "Exception in thread \"%s\" ", log_make_printable(name));
   if (!jdk_call(t, JDK_THROWABLE_PRINT_STACK_TRACE, (Value[]){{.l = exception}}, NULL))
-    fprintf(stderr, "%s\n", class_of(handle_get(exception))->binary_name);
+    fprintf(console_err(), "%s\n", class_of(handle_get(exception))->binary_name);
   exception_clear(t);
 }
 

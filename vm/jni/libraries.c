@@ -2,6 +2,7 @@
 // offers them the few C utilities that the JDK's own expect of it.
 #include "vm/jni/libraries.h"
 
+#include "vm/base/console.h"
 #include "vm/jni/functions.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/heap/java_string.h"
@@ -91,13 +92,13 @@ JVM_EXPORT __attribute__((format(printf, 3, 4))) int jio_snprintf(char *out, siz
 }
 
 JVM_EXPORT __attribute__((format(printf, 2, 0))) int jio_vfprintf(FILE *out, const char *format, va_list arguments) {
-  return vfprintf(out, format, arguments);
+  return console_print_list(out, format, arguments);
 }
 
 JVM_EXPORT __attribute__((format(printf, 2, 3))) int jio_fprintf(FILE *out, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  int length = vfprintf(out, format, arguments);
+  int length = console_print_list(out, format, arguments);
   va_end(arguments);
   return length;
 }

@@ -6,6 +6,7 @@
 
 #include "gc/base/memory.h"
 #include "profiler/recorder.h"
+#include "vm/base/console.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/fatal.h"
@@ -164,7 +165,7 @@ PinCounts pins_count(void) {
 void pins_report_unbalanced(void) {
   pthread_mutex_lock(&sites_lock);
   for (const Site *site = sites; site; site = site->next) {
-    fprintf(stderr, "Warning: %u unbalanced %s never released, %s", site->count,
+    fprintf(console_err(), "Warning: %u unbalanced %s never released, %s", site->count,
             site->count == 1 ? "pin was" : "pins were", site->description);
     record_imbalance("never released", site);
   }

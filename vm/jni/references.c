@@ -1,17 +1,18 @@
 // JNI's references are handles: local ones on the thread's handle stack, global and weak ones in the global pools.
-// The stack grows as needed, so a capacity is only ever checked for its sign. A frame uses the slots of its deleted
-// references again, so a loop that deletes what it makes, in whatever order, runs in bounded memory.
+// The stack grows as needed, so a capacity is only checked, and nothing is set aside. A frame uses the slots of its
+// deleted references again, so a loop that deletes what it makes, in whatever order, runs in bounded memory.
 #include "vm/jni/functions.h"
 
 #include "gc/base/memory.h"
+#include "vm/base/options.h"
 
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
   (void)env;
-  return capacity < 0 ? JNI_ERR : JNI_OK;
+  return capacity < 0 || (options.max_local_capacity && capacity > options.max_local_capacity) ? JNI_ERR : JNI_OK;
 }
 
 static jint push_local_frame(JNIEnv *env, jint capacity) {
-  if (capacity < 0)
+  if (ensure_local_capacity(env, capacity) != JNI_OK)
     return JNI_ERR;
   Thread *t = thread_from_env(env);
   LocalFrame *frame = memory_resize(NULL, 1, sizeof *frame);

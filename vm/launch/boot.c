@@ -3,7 +3,7 @@
 // class loader. Everything else waits until somebody needs it.
 #include "vm/launch/boot.h"
 
-#include "vm/base/java_home.h"
+#include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/recording.h"
 #include "vm/jdk/head_start.h"
@@ -12,6 +12,7 @@
 #include "vm/jdk/properties.h"
 #include "vm/jni/libraries.h"
 #include "vm/launch/crashes.h"
+#include "vm/launch/host.h"
 #include "vm/launch/shutdown.h"
 #include "vm/launch/signals.h"
 #include "vm/runtime/fatal.h"
@@ -51,7 +52,7 @@ static bool start_library(Thread *t) {
   Value status;
   TRY(jdk_call(t, JDK_SYSTEM_INIT_PHASE_2, (Value[]){{.i = false}, {.i = false}}, &status));
   if (status.i != JNI_OK)
-    shutdown_halt(t, EXIT_FAILURE); // It has said why.
+    shutdown_abandon_start(t); // It has said why.
   return jdk_call(t, JDK_SYSTEM_INIT_PHASE_3, NULL, NULL);
 }
 
@@ -60,23 +61,22 @@ static _Noreturn void fail_with_exception(Thread *t) {
   HANDLE_SCOPE(scope, t);
   Handle exception = handle_new(&scope);
   exception_take(t, exception);
-  puts("Error occurred during initialization of VM");
-  fflush(stdout);
+  fputs("Error occurred during initialization of VM\n", console_out());
+  fflush(console_out());
   bool printed = jdk_call(t, JDK_THROWABLE_PRINT_STACK_TRACE, (Value[]){{.l = exception}}, NULL);
   while (!printed && !handle_is_null(exception)) {
     GcRef message = field_get_reference(exception, JDK_THROWABLE_DETAIL_MESSAGE);
     AUTO_FREE char *text = message == GC_NULL ? NULL : string_to_utf8(message);
-    printf("%s%s%s\n", class_of(handle_get(exception))->binary_name, text ? ": " : "", text ? text : "");
+    fprintf(console_out(), "%s%s%s\n", class_of(handle_get(exception))->binary_name, text ? ": " : "",
+            text ? text : "");
     GcRef cause = field_get_reference(exception, JDK_THROWABLE_CAUSE);
     handle_set(exception, cause == handle_get(exception) ? GC_NULL : cause);
   }
-  shutdown_halt(t, EXIT_FAILURE);
+  shutdown_abandon_start(t);
 }
 
-Thread *boot(void) {
-  const char *java_home = java_home_find();
-  if (!java_home)
-    exit(EXIT_FAILURE);
+Thread *boot(const char *java_home) {
+  host_prepare();
   crashes_install_handlers();
   signals_let_writes_fail();
   const char *failure = heap_start();
@@ -87,10 +87,10 @@ Thread *boot(void) {
   if (!t)
     fatal_at_start("No room for a stack of %zu bytes: lower -Xss", (size_t)options.stack_bytes);
   if (!recording_boot())
-    exit(EXIT_FAILURE);
+    fatal_exit();
   properties_prepare(java_home);
   libraries_start(java_home);
-  loader_start(t, java_home, properties_boot_class_path());
+  loader_start(t, properties_boot_class_path());
   if (!start_library(t))
     fail_with_exception(t);
   recording_booted(t);

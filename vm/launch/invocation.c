@@ -1,13 +1,18 @@
 // JNI's invocation API: creating the VM, attaching threads to it, and ending it. The JDK's launcher comes in this way
-// like any other C program. A process gets one VM, once.
+// like any other C program. A process gets one VM, once, but may try again after a bad option.
 #include "gc/base/memory.h"
+#include "vm/base/console.h"
+#include "vm/base/java_home.h"
 #include "vm/base/log.h"
 #include "vm/base/options.h"
 #include "vm/jdk/java_lang_thread.h"
+#include "vm/jdk/linked_image.h"
 #include "vm/jni/functions.h"
 #include "vm/jni/pins.h"
 #include "vm/launch/boot.h"
 #include "vm/launch/shutdown.h"
+#include "vm/runtime/fatal.h"
+#include "vm/runtime/loading/jimage.h"
 #include "vm/runtime/throw.h"
 
 #include <malloc.h>
@@ -105,22 +110,32 @@ static const struct JNIInvokeInterface_ INVOKE_INTERFACE = {
     .GetEnv = get_env,
 };
 
-static bool apply_options(const JavaVMInitArgs *arguments) {
+static void *hook_named(const JavaVMInitArgs *arguments, const char *name) {
+  for (jint i = arguments->nOptions; i-- > 0;)
+    if (strcmp(arguments->options[i].optionString, name) == 0)
+      return arguments->options[i].extraInfo;
+  return NULL;
+}
+
+static jint apply_options(const JavaVMInitArgs *arguments) {
   StringList given = {0};
   for (jint i = 0; i < arguments->nOptions; i++) {
-    const JavaVMOption *option = &arguments->options[i];
-    if (strcmp(option->optionString, "exit") == 0)
-      shutdown_set_exit_hook(option->extraInfo);
-    else if (strcmp(option->optionString, "abort") != 0 && strcmp(option->optionString, "vfprintf") != 0)
-      string_list_add(&given, option->optionString);
+    const char *text = arguments->options[i].optionString;
+    if (strcmp(text, "exit") != 0 && strcmp(text, "abort") != 0 && strcmp(text, "vfprintf") != 0)
+      string_list_add(&given, text);
   }
-  bool valid = options_parse(&given, arguments->ignoreUnrecognized);
+  AUTO_FREE char *built_in = linked_image_options();
+  OptionsOutcome outcome = options_parse(built_in, &given, arguments->ignoreUnrecognized);
   free(given.items);
-  if (valid && options.print_options) {
-    options_print_help(stdout);
+  if (outcome != OPTIONS_APPLIED) {
+    options_reset();
+    return outcome == OPTIONS_UNKNOWN ? JNI_ERR : JNI_EINVAL;
+  }
+  if (options.print_options) {
+    options_print_help(console_out());
     exit(EXIT_SUCCESS);
   }
-  return valid;
+  return JNI_OK;
 }
 
 JVM_EXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
@@ -132,12 +147,20 @@ JVM_EXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
   if (!atomic_compare_exchange_strong(&state, &before, VM_STARTING))
     return before == VM_ENDED ? JNI_ERR : JNI_EEXIST;
   log_start_clock();
-  if (!apply_options(arguments)) {
-    state = VM_ENDED;
-    return JNI_EINVAL;
+  console_set_hook(hook_named(arguments, "vfprintf"));
+  fatal_set_abort_hook(hook_named(arguments, "abort"));
+  shutdown_set_exit_hook(hook_named(arguments, "exit"));
+  const char *java_home = java_home_find();
+  if (!java_home)
+    fatal_exit();
+  jimage_open(java_home);
+  jint status = apply_options(arguments);
+  if (status != JNI_OK) {
+    state = VM_ABSENT;
+    return status;
   }
   jni_functions_prepare();
-  Thread *t = boot();
+  Thread *t = boot(java_home);
   state = VM_RUNNING;
   *pvm = &jni_vm;
   *penv = hand_over(t);

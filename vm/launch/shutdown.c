@@ -2,12 +2,14 @@
 // resuming it, so that no daemon thread runs Java code while the C library winds down.
 #include "vm/launch/shutdown.h"
 
+#include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/leaks.h"
 #include "vm/diagnostics/recording.h"
 #include "vm/interpreter/type_profile.h"
 #include "vm/jni/entry.h"
 #include "vm/jni/pins.h"
+#include "vm/runtime/fatal.h"
 #include "vm/runtime/throw.h"
 
 #include <stdio.h>
@@ -24,7 +26,7 @@ static void stop_for_good(Thread *t) {
   recording_exit(t);
   threads_stop(t);
   if (options.print_method_data)
-    type_profile_print_all(stdout);
+    type_profile_print_all(console_out());
 }
 
 void shutdown_when_last(Thread *t) {
@@ -42,6 +44,11 @@ void shutdown_halt(Thread *t, int status) {
   if (exit_hook)
     exit_hook(status);
   exit(status);
+}
+
+void shutdown_abandon_start(Thread *t) {
+  stop_for_good(t);
+  fatal_exit();
 }
 
 JVM_EXPORT void JVM_BeforeHalt(void) {

@@ -3,10 +3,12 @@
 // SIGHUP, SIGINT and SIGTERM. The dispatcher gets a Thread object only when it first has to run Java code.
 #include "vm/launch/signals.h"
 
+#include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/attach.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jni/entry.h"
+#include "vm/launch/signal_chain.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/threads/thread_dump.h"
@@ -33,7 +35,7 @@ static void post(int number) {
 }
 
 // Unlike SIG_IGN, this is not inherited by the programs that the process starts.
-static void disregard(int number) { (void)number; }
+static void disregard(int number, siginfo_t *info, void *context) { signal_chain_forward(number, info, context); }
 
 static sighandler_t install(int number, sighandler_t handler) {
   struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, earlier;
@@ -43,13 +45,13 @@ static sighandler_t install(int number, sighandler_t handler) {
 static void serve(Thread *t, int number) {
   if (number == SIGQUIT) {
     if (options.disable_attach || !attach_answer_signal())
-      threads_print(t, stdout);
+      threads_print(t, console_out());
     return;
   }
   if ((t->object != GC_NULL || thread_adopt(t, jni_handle(thread_system_group()), t->service_name)) &&
       jdk_call(t, JDK_SIGNAL_DISPATCH, (Value[]){{.i = number}}, NULL))
     return;
-  fprintf(stderr, "Warning: %s while dispatching signal %d to its handler; the VM may need to be killed\n",
+  fprintf(console_err(), "Warning: %s while dispatching signal %d to its handler; the VM may need to be killed\n",
           class_of(t->exception)->binary_name, number);
   exception_clear(t);
 }
@@ -77,12 +79,12 @@ static void dispatch(Thread *t) {
 }
 
 void signals_let_writes_fail(void) {
-  install(SIGPIPE, disregard);
-  install(SIGXFSZ, disregard);
+  signal_chain_install(SIGPIPE, disregard);
+  signal_chain_install(SIGXFSZ, disregard);
 }
 
 void signals_start(void) {
-  attach_remove_socket();
+  attach_start();
   if (!options.reduce_signals)
     install(SIGQUIT, post);
   if (!thread_start_service("Signal Dispatcher", dispatch))

@@ -4,6 +4,7 @@
 
 #include "gc/base/memory.h"
 #include "profiler/recorder.h"
+#include "vm/base/console.h"
 #include "vm/base/log.h"
 #include "vm/base/options.h"
 #include "vm/base/version.h"
@@ -15,14 +16,45 @@
 
 enum { REPORT_SECONDS = 10, MAX_C_FRAMES = 32 };
 
-static void print_current_thread(void) {
+static void (*abort_hook)(void);
+
+void fatal_set_abort_hook(void (*hook)(void)) { abort_hook = hook; }
+
+static void print_current_thread(FILE *out) {
   const Thread *t = thread_current();
   if (!t)
     return;
   // Reading the name from native code races with a collection. Waiting for one could hang.
   AUTO_FREE char *name = thread_name(t);
-  print_line(stderr, "Java stack of thread \"%s\":", name);
-  thread_print_frames(stderr, t);
+  print_line(out, "Java stack of thread \"%s\":", name);
+  thread_print_frames(out, t);
+}
+
+static void print_report(FILE *out, const char *message, bool may_be_our_bug) {
+  fprintf(out, "Fatal error: %s\n", message);
+  if (may_be_our_bug) {
+    void *frames[MAX_C_FRAMES];
+    fputs("C stack:\n", out);
+    fflush(out);
+    backtrace_symbols_fd(frames, backtrace(frames, MAX_C_FRAMES), fileno(out));
+  }
+  print_current_thread(out);
+  if (may_be_our_bug)
+    fputs("Unless native code or Unsafe was misused, this is a bug in Tenure " TENURE_VERSION
+          ". Please report it on the project's issue tracker, with this text and the command line.\n",
+          out);
+  fflush(out);
+}
+
+static void copy_report(const char *message, bool may_be_our_bug) {
+  AUTO_FREE char *path = options_expand_pid(options.error_file);
+  FILE *file = fopen(path, "ae");
+  if (!file) {
+    fprintf(stderr, "Cannot copy this report to %s: %m\n", path);
+    return;
+  }
+  print_report(file, message, may_be_our_bug);
+  fclose(file);
 }
 
 // The first thread to come reports; others wait for it to end the process. A fault in the report cuts it short.
@@ -36,20 +68,17 @@ void fatal_report(const char *message, bool may_be_our_bug) {
   }
   alarm(REPORT_SECONDS);
   fflush(stdout);
-  fprintf(stderr, "Fatal error: %s\n", message);
-  if (may_be_our_bug) {
-    void *frames[MAX_C_FRAMES];
-    fputs("C stack:\n", stderr);
-    backtrace_symbols_fd(frames, backtrace(frames, MAX_C_FRAMES), STDERR_FILENO);
-  }
-  print_current_thread();
-  if (may_be_our_bug)
-    fputs("Unless native code or Unsafe was misused, this is a bug in Tenure " TENURE_VERSION
-          ". Please report it on the project's issue tracker, with this text and the command line.\n",
-          stderr);
+  if (!options.suppress_error_report)
+    print_report(stderr, message, may_be_our_bug);
   recorder_flush_at_crash();
+  if (!options.suppress_error_report && options.error_file)
+    copy_report(message, may_be_our_bug);
   alarm(0);
   options_run_commands(&options.on_error);
+  if (abort_hook)
+    abort_hook();
+  if (!options.dump_core)
+    _exit(EXIT_FAILURE);
 }
 
 void fatal(const char *format, ...) {
@@ -63,11 +92,16 @@ void fatal(const char *format, ...) {
 }
 
 void fatal_at_start(const char *format, ...) {
-  puts("Error occurred during initialization of VM");
   va_list arguments;
   va_start(arguments, format);
-  vprintf(format, arguments);
+  AUTO_FREE char *reason = memory_format_list(format, arguments);
   va_end(arguments);
-  putchar('\n');
+  fprintf(console_out(), "Error occurred during initialization of VM\n%s\n", reason);
+  fatal_exit();
+}
+
+void fatal_exit(void) {
+  if (abort_hook)
+    abort_hook();
   exit(EXIT_FAILURE);
 }

@@ -2,6 +2,7 @@
 // for that are made without one, and those for a full heap are made in advance.
 #include "vm/runtime/throw.h"
 
+#include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/heap/java_string.h"
@@ -130,23 +131,34 @@ bool throw_out_of_memory(Thread *t, const char *what) {
   return throw_without_constructor(t, JDK_OUT_OF_MEMORY_ERROR, what);
 }
 
-bool throw_heap_exhausted(Thread *t) {
-  if (!can_throw())
-    fatal_at_start("Too small maximum heap");
-  leaks_out_of_memory(t);
-  forget_scoped_values(t);
-  uint64_t index = reserves_used++;
-  if (index == 0) {
+// Does what the options ask for when a space is full.
+static void react_to_exhaustion(Thread *t, const char *space) {
+  static atomic_flag has_run_commands = ATOMIC_FLAG_INIT;
+  if (!atomic_flag_test_and_set(&has_run_commands)) {
     thread_enter_native(t);
     options_run_commands(&options.on_out_of_memory);
     thread_leave_native(t);
   }
   if (options.crash_on_out_of_memory)
-    fatal("java.lang.OutOfMemoryError: %s", HEAP_SPACE);
+    fatal("java.lang.OutOfMemoryError: %s", space);
   if (options.exit_on_out_of_memory) {
-    printf("Terminating due to java.lang.OutOfMemoryError: %s\n", HEAP_SPACE);
+    fprintf(console_out(), "Terminating due to java.lang.OutOfMemoryError: %s\n", space);
     shutdown_halt(t, 3);
   }
+}
+
+bool throw_space_exhausted(Thread *t, const char *space) {
+  heap_dump_on_full_space(t, space);
+  react_to_exhaustion(t, space);
+  return throw_out_of_memory(t, space);
+}
+
+bool throw_heap_exhausted(Thread *t) {
+  if (!can_throw())
+    fatal_at_start("Too small maximum heap");
+  leaks_out_of_memory(t);
+  react_to_exhaustion(t, HEAP_SPACE);
+  uint64_t index = reserves_used++;
   if (index >= TRACED_RESERVES)
     return throw_object(t, reserves[TRACED_RESERVES]);
   throwable_refill_stack_trace(t, handle_get(reserves[index]));

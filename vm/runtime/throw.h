@@ -24,6 +24,9 @@ bool throw_heap_exhausted(Thread *t);
 bool throw_stack_overflow(Thread *t);
 bool throw_out_of_memory(Thread *t, const char *what);
 
+// The OutOfMemoryError of a full space of classes. Options such as -XX:+ExitOnOutOfMemoryError apply, as for the heap.
+bool throw_space_exhausted(Thread *t, const char *space);
+
 // Whether the pending exception is an instance of `class`. Loads nothing.
 bool exception_is(const Thread *t, JdkClass class);
 

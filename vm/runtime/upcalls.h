@@ -92,6 +92,10 @@ void leaks_main_returning(Thread *t);
 // The heap is full and `t` is about to be thrown OutOfMemoryError.
 void leaks_out_of_memory(Thread *t);
 
+// Does what -XX:+HeapDumpOnOutOfMemoryError asks for, once in a run (diagnostics/heap_dump.c). `space` is the error's
+// message.
+void heap_dump_on_full_space(Thread *t, const char *space);
+
 // ---- Ending (launch/shutdown.c)
 
 // Ends the process now, as Runtime.halt does.

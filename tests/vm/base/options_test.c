@@ -6,9 +6,10 @@
 #include <criterion/redirect.h>
 
 #define PARSE(...) \
-  options_parse(&(StringList){.items = (const char *[]){__VA_ARGS__}, \
-                              .count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)}, \
-                false)
+  (options_parse(NULL, \
+                 &(StringList){.items = (const char *[]){__VA_ARGS__}, \
+                               .count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)}, \
+                 false) == OPTIONS_APPLIED)
 
 Test(options, sizes_take_a_unit_in_either_case_and_nothing_else) {
   uint64_t size;

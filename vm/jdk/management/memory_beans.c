@@ -4,10 +4,13 @@
 
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
+#include "vm/base/options.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/loader.h"
+#include "vm/runtime/loading/metaspace.h"
+#include "vm/runtime/throw.h"
 
 enum { UNDEFINED = -1 };
 
@@ -75,8 +78,11 @@ static Usage usage_of(Bean pool, const GcUsage *heap) {
     int64_t room = (int64_t)heap->young_capacity_bytes - (int64_t)heap->survivor_bytes;
     return (Usage){UNDEFINED, heap->eden_bytes, larger(heap->eden_bytes, room), UNDEFINED};
   }
-  int64_t used = pool == SURVIVOR ? heap->survivor_bytes : pool == CODE ? code_cache_size_bytes() : arena_total_bytes();
-  return (Usage){UNDEFINED, used, used, UNDEFINED};
+  int64_t used = pool == SURVIVOR ? heap->survivor_bytes
+                 : pool == CODE   ? code_cache_size_bytes()
+                                  : metaspace_used_bytes();
+  int64_t limit = pool == SURVIVOR ? 0 : pool == CODE ? options.max_code_bytes : options.max_metaspace_bytes;
+  return (Usage){UNDEFINED, used, used, limit ? larger(used, limit) : UNDEFINED};
 }
 
 static Usage noting_peak(Bean pool, Usage usage) {
@@ -154,9 +160,10 @@ static bool return_beans(Thread *t, BeanSet set, Slot *result) {
   return true;
 }
 
+// BEAN_COUNT if the VM did not make the object.
 static Bean bean_of(GcRef object) {
   Bean bean = 0;
-  while (bean < BEAN_COUNT - 1 && (!objects[bean] || *objects[bean] != object))
+  while (bean < BEAN_COUNT && (!objects[bean] || *objects[bean] != object))
     bean++;
   return bean;
 }
@@ -167,52 +174,59 @@ GcScope memory_beans_scope(GcRef collector) { return bean_of(collector) == YOUNG
 
 // ---- Natives
 
+// A builtin of a pool or a manager, which is its first argument.
+#define BEAN_BUILTIN(name) \
+  static bool name##_of(Thread *t, Bean bean, Slot *result); \
+  BUILTIN(name) { \
+    Bean bean = bean_of(arguments[0].ref); \
+    return bean < BEAN_COUNT ? name##_of(t, bean, result) \
+                             : throw_new(t, JDK_INTERNAL_ERROR, "Not one of the VM's beans"); \
+  } \
+  static bool name##_of(__attribute__((unused)) Thread *t, Bean bean, __attribute__((unused)) Slot *result)
+
 BUILTIN(all_pools) { return return_beans(t, ALL_POOLS, result); }
 BUILTIN(all_managers) { return return_beans(t, ALL_MANAGERS, result); }
-BUILTIN(managed_pools) { return return_beans(t, beans[bean_of(arguments[0].ref)].pools, result); }
+BEAN_BUILTIN(managed_pools) { return return_beans(t, beans[bean].pools, result); }
 
-BUILTIN(pool_managers) {
+BEAN_BUILTIN(pool_managers) {
   BeanSet managers = 0;
   for (uint32_t manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
-    managers |= (beans[manager].pools >> bean_of(arguments[0].ref) & 1) << manager;
+    managers |= (beans[manager].pools >> bean & 1) << manager;
   return return_beans(t, managers, result);
 }
 
 // getMemoryUsage0(boolean heap)
 BUILTIN(total_usage) {
   GcUsage heap = gc_usage();
-  int64_t outside = current_usage(METADATA).used + current_usage(CODE).used;
+  int64_t outside = (int64_t)(arena_total_bytes() + code_cache_size_bytes());
   Usage inside = {gc_config()->initial_heap_bytes, heap.used_bytes, heap.committed_bytes, heap.max_bytes};
   return return_usage(t, arguments[1].i ? inside : (Usage){UNDEFINED, outside, outside, UNDEFINED}, result);
 }
 
-BUILTIN(pool_usage) { return return_usage(t, current_usage(bean_of(arguments[0].ref)), result); }
+BEAN_BUILTIN(pool_usage) { return return_usage(t, current_usage(bean), result); }
 
-BUILTIN(peak_usage) {
-  Bean pool = bean_of(arguments[0].ref);
-  noting_peak(pool, current_usage(pool));
-  return return_usage(t, peaks[pool], result);
+BEAN_BUILTIN(peak_usage) {
+  noting_peak(bean, current_usage(bean));
+  return return_usage(t, peaks[bean], result);
 }
 
-BUILTIN(reset_peak) {
-  Bean pool = bean_of(arguments[0].ref);
-  peaks[pool] = current_usage(pool);
+BEAN_BUILTIN(reset_peak) {
+  peaks[bean] = current_usage(bean);
   return true;
 }
 
-BUILTIN(collection_usage) {
-  Bean pool = bean_of(arguments[0].ref);
+BEAN_BUILTIN(collection_usage) {
   result->ref = GC_NULL;
-  return !(HEAP_POOLS >> pool & 1) || return_usage(t, after_last_collection[pool], result);
+  return !(HEAP_POOLS >> bean & 1) || return_usage(t, after_last_collection[bean], result);
 }
 
-BUILTIN(collection_count) {
-  result->j = gc_statistics().collections[memory_beans_scope(arguments[0].ref)];
+BEAN_BUILTIN(collection_count) {
+  result->j = gc_statistics().collections[bean == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL];
   return true;
 }
 
-BUILTIN(collection_millis) {
-  result->j = gc_statistics().pause_nanos[memory_beans_scope(arguments[0].ref)] / NANOS_PER_MILLI;
+BEAN_BUILTIN(collection_millis) {
+  result->j = gc_statistics().pause_nanos[bean == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL] / NANOS_PER_MILLI;
   return true;
 }
 

@@ -90,12 +90,12 @@ BUILTIN(set_verbose_gc) {
   return true;
 }
 
-// dumpHeap0(String path, boolean live). A dump never holds unreachable objects.
+// dumpHeap0(String path, boolean live)
 BUILTIN(dump_heap) {
   if (arguments[1].ref == GC_NULL)
     return throw_null_pointer(t);
   AUTO_FREE char *path = text_join_surrogates(string_to_utf8(arguments[1].ref));
-  int error = heap_dump_write(t, path, &(uint64_t){0});
+  int error = heap_dump_write(t, &(HeapDumpRequest){path, .with_garbage = !arguments[2].i}, &(uint64_t){0});
   return error == 0 || throw_new(t, JDK_IO_EXCEPTION, "%s", strerror(error));
 }
 

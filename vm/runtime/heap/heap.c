@@ -11,6 +11,7 @@
 #include "vm/runtime/threads/replay.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 // -XX:+CollectAlways makes one collection in so many a full one.
 enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
@@ -153,15 +154,23 @@ static GcStress stress_from_options(void) {
   return stress;
 }
 
+// Zero if neither option is given.
+static double share_of(double percent, int64_t divisor) {
+  return percent > 0 ? percent / 100 : divisor ? 1 / (double)divisor : 0;
+}
+
 // Zero leaves it to the collector.
 static size_t max_heap_bytes(void) {
-  if (options.max_heap_bytes || !(options.max_ram_percent > 0 || options.max_ram_fraction || options.ram_bytes))
+  double share = share_of(options.max_ram_percent, options.max_ram_fraction);
+  double small_share = share_of(options.small_ram_percent, options.small_ram_fraction);
+  if (options.max_heap_bytes || !(share > 0 || small_share > 0 || options.ram_bytes || options.chosen_heap_limit_bytes))
     return options.max_heap_bytes;
-  double share = options.max_ram_percent > 0 ? options.max_ram_percent / 100
-                 : options.max_ram_fraction  ? 1 / (double)options.max_ram_fraction
-                                             : 0.25;
-  size_t size_bytes = (size_t)(share * (double)(options.ram_bytes ? options.ram_bytes : gc_machine_memory_bytes()));
-  return size_bytes < LARGEST_SHARE_BYTES ? size_bytes : LARGEST_SHARE_BYTES;
+  size_t memory_bytes = options.ram_bytes ? options.ram_bytes : gc_machine_memory_bytes();
+  size_t size_bytes =
+      share > 0 ? (size_t)(share * (double)memory_bytes) : gc_default_heap_bytes(memory_bytes, small_share);
+  if (options.chosen_heap_limit_bytes)
+    size_bytes = MIN(size_bytes, options.chosen_heap_limit_bytes);
+  return MAX(MIN(size_bytes, LARGEST_SHARE_BYTES), options.initial_heap_bytes);
 }
 
 const char *heap_start(void) {
@@ -177,5 +186,6 @@ const char *heap_start(void) {
       .workers = clamp(options.gc_threads),
       .max_tenuring_threshold = options.max_tenuring_threshold ? clamp(options.max_tenuring_threshold) : 1,
       .stress = stress_from_options(),
+      .brief_soft_references = options.soft_millis_per_mb == 0,
   });
 }

@@ -6,11 +6,14 @@
 #include "vm/runtime/library/stack_trace.h"
 
 #include "gc/base/memory.h"
+#include "vm/base/options.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/throw.h"
 
-enum { MAX_DEPTH = 1024, RESERVED_DEPTH = 32 };
+#include <sys/param.h>
+
+enum { USUAL_DEPTH = 1024, RESERVED_DEPTH = 32 };
 
 typedef struct {
   GcTypeId class_id; // 0 for no point.
@@ -46,13 +49,13 @@ static TraceSummary record(const Thread *t, GcRef throwable, PackedPoint *points
   bool more = skip_construction(&walker, class_of(throwable));
   bool origin_shows = more && !(walker.method->traits & METHOD_HIDDEN);
   for (; more && summary.depth < max_depth; more = frame_walker_next(&walker)) {
-    if (walker.method->traits & METHOD_HIDDEN)
+    if (walker.method->traits & METHOD_HIDDEN && !options.show_hidden_frames)
       continue;
     const Class *holder = walker.method->holder;
     points[++summary.depth] = (PackedPoint){holder->id, walker.method - holder->methods, walker.bci};
     summary.may_unload |= !holder->permanent;
   }
-  points[0] = origin_shows ? points[1] : (PackedPoint){0};
+  points[0] = origin_shows && summary.depth > 0 ? points[1] : (PackedPoint){0};
   return summary;
 }
 
@@ -84,9 +87,24 @@ static bool backtrace_new(Thread *t, Handle throwable, int32_t depth, bool with_
   return true;
 }
 
+// The most frames that the options allow. A large limit is cut to the frames that there are.
+static int32_t depth_limit(const Thread *t) {
+  int64_t limit = !options.stack_traces ? 0 : options.max_trace_depth ? options.max_trace_depth : INT32_MAX;
+  if (limit <= USUAL_DEPTH)
+    return (int32_t)limit;
+  int32_t depth = 0;
+  for (FrameWalker w = frame_walker_start(&t->stack); depth < limit && frame_walker_next(&w);)
+    depth++;
+  return depth;
+}
+
 bool throwable_fill_stack_trace(Thread *t, Handle throwable) {
-  PackedPoint points[1 + MAX_DEPTH];
-  TraceSummary summary = record(t, handle_get(throwable), points, MAX_DEPTH);
+  int32_t max_depth = depth_limit(t);
+  PackedPoint usual[1 + USUAL_DEPTH];
+  AUTO_FREE PackedPoint *deep =
+      max_depth > USUAL_DEPTH ? memory_resize(NULL, 1 + (size_t)max_depth, sizeof *deep) : NULL;
+  PackedPoint *points = deep ? deep : usual;
+  TraceSummary summary = record(t, handle_get(throwable), points, max_depth);
   TRY(backtrace_new(t, throwable, summary.depth, summary.may_unload));
   GcRef backtrace = backtrace_of(handle_get(throwable));
   memcpy(points_of(backtrace), points, (1 + summary.depth) * sizeof *points);
@@ -105,7 +123,7 @@ void throwable_refill_stack_trace(const Thread *t, GcRef throwable) {
   GcRef backtrace = backtrace_of(throwable);
   if (class_of(backtrace)->element_type != TYPE_REFERENCE) // The program has filled it in itself since.
     return;
-  int32_t depth = record(t, throwable, points_of(backtrace), gc_array_length(backtrace) - 1).depth;
+  int32_t depth = record(t, throwable, points_of(backtrace), MIN(gc_array_length(backtrace) - 1, depth_limit(t))).depth;
   hold_classes(backtrace, depth);
   field_set_int((Handle){&throwable}, JDK_THROWABLE_DEPTH, depth);
 }

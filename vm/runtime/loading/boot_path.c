@@ -56,8 +56,7 @@ static void add_places(const char *module, const char *path_list) {
   }
 }
 
-void boot_path_open(const char *java_home, const char *append_path) {
-  jimage_open(java_home);
+void boot_path_open(const char *append_path) {
   if (append_path)
     add_places(NULL, append_path);
   for (size_t i = 0; i < options.patch_modules.count; i++) {

@@ -11,7 +11,7 @@ typedef struct {
 } BootFile;
 
 // `append_path` may be NULL.
-void boot_path_open(const char *java_home, const char *append_path);
+void boot_path_open(const char *append_path);
 
 // Any thread may call it.
 BootFile boot_path_find(Symbol class_name);

@@ -14,6 +14,7 @@
 #include "vm/runtime/classes/mirror.h"
 #include "vm/runtime/classes/parser.h"
 #include "vm/runtime/heap/object.h"
+#include "vm/runtime/loading/metaspace.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/loading/registry.h"
 #include "vm/runtime/loading/unloading.h"
@@ -21,13 +22,15 @@
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 
-// The classes whose supertypes this thread is loading, innermost first.
+// A class whose thread is loading one of its supertypes. The registry's lock guards the list of them.
 typedef struct Pending {
   const Class *draft;
-  const struct Pending *outer;
+  Symbol supertype;
+  const Thread *thread;
+  struct Pending *next;
 } Pending;
 
-static _Thread_local const Pending *pending;
+static Pending *pending;
 
 static bool parse(Thread *t, const Definition *d, Class *draft) {
   if (!d->file_stays) {
@@ -68,24 +71,67 @@ static bool give_names(Thread *t, const Definition *d, Class *draft) {
   return true;
 }
 
-static bool load_each_supertype(Thread *t, Class *draft) {
-  draft->interfaces = ARENA_NEW(draft->arena, Class *, draft->interface_count);
-  for (uint32_t i = 0; i < draft->interface_count; i++)
-    TRY(loader_load(t, draft->loader, parser_interface_name(draft, i), &draft->interfaces[i]));
-  return !draft->super_index ||
-         loader_load(t, draft->loader, constant_pool_symbol(draft, draft->super_index), &draft->super);
+static const Pending *find_pending(const Loader *loader, Symbol name) {
+  const Pending *each = pending;
+  while (each && !(each->draft->loader == loader && symbol_equals(each->draft->name, name)))
+    each = each->next;
+  return each;
+}
+
+// Other threads' classes count too, because each of those threads may hold its loader's lock for that name. The one
+// that would close the circle is refused, and the rest then come round to their own class. Returns the name of a class
+// on the circle, or none.
+static Symbol find_circle(const Pending *self) {
+  Symbol name = self->draft->name;
+  uint32_t count = 0;
+  for (const Pending *each = pending; each; each = each->next, count++)
+    if (each->thread == self->thread && each->draft->loader == self->draft->loader &&
+        symbol_equals(each->draft->name, name))
+      return name;
+  const Pending *link = self;
+  for (; link && !symbol_equals(link->supertype, name) && count > 0; count--)
+    link = find_pending(self->draft->loader, link->supertype);
+  return link && symbol_equals(link->supertype, name) ? self->supertype : (Symbol){0};
+}
+
+// Adds it, unless it returns what `find_circle` has found.
+static Symbol add_pending(Pending *self) {
+  REGISTRY_LOCKED;
+  Symbol circular = find_circle(self);
+  if (!circular.bytes) {
+    self->next = pending;
+    pending = self;
+  }
+  return circular;
+}
+
+static void remove_pending(const Pending *self) {
+  REGISTRY_LOCKED;
+  Pending **link = &pending;
+  while (*link != self)
+    link = &(*link)->next;
+  *link = self->next;
+}
+
+static bool load_supertype(Thread *t, const Class *draft, Symbol name, Class **out) {
+  if ((*out = loader_find_loaded(draft->loader, name)))
+    return true;
+  TRY(class_check_depth(t)); // The boot loader calls no Java code, which would check.
+  Pending self = {draft, name, t, NULL};
+  Symbol circular = add_pending(&self);
+  if (circular.bytes)
+    return throw_new(t, JDK_CLASS_CIRCULARITY_ERROR, "%.*s", SYMBOL_ARGS(circular));
+  bool loaded = loader_load(t, draft->loader, name, out);
+  remove_pending(&self);
+  return loaded;
 }
 
 static bool load_supertypes(Thread *t, Class *draft) {
-  for (const Pending *each = pending; each; each = each->outer)
-    if (each->draft->loader == draft->loader && symbol_equals(each->draft->name, draft->name))
-      return throw_new(t, JDK_CLASS_CIRCULARITY_ERROR, "%.*s", SYMBOL_ARGS(draft->name));
-  TRY(class_check_depth(t)); // The boot loader calls no Java code, which would check.
-  Pending self = {draft, pending};
-  pending = &self;
-  bool loaded = load_each_supertype(t, draft);
-  pending = self.outer;
-  return loaded;
+  draft->interfaces = ARENA_NEW(draft->arena, Class *, draft->interface_count);
+  for (uint32_t i = 0; i < draft->interface_count; i++)
+    TRY(load_supertype(t, draft, parser_interface_name(draft, i), &draft->interfaces[i]));
+  return !draft->super_index ||
+         load_supertype(t, draft, constant_pool_symbol(draft, draft->super_index), &draft->super);
 }
 
 static bool is_permitted(const Class *class, const Class *super) {
@@ -210,6 +256,7 @@ static bool define(Thread *t, const Definition *d, Class **out) {
       .privileged = d->privileged || d->loader == &boot_loader || d->loader->is_platform,
   };
   if (!d->trusted || !draft.permanent) {
+    TRY(metaspace_make_room(t, d->file.length));
     draft.arena = memory_allocate(1, sizeof *draft.arena);
     *draft.arena = (Arena){.bump.chunk_bytes = ARENA_SMALL_CHUNK_BYTES, .unloadable = !draft.permanent};
   }
@@ -225,6 +272,8 @@ static bool define(Thread *t, const Definition *d, Class **out) {
     *out = loader_find_loaded(d->loader, class->name);
     return true;
   }
+  if (!options.class_unloading && !class->permanent)
+    global_handle_new(GLOBAL_VM, handle_get(mirror));
   vm_events_class_loaded(class, start_nanos);
   log_line(LOG_CLASS_LOAD, "%s source: %s", class->binary_name, class->source ? class->source : "__JVM_DefineClass__");
   return true;

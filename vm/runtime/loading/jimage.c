@@ -16,6 +16,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -41,6 +42,8 @@ static struct {
 } image;
 
 void jimage_open(const char *java_home) {
+  if (image.path)
+    return;
   image.java_home = java_home;
   image.path = memory_format("%s/lib/modules", java_home);
   int fd = open(image.path, O_RDONLY | O_CLOEXEC);
@@ -61,6 +64,9 @@ void jimage_open(const char *java_home) {
   image.locations = (const uint8_t *)(image.location_offsets + header->table_length);
   image.strings = (const char *)image.locations + header->locations_bytes;
   image.index_bytes = image.strings + header->strings_bytes - (const char *)header;
+  size_t kept_bytes = roundup(image.index_bytes, (size_t)getpagesize());
+  if (kept_bytes < size_bytes) // The rest would count against `ulimit -v`.
+    munmap((char *)header + kept_bytes, size_bytes - kept_bytes);
 }
 
 void *jimage_open_library(const char *name) {
@@ -74,9 +80,20 @@ static uint32_t hash_more(uint32_t hash, Symbol text) {
   return hash;
 }
 
-// Of "/module/class_name.class".
-static uint32_t table_index(uint32_t seed, const char *module, Symbol class_name) {
-  const Symbol parts[] = {symbol_of("/"), symbol_of(module), symbol_of("/"), class_name, symbol_of(".class")};
+// The resource "/module/path.extension", or "/module/path" if the extension is empty.
+typedef struct {
+  const char *module;
+  Symbol path;
+  const char *extension;
+} Name;
+
+static uint32_t table_index(uint32_t seed, Name name) {
+  const Symbol parts[] = {symbol_of("/"),
+                          symbol_of(name.module),
+                          symbol_of("/"),
+                          name.path,
+                          symbol_of(*name.extension ? "." : ""),
+                          symbol_of(name.extension)};
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
     seed = hash_more(seed, parts[i]);
   return (seed & INT32_MAX) % image.table_length;
@@ -89,14 +106,14 @@ static void read_attributes(const uint8_t *at, uint64_t *attributes) {
       attributes[kind] = attributes[kind] << 8 | *at++;
 }
 
-static bool is_named(const uint64_t *attributes, const char *module, Symbol class_name) {
+static bool is_named(const uint64_t *attributes, Name name) {
   const char *parent = image.strings + attributes[PARENT];
   uint32_t base_start = *parent ? strlen(parent) + 1 : 0;
-  return base_start < class_name.length && symbol_starts_with(class_name, parent) &&
-         (base_start == 0 || class_name.bytes[base_start - 1] == '/') &&
-         symbol_is(symbol_slice(class_name, base_start, class_name.length), image.strings + attributes[BASE]) &&
-         strcmp(image.strings + attributes[MODULE], module) == 0 &&
-         strcmp(image.strings + attributes[EXTENSION], "class") == 0;
+  return base_start < name.path.length && symbol_starts_with(name.path, parent) &&
+         (base_start == 0 || name.path.bytes[base_start - 1] == '/') &&
+         symbol_is(symbol_slice(name.path, base_start, name.path.length), image.strings + attributes[BASE]) &&
+         strcmp(image.strings + attributes[MODULE], name.module) == 0 &&
+         strcmp(image.strings + attributes[EXTENSION], name.extension) == 0;
 }
 
 static struct {
@@ -119,22 +136,33 @@ static bool expand(uint32_t location, uint8_t *buffer, uint32_t size_bytes) {
   return expander.get_resource(expander.image, location, buffer, size_bytes) == size_bytes;
 }
 
-Bytes jimage_read_class(const char *module, Symbol class_name, Arena *arena) {
+static Bytes read_resource(Name name, Arena *arena) {
   // A redirect is the index itself, if negative, or else the seed of a second hash.
-  int32_t redirect = image.redirects[table_index(HASH_PRIME, module, class_name)];
+  int32_t redirect = image.redirects[table_index(HASH_PRIME, name)];
   if (redirect == 0)
     return (Bytes){0};
-  uint32_t location =
-      image.location_offsets[redirect < 0 ? (uint32_t)(-1 - redirect) : table_index(redirect, module, class_name)];
+  uint32_t location = image.location_offsets[redirect < 0 ? (uint32_t)(-1 - redirect) : table_index(redirect, name)];
   uint64_t attributes[ATTRIBUTE_COUNT] = {0};
   read_attributes(image.locations + location, attributes);
-  if (!is_named(attributes, module, class_name))
+  if (!is_named(attributes, name))
     return (Bytes){0};
   uint32_t size_bytes = attributes[SIZE_BYTES];
   uint8_t *file = arena_allocate(arena, size_bytes);
   if (attributes[COMPRESSED_BYTES]
           ? !expand(location, file, size_bytes)
           : pread(image.fd, file, size_bytes, (off_t)(image.index_bytes + attributes[OFFSET])) != size_bytes)
-    fatal("cannot read %.*s from %s", SYMBOL_ARGS(class_name), image.path);
+    fatal("cannot read %.*s from %s", SYMBOL_ARGS(name.path), image.path);
   return (Bytes){file, size_bytes};
+}
+
+Bytes jimage_read_class(const char *module, Symbol class_name, Arena *arena) {
+  return read_resource((Name){module, class_name, "class"}, arena);
+}
+
+char *jimage_read_text(const char *module, const char *path) {
+  Arena arena = {0};
+  Bytes file = read_resource((Name){module, symbol_of(path), ""}, &arena);
+  char *text = file.start ? memory_format("%.*s", (int)file.length, file.start) : NULL;
+  arena_free(&arena);
+  return text;
 }

@@ -22,9 +22,9 @@ Loader boot_loader = {.serial = 1,
                       .parallel_capable = true,
                       .arena.bump.chunk_bytes = ARENA_LARGE_CHUNK_BYTES};
 
-void loader_start(Thread *t, const char *java_home, const char *append_path) {
+void loader_start(Thread *t, const char *append_path) {
   jdk_choose_rows();
-  boot_path_open(java_home, append_path);
+  boot_path_open(append_path);
   arena_start_with_huge_pages(&boot_loader.arena);
   registry.loaders = &boot_loader;
   module_start_loader(&boot_loader);

@@ -29,9 +29,9 @@ struct Loader {
 
 extern Loader boot_loader;
 
-// Opens the JDK's classes and loads Object, Class and the primitive and primitive array classes, running no Java code.
+// With the JDK's image open, loads Object, Class and the primitive and primitive array classes, running no Java code.
 // Call it once, when the heap and the first thread exist. `append_path` is that of -Xbootclasspath/a, or NULL.
-void loader_start(Thread *t, const char *java_home, const char *append_path);
+void loader_start(Thread *t, const char *append_path);
 
 // The loader of a java.lang.ClassLoader, made on first use; the boot loader for null.
 Loader *loader_of(Thread *t, Handle object);

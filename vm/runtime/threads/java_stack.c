@@ -1,6 +1,6 @@
 // One mapping holds the frames and, after them, the registers. A callee's registers overlap its caller's, so that the
-// arguments need no copying, and every frame starts at least one register after the one before. There can thus be no
-// more frames than registers, and one comparison guards both.
+// arguments need no copying, and every frame starts at least one register after the one before, or two for the pair
+// of a call from C. There can thus be no more frames than registers, and one comparison guards both.
 #include "vm/runtime/threads/java_stack.h"
 
 #include "vm/runtime/classes/class.h"
@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 
 bool java_stack_create(JavaStack *stack, size_t size_bytes) {
-  size_t register_count = size_bytes / sizeof(Slot), frame_count = 2 * register_count + 2; // Calls from C take two.
+  size_t register_count = size_bytes / sizeof(Slot), frame_count = register_count + 2;
   size_t mapped_bytes = frame_count * sizeof(Frame) + (register_count + MAX_REGISTERS + 1) * sizeof(Slot);
   Frame *frames =
       mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
