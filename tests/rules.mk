@@ -22,7 +22,7 @@ JNI_LIBRARIES := $(foreach source,$(call find,$(JAVA_TEST_FOLDERS:%=tests/java/%
 TEST_ENVIRONMENT = LC_ALL=C.UTF-8 BUILD=$(call quoted,$(abspath $(BUILD))) \
   VARIANT=$(VARIANT) JDK='$(JDK)' JAVA_HOME='$(JDK)' RELEASE=$(RELEASE) CC='$(CC) $(FLAGS_$(VARIANT))'
 
-.PHONY: test test-sanitizers test-programs test-unit test-java test-scripts
+.PHONY: test test-sanitizers test-threads test-programs test-unit test-java test-scripts
 test:
 	@$(require) --install build test
 	@$(MAKE) $(PARALLEL) test-programs
@@ -33,6 +33,13 @@ test-sanitizers:
 	@$(require) --install build test
 	@$(MAKE) $(PARALLEL) VARIANT=asan test-programs
 	@$(MAKE) -j1 -k VARIANT=asan MODES='default eager' test-unit test-java
+
+# Under ThreadSanitizer, where Criterion cannot start.
+THREADED_TESTS = $(shell grep -lE 'new Thread|Executors' $(JAVA_TESTS) /dev/null)
+test-threads:
+	@$(require) --install build test
+	@$(MAKE) $(PARALLEL) VARIANT=tsan JAVA_TESTS='$(THREADED_TESTS)' MODES=default build/tsan/tests/gc/property_test test-java
+	SEEDS=2 build/tsan/tests/gc/property_test
 
 JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=$(CLASSES)/tests/java/%/.compiled) $(JNI_LIBRARIES)
 test-programs: all $(UNIT_TESTS) $(JAVA_TEST_PROGRAMS)

@@ -24,3 +24,13 @@ void gc_set_fatal_handler(void (*handler)(const char *message));
 #else
 #define ASSERT(condition, ...) CHECK(condition, __VA_ARGS__)
 #endif
+
+// Runs a statement whose accesses race by design, without ThreadSanitizer's reports. Say beside it why that is sound.
+#ifdef __SANITIZE_THREAD__
+void AnnotateIgnoreWritesBegin(const char *file, int line);
+void AnnotateIgnoreWritesEnd(const char *file, int line);
+#define RACING(...) \
+  (AnnotateIgnoreWritesBegin(__FILE__, __LINE__), __VA_ARGS__, AnnotateIgnoreWritesEnd(__FILE__, __LINE__))
+#else
+#define RACING(...) (void)(__VA_ARGS__)
+#endif

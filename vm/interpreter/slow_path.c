@@ -168,18 +168,19 @@ bool slow_path_link(Thread *t) {
   Instruction *ip = (Instruction *)frame->ip;
   Method *method = code_method_at(frame->code, ip);
   uint32_t bci = code_position(frame->code, ip).bci;
-  Linked linked = linking_fill(ip, method, bci);
+  Linked linked;
+  RACING(linked = linking_fill(ip, method, bci)); // All write the same: see linking.c.
   if (linked.state == LINK_UNRESOLVED || (linked.state == LINK_UNINITIALIZED && !is_initializing(t, &linked))) {
     bool is_type_test = method->bytecode[bci] == OP_CHECKCAST || method->bytecode[bci] == OP_INSTANCEOF;
     if (is_type_test && frame->registers[ip->a].ref == GC_NULL)
       return true; // A test of null resolves nothing (JVMS 6.5), and the provisional operation gives the answer.
 
     TRY(linking_resolve(t, method, bci));
-    linked = linking_fill(ip, method, bci);
+    RACING(linked = linking_fill(ip, method, bci));
     CHECK(linked.state != LINK_UNRESOLVED, "a symbol stayed unresolved");
   }
   if (linked.state == LINK_COMPLETE) {
-    ip->unlinked = false;
+    RACING(ip->unlinked = false);
     interpreter_set_handler(ip, interpreter_handler(ip));
   }
   return true;

@@ -1,4 +1,5 @@
-/** For no_memory_test.sh: asks JNI for copies while the process can map nothing more. */
+// helper: no_memory_test.sh runs it
+/** Asks JNI for copies while the process can map nothing more. */
 public class NoNativeMemory {
     static native void copy(int function, String text, byte[] bytes);
 

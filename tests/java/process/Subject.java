@@ -1,3 +1,4 @@
+// helper: the scripts of this folder run it
 import java.io.RandomAccessFile;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;

@@ -1,3 +1,4 @@
+// skip: tsan (it takes minutes there, with 600 threads)
 /** More monitors than the VM has queues, each passed between two threads while collections move them. */
 public class CrowdedMonitors {
     static final int PAIRS = 300, TURNS = 20;
