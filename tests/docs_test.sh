@@ -31,7 +31,7 @@ for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
     counts_vary=$(sed -n "$((line - 2))p" "$page" | grep -c '^<!-- counts vary -->' || true)
     compare "$counts_vary" || fail "${page#"$ROOT"/}:$line shows other output than this:"$'\n'"$(head -n 40 out)"
     commands=$((commands + 1))
-  done < <(grep -n '^\$ ' "$page")
+  done < <(grep -n '^\$ ' "$page" || true)
 
   while read -r target; do
     [[ -e ${page%/*}/$target ]] || fail "$page links to $target, which is missing"

@@ -1,3 +1,4 @@
+// helper: the scripts of this folder run it
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.ref.SoftReference;
