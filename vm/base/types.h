@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 typedef struct Class Class;
+typedef struct ClassFile ClassFile;
 typedef struct Code Code;
 typedef struct Field Field;
 typedef struct Loader Loader;

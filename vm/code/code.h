@@ -41,7 +41,7 @@ typedef struct {
 
 // An exception handler, in a list that runs from the innermost outward and through all scopes.
 typedef struct {
-  Class *holder;       // Whose constant pool `catch_type` refers to.
+  ClassFile *file;     // Whose constant pool `catch_type` refers to.
   uint16_t catch_type; // 0 catches everything.
   uint16_t next;
   uint32_t target; // The index of an instruction.

@@ -16,19 +16,19 @@ typedef struct {
   bool unloaded;
 } Snapshot;
 
-static Text class_constant_name(const Class *class, uint32_t index) {
-  return text_class_name(text_format("%.*s", SYMBOL_ARGS(constant_pool_symbol(class, index))).chars);
+static Text class_constant_name(const ClassFile *file, uint32_t index) {
+  return text_class_name(text_format("%.*s", SYMBOL_ARGS(constant_pool_symbol(file, index))).chars);
 }
 
 static Text target_of(const TypeSite *site) {
   if (site->opcode == OP_AASTORE)
     return (Text){""};
-  const Class *class = site->method->holder;
+  const ClassFile *file = site->method->file;
   uint16_t index = read_u2(site->method->bytecode + site->bci + 1);
   if (site->opcode == OP_CHECKCAST || site->opcode == OP_INSTANCEOF)
-    return class_constant_name(class, index);
-  MemberRef member = constant_pool_member(class, index);
-  return text_format("%s.%.*s", class_constant_name(class, member.class_index).chars, SYMBOL_ARGS(member.name));
+    return class_constant_name(file, index);
+  MemberRef member = constant_pool_member(file, index);
+  return text_format("%s.%.*s", class_constant_name(file, member.class_index).chars, SYMBOL_ARGS(member.name));
 }
 
 static Text mnemonic_of(Opcode opcode) {

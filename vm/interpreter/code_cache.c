@@ -70,17 +70,28 @@ static bool has_been_idle(Code *code) {
   return !code->on_stack && (code->calls_left == before || code->method->traits & METHOD_CLASS_INITIALIZER);
 }
 
+static void note_on_stack(Code *code) {
+  for (uint32_t i = 0; !code->on_stack && i < code->scope_count; i++)
+    code->scopes[i].method->file->running = true;
+  code->on_stack = true;
+}
+
+static bool is_useless(Code *code) {
+  const Method *method = code->method;
+  return method->holder->unloading || (method_is_obsolete(method) && !method->file->running) || has_been_idle(code);
+}
+
 static void sweep(bool unloading) {
   for (const Thread *each = threads_first(); each; each = each->next)
     for (const Frame *frame = each->stack.top; frame != each->stack.base; frame--)
       if (frame->code)
-        ((Code *)frame->code)->on_stack = true;
+        note_on_stack((Code *)frame->code);
   Code *kept = NULL;
   for (Code *code = codes, *next; code; code = next) {
     next = code->next;
     // Code that has lost a guess is dropped, and its method warms up afresh with the classes that are left.
     bool has_lost_guess = unloading && code->generation >= GENERATION_OPTIMIZED && forget_unloading_classes(code);
-    if (code->method->code == code && (has_lost_guess || code->method->holder->unloading || has_been_idle(code)))
+    if (code->method->code == code && (has_lost_guess || is_useless(code)))
       code->method->code = NULL;
     if (code->on_stack || code->method->code == code) {
       code->on_stack = false;
@@ -111,6 +122,8 @@ static void add_hooks(void) {
   static GcHooks hooks = {.after_collection = after_collection};
   gc_add_hooks(&hooks);
 }
+
+void code_cache_sweep(void) { sweep(false); }
 
 void code_cache_purge(void) {
   for (MethodProfile *profile = type_profile_first(); profile; profile = profile->next)
@@ -190,6 +203,22 @@ void code_cache_optimize(Code *hot) {
 }
 
 // ---- Withdrawing
+
+static void retire_method(Method **method, const Class *class, Method *obsolete) {
+  if ((*method)->file == class->file && (*method)->bytecode)
+    *method = &obsolete[*method - class->methods];
+}
+
+void code_cache_retire(const Class *class, Method *obsolete) {
+  for (Code *code = codes; code; code = code->next) {
+    retire_method(&code->method, class, obsolete);
+    for (uint32_t i = 0; i < code->scope_count; i++)
+      retire_method(&((Scope *)code->scopes)[i].method, class, obsolete);
+  }
+  for (Method *method = obsolete; method < obsolete + class->method_count; method++)
+    if (method->profile)
+      method->profile->method = method;
+}
 
 static void withdraw(Code *code) {
   code->withdrawn = true;

@@ -19,5 +19,12 @@ const Code *code_cache_resumable(Method *method);
 // such code leaves at a Retreat before it could. Stops the world, so it may collect.
 void code_cache_withdraw(Thread *t, bool is_stale(const Code *code));
 
+// Makes the code and profiles of the class's methods name their `obsolete` copies instead. The world is stopped.
+void code_cache_retire(const Class *class, Method *obsolete);
+
+// Frees the code that nothing can run again, and sets `running` in the class files of all that is on a stack. The world
+// is stopped.
+void code_cache_sweep(void);
+
 // The bytes that translated code holds now.
 size_t code_cache_size_bytes(void);

@@ -65,8 +65,8 @@ bool linking_is_call_site(const Method *method, uint32_t bci) {
   const uint8_t *bytecode = method->bytecode + bci;
   if (*bytecode != OP_INVOKEVIRTUAL)
     return *bytecode == OP_INVOKEDYNAMIC;
-  const uint8_t *member = constant_pool_body(method->holder, pool_index(bytecode));
-  return class_name_is_polymorphic(constant_pool_symbol(method->holder, read_u2(member)));
+  const uint8_t *member = constant_pool_body(method->file, pool_index(bytecode));
+  return class_name_is_polymorphic(constant_pool_symbol(method->file, read_u2(member)));
 }
 
 void linking_find_leaf(Method *method) {
@@ -106,7 +106,7 @@ static Linked fill_appendix(Instruction *instruction, const Class *holder, int32
 
 // The class in a reference to a method that is resolved.
 static Class *named_class(const Method *user, uint32_t index) {
-  return constant_pool_peek_class(user->holder, read_u2(constant_pool_body(user->holder, index)));
+  return constant_pool_peek_class(user->file, read_u2(constant_pool_body(user->file, index)));
 }
 
 static Linked fill_call(Instruction *instruction, const Method *method, uint32_t bci) {
@@ -166,7 +166,7 @@ void linking_fill_type_test(Instruction *instruction, const Class *class) {
 }
 
 static Linked fill_class(Instruction *instruction, const Method *method, Opcode opcode, uint32_t index) {
-  Class *class = constant_pool_peek_class(method->holder, index);
+  Class *class = constant_pool_peek_class(method->file, index);
   if (class && opcode == OP_ANEWARRAY)
     class = class->array_class;
   if (!class || (opcode == OP_NEW && class->flags & (ACC_ABSTRACT | ACC_INTERFACE)))
@@ -181,8 +181,9 @@ static Linked fill_class(Instruction *instruction, const Method *method, Opcode 
 }
 
 // A dynamic constant of primitive type is held boxed, and takes a second instruction that reads the box's one field.
-static Linked fill_constant(Instruction *instruction, const Class *holder, uint32_t index) {
-  int32_t constant = constant_pool_peek_constant(holder, index);
+static Linked fill_constant(Instruction *instruction, const ClassFile *file, uint32_t index) {
+  const Class *holder = file->class;
+  int32_t constant = constant_pool_peek_constant(file, index);
   if (constant < 0)
     return (Linked){.state = LINK_UNRESOLVED};
   GcRef object = class_constant(holder, constant);
@@ -190,7 +191,7 @@ static Linked fill_constant(Instruction *instruction, const Class *holder, uint3
     instruction->x = (int32_t)holder->id;
     instruction->y = constant;
   } else {
-    Symbol descriptor = constant_pool_member(holder, index).descriptor;
+    Symbol descriptor = constant_pool_member(file, index).descriptor;
     instruction->y = (int32_t)class_declared_field(class_of(object), symbol_of("value"), descriptor)->offset_bytes;
   }
   return (Linked){LINK_COMPLETE, .constant = object};
@@ -208,9 +209,9 @@ Linked linking_fill(Instruction *instruction, const Method *method, uint32_t bci
     return fill_field(instruction, method, opcode, index);
   if (is_invoke(opcode))
     return fill_call(instruction, method, bci);
-  if (constant_pool_tag(method->holder, index) == CONSTANT_CLASS)
+  if (constant_pool_tag(method->file, index) == CONSTANT_CLASS)
     return fill_class(instruction, method, opcode, index);
-  return fill_constant(instruction, method->holder, index);
+  return fill_constant(instruction, method->file, index);
 }
 
 static bool resolve_call(Thread *t, Method *method, uint32_t bci) {
@@ -236,12 +237,12 @@ bool linking_resolve(Thread *t, Method *method, uint32_t bci) {
     TRY(constant_pool_resolve_field(t, method, opcode, index, &field));
     return !(field->flags & ACC_STATIC) || class_initialize(t, field->holder);
   }
-  if (constant_pool_tag(method->holder, index) != CONSTANT_CLASS) {
+  if (constant_pool_tag(method->file, index) != CONSTANT_CLASS) {
     int32_t constant;
-    return constant_pool_resolve_constant(t, method->holder, index, &constant);
+    return constant_pool_resolve_constant(t, method->file, index, &constant);
   }
   Class *class;
-  TRY(constant_pool_resolve_class(t, method->holder, index, &class));
+  TRY(constant_pool_resolve_class(t, method->file, index, &class));
   if (opcode == OP_NEW && class->flags & (ACC_ABSTRACT | ACC_INTERFACE))
     return throw_new(t, JDK_INSTANTIATION_ERROR, "%s", class->binary_name);
   return opcode == OP_NEW ? class_initialize(t, class) : opcode != OP_ANEWARRAY || class_array_of(t, class, &class);

@@ -22,7 +22,7 @@ static bool select_callee(Thread *t, const Frame *frame, const Class *receiver, 
   const uint8_t *bytecode = caller->bytecode + code_position(frame->code, frame->ip).bci;
   uint32_t index = read_u2(bytecode + 1);
   Class *named;
-  TRY(constant_pool_resolve_class(t, caller->holder, read_u2(constant_pool_body(caller->holder, index)), &named));
+  TRY(constant_pool_resolve_class(t, caller->file, read_u2(constant_pool_body(caller->file, index)), &named));
   TRY(constant_pool_resolve_method(t, caller, *bytecode, index, &resolved));
   return class_select_method_or_throw(t, receiver, named, resolved, out);
 }
@@ -166,7 +166,7 @@ static bool is_initializing(const Thread *t, const Linked *linked) {
 bool slow_path_link(Thread *t) {
   const Frame *frame = t->stack.top;
   Instruction *ip = (Instruction *)frame->ip;
-  Method *method = code_method_at(frame->code, ip);
+  Method body = *code_method_at(frame->code, ip), *method = &body; // An agent may replace the original meanwhile.
   uint32_t bci = code_position(frame->code, ip).bci;
   Linked linked;
   RACING(linked = linking_fill(ip, method, bci)); // All write the same: see linking.c.
@@ -196,12 +196,12 @@ static const Catch *find_catch(Thread *t, const Frame *frame) {
     const Catch *catch = &catches[i];
     if (catch->catch_type == 0)
       return catch;
-    Class *class = constant_pool_peek_class(catch->holder, catch->catch_type);
+    Class *class = constant_pool_peek_class(catch->file, catch->catch_type);
     if (!class) {
       HANDLE_SCOPE(scope, t);
       Handle exception = handle_new(&scope);
       exception_take(t, exception);
-      if (!constant_pool_resolve_class(t, catch->holder, catch->catch_type, &class))
+      if (!constant_pool_resolve_class(t, catch->file, catch->catch_type, &class))
         continue;
       t->exception = handle_get(exception);
     }

@@ -1,7 +1,7 @@
 // Remembers how each call site was linked.
 //
-// A class has a hash table of outcomes, whose chains only grow, so readers need no lock. Threads that race to link a
-// site may each run its bootstrap method; the first to publish an outcome wins (JVMS 5.4.3.6).
+// A class file has a hash table of outcomes, whose chains only grow, so readers need no lock. Threads that race to link
+// a site may each run its bootstrap method; the first to publish an outcome wins (JVMS 5.4.3.6).
 #include "vm/jdk/member_name.h"
 #include "vm/jdk/sites/common_sites.h"
 #include "vm/runtime/classes/constant_pool.h"
@@ -25,7 +25,7 @@ enum { FILE_BYTES_PER_CHAIN = 256 };
 // Each invokedynamic is a site of its own; other instructions share the outcome of their constant.
 static const uint8_t *key_of(const Method *caller, uint32_t bci) {
   const uint8_t *instruction = caller->bytecode + bci;
-  return *instruction == OP_INVOKEDYNAMIC ? instruction : constant_pool_body(caller->holder, read_u2(instruction + 1));
+  return *instruction == OP_INVOKEDYNAMIC ? instruction : constant_pool_body(caller->file, read_u2(instruction + 1));
 }
 
 static Outcome *_Atomic *chain_of(CallSiteTable *table, const uint8_t *key) {
@@ -38,25 +38,25 @@ static const Outcome *search(const Outcome *outcome, const uint8_t *key) {
   return outcome;
 }
 
-static const Outcome *find(const Class *class, const uint8_t *key) {
-  CallSiteTable *table = class->call_sites;
+static const Outcome *find(const ClassFile *file, const uint8_t *key) {
+  CallSiteTable *table = file->call_sites;
   return table ? search(*chain_of(table, key), key) : NULL;
 }
 
-static CallSiteTable *table_of(Class *class) {
-  CallSiteTable *table = class->call_sites;
+static CallSiteTable *table_of(ClassFile *file) {
+  CallSiteTable *table = file->call_sites;
   if (table)
     return table;
-  size_t count = class->file.length / FILE_BYTES_PER_CHAIN | 1;
-  CallSiteTable *fresh = arena_allocate(class->arena, sizeof *fresh + count * sizeof *fresh->chains);
+  size_t count = file->bytes.length / FILE_BYTES_PER_CHAIN | 1;
+  CallSiteTable *fresh = arena_allocate(file->arena, sizeof *fresh + count * sizeof *fresh->chains);
   fresh->chain_count = count;
-  return atomic_compare_exchange_strong(&class->call_sites, &table, fresh) ? fresh : table;
+  return atomic_compare_exchange_strong(&file->call_sites, &table, fresh) ? fresh : table;
 }
 
 // Returns the outcome that stands, which may be another thread's.
-static const Outcome *publish(Class *class, const uint8_t *key, CallSite site) {
-  Outcome *_Atomic *chain = chain_of(table_of(class), key);
-  Outcome *outcome = ARENA_NEW(class->arena, Outcome, 1);
+static const Outcome *publish(ClassFile *file, const uint8_t *key, CallSite site) {
+  Outcome *_Atomic *chain = chain_of(table_of(file), key);
+  Outcome *outcome = ARENA_NEW(file->arena, Outcome, 1);
   *outcome = (Outcome){key, site, *chain};
   do {
     const Outcome *earlier = search(outcome->next, key);
@@ -66,44 +66,44 @@ static const Outcome *publish(Class *class, const uint8_t *key, CallSite site) {
   return outcome;
 }
 
-static bool link_constant(Thread *t, Class *class, uint16_t index, CallSite *out) {
-  if (constant_pool_tag(class, index) == CONSTANT_INVOKE_DYNAMIC) {
-    TRY(common_site_link(t, class, index, out));
+static bool link_constant(Thread *t, ClassFile *file, uint16_t index, CallSite *out) {
+  if (constant_pool_tag(file, index) == CONSTANT_INVOKE_DYNAMIC) {
+    TRY(common_site_link(t, file, index, out));
     if (out->invoker)
       return true;
   }
   HANDLE_SCOPE(scope, t);
   Handle invoker = handle_new(&scope), appendix = handle_new(&scope);
-  TRY(invoke_link_site(t, class, index, invoker, appendix));
+  TRY(invoke_link_site(t, file, index, invoker, appendix));
   *out = (CallSite){member_name_method(handle_get(invoker)), CALL_SITE_NO_APPENDIX};
   int32_t keeps_it_loaded;
-  TRY(out->invoker->holder->permanent || class_add_constant(t, class, invoker, &keeps_it_loaded));
-  TRY(handle_is_null(appendix) || class_add_constant(t, class, appendix, &out->appendix));
+  TRY(out->invoker->holder->permanent || class_file_add_constant(t, file, invoker, &keeps_it_loaded));
+  TRY(handle_is_null(appendix) || class_file_add_constant(t, file, appendix, &out->appendix));
   return class_initialize(t, out->invoker->holder);
 }
 
 bool call_site_link(Thread *t, Method *caller, uint32_t bci, CallSite *out) {
   HANDLE_SCOPE(scope, t);
-  Class *class = caller->holder;
+  ClassFile *file = caller->file;
   const uint8_t *key = key_of(caller, bci);
-  const Outcome *outcome = find(class, key);
+  const Outcome *outcome = find(file, key);
   if (!outcome) {
     CallSite site;
-    if (!link_constant(t, class, read_u2(caller->bytecode + bci + 1), &site)) {
+    if (!link_constant(t, file, read_u2(caller->bytecode + bci + 1), &site)) {
       TRY(exception_is(t, JDK_LINKAGE_ERROR));
       Handle error = handle_new(&scope);
       exception_take(t, error);
       site.invoker = NULL;
-      TRY(class_add_constant(t, class, error, &site.appendix));
+      TRY(class_file_add_constant(t, file, error, &site.appendix));
     }
-    outcome = publish(class, key, site);
+    outcome = publish(file, key, site);
   }
   *out = outcome->site;
-  return out->invoker || throw_object(t, handle_of(&scope, class_constant(class, out->appendix)));
+  return out->invoker || throw_object(t, handle_of(&scope, class_constant(file->class, out->appendix)));
 }
 
 bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out) {
-  const Outcome *outcome = find(caller->holder, key_of(caller, bci));
+  const Outcome *outcome = find(caller->file, key_of(caller, bci));
   if (!outcome || !outcome->site.invoker)
     return false;
   *out = outcome->site;

@@ -35,7 +35,7 @@ JVM_EXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass class) {
   for (uint32_t i = 0; i < attribute_list_length(list); i++) {
     InnerClass row = inner_class_at(list, i);
     if (constant_names_class(outer, row.outer_index, outer) &&
-        !constant_pool_resolve_class(t, outer, row.inner_index, &members[count++]))
+        !constant_pool_resolve_class(t, outer->file, row.inner_index, &members[count++]))
       return NULL;
   }
   return return_classes(&scope, members, count);
@@ -48,7 +48,7 @@ JVM_EXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass class) {
   const uint8_t *enclosing = class_attribute(inner, "EnclosingMethod").start;
   bool is_member = row.outer_index != 0;
   if (row.inner_index == 0 || (!is_member && !enclosing) ||
-      !constant_pool_resolve_class(t, inner, is_member ? row.outer_index : read_u2(enclosing), &outer) ||
+      !constant_pool_resolve_class(t, inner->file, is_member ? row.outer_index : read_u2(enclosing), &outer) ||
       !check_outer_agrees(t, outer, inner, is_member))
     return NULL;
   return is_member ? jni_return(&scope, class_mirror(outer)) : NULL;
@@ -58,7 +58,7 @@ JVM_EXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   const Class *inner = jni_class(class);
   uint16_t name = inner_class_find(inner, inner).name_index;
-  return name ? jni_return_symbol(&scope, constant_pool_utf8(inner, name)) : NULL;
+  return name ? jni_return_symbol(&scope, constant_pool_utf8(inner->file, name)) : NULL;
 }
 
 // Returns {class, method name, method descriptor}, the last two null outside a method.
@@ -67,13 +67,14 @@ JVM_EXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass class) {
   Class *inner = jni_class(class), *outer;
   const uint8_t *enclosing = class_attribute(inner, "EnclosingMethod").start;
   Handle info = handle_new(&scope), text = handle_new(&scope);
-  if (!enclosing || !constant_pool_resolve_class(t, inner, read_u2(enclosing), &outer) ||
+  if (!enclosing || !constant_pool_resolve_class(t, inner->file, read_u2(enclosing), &outer) ||
       !jdk_array_new(t, JDK_OBJECT, 3, info))
     return NULL;
   gc_store(array_references(handle_get(info)), class_mirror(outer));
   uint16_t method = read_u2(enclosing + 2);
   for (int32_t i = 0; method != 0 && i < 2; i++) {
-    if (!string_of_symbol(t, constant_pool_utf8(inner, read_u2(constant_pool_body(inner, method) + 2 * i)), text))
+    if (!string_of_symbol(t, constant_pool_utf8(inner->file, read_u2(constant_pool_body(inner->file, method) + 2 * i)),
+                          text))
       return NULL;
     array_set_reference(info, 1 + i, text);
   }
@@ -98,7 +99,7 @@ JVM_EXPORT jboolean JVM_AreNestMates(JNIEnv *env, jclass one, jclass other) {
 // Appends the classes of a list to `out`, leaving out those that cannot be resolved.
 static bool resolve_list(Thread *t, Class *holder, const uint8_t *list, Class **out, uint32_t *count) {
   for (size_t i = 0; i < attribute_list_length(list); i++) {
-    if (constant_pool_resolve_class(t, holder, read_u2(list + 2 + 2 * i), &out[*count]))
+    if (constant_pool_resolve_class(t, holder->file, read_u2(list + 2 + 2 * i), &out[*count]))
       *count += out[*count]->kind == KIND_INSTANCE;
     else if (exception_is(t, JDK_VIRTUAL_MACHINE_ERROR))
       return false;
@@ -209,7 +210,7 @@ JVM_EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass class) {
 JVM_EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {
   JNI_ENTER(env);
   const Class *class = jni_class(mirror);
-  return jni_return_symbol(&scope, reflection_signature(class, class_attribute(class, "Signature")));
+  return jni_return_symbol(&scope, reflection_signature(class->file, class_attribute(class, "Signature")));
 }
 
 JVM_EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass mirror) {

@@ -65,7 +65,8 @@ JVM_EXPORT jobjectArray JVM_GetClassDeclaredConstructors(JNIEnv *env, jclass cla
 
 static bool component_new(Thread *t, Class *record, const uint8_t *row, Handle out) {
   HANDLE_SCOPE(scope, t);
-  Symbol name = constant_pool_utf8(record, read_u2(row)), descriptor = constant_pool_utf8(record, read_u2(row + 2));
+  Symbol name = constant_pool_utf8(record->file, read_u2(row)),
+         descriptor = constant_pool_utf8(record->file, read_u2(row + 2));
   TRY(jdk_object_new(t, JDK_COMPONENT, out));
   field_set_class(out, JDK_COMPONENT_CLASS, record);
   TRY(field_set_symbol(t, out, JDK_COMPONENT_NAME, name));
@@ -79,14 +80,15 @@ static bool component_new(Thread *t, Class *record, const uint8_t *row, Handle o
     field_set_reference(out, JDK_COMPONENT_ACCESSOR, method);
   }
   const uint8_t *attributes = row + 4;
-  Symbol signature = reflection_signature(record, attribute_find(record, attributes, "Signature"));
+  Symbol signature = reflection_signature(record->file, attribute_find(record->file, attributes, "Signature"));
   TRY(field_set_symbol(t, out, JDK_COMPONENT_SIGNATURE, signature));
-  TRY(field_set_bytes(t, out, JDK_COMPONENT_ANNOTATIONS, attribute_find(record, attributes, ANNOTATIONS)));
-  return field_set_bytes(t, out, JDK_COMPONENT_TYPE_ANNOTATIONS, attribute_find(record, attributes, TYPE_ANNOTATIONS));
+  TRY(field_set_bytes(t, out, JDK_COMPONENT_ANNOTATIONS, attribute_find(record->file, attributes, ANNOTATIONS)));
+  return field_set_bytes(t, out, JDK_COMPONENT_TYPE_ANNOTATIONS,
+                         attribute_find(record->file, attributes, TYPE_ANNOTATIONS));
 }
 
 static const uint8_t *next_component(const Class *record, const uint8_t *row) {
-  AttributeWalker attributes = attribute_walker_start(record, row + 4);
+  AttributeWalker attributes = attribute_walker_start(record->file, row + 4);
   while (attribute_walker_next(&attributes))
     continue;
   return attributes.next;
@@ -113,15 +115,15 @@ JVM_EXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass class) {
 static bool parameter_new(Thread *t, Handle executable, int32_t index, const uint8_t *row, Handle out) {
   const Class *holder = reflection_method(handle_get(executable))->holder;
   uint16_t name = read_u2(row);
-  if (name != 0 && constant_pool_tag(holder, name) != CONSTANT_UTF8)
+  if (name != 0 && constant_pool_tag(holder->file, name) != CONSTANT_UTF8)
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION,
-                     name < holder->constant_count ? "Wrong type at constant pool index"
-                                                   : "Constant pool index out of bounds");
+                     name < holder->file->constant_count ? "Wrong type at constant pool index"
+                                                         : "Constant pool index out of bounds");
   TRY(jdk_object_new(t, JDK_PARAMETER, out));
   field_set_int(out, JDK_PARAMETER_MODIFIERS, read_u2(row + 2));
   field_set_int(out, JDK_PARAMETER_INDEX, index);
   field_set_reference(out, JDK_PARAMETER_EXECUTABLE, executable);
-  return name == 0 || field_set_symbol(t, out, JDK_PARAMETER_NAME, constant_pool_utf8(holder, name));
+  return name == 0 || field_set_symbol(t, out, JDK_PARAMETER_NAME, constant_pool_utf8(holder->file, name));
 }
 
 JVM_EXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) {

@@ -4,6 +4,7 @@
 
 #include "vm/jdk/member_name.h"
 #include "vm/jni/entry.h"
+#include "vm/runtime/classes/revision.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/throw.h"
@@ -48,6 +49,8 @@ bool stack_walk_more(Thread *t, int64_t anchor, FrameBatch *batch) {
                        "StackWalker::getCallerClass called from @CallerSensitive %s.%.*s method",
                        method->holder->binary_name, SYMBOL_ARGS(method_name(method)));
     walk->started = true;
+    if (method_is_obsolete(method)) // Java will hold its address.
+      method->file->revision->kept = true;
     TRY(walk->note(t, batch->frames, index++, &walk->walker, mode & CLASSES_ONLY));
   }
   batch->end = index;
@@ -86,6 +89,7 @@ JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject 
   JNI_ENTER(env);
   Handle info = jni_handle(frame_info);
   GcRef member = field_get_reference(info, JDK_FRAME_INFO_MEMBER_NAME); // Null if its constructor has not run.
-  TracePoint point = {member == GC_NULL ? NULL : member_name_method(member), field_get_int(info, JDK_FRAME_INFO_BCI)};
+  TracePoint point =
+      trace_point_at(member == GC_NULL ? NULL : member_name_method(member), field_get_int(info, JDK_FRAME_INFO_BCI));
   jni_leave_pending(point.method ? stack_trace_element_fill(t, jni_handle(element), point) : throw_null_pointer(t));
 }

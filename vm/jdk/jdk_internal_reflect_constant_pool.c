@@ -4,6 +4,7 @@
 // object and then that mirror.
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/classes/revision.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/loading/loader.h"
@@ -17,9 +18,9 @@
 static bool check_entry(Thread *t, const Class *class, int32_t index, uint32_t tags) {
   if (!class)
     return throw_null_pointer(t);
-  if (index <= 0 || index >= class->constant_count)
+  if (index <= 0 || index >= revision_pool(class, index)->constant_count)
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Constant pool index out of bounds");
-  return (tags >> constant_pool_tag(class, index) & 1) ||
+  return (tags >> constant_pool_tag(revision_pool(class, index), index) & 1) ||
          throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Wrong type at constant pool index");
 }
 
@@ -38,22 +39,25 @@ static jobjectArray texts(HandleScope *scope, const Symbol *symbols, uint32_t co
 }
 
 static jobjectArray member_texts(HandleScope *scope, const Class *class, int32_t index) {
-  MemberRef member = constant_pool_member(class, index);
-  return texts(scope, (Symbol[]){constant_pool_symbol(class, member.class_index), member.name, member.descriptor}, 3);
+  MemberRef member = constant_pool_member(revision_pool(class, index), index);
+  return texts(scope,
+               (Symbol[]){constant_pool_symbol(&class->first_file, member.class_index), member.name, member.descriptor},
+               3);
 }
 
 static jobjectArray name_and_type_texts(HandleScope *scope, const Class *class, int32_t index) {
-  const uint8_t *body = constant_pool_body(class, index);
-  Symbol both[] = {constant_pool_utf8(class, read_u2(body)), constant_pool_utf8(class, read_u2(body + 2))};
+  const uint8_t *body = constant_pool_body(revision_pool(class, index), index);
+  Symbol both[] = {constant_pool_utf8(&class->first_file, read_u2(body)),
+                   constant_pool_utf8(&class->first_file, read_u2(body + 2))};
   return texts(scope, both, 2);
 }
 
 // NULL if it is not loaded and `load` is false, or if an exception is pending.
 static Class *class_entry(Thread *t, Class *class, uint32_t index, bool load) {
   Class *named = NULL;
-  if (!load && !loader_find_loaded(class->loader, constant_pool_symbol(class, index)))
-    return constant_pool_peek_class(class, index);
-  return constant_pool_resolve_class(t, class, index, &named) ? named : NULL;
+  if (!load && !loader_find_loaded(class->loader, constant_pool_symbol(revision_pool(class, index), index)))
+    return constant_pool_peek_class(revision_pool(class, index), index);
+  return constant_pool_resolve_class(t, revision_pool(class, index), index, &named) ? named : NULL;
 }
 
 static jclass mirror_entry(HandleScope *scope, Class *class, int32_t index, bool load) {
@@ -63,13 +67,13 @@ static jclass mirror_entry(HandleScope *scope, Class *class, int32_t index, bool
 
 static jobject member_entry(HandleScope *scope, Class *class, int32_t index, bool load) {
   Thread *t = scope->thread;
-  MemberRef member = constant_pool_member(class, index);
+  MemberRef member = constant_pool_member(revision_pool(class, index), index);
   Class *holder = class_entry(t, class, member.class_index, load);
   if (!holder)
     return NULL;
   Handle out = handle_new(scope);
   bool made;
-  if (constant_pool_tag(class, index) == CONSTANT_FIELDREF) {
+  if (constant_pool_tag(revision_pool(class, index), index) == CONSTANT_FIELDREF) {
     Field *field = class_find_field(holder, member.name, member.descriptor);
     made = field ? reflection_field_new(t, field, out)
                  : throw_new(t, JDK_NO_SUCH_FIELD_ERROR, "%.*s", SYMBOL_ARGS(member.name));
@@ -81,13 +85,15 @@ static jobject member_entry(HandleScope *scope, Class *class, int32_t index, boo
   return jni_result(scope, made, out);
 }
 
-ENTRY_READER(jbyte, TagAt, UINT32_MAX, (jbyte)constant_pool_tag(class, index))
-ENTRY_READER(jint, IntAt, TAG(INTEGER), constant_pool_number(class, index).i)
-ENTRY_READER(jlong, LongAt, TAG(LONG), constant_pool_number(class, index).j)
-ENTRY_READER(jfloat, FloatAt, TAG(FLOAT), constant_pool_number(class, index).f)
-ENTRY_READER(jdouble, DoubleAt, TAG(DOUBLE), constant_pool_number(class, index).d)
-ENTRY_READER(jstring, StringAt, TAG(STRING), jni_return_symbol(&scope, constant_pool_symbol(class, index)))
-ENTRY_READER(jstring, UTF8At, TAG(UTF8), jni_return_symbol(&scope, constant_pool_utf8(class, index)))
+ENTRY_READER(jbyte, TagAt, UINT32_MAX, (jbyte)constant_pool_tag(revision_pool(class, index), index))
+ENTRY_READER(jint, IntAt, TAG(INTEGER), constant_pool_number(revision_pool(class, index), index).i)
+ENTRY_READER(jlong, LongAt, TAG(LONG), constant_pool_number(revision_pool(class, index), index).j)
+ENTRY_READER(jfloat, FloatAt, TAG(FLOAT), constant_pool_number(revision_pool(class, index), index).f)
+ENTRY_READER(jdouble, DoubleAt, TAG(DOUBLE), constant_pool_number(revision_pool(class, index), index).d)
+ENTRY_READER(jstring, StringAt, TAG(STRING),
+             jni_return_symbol(&scope, constant_pool_symbol(revision_pool(class, index), index)))
+ENTRY_READER(jstring, UTF8At, TAG(UTF8),
+             jni_return_symbol(&scope, constant_pool_utf8(revision_pool(class, index), index)))
 ENTRY_READER(jclass, ClassAt, TAG(CLASS), mirror_entry(&scope, class, index, true))
 ENTRY_READER(jclass, ClassAtIfLoaded, TAG(CLASS), mirror_entry(&scope, class, index, false))
 ENTRY_READER(jobject, MethodAt, METHOD_TAGS, member_entry(&scope, class, index, true))
@@ -95,15 +101,15 @@ ENTRY_READER(jobject, MethodAtIfLoaded, METHOD_TAGS, member_entry(&scope, class,
 ENTRY_READER(jobject, FieldAt, TAG(FIELDREF), member_entry(&scope, class, index, true))
 ENTRY_READER(jobject, FieldAtIfLoaded, TAG(FIELDREF), member_entry(&scope, class, index, false))
 ENTRY_READER(jobjectArray, MemberRefInfoAt, MEMBER_TAGS, member_texts(&scope, class, index))
-ENTRY_READER(jint, ClassRefIndexAt, MEMBER_TAGS, constant_pool_member(class, index).class_index)
+ENTRY_READER(jint, ClassRefIndexAt, MEMBER_TAGS, constant_pool_member(revision_pool(class, index), index).class_index)
 ENTRY_READER(jint, NameAndTypeRefIndexAt, MEMBER_TAGS | TAG(INVOKE_DYNAMIC),
-             read_u2(constant_pool_body(class, index) + 2))
+             read_u2(constant_pool_body(revision_pool(class, index), index) + 2))
 ENTRY_READER(jobjectArray, NameAndTypeRefInfoAt, TAG(NAME_AND_TYPE), name_and_type_texts(&scope, class, index))
 
 JVM_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, jobject pool, jclass mirror) {
   (void)pool;
   JNI_ENTER(env);
-  return mirror ? jni_class(mirror)->constant_count : throw_null_pointer(t);
+  return mirror ? revision_pool(jni_class(mirror), UINT16_MAX)->constant_count : throw_null_pointer(t);
 }
 
 JVM_EXPORT jobject JVM_GetClassConstantPool(JNIEnv *env, jclass mirror) {

@@ -52,7 +52,7 @@ static Opcode opcode_at(const Method *method, uint32_t bci) {
 }
 
 static MemberRef member_at(const Method *method, uint32_t bci) {
-  return constant_pool_member(method->holder, read_u2(method->bytecode + bci + 1));
+  return constant_pool_member(method->file, read_u2(method->bytecode + bci + 1));
 }
 
 static bool is_invoke(Opcode opcode) { return opcode >= OP_INVOKEVIRTUAL && opcode <= OP_INVOKEINTERFACE; }
@@ -186,7 +186,7 @@ static void print_type(FILE *out, const char *name, bool is_parameter) {
 
 static void print_member(const Analysis *analysis, uint32_t bci) {
   MemberRef member = member_at(analysis->method, bci);
-  AUTO_FREE char *class = symbol_to_dotted(constant_pool_symbol(analysis->method->holder, member.class_index));
+  AUTO_FREE char *class = symbol_to_dotted(constant_pool_symbol(analysis->method->file, member.class_index));
   print_type(analysis->out, class, false);
   fprintf(analysis->out, ".%.*s", SYMBOL_ARGS(member.name));
   if (member.descriptor.bytes[0] != '(')
@@ -303,14 +303,15 @@ static void print_cause(Analysis *analysis, uint32_t bci) {
 
 JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable exception) {
   JNI_ENTER(env);
-  TracePoint origin = throwable_origin(jni_ref(exception));
-  if (!options.helpful_null_messages || !origin.method || !origin.method->bytecode)
+  uint32_t bci;
+  Method *method = throwable_origin(jni_ref(exception), &bci);
+  if (!options.helpful_null_messages || !method || !method->bytecode)
     return NULL;
   AUTO_FREE char *text = NULL;
   size_t length;
-  Analysis analysis = {.method = origin.method, .out = memory_stream(&text, &length)};
-  if (print_action(&analysis, origin.bci))
-    print_cause(&analysis, origin.bci);
+  Analysis analysis = {.method = method, .out = memory_stream(&text, &length)};
+  if (print_action(&analysis, bci))
+    print_cause(&analysis, bci);
   fclose(analysis.out);
   Handle message = handle_new(&scope);
   return length == 0 ? NULL : jni_result(&scope, string_from_utf8(t, text, length, message), message);

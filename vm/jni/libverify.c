@@ -17,6 +17,9 @@ enum { VERDICT_PASSED = 1, VERDICT_OUT_OF_MEMORY = 2, VERDICT_BAD_FORMAT = 3 };
 
 static VerifyFunction *verify;
 
+// The library names only a class. This is the version of it that is meant.
+static _Thread_local const ClassFile *verified;
+
 static void load_library(void) {
   void *library = jimage_open_library("verify");
   verify = library ? dlsym(library, "VerifyClassForMajorVersion") : NULL;
@@ -27,9 +30,10 @@ static bool is_too_complex(const Method *method) {
   return (uint64_t)method->bytecode_length * (method->max_locals + method_handler_count(method)) > 1U << 28;
 }
 
-bool libverify_verify(Thread *t, Class *class) {
+bool libverify_verify(Thread *t, const ClassFile *file) {
+  const Class *class = file->class;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  for (const Method *method = class->methods; method < class->methods + class->method_count; method++)
+  for (const Method *method = file->methods; method < file->methods + class->method_count; method++)
     if (is_too_complex(method))
       return throw_new(t, JDK_VERIFY_ERROR,
                        "Class is too complex to verify: method %.*s of %s has no stack map and too many locals or "
@@ -40,7 +44,10 @@ bool libverify_verify(Thread *t, Class *class) {
   char message[1024] = "";
   thread_enter_native(t);
   pthread_once(&once, load_library);
-  uint8_t verdict = verify ? verify(&t->env, mirror, message, sizeof message, class->major_version) : 0;
+  const ClassFile *outer = verified;
+  verified = file;
+  uint8_t verdict = verify ? verify(&t->env, mirror, message, sizeof message, file->major_version) : 0;
+  verified = outer;
   thread_leave_native(t);
   if (thread_has_exception(t) || verdict == VERDICT_PASSED)
     return !thread_has_exception(t);
@@ -55,6 +62,11 @@ bool libverify_verify(Thread *t, Class *class) {
 static const Class *class_at(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   return jni_class(class);
+}
+
+static const ClassFile *file_at(JNIEnv *env, jclass mirror) {
+  const Class *class = class_at(env, mirror);
+  return class == verified->class ? verified : class->file;
 }
 
 JVM_EXPORT void JVM_ReleaseUTF(const char *text) { free((char *)text); }
@@ -75,7 +87,7 @@ JVM_EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean
 }
 
 JVM_EXPORT const char *JVM_GetClassNameUTF(JNIEnv *env, jclass class) { return own_name(class_at(env, class)); }
-JVM_EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv *env, jclass class) { return class_at(env, class)->constant_count; }
+JVM_EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv *env, jclass class) { return file_at(env, class)->constant_count; }
 JVM_EXPORT jint JVM_GetClassFieldsCount(JNIEnv *env, jclass class) { return class_at(env, class)->field_count; }
 JVM_EXPORT jint JVM_GetClassMethodsCount(JNIEnv *env, jclass class) { return class_at(env, class)->method_count; }
 JVM_EXPORT jint JVM_GetFieldIxModifiers(JNIEnv *env, jclass class, int index) {
@@ -88,7 +100,7 @@ JVM_EXPORT jboolean JVM_IsSameClassPackage(JNIEnv *env, jclass a, jclass b) {
 
 // ---- Methods
 
-static const Method *method_at(JNIEnv *env, jclass class, jint index) { return &class_at(env, class)->methods[index]; }
+static const Method *method_at(JNIEnv *env, jclass class, jint index) { return &file_at(env, class)->methods[index]; }
 
 #define METHOD_QUERY(Result, name, answer) \
   JVM_EXPORT Result name(JNIEnv *env, jclass class, jint index) { \
@@ -143,37 +155,37 @@ JVM_EXPORT void JVM_GetMethodIxExceptionTableEntry(JNIEnv *env, jclass class, ji
 // ---- The constant pool
 
 JVM_EXPORT void JVM_GetClassCPTypes(JNIEnv *env, jclass mirror, unsigned char *tags) {
-  const Class *class = class_at(env, mirror);
-  for (uint32_t i = 0; i < class->constant_count; i++)
-    tags[i] = constant_pool_tag(class, i);
+  const ClassFile *file = file_at(env, mirror);
+  for (uint32_t i = 0; i < file->constant_count; i++)
+    tags[i] = constant_pool_tag(file, i);
 }
 
 #define CONSTANT_QUERY(name, answer) \
   JVM_EXPORT const char *name(JNIEnv *env, jclass mirror, jint index) { \
-    const Class *class = class_at(env, mirror); \
+    const ClassFile *file = file_at(env, mirror); \
     return answer; \
   }
 
-static const char *class_name(const Class *class, uint32_t index) {
-  return index == class->this_index ? own_name(class) : symbol_to_text(constant_pool_symbol(class, index));
+static const char *class_name(const ClassFile *file, uint32_t index) {
+  return index == file->this_index ? own_name(file->class) : symbol_to_text(constant_pool_symbol(file, index));
 }
 
-CONSTANT_QUERY(JVM_GetCPClassNameUTF, class_name(class, index))
-CONSTANT_QUERY(JVM_GetCPFieldClassNameUTF, class_name(class, constant_pool_member(class, index).class_index))
-CONSTANT_QUERY(JVM_GetCPFieldSignatureUTF, symbol_to_text(constant_pool_member(class, index).descriptor))
-CONSTANT_QUERY(JVM_GetCPMethodClassNameUTF, class_name(class, constant_pool_member(class, index).class_index))
-CONSTANT_QUERY(JVM_GetCPMethodNameUTF, symbol_to_text(constant_pool_member(class, index).name))
-CONSTANT_QUERY(JVM_GetCPMethodSignatureUTF, symbol_to_text(constant_pool_member(class, index).descriptor))
+CONSTANT_QUERY(JVM_GetCPClassNameUTF, class_name(file, index))
+CONSTANT_QUERY(JVM_GetCPFieldClassNameUTF, class_name(file, constant_pool_member(file, index).class_index))
+CONSTANT_QUERY(JVM_GetCPFieldSignatureUTF, symbol_to_text(constant_pool_member(file, index).descriptor))
+CONSTANT_QUERY(JVM_GetCPMethodClassNameUTF, class_name(file, constant_pool_member(file, index).class_index))
+CONSTANT_QUERY(JVM_GetCPMethodNameUTF, symbol_to_text(constant_pool_member(file, index).name))
+CONSTANT_QUERY(JVM_GetCPMethodSignatureUTF, symbol_to_text(constant_pool_member(file, index).descriptor))
 
 // These two give the flags of the member that a constant of `class` names, if `holder` declares it, and else -1.
 JVM_EXPORT jint JVM_GetCPFieldModifiers(JNIEnv *env, jclass class, int index, jclass holder) {
-  MemberRef member = constant_pool_member(class_at(env, class), index);
+  MemberRef member = constant_pool_member(file_at(env, class), index);
   const Field *field = class_declared_field(class_at(env, holder), member.name, member.descriptor);
   return field ? field->flags : -1;
 }
 
 JVM_EXPORT jint JVM_GetCPMethodModifiers(JNIEnv *env, jclass class, int index, jclass holder) {
-  MemberRef member = constant_pool_member(class_at(env, class), index);
+  MemberRef member = constant_pool_member(file_at(env, class), index);
   const Method *method = class_declared_method(class_at(env, holder), member.name, member.descriptor);
   return method ? method->flags : -1;
 }

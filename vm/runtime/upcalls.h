@@ -56,7 +56,7 @@ bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out);
 MUST_CHECK bool native_invoke(Thread *t, Method *method, Slot *arguments, Slot *result);
 
 // Verifies a class without stack maps by type inference (JVMS 4.10.2). Throws as `verifier_verify` does.
-MUST_CHECK bool libverify_verify(Thread *t, Class *class);
+MUST_CHECK bool libverify_verify(Thread *t, const ClassFile *file);
 
 // ---- Events (diagnostics/vm_events.c). With no recording each call returns at once. None collects, throws or waits
 // for a safepoint. `t` is the calling thread, and is in the VM.

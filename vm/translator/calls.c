@@ -297,7 +297,7 @@ static void check_receiver(Translator *x, Operand *receiver) {
 void translate_invoke(Translator *x, Opcode opcode) {
   const Method *method = x->activation->method;
   uint32_t bci = x->activation->bci;
-  MemberRef member = constant_pool_member(method->holder, read_u2(method->bytecode + bci + 1));
+  MemberRef member = constant_pool_member(method->file, read_u2(method->bytecode + bci + 1));
   MethodShape shape = descriptor_shape(member.descriptor);
   bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
   Call call = {.first = x->top - shape.slot_count - has_receiver, .result = shape.result_type};
@@ -306,7 +306,7 @@ void translate_invoke(Translator *x, Opcode opcode) {
   call.linked = linking_fill(&call.code, method, bci);
   call.code.unlinked = call.linked.state != LINK_COMPLETE;
   call.has_receiver = has_receiver;
-  if (!method->holder->trusted && needs_receiver_check(method->holder, opcode, member, call.linked.method))
+  if (!method->file->trusted && needs_receiver_check(method->holder, opcode, member, call.linked.method))
     check_receiver(x, &x->operands[call.first]);
 
   bool is_dispatched = operation_is(call.code.operation, DISPATCHED);

@@ -196,13 +196,13 @@ static void forget_facts(Translator *x) {
 
 // ---- Exception handlers
 
-uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *label, uint16_t next) {
+uint16_t add_catch(Translator *x, ClassFile *file, uint16_t catch_type, Node *label, uint16_t next) {
   Program *program = &x->program;
   if (program->catches.count > UINT16_MAX) {
     x->failed = true;
     return next;
   }
-  LIST_ADD(&program->catches, (PendingCatch){{holder, catch_type, next, 0}, label});
+  LIST_ADD(&program->catches, (PendingCatch){{file, catch_type, next, 0}, label});
   return (uint16_t)(program->catches.count - 1);
 }
 
@@ -247,7 +247,7 @@ static void find_catches(Translator *x) {
     const PendingCatch *last = a->last_catches[i] == NO_CATCH ? NULL : &x->program.catches.items[a->last_catches[i]];
     Node *label = last && leads_to(last->label, block) ? last->label : catch_label(x, block);
     if (!last || last->label != label || last->catch.next != list)
-      a->last_catches[i] = add_catch(x, a->method->holder, handler.catch_type, label, list);
+      a->last_catches[i] = add_catch(x, a->method->file, handler.catch_type, label, list);
     list = a->last_catches[i];
   }
   x->first_catch = list;

@@ -104,7 +104,7 @@ static const Intrinsic intrinsics[] = {
 // A native method can never get another body.
 static bool stand_in(Translator *x, const Intrinsic *intrinsic, Method *callee) {
   if (callee->bytecode) {
-    TRY(x->may_rely && !(callee->traits & METHOD_DONT_INLINE));
+    TRY(x->may_rely && !(callee->traits & (METHOD_DONT_INLINE | METHOD_CHANGED)));
     rely_on(x, callee);
   }
   return intrinsic->translate(x, intrinsic);

@@ -28,7 +28,7 @@ static bool writes_final_field(const Method *method) {
   for (uint32_t bci = 0; bci < method->bytecode_length; bci += bytecode_length(method->bytecode, bci)) {
     if (method->bytecode[bci] != OP_PUTSTATIC)
       continue;
-    MemberRef member = constant_pool_member(method->holder, read_u2(method->bytecode + bci + 1));
+    MemberRef member = constant_pool_member(method->file, read_u2(method->bytecode + bci + 1));
     const Field *field = class_declared_field(method->holder, member.name, member.descriptor);
     if (field && field->flags & ACC_FINAL)
       return true;
@@ -42,7 +42,7 @@ static bool has_fixed_finals(Class *class) {
   if (class->finals == FINALS_UNKNOWN) {
     bool written = class->well_known == JDK_SYSTEM;
     for (const Method *each = class->methods;
-         class->major_version < JAVA_9 && each < class->methods + class->method_count; each++)
+         class->file->major_version < JAVA_9 && each < class->methods + class->method_count; each++)
       written = written || (!(each->traits & METHOD_CLASS_INITIALIZER) && writes_final_field(each));
     class->finals = written ? FINALS_WRITTEN : FINALS_FIXED;
   }
@@ -134,7 +134,7 @@ static void put_field(Translator *x, BasicType type, bool is_static) {
 
 void translate_field(Translator *x, Opcode opcode) {
   BasicType type =
-      type_of_descriptor(constant_pool_member(x->activation->method->holder, pool_index(x)).descriptor.bytes[0]);
+      type_of_descriptor(constant_pool_member(x->activation->method->file, pool_index(x)).descriptor.bytes[0]);
   if (opcode == OP_GETFIELD || opcode == OP_GETSTATIC)
     get_field(x, type, opcode == OP_GETSTATIC);
   else
@@ -224,11 +224,11 @@ void push_mirror(Translator *x, Class *class) {
 }
 
 void translate_ldc(Translator *x, uint32_t index) {
-  const Class *holder = x->activation->method->holder;
-  ConstantTag tag = constant_pool_tag(holder, index);
+  const ClassFile *file = x->activation->method->file;
+  ConstantTag tag = constant_pool_tag(file, index);
   if (tag <= CONSTANT_DOUBLE) {
     static const BasicType types[] = {[CONSTANT_INTEGER] = TYPE_INT, TYPE_FLOAT, TYPE_LONG, TYPE_DOUBLE};
-    push_constant(x, types[tag], constant_pool_number(holder, index).bits);
+    push_constant(x, types[tag], constant_pool_number(file, index).bits);
     return;
   }
   Node *node = emit_node(x, tag == CONSTANT_CLASS ? DO_MIRROR : DO_CLASS_CONSTANT);
@@ -239,7 +239,7 @@ void translate_ldc(Translator *x, uint32_t index) {
     know_object(object, linked.constant);
     note_origin(x, node, linked.constant);
   }
-  BasicType type = tag == CONSTANT_DYNAMIC ? type_of_descriptor(constant_pool_member(holder, index).descriptor.bytes[0])
+  BasicType type = tag == CONSTANT_DYNAMIC ? type_of_descriptor(constant_pool_member(file, index).descriptor.bytes[0])
                                            : TYPE_REFERENCE;
   if (type != TYPE_REFERENCE) {
     Node *unbox = emit_node(x, accesses_of[type].get);
@@ -291,7 +291,7 @@ void translate_instance_of(Translator *x, Class *class) {
 
 void translate_type_test(Translator *x, Opcode opcode) {
   Operand *object = &x->operands[x->top - 1];
-  Class *class = constant_pool_peek_class(x->activation->method->holder, pool_index(x));
+  Class *class = constant_pool_peek_class(x->activation->method->file, pool_index(x));
   count_receiver(x, object, profiling(x) && !(class && linking_is_leaf_class(class)));
   if (class && opcode == OP_INSTANCEOF) {
     translate_instance_of(x, class);

@@ -21,7 +21,7 @@ static int32_t loaded_local(const uint8_t *code) {
 
 bool has_subroutines(const Method *method) {
   enum { JAVA_7 = 51 };
-  for (uint32_t bci = 0; method->holder->major_version < JAVA_7 && bci < method->bytecode_length;
+  for (uint32_t bci = 0; method->file->major_version < JAVA_7 && bci < method->bytecode_length;
        bci += bytecode_length(method->bytecode, bci))
     if (method->bytecode[bci] == OP_JSR || method->bytecode[bci] == OP_JSR_W)
       return true;

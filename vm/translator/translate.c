@@ -113,7 +113,7 @@ void translate_return(Translator *x) {
   if (a->method->traits & METHOD_CONSTRUCTOR && !a->method->holder->super)
     finish_construction(x);
   BasicType type = a->method->result_type;
-  if (is_int(type) && !a->method->holder->trusted)
+  if (is_int(type) && !a->method->file->trusted)
     operand_narrow(x, type);
   if (a->method->flags & ACC_SYNCHRONIZED) {
     Node *exit = emit_node(x, DO_MONITOR_EXIT);

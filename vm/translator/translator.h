@@ -187,7 +187,7 @@ void return_from_subroutine(Translator *x, uint32_t local);
 
 // Marks the nodes from `label` on as the start of a handler, to be moved out of the way.
 void end_catch(Translator *x, Node *label);
-uint16_t add_catch(Translator *x, Class *holder, uint16_t catch_type, Node *label, uint16_t next);
+uint16_t add_catch(Translator *x, ClassFile *file, uint16_t catch_type, Node *label, uint16_t next);
 
 // ---- counters.c
 

@@ -5,8 +5,9 @@
 
 // A class file of one constant, at offset 6, and before it the method_info of a `static void (int)`.
 static const uint8_t FILE_BYTES[] = {0, 0, 0, 0, 0, 0, 1, 0, 4, '(', 'I', ')', 'V'};
-static Class holder = {
-    .file = {FILE_BYTES, sizeof FILE_BYTES}, .constant_offsets = (uint32_t[]){6}, .offset_mask = UINT16_MAX};
+static Class holder = {.first_file = {.bytes = {FILE_BYTES, sizeof FILE_BYTES},
+                                      .constant_offsets = (uint32_t[]){6},
+                                      .offset_mask = UINT16_MAX}};
 static Method method = {.holder = &holder, .flags = ACC_STATIC};
 static Program program = {.method = &method,
                           .register_count = 4,

@@ -29,7 +29,7 @@ JVM_EXPORT jint JVM_GetClassFileVersion(JNIEnv *env, jclass mirror) {
   JNI_ENTER(env);
   const Class *class = jni_class(mirror);
   return class_is_primitive(class) ? release_class_version()
-                                   : (jint)((uint32_t) class->minor_version << 16 | class->major_version);
+                                   : (jint)((uint32_t) class->file->minor_version << 16 | class->file->major_version);
 }
 
 // ---- Threads

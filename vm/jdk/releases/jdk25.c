@@ -80,7 +80,7 @@ JVM_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame) {
 // initStackTraceElement(StackTraceElement element, StackFrameInfo frame)
 BUILTIN(fill_element) {
   Handle info = builtin_handle(&arguments[1]);
-  TracePoint point = {method_of_frame(info), field_get_int(info, JDK_FRAME_INFO_BCI)};
+  TracePoint point = trace_point_at(method_of_frame(info), field_get_int(info, JDK_FRAME_INFO_BCI));
   return stack_trace_element_fill(t, builtin_handle(arguments), point);
 }
 

@@ -103,7 +103,7 @@ static void put_section(Section *file, const Section *section) {
   put(file, section->bytes, section->length);
 }
 
-bool writer_define(Thread *t, ClassWriter *w, Class *host, Class **out) {
+bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out) {
   Section *file = &w->code; // It is free now.
   put_u4(file, 0xcafebabe);
   put_u4(file, JAVA_17);

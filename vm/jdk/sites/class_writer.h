@@ -33,7 +33,7 @@ void writer_add_field(ClassWriter *w, uint16_t flags, Symbol name, Symbol descri
 void writer_end_method(ClassWriter *w, uint16_t flags, Symbol name, Symbol descriptor, uint16_t max_stack);
 
 // Defines and initializes the class, as a nestmate of `host`.
-MUST_CHECK bool writer_define(Thread *t, ClassWriter *w, Class *host, Class **out);
+MUST_CHECK bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out);
 
 void emit(ClassWriter *w, Opcode opcode);
 void emit_with_u2(ClassWriter *w, Opcode opcode, uint16_t operand);

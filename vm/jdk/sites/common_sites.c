@@ -33,7 +33,7 @@ static const struct {
 
 uint16_t site_argument(const Site *site, size_t position, ConstantTag tag) {
   uint16_t index = position < site->bootstrap.argument_count ? read_u2(site->bootstrap.arguments + 2 * position) : 0;
-  return constant_pool_tag(site->caller, index) == tag ? index : 0;
+  return constant_pool_tag(site->file, index) == tag ? index : 0;
 }
 
 bool site_resolve_type(Thread *t, const Site *site, Symbol descriptor, Class **out) {
@@ -41,23 +41,24 @@ bool site_resolve_type(Thread *t, const Site *site, Symbol descriptor, Class **o
 }
 
 static SiteLinker *find_linker(const Site *site) {
-  MethodHandleRef handle = constant_pool_method_handle(site->caller, site->bootstrap.method_handle_index);
-  if (handle.kind != REF_INVOKE_STATIC || constant_pool_tag(site->caller, handle.member_index) != CONSTANT_METHODREF)
+  MethodHandleRef handle = constant_pool_method_handle(site->file, site->bootstrap.method_handle_index);
+  if (handle.kind != REF_INVOKE_STATIC || constant_pool_tag(site->file, handle.member_index) != CONSTANT_METHODREF)
     return NULL;
-  MemberRef method = constant_pool_member(site->caller, handle.member_index);
+  MemberRef method = constant_pool_member(site->file, handle.member_index);
   for (size_t i = 0; i < sizeof linkers / sizeof *linkers; i++)
     if (symbol_is(method.name, linkers[i].name) && symbol_is(method.descriptor, linkers[i].descriptor) &&
-        symbol_is(constant_pool_symbol(site->caller, method.class_index), linkers[i].class))
+        symbol_is(constant_pool_symbol(site->file, method.class_index), linkers[i].class))
       return linkers[i].link;
   return NULL;
 }
 
-bool common_site_link(Thread *t, Class *caller, uint16_t index, CallSite *out) {
+bool common_site_link(Thread *t, ClassFile *file, uint16_t index, CallSite *out) {
   *out = (CallSite){NULL, CALL_SITE_NO_APPENDIX};
-  MemberRef member = constant_pool_member(caller, index);
-  Site site = {caller, member.name, member.descriptor, constant_pool_bootstrap(caller, member.bootstrap_index)};
+  MemberRef member = constant_pool_member(file, index);
+  Site site = {file->class, file, member.name, member.descriptor,
+               constant_pool_bootstrap(file, member.bootstrap_index)};
   SiteLinker *link = find_linker(&site);
-  if (!link || !options.link_common_sites || caller->name.length + site.descriptor.length > MAX_NAME_BYTES ||
+  if (!link || !options.link_common_sites || site.caller->name.length + site.descriptor.length > MAX_NAME_BYTES ||
       link(t, &site, out))
     return true;
   TRY(exception_is(t, JDK_LINKAGE_ERROR));

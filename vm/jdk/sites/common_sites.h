@@ -9,11 +9,12 @@
 #include "vm/runtime/upcalls.h"
 
 // Tries to link the InvokeDynamic at `index`. Leaves `out->invoker` NULL if it declines.
-MUST_CHECK bool common_site_link(Thread *t, Class *caller, uint16_t index, CallSite *out);
+MUST_CHECK bool common_site_link(Thread *t, ClassFile *file, uint16_t index, CallSite *out);
 
 // What an InvokeDynamic says.
 typedef struct {
   Class *caller;
+  ClassFile *file;
   Symbol name, descriptor;
   Bootstrap bootstrap;
 } Site;

@@ -139,7 +139,7 @@ static bool define_shape(Thread *t, const char *shape, Method **out) {
   writer_end_method(&w, ACC_STATIC, symbol_of("concat"), symbol_of(concat), 1 + plan_slot);
   writer_end_method(&w, ACC_STATIC | ACC_NATIVE, symbol_of("join"), symbol_of(join_type), 0);
   Class *class;
-  TRY(writer_define(t, &w, jdk_loaded_class(JDK_STRING), &class));
+  TRY(writer_define(t, &w, &jdk_loaded_class(JDK_STRING)->first_file, &class));
   *out = &class->methods[0];
   return true;
 }
@@ -167,7 +167,7 @@ bool concat_site_link(Thread *t, const Site *site, CallSite *out) {
   if (!recipe_index || site->bootstrap.argument_count != 1 || type.slot_count > MAX_SLOTS ||
       !symbol_is(type.result, STRING))
     return true;
-  Symbol recipe = constant_pool_symbol(site->caller, recipe_index);
+  Symbol recipe = constant_pool_symbol(site->file, recipe_index);
   AUTO_FREE char *plan = memory_allocate(recipe.length + MAX_SLOTS, 1);
   char shape[MAX_SLOTS + 1] = "";
   size_t plan_length = 0, operand_count = 0;
@@ -185,7 +185,7 @@ bool concat_site_link(Thread *t, const Site *site, CallSite *out) {
   }
   HANDLE_SCOPE(scope, t);
   Handle appendix = handle_new(&scope);
-  return operand_count != type.parameter_count ||
-         (string_from_utf8(t, plan, plan_length, appendix) &&
-          class_add_constant(t, site->caller, appendix, &out->appendix) && invoker_of_shape(t, shape, &out->invoker));
+  return operand_count != type.parameter_count || (string_from_utf8(t, plan, plan_length, appendix) &&
+                                                   class_file_add_constant(t, site->file, appendix, &out->appendix) &&
+                                                   invoker_of_shape(t, shape, &out->invoker));
 }

@@ -70,7 +70,7 @@ static Opcode opcode_of(const Lambda *lambda) {
 static bool resolve_implementation(Thread *t, Lambda *lambda, MemberRef member) {
   Class *caller = lambda->site->caller;
   Signature *signature = &lambda->implementation;
-  TRY(constant_pool_resolve_class(t, caller, member.class_index, &lambda->referenced));
+  TRY(constant_pool_resolve_class(t, lambda->site->file, member.class_index, &lambda->referenced));
   if (lambda->handle.kind != REF_INVOKE_STATIC && lambda->handle.kind != REF_NEW_INVOKE_SPECIAL)
     signature->parameters[signature->count++] = lambda->referenced;
   TRY(resolve_signature(t, lambda->site, member.descriptor, signature));
@@ -84,7 +84,8 @@ static bool resolve_implementation(Thread *t, Lambda *lambda, MemberRef member) 
 static bool can_call_directly(const Lambda *lambda) {
   const Class *caller = lambda->site->caller;
   const Method *method = lambda->method;
-  bool named_as_interface = constant_pool_tag(caller, lambda->handle.member_index) == CONSTANT_INTERFACE_METHODREF;
+  bool named_as_interface =
+      constant_pool_tag(lambda->site->file, lambda->handle.member_index) == CONSTANT_INTERFACE_METHODREF;
   return named_as_interface == class_is_interface(lambda->referenced) && !class_is_array(lambda->referenced) &&
          !(method->traits & (METHOD_CALLER_SENSITIVE | METHOD_SIGNATURE_POLYMORPHIC)) &&
          (!(method->flags & ACC_PROTECTED) || method->holder->package == caller->package) &&
@@ -244,7 +245,7 @@ static void write_interface_method(ClassWriter *w, const Lambda *lambda) {
     emit_cast(w, erased, specific);
     emit_conversion(w, specific, lambda->implementation.parameters[lambda->factory.count + i]);
   }
-  emit_member(w, opcode_of(lambda), constant_pool_tag(lambda->site->caller, lambda->handle.member_index), referenced,
+  emit_member(w, opcode_of(lambda), constant_pool_tag(lambda->site->file, lambda->handle.member_index), referenced,
               method_name(lambda->method), lambda->implementation.descriptor);
   if (type_of(lambda->erased.result) != TYPE_VOID)
     emit_conversion(w, lambda->implementation.result, lambda->erased.result);
@@ -297,14 +298,14 @@ static bool define(Thread *t, const Lambda *lambda, CallSite *out) {
   write_interface_method(&w, lambda);
   if (lambda->serializable)
     write_serialization(&w, lambda);
-  TRY(writer_define(t, &w, caller, &class));
+  TRY(writer_define(t, &w, lambda->site->file, &class));
   if (lambda->factory.count > 0) {
     out->invoker = class_declared_method(class, symbol_of(UNLISTED_METHOD_NAME), lambda->site->descriptor);
     return true;
   }
   HANDLE_SCOPE(scope, t);
   Handle instance = handle_new(&scope);
-  return object_new(t, class, instance) && class_add_constant(t, caller, instance, &out->appendix) &&
+  return object_new(t, class, instance) && class_file_add_constant(t, lambda->site->file, instance, &out->appendix) &&
          jdk_method(t, JDK_REQUIRE_NON_NULL, &out->invoker);
 }
 
@@ -318,9 +319,10 @@ static bool link_lambda(Thread *t, const Site *site, bool serializable, CallSite
   if (!erased_index || !handle_index || !specific_index || caller->hidden || site->name.bytes[0] == '<' ||
       options_property(jdk_release.lambda_dump_property))
     return true;
-  Lambda lambda = {site, serializable, .handle = constant_pool_method_handle(caller, handle_index)};
-  MemberRef member = constant_pool_member(caller, lambda.handle.member_index);
-  Symbol erased = constant_pool_symbol(caller, erased_index), specific = constant_pool_symbol(caller, specific_index);
+  Lambda lambda = {site, serializable, .handle = constant_pool_method_handle(site->file, handle_index)};
+  MemberRef member = constant_pool_member(site->file, lambda.handle.member_index);
+  Symbol erased = constant_pool_symbol(site->file, erased_index),
+         specific = constant_pool_symbol(site->file, specific_index);
   if (lambda.handle.kind < REF_INVOKE_VIRTUAL || !is_short(site->descriptor) || !is_short(erased) ||
       !is_short(specific) || !is_short(member.descriptor))
     return true;
@@ -339,7 +341,7 @@ bool lambda_site_link(Thread *t, const Site *site, CallSite *out) {
 
 static bool argument_is(const Site *site, size_t position, int32_t value) {
   uint16_t index = site_argument(site, position, CONSTANT_INTEGER);
-  return index && constant_pool_number(site->caller, index).i == value;
+  return index && constant_pool_number(site->file, index).i == value;
 }
 
 // javac asks for a list of bridges even when it is empty.

@@ -21,19 +21,19 @@ typedef struct {
 static bool read_components(const Site *site, Record *record) {
   Class *class = record->class = site->caller;
   uint16_t names_index = site_argument(site, 1, CONSTANT_STRING);
-  if (site_argument(site, 0, CONSTANT_CLASS) != class->this_index || !names_index || class->hidden ||
+  if (site_argument(site, 0, CONSTANT_CLASS) != site->file->this_index || !names_index || class->hidden ||
       site->bootstrap.argument_count > FIRST_GETTER + MAX_COMPONENTS)
     return false;
-  Symbol names = constant_pool_symbol(class, names_index);
+  Symbol names = constant_pool_symbol(site->file, names_index);
   for (record->count = 0; FIRST_GETTER + record->count < site->bootstrap.argument_count; record->count++) {
     uint16_t index = site_argument(site, FIRST_GETTER + record->count, CONSTANT_METHOD_HANDLE);
-    if (!index || constant_pool_method_handle(class, index).kind != REF_GET_FIELD)
+    if (!index || constant_pool_method_handle(site->file, index).kind != REF_GET_FIELD)
       return false;
-    MemberRef member = constant_pool_member(class, constant_pool_method_handle(class, index).member_index);
+    MemberRef member = constant_pool_member(site->file, constant_pool_method_handle(site->file, index).member_index);
     const Field *field = class_declared_field(class, member.name, member.descriptor);
     const char *separator = memchr(names.bytes, ';', names.length);
     uint32_t length = separator ? separator - names.bytes : names.length;
-    if (member.class_index != class->this_index || !field || (field->flags & ACC_STATIC) ||
+    if (member.class_index != site->file->this_index || !field || (field->flags & ACC_STATIC) ||
         !symbol_equals(symbol_slice(names, 0, length), member.name))
       return false;
     names = symbol_slice(names, length + (separator != NULL), names.length);
@@ -143,7 +143,7 @@ bool record_site_link(Thread *t, const Site *site, CallSite *out) {
                  {"hashCode", ")I", emit_hash_code},
                  {"toString", ")" STRING, emit_to_string}};
   Record record;
-  if (site->caller->file.length > UINT16_MAX || !read_components(site, &record)) // So no label is too long.
+  if (site->file->bytes.length > UINT16_MAX || !read_components(site, &record)) // So no label is too long.
     return true;
   for (size_t i = 0; i < sizeof methods / sizeof *methods; i++) {
     AUTO_FREE char *descriptor = memory_format("(L%.*s;%s", SYMBOL_ARGS(record.class->name), methods[i].after_record);
@@ -154,7 +154,7 @@ bool record_site_link(Thread *t, const Site *site, CallSite *out) {
     methods[i].emit(&w, &record);
     writer_end_method(&w, ACC_STATIC, site->name, site->descriptor, 4);
     Class *class;
-    TRY(writer_define(t, &w, record.class, &class));
+    TRY(writer_define(t, &w, site->file, &class));
     out->invoker = &class->methods[0];
   }
   return true;

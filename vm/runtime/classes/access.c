@@ -83,14 +83,14 @@ bool access_nest_host(Thread *t, Class *class, Class **out) {
     return true;
   Bytes claim = class_attribute(class, "NestHost");
   Class *host = class;
-  if (claim.start && !constant_pool_resolve_class(t, class, read_u2(claim.start), &host)) {
+  if (claim.start && !constant_pool_resolve_class(t, class->file, read_u2(claim.start), &host)) {
     if (exception_is(t, JDK_VIRTUAL_MACHINE_ERROR))
       return false;
     exception_clear(t);
     host = class;
   }
-  bool confirmed =
-      host->package == class->package && attribute_lists_class(host, class_attribute(host, "NestMembers"), class->name);
+  bool confirmed = host->package == class->package &&
+                   attribute_lists_class(host->file, class_attribute(host, "NestMembers"), class->name);
   class->nest_host = *out = confirmed ? host : class;
   return true;
 }

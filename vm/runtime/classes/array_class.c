@@ -29,6 +29,7 @@ static Class *new_class(const Class *like, ClassKind kind, BasicType element_typ
   class->loader = like->loader;
   class->package = like->package;
   class->arena = like->arena;
+  class->file = &class->first_file;
   class->fields = ARENA_NEW(class->arena, Field, 0);
   class->methods = ARENA_NEW(class->arena, Method, 0);
   return class;

@@ -31,31 +31,31 @@ typedef struct {
 extern const AttributeRule attribute_rules[ATTRIBUTE_UNKNOWN];
 
 // Unknown if the class file is too old to have such an attribute.
-AttributeId attribute_identify(const Class *class, Symbol name);
+AttributeId attribute_identify(const ClassFile *file, Symbol name);
 
 // Visits a list that is known to be well formed. At the end, `next` is the first byte after it.
 typedef struct {
   Symbol name;
   Bytes body;
-  const Class *class;
+  const ClassFile *file;
   const uint8_t *next;
   uint32_t remaining;
 } AttributeWalker;
 
 // `list` points at an attributes_count.
-static inline AttributeWalker attribute_walker_start(const Class *class, const uint8_t *list) {
-  return (AttributeWalker){.class = class, .next = list + 2, .remaining = read_u2(list)};
+static inline AttributeWalker attribute_walker_start(const ClassFile *file, const uint8_t *list) {
+  return (AttributeWalker){.file = file, .next = list + 2, .remaining = read_u2(list)};
 }
 
 static inline bool attribute_walker_next(AttributeWalker *walker) {
   if (walker->remaining == 0)
     return false;
   walker->remaining--;
-  walker->name = constant_pool_utf8(walker->class, read_u2(walker->next));
+  walker->name = constant_pool_utf8(walker->file, read_u2(walker->next));
   walker->body = (Bytes){walker->next + 6, read_u4(walker->next + 2)};
   walker->next = walker->body.start + walker->body.length;
   return true;
 }
 
 // Whether an attribute that is a list of classes, such as NestMembers, has one of this name.
-bool attribute_lists_class(const Class *class, Bytes list, Symbol name);
+bool attribute_lists_class(const ClassFile *file, Bytes list, Symbol name);

@@ -1,7 +1,8 @@
 // Classes, methods and fields as the VM holds them.
 //
 // A class keeps its class file, and these structures point into it: names, bytecode and attributes are read from there
-// when somebody asks. Layout and dispatch tables are complete as soon as a class is loaded. Nothing here that lacks a
+// when somebody asks. An agent can give it another version of the file, with the same members (see ClassFile).
+// Layout and dispatch tables are complete as soon as a class is loaded. Nothing here that lacks a
 // `Thread *` collects, throws or waits for Java code.
 #pragma once
 
@@ -43,10 +44,35 @@ typedef struct {
   uint32_t length;
 } Bytes;
 
+// One version of a class's file, which never changes, and what has been resolved from it. The first lasts as long as
+// the class, so the names of members are read from that. A later one is freed once it is replaced and no frame runs it.
+struct ClassFile {
+  Bytes bytes;
+  // For each constant, the offset of its tag in the file, or 0 where there is no constant. In a file of under 64 KB the
+  // offset is only the low half, and the high half numbers the constants that can be resolved.
+  const uint32_t *constant_offsets;
+  uint32_t offset_mask;
+  uint16_t minor_version, major_version;
+  uint16_t constant_count, this_index, super_index;
+  bool trusted;               // As the JDK has it: neither format-checked nor verified.
+  bool running;               // The last sweep of the code cache found it on a stack.
+  uint32_t attributes_offset; // Of the class's own attributes_count.
+  uint32_t interfaces_offset; // Of the first direct superinterface.
+  Class *class;
+  Arena *arena;
+  // The class's own array while this version is current. Afterwards *obsolete* copies, which only its frames name.
+  Method *methods;
+  struct CallSiteTable *_Atomic call_sites;
+  _Atomic uintptr_t *_Atomic resolved;
+  const uint32_t *bootstrap_offsets;
+  uint32_t resolvable_count;
+  struct Revision *revision; // NULL unless an agent has had a hand in it. See revision.h.
+};
+
 struct Field {
   Class *holder;
   uint32_t offset_bytes; // From the start of the instance, or of the holder's mirror if the field is static.
-  uint32_t file_offset;  // Of its field_info; the JdkField of one that is injected.
+  uint32_t file_offset;  // Of its field_info in the first file; the JdkField of one that is injected.
   uint16_t flags;        // ACC_*.
   BasicType type;
   bool stable;   // The JDK's @Stable.
@@ -66,6 +92,7 @@ enum {
   // The VM reads the arguments of these two in their frames.
   METHOD_RUNS_PRIVILEGED = 1 << 8,
   METHOD_BINDS_SCOPED_VALUES = 1 << 9,
+  METHOD_CHANGED = 1 << 15, // By an agent, so nothing may stand in for its bytecode.
 };
 
 #define NO_VTABLE_INDEX (-1)
@@ -73,13 +100,14 @@ enum {
 struct Method {
   Code *_Atomic code;
   Class *holder;
+  ClassFile *file;         // The version that its bytecode is in.
   const uint8_t *bytecode; // NULL if native or abstract.
   struct MethodProfile *profile;
   Leaf *leaf;
   struct NativeBinding *_Atomic native; // Allocated in the holder's arena.
   int32_t vtable_index;                 // An itable index if the holder is an interface; none if never overridden.
   uint32_t key;                         // A hash of the name and the descriptor.
-  uint32_t file_offset;                 // Of its method_info.
+  uint32_t file_offset;                 // Of its method_info in the first file.
   uint16_t flags;                       // ACC_*.
   uint16_t bytecode_length, max_stack, max_locals;
   uint16_t traits;        // METHOD_*.
@@ -126,7 +154,7 @@ struct Class {
   bool permanent; // Can never unload.
   bool unloading;
   bool hidden;
-  bool trusted;    // One of the JDK's own: neither format-checked nor verified.
+  bool trusted;    // One of the JDK's own.
   bool privileged; // The JDK's internal annotations count.
   uint32_t itable_mask;
   ItableEntry *itable; // Every superinterface, hashed by id. At least one entry is empty.
@@ -146,27 +174,16 @@ struct Class {
   Method *methods;    // In the order of the file.
   uint16_t interface_count, field_count, injected_field_count, method_count;
 
-  Bytes file;
-  uint16_t minor_version, major_version;
-  uint16_t constant_count, this_index, super_index;
-  // For each constant, the offset of its tag in the file, or 0 where there is no constant. In a file of under 64 KB the
-  // offset is only the low half, and the high half numbers the constants that can be resolved.
-  const uint32_t *constant_offsets;
-  uint32_t offset_mask;
-  uint32_t attributes_offset; // Of the class's own attributes_count.
+  ClassFile *file; // The current version.
+  ClassFile first_file;
 
   const char *source; // Where its loader found it, such as a URL; NULL if the loader did not say.
-  struct CallSiteTable *_Atomic call_sites;
   _Atomic FinalsState finals;
   _Atomic uint16_t modifiers; // Its flags as InnerClasses has them, with ACC_SUPER; 0 until Java asks.
 
   // The rest is private to class loading and linking.
   MemberTable method_table, field_table;
   uint32_t fields_end_bytes; // Where a subclass's fields may start.
-  uint32_t resolvable_count;
-  _Atomic uintptr_t *_Atomic resolved;
-  const uint32_t *bootstrap_offsets;
-  uint32_t interfaces_offset; // Of the first direct superinterface in the file.
   Class *_Atomic nest_host;
   Thread *initializing_thread;
   Class *next;         // In the list of all classes.
@@ -286,18 +303,26 @@ MUST_CHECK bool class_initialize(Thread *t, Class *class);
 // ---- Members
 
 // The text of the CONSTANT_Utf8 at `index`.
-static inline Symbol constant_pool_utf8(const Class *class, uint32_t index) {
-  const uint8_t *entry = class->file.start + (class->constant_offsets[index] & class->offset_mask);
+static inline Symbol constant_pool_utf8(const ClassFile *file, uint32_t index) {
+  const uint8_t *entry = file->bytes.start + (file->constant_offsets[index] & file->offset_mask);
   return (Symbol){(const char *)entry + 3, read_u2(entry + 1)};
 }
 
+// The text whose index stands at `offset` in the class's first file.
+static inline Symbol class_symbol_at(const Class *class, uint32_t offset) {
+  return constant_pool_utf8(&class->first_file, read_u2(class->first_file.bytes.start + offset));
+}
+
 static inline Symbol method_name(const Method *method) {
-  return constant_pool_utf8(method->holder, read_u2(method->holder->file.start + method->file_offset + 2));
+  return class_symbol_at(method->holder, method->file_offset + 2);
 }
 
 static inline Symbol method_descriptor(const Method *method) {
-  return constant_pool_utf8(method->holder, read_u2(method->holder->file.start + method->file_offset + 4));
+  return class_symbol_at(method->holder, method->file_offset + 4);
 }
+
+static inline uint32_t method_index(const Method *method) { return (uint32_t)(method - method->file->methods); }
+static inline bool method_is_obsolete(const Method *method) { return method->file != method->holder->file; }
 
 Symbol field_name(const Field *field);
 Symbol field_descriptor(const Field *field);
@@ -328,9 +353,9 @@ static inline ExceptionHandler method_handler(const Method *method, size_t index
   return (ExceptionHandler){read_u2(row), read_u2(row + 2), read_u2(row + 4), read_u2(row + 6)};
 }
 
-// ---- Attributes. Each call searches the class file, and gives the body of the first attribute of that name. The
-// format checks have made sure of the lengths and indices in all that JVMS 4.7 defines, except within annotations and
-// MethodParameters.
+// ---- Attributes. Each call searches the current file, or a method's own, and gives the body of the first attribute of
+// that name. The format checks have made sure of the lengths and indices in all that JVMS 4.7 defines, except within
+// annotations and MethodParameters.
 
 Bytes class_attribute(const Class *class, const char *name);
 Bytes field_attribute(const Field *field, const char *name);
@@ -338,9 +363,9 @@ Bytes method_attribute(const Method *method, const char *name);
 Bytes method_code_attribute(const Method *method, const char *name);
 
 // Searches any list of attributes, such as a record component's. `list` points at its attributes_count.
-Bytes attribute_find(const Class *class, const uint8_t *list, const char *name);
+Bytes attribute_find(const ClassFile *file, const uint8_t *list, const char *name);
 
-// The name in SourceFile, or none.
+// The name in the first file's SourceFile, or none.
 Symbol class_source_file(const Class *class);
 
 // The source line of the instruction at `bci`: -1 if unknown, -2 in a native method.
@@ -359,3 +384,6 @@ static inline GcRef class_constant(const Class *class, int32_t index) {
 
 // Adds `value`, which may be null, and gives its index. Publish the index with a release store or under a lock.
 MUST_CHECK bool class_add_constant(Thread *t, Class *class, Handle value, int32_t *index);
+
+// The same for a value that is needed only for as long as this version of the class is.
+MUST_CHECK bool class_file_add_constant(Thread *t, ClassFile *file, Handle value, int32_t *index);

@@ -1,6 +1,6 @@
-// A class gets one word for each resolvable constant when it first resolves any. The word is set once, by whichever
-// thread finishes first, and its low bits say what it holds: a Class, Field or Method; the index of an object among the
-// class's constants; or the error that resolution must give for ever after (JVMS 5.4.3).
+// A class file gets one word for each resolvable constant when it first resolves any. The word is set once, by
+// whichever thread finishes first, and its low bits say what it holds: a Class, Field or Method; the index of an object
+// among the class's constants; or the error that resolution must give for ever after (JVMS 5.4.3).
 #include "vm/runtime/classes/constant_pool.h"
 
 #include "vm/runtime/classes/access.h"
@@ -22,28 +22,27 @@ typedef struct Failure {
   const struct Failure *cause;
 } Failure;
 
-static uint32_t entry_number(const Class *class, uint32_t index) {
-  return class->offset_mask == UINT16_MAX ? class->constant_offsets[index] >> 16 : index;
+static uint32_t entry_number(const ClassFile *file, uint32_t index) {
+  return file->offset_mask == UINT16_MAX ? file->constant_offsets[index] >> 16 : index;
 }
 
-static Entry entry_at(const Class *class, uint32_t index) {
-  _Atomic Entry *entries = atomic_load_explicit(&class->resolved, memory_order_acquire);
-  return entries ? atomic_load_explicit(&entries[entry_number(class, index)], memory_order_acquire) : 0;
+static Entry entry_at(const ClassFile *file, uint32_t index) {
+  _Atomic Entry *entries = atomic_load_explicit(&file->resolved, memory_order_acquire);
+  return entries ? atomic_load_explicit(&entries[entry_number(file, index)], memory_order_acquire) : 0;
 }
 
-static void *pointer_at(const Class *class, uint32_t index) {
-  Entry entry = entry_at(class, index);
+static void *pointer_at(const ClassFile *file, uint32_t index) {
+  Entry entry = entry_at(file, index);
   return (entry & ENTRY_KIND_MASK) == ENTRY_POINTER ? (void *)entry : NULL;
 }
 
 // Returns the entry that stands.
-static Entry set_entry(Class *class, uint32_t index, Entry entry) {
-  if (!class->resolved)
-    atomic_compare_exchange_strong(&class->resolved, &(_Atomic Entry *){NULL},
-                                   ARENA_NEW(class->arena, _Atomic Entry, class->resolvable_count));
+static Entry set_entry(ClassFile *file, uint32_t index, Entry entry) {
+  if (!file->resolved)
+    atomic_compare_exchange_strong(&file->resolved, &(_Atomic Entry *){NULL},
+                                   ARENA_NEW(file->arena, _Atomic Entry, file->resolvable_count));
   Entry earlier = 0;
-  return atomic_compare_exchange_strong(&class->resolved[entry_number(class, index)], &earlier, entry) ? entry
-                                                                                                       : earlier;
+  return atomic_compare_exchange_strong(&file->resolved[entry_number(file, index)], &earlier, entry) ? entry : earlier;
 }
 
 // ---- Failures
@@ -76,19 +75,19 @@ static bool throw_failure(Thread *t, const Failure *failure) {
   return false;
 }
 
-typedef bool Resolver(Thread *t, Class *class, uint32_t index, Entry *out);
+typedef bool Resolver(Thread *t, ClassFile *file, uint32_t index, Entry *out);
 
 // Gives an entry that is no failure, running `resolver` if there is none yet.
-static bool resolve(Thread *t, Class *class, uint32_t index, Resolver *resolver, Entry *out) {
-  *out = entry_at(class, index);
+static bool resolve(Thread *t, ClassFile *file, uint32_t index, Resolver *resolver, Entry *out) {
+  *out = entry_at(file, index);
   if (!*out) {
     Entry entry = 0;
-    if (!resolver(t, class, index, &entry)) {
+    if (!resolver(t, file, index, &entry)) {
       if (!exception_is(t, JDK_LINKAGE_ERROR))
         return false;
-      entry = (Entry)failure_of(class->arena, t->exception, true) | ENTRY_FAILURE;
+      entry = (Entry)failure_of(file->arena, t->exception, true) | ENTRY_FAILURE;
     }
-    *out = set_entry(class, index, entry);
+    *out = set_entry(file, index, entry);
     if (*out == entry)
       return !thread_has_exception(t);
     exception_clear(t);
@@ -98,32 +97,32 @@ static bool resolve(Thread *t, Class *class, uint32_t index, Resolver *resolver,
 
 // ---- Classes
 
-static bool find_class(Thread *t, Class *class, uint32_t index, Entry *out) {
-  Class *found = class; // A hidden class can name itself only so.
-  if (index != class->this_index)
-    TRY(loader_load(t, class->loader, constant_pool_symbol(class, index), &found) &&
-        access_check_class(t, class, found));
+static bool find_class(Thread *t, ClassFile *file, uint32_t index, Entry *out) {
+  Class *found = file->class; // A hidden class can name itself only so.
+  if (index != file->this_index)
+    TRY(loader_load(t, file->class->loader, constant_pool_symbol(file, index), &found) &&
+        access_check_class(t, file->class, found));
   *out = (Entry)found;
   return true;
 }
 
-bool constant_pool_resolve_class(Thread *t, Class *class, uint32_t index, Class **out) {
+bool constant_pool_resolve_class(Thread *t, ClassFile *file, uint32_t index, Class **out) {
   Entry entry;
-  TRY(resolve(t, class, index, find_class, &entry));
+  TRY(resolve(t, file, index, find_class, &entry));
   *out = (Class *)entry;
   return true;
 }
 
-Class *constant_pool_peek_class(const Class *class, uint32_t index) {
-  return index == class->this_index ? (Class *)class : pointer_at(class, index);
+Class *constant_pool_peek_class(const ClassFile *file, uint32_t index) {
+  return index == file->this_index ? file->class : pointer_at(file, index);
 }
 
 // ---- Fields and methods. Once the class is resolved, failing again gives the same error, so none is kept.
 
-static bool request_member(Thread *t, Class *accessor, uint32_t index, LinkRequest *out) {
-  MemberRef member = constant_pool_member(accessor, index);
-  *out = (LinkRequest){.accessor = accessor, .name = member.name, .descriptor = member.descriptor};
-  return constant_pool_resolve_class(t, accessor, member.class_index, &out->class);
+static bool request_member(Thread *t, ClassFile *file, uint32_t index, LinkRequest *out) {
+  MemberRef member = constant_pool_member(file, index);
+  *out = (LinkRequest){.accessor = file->class, .name = member.name, .descriptor = member.descriptor};
+  return constant_pool_resolve_class(t, file, member.class_index, &out->class);
 }
 
 static bool is_static_access(Opcode opcode) { return opcode == OP_GETSTATIC || opcode == OP_PUTSTATIC; }
@@ -138,11 +137,11 @@ static FieldFit fit_field(const Method *caller, Opcode opcode, const Field *fiel
   if (field->holder != caller->holder)
     return FINAL_IN_OTHER_CLASS;
   bool in_initializer = caller->traits & (opcode == OP_PUTSTATIC ? METHOD_CLASS_INITIALIZER : METHOD_CONSTRUCTOR);
-  return in_initializer || caller->holder->major_version < 53 ? FIELD_FITS : FINAL_IN_OTHER_METHOD;
+  return in_initializer || caller->file->major_version < 53 ? FIELD_FITS : FINAL_IN_OTHER_METHOD;
 }
 
 Field *constant_pool_peek_field(const Method *caller, Opcode opcode, uint32_t index) {
-  Field *field = pointer_at(caller->holder, index);
+  Field *field = pointer_at(caller->file, index);
   return field && fit_field(caller, opcode, field) == FIELD_FITS ? field : NULL;
 }
 
@@ -150,8 +149,8 @@ bool constant_pool_resolve_field(Thread *t, const Method *caller, Opcode opcode,
   if ((*out = constant_pool_peek_field(caller, opcode, index)))
     return true;
   LinkRequest request;
-  TRY(request_member(t, caller->holder, index, &request) && link_field(t, &request, out));
-  set_entry(caller->holder, index, (Entry)*out);
+  TRY(request_member(t, caller->file, index, &request) && link_field(t, &request, out));
+  set_entry(caller->file, index, (Entry)*out);
   const char *kind = is_static_access(opcode) ? "static" : "non-static", *class_name = request.class->binary_name;
   switch (fit_field(caller, opcode, *out)) {
   case WRONG_STATICNESS:
@@ -173,56 +172,55 @@ bool constant_pool_resolve_field(Thread *t, const Method *caller, Opcode opcode,
 }
 
 Method *constant_pool_peek_method(const Method *caller, Opcode opcode, uint32_t index) {
-  const Class *accessor = caller->holder;
-  Method *method = pointer_at(accessor, index);
+  const ClassFile *file = caller->file;
+  Method *method = pointer_at(file, index);
   if (!method)
     return NULL;
-  return link_try_invocation(accessor, pointer_at(accessor, read_u2(constant_pool_body(accessor, index))), opcode,
-                             method);
+  return link_try_invocation(file->class, pointer_at(file, read_u2(constant_pool_body(file, index))), opcode, method);
 }
 
 bool constant_pool_resolve_method(Thread *t, const Method *caller, Opcode opcode, uint32_t index, Method **out) {
   if ((*out = constant_pool_peek_method(caller, opcode, index)))
     return true;
   LinkRequest request;
-  TRY(request_member(t, caller->holder, index, &request));
-  if (class_is_interface(request.class) != (constant_pool_tag(caller->holder, index) == CONSTANT_INTERFACE_METHODREF))
+  TRY(request_member(t, caller->file, index, &request));
+  if (class_is_interface(request.class) != (constant_pool_tag(caller->file, index) == CONSTANT_INTERFACE_METHODREF))
     return link_throw_wrong_kind(t, &request, opcode);
   TRY(link_method(t, &request, out));
-  set_entry(caller->holder, index, (Entry)*out);
+  set_entry(caller->file, index, (Entry)*out);
   return link_invocation(t, &request, opcode, out);
 }
 
 // ---- Objects
 
-static bool make_object(Thread *t, Class *class, uint32_t index, Handle out) {
-  ConstantTag tag = constant_pool_tag(class, index);
+static bool make_object(Thread *t, ClassFile *file, uint32_t index, Handle out) {
+  ConstantTag tag = constant_pool_tag(file, index);
   if (tag == CONSTANT_METHOD_HANDLE)
-    return invoke_make_method_handle(t, class, index, out);
+    return invoke_make_method_handle(t, file, index, out);
   if (tag == CONSTANT_DYNAMIC)
-    return invoke_make_dynamic_constant(t, class, index, out);
-  Symbol text = constant_pool_symbol(class, index);
+    return invoke_make_dynamic_constant(t, file, index, out);
+  Symbol text = constant_pool_symbol(file, index);
   return tag == CONSTANT_STRING ? string_intern_utf8(t, text.bytes, text.length, out)
-                                : invoke_make_method_type(t, class, &text, out);
+                                : invoke_make_method_type(t, file->class, &text, out);
 }
 
-static bool find_object(Thread *t, Class *class, uint32_t index, Entry *out) {
+static bool find_object(Thread *t, ClassFile *file, uint32_t index, Entry *out) {
   HANDLE_SCOPE(scope, t);
   Handle object = handle_new(&scope);
   int32_t constant;
-  TRY(make_object(t, class, index, object) && class_add_constant(t, class, object, &constant));
+  TRY(make_object(t, file, index, object) && class_file_add_constant(t, file, object, &constant));
   *out = (Entry)constant << ENTRY_KIND_BITS | ENTRY_OBJECT;
   return true;
 }
 
-bool constant_pool_resolve_constant(Thread *t, Class *class, uint32_t index, int32_t *out) {
+bool constant_pool_resolve_constant(Thread *t, ClassFile *file, uint32_t index, int32_t *out) {
   Entry entry;
-  TRY(resolve(t, class, index, find_object, &entry));
+  TRY(resolve(t, file, index, find_object, &entry));
   *out = (int32_t)(entry >> ENTRY_KIND_BITS);
   return true;
 }
 
-int32_t constant_pool_peek_constant(const Class *class, uint32_t index) {
-  Entry entry = entry_at(class, index);
+int32_t constant_pool_peek_constant(const ClassFile *file, uint32_t index) {
+  Entry entry = entry_at(file, index);
   return (entry & ENTRY_KIND_MASK) == ENTRY_OBJECT ? (int32_t)(entry >> ENTRY_KIND_BITS) : -1;
 }

@@ -47,25 +47,25 @@ typedef enum {
 } ReferenceKind;
 
 // The bytes after the tag.
-static inline const uint8_t *constant_pool_body(const Class *class, uint32_t index) {
-  return class->file.start + (class->constant_offsets[index] & class->offset_mask) + 1;
+static inline const uint8_t *constant_pool_body(const ClassFile *file, uint32_t index) {
+  return file->bytes.start + (file->constant_offsets[index] & file->offset_mask) + 1;
 }
 
 // Takes any index at all.
-static inline ConstantTag constant_pool_tag(const Class *class, uint32_t index) {
-  bool present = index < class->constant_count && class->constant_offsets[index];
-  return present ? (ConstantTag)constant_pool_body(class, index)[-1] : CONSTANT_NONE;
+static inline ConstantTag constant_pool_tag(const ClassFile *file, uint32_t index) {
+  bool present = index < file->constant_count && file->constant_offsets[index];
+  return present ? (ConstantTag)constant_pool_body(file, index)[-1] : CONSTANT_NONE;
 }
 
 // An integer, float, long or double.
-static inline Slot constant_pool_number(const Class *class, uint32_t index) {
-  const uint8_t *body = constant_pool_body(class, index);
+static inline Slot constant_pool_number(const ClassFile *file, uint32_t index) {
+  const uint8_t *body = constant_pool_body(file, index);
   return body[-1] >= CONSTANT_LONG ? (Slot){.bits = read_u8(body)} : (Slot){.i = read_s4(body)};
 }
 
 // The name in a Class, the text of a String, or the descriptor in a MethodType.
-static inline Symbol constant_pool_symbol(const Class *class, uint32_t index) {
-  return constant_pool_utf8(class, read_u2(constant_pool_body(class, index)));
+static inline Symbol constant_pool_symbol(const ClassFile *file, uint32_t index) {
+  return constant_pool_utf8(file, read_u2(constant_pool_body(file, index)));
 }
 
 // A Fieldref, Methodref, InterfaceMethodref, Dynamic or InvokeDynamic.
@@ -77,12 +77,12 @@ typedef struct {
   Symbol name, descriptor;
 } MemberRef;
 
-static inline MemberRef constant_pool_member(const Class *class, uint32_t index) {
-  const uint8_t *body = constant_pool_body(class, index);
-  const uint8_t *name_and_type = constant_pool_body(class, read_u2(body + 2));
+static inline MemberRef constant_pool_member(const ClassFile *file, uint32_t index) {
+  const uint8_t *body = constant_pool_body(file, index);
+  const uint8_t *name_and_type = constant_pool_body(file, read_u2(body + 2));
   return (MemberRef){{read_u2(body)},
-                     constant_pool_utf8(class, read_u2(name_and_type)),
-                     constant_pool_utf8(class, read_u2(name_and_type + 2))};
+                     constant_pool_utf8(file, read_u2(name_and_type)),
+                     constant_pool_utf8(file, read_u2(name_and_type + 2))};
 }
 
 typedef struct {
@@ -90,8 +90,8 @@ typedef struct {
   uint16_t member_index;
 } MethodHandleRef;
 
-static inline MethodHandleRef constant_pool_method_handle(const Class *class, uint32_t index) {
-  const uint8_t *body = constant_pool_body(class, index);
+static inline MethodHandleRef constant_pool_method_handle(const ClassFile *file, uint32_t index) {
+  const uint8_t *body = constant_pool_body(file, index);
   return (MethodHandleRef){(ReferenceKind)body[0], read_u2(body + 1)};
 }
 
@@ -101,13 +101,13 @@ typedef struct {
   const uint8_t *arguments;
 } Bootstrap;
 
-static inline Bootstrap constant_pool_bootstrap(const Class *class, uint32_t bootstrap_index) {
-  const uint8_t *row = class->file.start + class->bootstrap_offsets[bootstrap_index];
+static inline Bootstrap constant_pool_bootstrap(const ClassFile *file, uint32_t bootstrap_index) {
+  const uint8_t *row = file->bytes.start + file->bootstrap_offsets[bootstrap_index];
   return (Bootstrap){read_u2(row), read_u2(row + 2), row + 4};
 }
 
-MUST_CHECK bool constant_pool_resolve_class(Thread *t, Class *class, uint32_t index, Class **out);
-Class *constant_pool_peek_class(const Class *class, uint32_t index);
+MUST_CHECK bool constant_pool_resolve_class(Thread *t, ClassFile *file, uint32_t index, Class **out);
+Class *constant_pool_peek_class(const ClassFile *file, uint32_t index);
 
 // These take the instruction, and the method that it is in, and make the instruction's linking checks too: static or
 // not, who may write a final field. For invokespecial the result is the method to run, which may be abstract. A
@@ -121,5 +121,5 @@ Method *constant_pool_peek_method(const Method *caller, Opcode opcode, uint32_t 
 
 // Resolves a String, MethodType, MethodHandle or Dynamic to an index for `class_constant`. A Dynamic of primitive type
 // is held boxed. The peek returns -1 for none.
-MUST_CHECK bool constant_pool_resolve_constant(Thread *t, Class *class, uint32_t index, int32_t *out);
-int32_t constant_pool_peek_constant(const Class *class, uint32_t index);
+MUST_CHECK bool constant_pool_resolve_constant(Thread *t, ClassFile *file, uint32_t index, int32_t *out);
+int32_t constant_pool_peek_constant(const ClassFile *file, uint32_t index);

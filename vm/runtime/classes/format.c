@@ -15,7 +15,7 @@
 typedef enum { AS_CLASS_NAME, AS_FIELD_NAME, AS_METHOD_NAME, AS_FIELD_DESCRIPTOR, AS_METHOD_DESCRIPTOR } Grammar;
 
 typedef struct {
-  const Class *class;
+  const ClassFile *file;
   Refusal *refusal;
   Symbol name;
   const uint8_t *at, *end;
@@ -41,7 +41,7 @@ static bool skip(Checker *c, size_t size_bytes) {
     return true;
   }
   c->at = c->end;
-  if (c->end != c->class->file.start + c->class->file.length)
+  if (c->end != c->file->bytes.start + c->file->bytes.length)
     return fail(c, "Wrong attribute length");
   return refuse(c->refusal, JDK_CLASS_FORMAT_ERROR, "Truncated class file");
 }
@@ -53,7 +53,7 @@ static uint32_t next_u4(Checker *c) { return skip(c, 4) ? read_u4(c->at - 4) : 0
 // ---- The constant pool
 
 static bool check_tag(const Checker *c, uint32_t index, ConstantTag tag) {
-  return constant_pool_tag(c->class, index) == tag || fail(c, "Invalid constant pool index %u", index);
+  return constant_pool_tag(c->file, index) == tag || fail(c, "Invalid constant pool index %u", index);
 }
 
 static bool check_text(const Checker *c, uint32_t index, Grammar grammar) {
@@ -68,7 +68,7 @@ static bool check_text(const Checker *c, uint32_t index, Grammar grammar) {
       [AS_METHOD_DESCRIPTOR] = {names_is_method_descriptor, "method signature"},
   };
   TRY(check_tag(c, index, CONSTANT_UTF8));
-  Symbol text = constant_pool_utf8(c->class, index);
+  Symbol text = constant_pool_utf8(c->file, index);
   if (!(c->grammars[index] & 1U << grammar) && !rules[grammar].accepts(text))
     return fail(c, "Illegal %s \"%.*s\"", rules[grammar].what, SYMBOL_ARGS(text));
   c->grammars[index] |= 1U << grammar;
@@ -82,8 +82,8 @@ static bool check_field_name_and_type(const Checker *c, const uint8_t *at) {
 
 static bool check_method_name_and_type(const Checker *c, const uint8_t *at) {
   TRY(check_text(c, read_u2(at), AS_METHOD_NAME) && check_text(c, read_u2(at + 2), AS_METHOD_DESCRIPTOR));
-  Symbol name = constant_pool_utf8(c->class, read_u2(at)), descriptor = constant_pool_utf8(c->class, read_u2(at + 2));
-  bool takes_nothing = symbol_is(name, "<clinit>") && c->class->major_version >= 51;
+  Symbol name = constant_pool_utf8(c->file, read_u2(at)), descriptor = constant_pool_utf8(c->file, read_u2(at + 2));
+  bool takes_nothing = symbol_is(name, "<clinit>") && c->file->major_version >= 51;
   if (name.bytes[0] == '<' &&
       (descriptor.bytes[descriptor.length - 1] != 'V' || (takes_nothing && descriptor.length > 3)))
     return fail(c, "Method \"%.*s\" has illegal signature \"%.*s\"", SYMBOL_ARGS(name), SYMBOL_ARGS(descriptor));
@@ -92,45 +92,44 @@ static bool check_method_name_and_type(const Checker *c, const uint8_t *at) {
 
 // Any constant whose second part is a NameAndType.
 static bool check_member_constant(Checker *c, uint32_t index, ConstantTag tag) {
-  const uint8_t *body = constant_pool_body(c->class, index);
+  const uint8_t *body = constant_pool_body(c->file, index);
   if (tag != CONSTANT_DYNAMIC && tag != CONSTANT_INVOKE_DYNAMIC)
     TRY(check_tag(c, read_u2(body), CONSTANT_CLASS));
   else if (read_u2(body) >= c->bootstraps_named)
     c->bootstraps_named = read_u2(body) + 1;
   TRY(check_tag(c, read_u2(body + 2), CONSTANT_NAME_AND_TYPE));
-  const uint8_t *name_and_type = constant_pool_body(c->class, read_u2(body + 2));
+  const uint8_t *name_and_type = constant_pool_body(c->file, read_u2(body + 2));
   if (tag == CONSTANT_FIELDREF || tag == CONSTANT_DYNAMIC)
     return check_field_name_and_type(c, name_and_type);
   TRY(check_method_name_and_type(c, name_and_type));
-  return tag != CONSTANT_METHODREF || !symbol_is(constant_pool_member(c->class, index).name, "<clinit>") ||
+  return tag != CONSTANT_METHODREF || !symbol_is(constant_pool_member(c->file, index).name, "<clinit>") ||
          fail(c, "Bad method name at constant pool index %u", read_u2(name_and_type));
 }
 
 static bool check_method_handle(Checker *c, uint32_t index) {
-  MethodHandleRef handle = constant_pool_method_handle(c->class, index);
+  MethodHandleRef handle = constant_pool_method_handle(c->file, index);
   if (handle.kind < REF_GET_FIELD || handle.kind > REF_INVOKE_INTERFACE)
     return fail(c, "Bad method handle kind at constant pool index %u", index);
   ConstantTag tag = handle.kind <= REF_PUT_STATIC ? CONSTANT_FIELDREF : CONSTANT_METHODREF;
-  bool either =
-      (handle.kind == REF_INVOKE_STATIC || handle.kind == REF_INVOKE_SPECIAL) && c->class->major_version >= 52;
+  bool either = (handle.kind == REF_INVOKE_STATIC || handle.kind == REF_INVOKE_SPECIAL) && c->file->major_version >= 52;
   if (handle.kind == REF_INVOKE_INTERFACE ||
-      (either && constant_pool_tag(c->class, handle.member_index) == CONSTANT_INTERFACE_METHODREF))
+      (either && constant_pool_tag(c->file, handle.member_index) == CONSTANT_INTERFACE_METHODREF))
     tag = CONSTANT_INTERFACE_METHODREF;
   TRY(check_tag(c, handle.member_index, tag) && check_member_constant(c, handle.member_index, tag));
-  Symbol name = constant_pool_member(c->class, handle.member_index).name;
+  Symbol name = constant_pool_member(c->file, handle.member_index).name;
   bool fits = handle.kind == REF_NEW_INVOKE_SPECIAL ? symbol_is(name, "<init>") : name.bytes[0] != '<';
   return tag == CONSTANT_FIELDREF || fits || fail(c, "Bad method name at constant pool index %u", index);
 }
 
 static bool check_constant(Checker *c, uint32_t index) {
-  ConstantTag tag = constant_pool_tag(c->class, index);
-  uint32_t version = c->class->major_version;
+  ConstantTag tag = constant_pool_tag(c->file, index);
+  uint32_t version = c->file->major_version;
   if (version < (tag == CONSTANT_DYNAMIC ? 55U : tag >= CONSTANT_METHOD_HANDLE ? 51U : 0))
     return fail(c, "Class file version does not support constant tag %u", tag);
-  const uint8_t *body = constant_pool_body(c->class, index);
+  const uint8_t *body = constant_pool_body(c->file, index);
   switch (tag) {
   case CONSTANT_UTF8:
-    return names_is_utf8(constant_pool_utf8(c->class, index), version < 48) ||
+    return names_is_utf8(constant_pool_utf8(c->file, index), version < 48) ||
            fail(c, "Illegal UTF8 string in constant pool");
   case CONSTANT_CLASS: return check_text(c, read_u2(body), AS_CLASS_NAME);
   case CONSTANT_STRING: return check_tag(c, read_u2(body), CONSTANT_UTF8);
@@ -153,8 +152,8 @@ static bool check_constant(Checker *c, uint32_t index) {
 
 static bool has_all(uint32_t flags, uint32_t wanted) { return (flags & wanted) == wanted; }
 
-uint16_t format_class_flags(const Class *class, uint16_t flags) {
-  if (flags & ACC_INTERFACE && class->major_version < 50)
+uint16_t format_class_flags(const ClassFile *file, uint16_t flags) {
+  if (flags & ACC_INTERFACE && file->major_version < 50)
     flags |= ACC_ABSTRACT;
   return flags & (ACC_PUBLIC | ACC_FINAL | ACC_SUPER | ACC_INTERFACE | ACC_ABSTRACT | ACC_SYNTHETIC | ACC_ANNOTATION |
                   ACC_ENUM);
@@ -170,10 +169,10 @@ static bool are_class_flags_legal(uint32_t flags, uint32_t version) {
 
 // Of the class itself, or of one in InnerClasses.
 static bool check_class_flags(const Checker *c, uint32_t flags) {
-  if (flags & ACC_MODULE && c->class->major_version >= 53)
+  if (flags & ACC_MODULE && c->file->major_version >= 53)
     return refuse(c->refusal, JDK_NO_CLASS_DEF_FOUND_ERROR, "%.*s is not a class because access_flag ACC_MODULE is set",
                   SYMBOL_ARGS(c->name));
-  return are_class_flags_legal(format_class_flags(c->class, flags), c->class->major_version) ||
+  return are_class_flags_legal(format_class_flags(c->file, flags), c->file->major_version) ||
          fail(c, "Illegal class modifiers 0x%X", flags);
 }
 
@@ -192,7 +191,7 @@ static bool check_layout_item(Checker *c, char letter, const AttributeRule *rule
     return value < c->code_length || fail(c, "Invalid pc in %s", rule->name);
   letter |= 'a' - 'A';
   ConstantTag tag = letter == 'u' ? CONSTANT_UTF8 : letter == 'c' ? CONSTANT_CLASS : CONSTANT_NAME_AND_TYPE;
-  return constant_pool_tag(c->class, value) == tag ||
+  return constant_pool_tag(c->file, value) == tag ||
          fail(c, "Invalid constant pool index %u in %s attribute", value, rule->name);
 }
 
@@ -208,7 +207,7 @@ static bool check_layout(Checker *c, const AttributeRule *rule) {
 }
 
 static bool check_constant_value(Checker *c) {
-  ConstantTag expected = CONSTANT_INTEGER, tag = constant_pool_tag(c->class, next_u2(c));
+  ConstantTag expected = CONSTANT_INTEGER, tag = constant_pool_tag(c->file, next_u2(c));
   switch (c->field_type) {
   case TYPE_LONG: expected = CONSTANT_LONG; break;
   case TYPE_FLOAT: expected = CONSTANT_FLOAT; break;
@@ -235,7 +234,7 @@ static bool check_code(Checker *c) {
       return fail(c, "Illegal exception table range");
     if (handler >= c->code_length)
       return fail(c, "Illegal exception table handler");
-    if (catch_type != 0 && constant_pool_tag(c->class, catch_type) != CONSTANT_CLASS)
+    if (catch_type != 0 && constant_pool_tag(c->file, catch_type) != CONSTANT_CLASS)
       return fail(c, "Catch type in exception table has bad constant type");
   }
   return check_attributes(c, IN_CODE, &(AttributeSet){0});
@@ -251,7 +250,7 @@ static bool check_local_variables(Checker *c, AttributeId id) {
     TRY(check_text(c, name, AS_FIELD_NAME) && check_tag(c, type, CONSTANT_UTF8));
     if (id == ATTRIBUTE_LocalVariableTable) {
       TRY(check_text(c, type, AS_FIELD_DESCRIPTOR));
-      width = type_slot_count(type_of_descriptor(constant_pool_utf8(c->class, type).bytes[0]));
+      width = type_slot_count(type_of_descriptor(constant_pool_utf8(c->file, type).bytes[0]));
     }
     if (slot + width > c->max_locals)
       return fail(c, "Invalid index %u in %s", slot, attribute_rules[id].name);
@@ -266,7 +265,7 @@ static bool check_inner_classes(Checker *c) {
     uint32_t outer = read_u2(row + 2);
     if (outer == read_u2(row))
       return fail(c, "Class is both outer and inner class");
-    if (outer && symbol_starts_with(constant_pool_symbol(c->class, outer), "["))
+    if (outer && symbol_starts_with(constant_pool_symbol(c->file, outer), "["))
       return fail(c, "Outer class is an array class in InnerClasses attribute");
     TRY(check_class_flags(c, read_u2(row + 6)));
   }
@@ -281,7 +280,7 @@ static bool check_bootstrap_methods(Checker *c) {
     TRY(check_tag(c, next_u2(c), CONSTANT_METHOD_HANDLE));
     for (uint32_t arguments = next_u2(c); arguments > 0; arguments--) {
       uint32_t index = next_u2(c);
-      if (!constant_is_loadable(constant_pool_tag(c->class, index)))
+      if (!constant_is_loadable(constant_pool_tag(c->file, index)))
         return fail(c, "argument_index %u has bad constant type", index);
     }
   }
@@ -312,7 +311,7 @@ static bool check_attributes(Checker *c, uint32_t places, AttributeSet *found) {
   for (uint32_t count = next_u2(c); count > 0; count--) {
     uint32_t name_index = next_u2(c), length = next_u4(c);
     TRY(skip(c, length) && check_tag(c, name_index, CONSTANT_UTF8) && !c->refusal->message);
-    AttributeId id = attribute_identify(c->class, constant_pool_utf8(c->class, name_index));
+    AttributeId id = attribute_identify(c->file, constant_pool_utf8(c->file, name_index));
     if (id == ATTRIBUTE_UNKNOWN || !(attribute_rules[id].places & places))
       continue;
     if (*found & 1U << id && attribute_rules[id].occurrence == ONCE)
@@ -337,7 +336,7 @@ static bool has_one_visibility(uint32_t flags) {
 static bool are_field_flags_legal(const Checker *c, uint32_t flags) {
   if (!has_one_visibility(flags) || has_all(flags, ACC_FINAL | ACC_VOLATILE))
     return false;
-  uint32_t forbidden = ACC_TRANSIENT | (c->class->major_version >= 49 ? ACC_ENUM : 0);
+  uint32_t forbidden = ACC_TRANSIENT | (c->file->major_version >= 49 ? ACC_ENUM : 0);
   return !(c->class_flags & ACC_INTERFACE) ||
          (has_all(flags, ACC_PUBLIC | ACC_STATIC | ACC_FINAL) && !(flags & forbidden));
 }
@@ -347,14 +346,14 @@ static bool check_field(Checker *c) {
   TRY(skip(c, 4) && check_field_name_and_type(c, c->at - 4));
   if (!are_field_flags_legal(c, flags))
     return fail(c, "Illegal field modifiers 0x%X", flags);
-  Symbol descriptor = constant_pool_utf8(c->class, read_u2(c->at - 2));
+  Symbol descriptor = constant_pool_utf8(c->file, read_u2(c->at - 2));
   c->field_type = type_of_descriptor(descriptor.bytes[0]);
   c->field_is_string = symbol_is(descriptor, "Ljava/lang/String;");
   return check_attributes(c, IN_FIELD | (flags & ACC_STATIC ? IN_STATIC_FIELD : 0), &(AttributeSet){0});
 }
 
 static bool are_method_flags_legal(const Checker *c, uint32_t flags, bool is_constructor) {
-  uint32_t version = c->class->major_version, forbidden = 0;
+  uint32_t version = c->file->major_version, forbidden = 0;
   if (flags & ACC_ABSTRACT)
     forbidden |= ACC_PRIVATE | ACC_STATIC | ACC_FINAL | ACC_NATIVE | (version >= 49 ? ACC_SYNCHRONIZED : 0) |
                  (version >= 49 && version < 61 ? ACC_STRICT : 0);
@@ -373,16 +372,16 @@ static bool are_method_flags_legal(const Checker *c, uint32_t flags, bool is_con
 static bool check_method(Checker *c) {
   uint32_t flags = next_u2(c);
   TRY(skip(c, 4) && check_method_name_and_type(c, c->at - 4));
-  Symbol name = constant_pool_utf8(c->class, read_u2(c->at - 4));
+  Symbol name = constant_pool_utf8(c->file, read_u2(c->at - 4));
   if (symbol_is(name, "<clinit>")) {
-    if (c->class->major_version >= 51 && !(flags & ACC_STATIC))
+    if (c->file->major_version >= 51 && !(flags & ACC_STATIC))
       return fail(c, "Method <clinit> is not static");
     flags = ACC_STATIC;
   } else if (!are_method_flags_legal(c, flags, symbol_is(name, "<init>"))) {
     return fail(c, "Method %.*s has illegal modifiers 0x%X", SYMBOL_ARGS(name), flags);
   }
   c->argument_slots =
-      descriptor_shape(constant_pool_utf8(c->class, read_u2(c->at - 2))).slot_count + !(flags & ACC_STATIC);
+      descriptor_shape(constant_pool_utf8(c->file, read_u2(c->at - 2))).slot_count + !(flags & ACC_STATIC);
   if (c->argument_slots > MAX_ARGUMENT_SLOTS)
     return fail(c, "Too many arguments in method signature");
   AttributeSet found = 0;
@@ -396,9 +395,9 @@ static bool check_method(Checker *c) {
 // Reads the index of this class or of a supertype.
 static bool next_class_name(Checker *c, const char *role, Symbol *out) {
   uint32_t index = next_u2(c);
-  if (constant_pool_tag(c->class, index) != CONSTANT_CLASS)
+  if (constant_pool_tag(c->file, index) != CONSTANT_CLASS)
     return fail(c, "Invalid %s index %u", role, index);
-  *out = constant_pool_symbol(c->class, index);
+  *out = constant_pool_symbol(c->file, index);
   return !symbol_starts_with(*out, "[") || fail(c, "Bad %s name", role);
 }
 
@@ -429,9 +428,9 @@ static bool check_class_attributes(Checker *c) {
 static bool check_class(Checker *c) {
   uint32_t flags = next_u2(c);
   TRY(check_class_flags(c, flags));
-  for (uint32_t index = 1; index < c->class->constant_count; index++)
+  for (uint32_t index = 1; index < c->file->constant_count; index++)
     TRY(check_constant(c, index));
-  c->class_flags = format_class_flags(c->class, flags);
+  c->class_flags = format_class_flags(c->file, flags);
 
   Symbol super_name = {0};
   TRY(next_class_name(c, "this class", &c->name));
@@ -452,18 +451,19 @@ static bool check_class(Checker *c) {
 }
 
 bool format_check(const Class *class, uint32_t pool_end, Refusal *refusal) {
-  AUTO_FREE uint8_t *grammars = memory_allocate(class->constant_count, 1);
-  const uint8_t *file = class->file.start;
-  return check_class(&(Checker){.class = class,
+  AUTO_FREE uint8_t *grammars = memory_allocate(class->file->constant_count, 1);
+  const uint8_t *file = class->file->bytes.start;
+  return check_class(&(Checker){.file = class->file,
                                 .refusal = refusal,
                                 .name = class->name,
                                 .at = file + pool_end,
-                                .end = file + class->file.length,
+                                .end = file + class->file->bytes.length,
                                 .grammars = grammars});
 }
 
 bool format_check_header(const Class *class, Refusal *refusal) {
-  uint32_t magic = read_u4(class->file.start), major = class->major_version, minor = class->minor_version;
+  uint32_t magic = read_u4(class->file->bytes.start), major = class->file->major_version,
+           minor = class->file->minor_version;
   const JdkClass error = JDK_UNSUPPORTED_CLASS_VERSION_ERROR;
   if (magic != 0xcafebabe)
     return refuse(refusal, JDK_CLASS_FORMAT_ERROR, "Incompatible magic value %u in class file %.*s", magic,

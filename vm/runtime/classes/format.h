@@ -10,4 +10,4 @@ MUST_CHECK bool format_check_header(const Class *class, Refusal *refusal);
 MUST_CHECK bool format_check(const Class *class, uint32_t pool_end, Refusal *refusal);
 
 // What the access flags at the head of a file mean in its version.
-uint16_t format_class_flags(const Class *class, uint16_t flags);
+uint16_t format_class_flags(const ClassFile *file, uint16_t flags);

@@ -29,8 +29,7 @@ bool class_link(Thread *t, Class *class) {
   TRY(class_check_depth(t) && (!class->super || class_link(t, class->super)));
   for (uint32_t i = 0; i < class->interface_count; i++)
     TRY(class_link(t, class->interfaces[i]));
-  if (!class->trusted && options.verify_remote && !class->loader->is_reflection)
-    TRY(verifier_verify(t, class));
+  TRY(verifier_verify(t, &class->first_file));
   TRY(dispatch_impose_constraints(t, class));
   atomic_compare_exchange_strong(&class->state, &(ClassState){CLASS_LOADED}, CLASS_LINKED);
   return true;
@@ -39,14 +38,14 @@ bool class_link(Thread *t, Class *class) {
 static bool set_constant_value(Thread *t, const Field *field, uint32_t index) {
   const Class *class = field->holder;
   if (field->type != TYPE_REFERENCE) {
-    Slot value = constant_pool_number(class, index);
+    Slot value = constant_pool_number(class->file, index);
     value.bits &= field->type == TYPE_BOOLEAN ? 1 : UINT64_MAX;
     store_typed(object_at(class_mirror(class), field->offset_bytes), field->type, value, __ATOMIC_RELAXED);
     return true;
   }
   HANDLE_SCOPE(scope, t);
   Handle string = handle_new(&scope);
-  Symbol text = constant_pool_symbol(class, index);
+  Symbol text = constant_pool_symbol(class->file, index);
   TRY(string_intern_utf8(t, text.bytes, text.length, string));
   gc_store(object_at(class_mirror(class), field->offset_bytes), handle_get(string));
   return true;

@@ -11,8 +11,8 @@ InnerClass inner_class_at(const uint8_t *list, size_t index) {
 }
 
 bool constant_names_class(const Class *holder, uint16_t index, const Class *class) {
-  return index != 0 && ((holder == class && index == class->this_index) ||
-                        symbol_equals(constant_pool_symbol(holder, index), class->name));
+  return index != 0 && ((holder == class && index == class->file->this_index) ||
+                        symbol_equals(constant_pool_symbol(holder->file, index), class->name));
 }
 
 InnerClass inner_class_find(const Class *holder, const Class *inner) {

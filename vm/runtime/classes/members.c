@@ -67,16 +67,14 @@ bool members_index(Class *class, Refusal *refusal) {
 
 // ---- Fields
 
-static Symbol field_symbol(const Field *field, uint32_t offset) {
-  return constant_pool_utf8(field->holder, read_u2(field->holder->file.start + field->file_offset + offset));
-}
-
 Symbol field_name(const Field *field) {
-  return field->injected ? symbol_of(jdk_field_row(field->file_offset)->name) : field_symbol(field, 2);
+  return field->injected ? symbol_of(jdk_field_row(field->file_offset)->name)
+                         : class_symbol_at(field->holder, field->file_offset + 2);
 }
 
 Symbol field_descriptor(const Field *field) {
-  return field->injected ? symbol_of(jdk_field_row(field->file_offset)->descriptor) : field_symbol(field, 4);
+  return field->injected ? symbol_of(jdk_field_row(field->file_offset)->descriptor)
+                         : class_symbol_at(field->holder, field->file_offset + 4);
 }
 
 static Field *declared_field(const Class *class, Signature wanted) {

@@ -4,6 +4,7 @@
 #include "vm/runtime/classes/mirror.h"
 
 #include "vm/runtime/classes/inner_classes.h"
+#include "vm/runtime/classes/revision.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/loading/registry.h"
@@ -40,6 +41,10 @@ bool mirror_create(Thread *t, Class *class, Handle out) {
 static int32_t try_add_constant(Class *class, GcRef value, GcRef larger, int32_t *index) {
   REGISTRY_LOCKED;
   GcRef *field = jdk_field_address(class_mirror(class), JDK_CLASS_CONSTANTS);
+  if (revision_reuse_constant(class, index)) {
+    gc_store((GcRef *)gc_array_elements(*field) + *index, value);
+    return 0;
+  }
   int32_t used = class->constants_used;
   if (used == 0 || used == gc_array_length(*field)) {
     if (larger == GC_NULL || gc_array_length(larger) <= used)
@@ -58,5 +63,14 @@ bool class_add_constant(Thread *t, Class *class, Handle value, int32_t *index) {
   Handle larger = handle_new(&scope);
   for (int32_t length; (length = try_add_constant(class, handle_get(value), handle_get(larger), index));)
     TRY(array_new_of(t, jdk_loaded_class(JDK_OBJECT), length, larger));
+  return true;
+}
+
+bool class_file_add_constant(Thread *t, ClassFile *file, Handle value, int32_t *index) {
+  TRY(class_add_constant(t, file->class, value, index));
+  if (file != &file->class->first_file) {
+    REGISTRY_LOCKED;
+    LIST_ADD(&file->revision->constants, *index);
+  }
   return true;
 }

@@ -39,30 +39,31 @@ static uint32_t index_constants(Class *class, Refusal *refusal) {
       [CONSTANT_INVOKE_DYNAMIC] = 5, [CONSTANT_MODULE] = 3,
       [CONSTANT_PACKAGE] = 3,
   };
-  const uint8_t *file = class->file.start;
-  if (class->file.length < HEADER_BYTES + 2)
+  ClassFile *file = class->file;
+  const uint8_t *bytes = file->bytes.start;
+  if (file->bytes.length < HEADER_BYTES + 2)
     return refuse_truncated(refusal);
-  uint32_t count = class->constant_count = read_u2(file + HEADER_BYTES), at = HEADER_BYTES + 2, index = 1;
+  uint32_t count = file->constant_count = read_u2(bytes + HEADER_BYTES), at = HEADER_BYTES + 2, index = 1;
   uint32_t *offsets = ARENA_NEW(class->arena, uint32_t, count);
-  class->constant_offsets = offsets;
-  uint32_t mask = class->offset_mask = class->file.length <= UINT16_MAX ? UINT16_MAX : UINT32_MAX, resolvable = 0;
+  file->constant_offsets = offsets;
+  uint32_t mask = file->offset_mask = file->bytes.length <= UINT16_MAX ? UINT16_MAX : UINT32_MAX, resolvable = 0;
   for (; index < count; index++) {
-    if (at + 3 > class->file.length)
+    if (at + 3 > file->bytes.length)
       return refuse_truncated(refusal);
-    uint8_t tag = file[at];
+    uint8_t tag = bytes[at];
     if (sizes_bytes[tag] == 0)
       return refuse(refusal, JDK_CLASS_FORMAT_ERROR, "Unknown constant tag %u in class file %.*s", tag,
                     SYMBOL_ARGS(class->name));
     offsets[index] = at | (resolvable << 16 & ~mask);
     resolvable += tag >= CONSTANT_CLASS && tag != CONSTANT_NAME_AND_TYPE;
-    at += sizes_bytes[tag] + (tag == CONSTANT_UTF8 ? read_u2(file + at + 1) : 0);
+    at += sizes_bytes[tag] + (tag == CONSTANT_UTF8 ? read_u2(bytes + at + 1) : 0);
     index += tag == CONSTANT_LONG || tag == CONSTANT_DOUBLE;
   }
-  class->resolvable_count = mask == UINT16_MAX ? resolvable : count;
+  file->resolvable_count = mask == UINT16_MAX ? resolvable : count;
   if (index != count)
     return refuse(refusal, JDK_CLASS_FORMAT_ERROR, "Illegal constant pool size %u in class file %.*s", count,
                   SYMBOL_ARGS(class->name));
-  return at <= class->file.length ? at : refuse_truncated(refusal);
+  return at <= file->bytes.length ? at : refuse_truncated(refusal);
 }
 
 // Returns what follows an element_value (JVMS 4.7.16.1), or NULL if it is not a simple one.
@@ -74,7 +75,7 @@ enum { FIELD_STABLE = 1 << 16 };
 
 // The METHOD_* traits, and FIELD_STABLE, that a RuntimeVisibleAnnotations attribute asks for. No member that has one
 // of these has an annotation with nested values before it.
-static uint32_t read_annotations(const Class *class, Bytes attribute) {
+static uint32_t read_annotations(const ClassFile *file, Bytes attribute) {
   static const struct {
     char descriptor[60];
     uint32_t trait;
@@ -86,10 +87,10 @@ static uint32_t read_annotations(const Class *class, Bytes attribute) {
   const uint8_t *end = attribute.start + attribute.length;
   for (const uint8_t *at = attribute.start + 2; at && at + 4 <= end;) {
     uint32_t type = read_u2(at), pairs = read_u2(at + 2);
-    if (constant_pool_tag(class, type) != CONSTANT_UTF8)
+    if (constant_pool_tag(file, type) != CONSTANT_UTF8)
       break;
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-      if (symbol_is(constant_pool_utf8(class, type), known[i].descriptor))
+      if (symbol_is(constant_pool_utf8(file, type), known[i].descriptor))
         traits |= known[i].trait;
     for (at += 4; pairs > 0 && at; pairs--)
       at = at + 2 < end ? skip_element_value(at + 2) : NULL;
@@ -98,16 +99,17 @@ static uint32_t read_annotations(const Class *class, Bytes attribute) {
 }
 
 static uint32_t annotation_traits(const AttributeWalker *a) {
-  return a->class->privileged && symbol_is(a->name, "RuntimeVisibleAnnotations") ? read_annotations(a->class, a->body)
-                                                                                 : 0;
+  return a->file->class->privileged && symbol_is(a->name, "RuntimeVisibleAnnotations")
+             ? read_annotations(a->file, a->body)
+             : 0;
 }
 
 // These two return what follows the member.
 static const uint8_t *parse_field(Class *class, const uint8_t *at, Field *field) {
   enum { FLAGS = 0x50df }; // Those that JVMS 4.5 defines.
-  *field = (Field){.holder = class, .file_offset = at - class->file.start, .flags = read_u2(at) & FLAGS};
+  *field = (Field){.holder = class, .file_offset = at - class->file->bytes.start, .flags = read_u2(at) & FLAGS};
   field->type = type_of_descriptor(field_descriptor(field).bytes[0]);
-  AttributeWalker a = attribute_walker_start(class, at + 6);
+  AttributeWalker a = attribute_walker_start(class->file, at + 6);
   while (attribute_walker_next(&a)) {
     field->stable |= (annotation_traits(&a) & FIELD_STABLE) != 0;
     field->flags |= symbol_is(a.name, "Synthetic") ? ACC_SYNTHETIC : 0;
@@ -124,7 +126,8 @@ static bool is_signature_polymorphic(const Method *method) {
 static const uint8_t *parse_method(Class *class, const uint8_t *at, Method *method) {
   enum { FLAGS = 0x1dff }; // Those that JVMS 4.6 defines.
   method->holder = class;
-  method->file_offset = at - class->file.start;
+  method->file = class->file;
+  method->file_offset = at - class->file->bytes.start;
   method->flags = read_u2(at) & FLAGS;
   method->vtable_index = NO_VTABLE_INDEX;
   Symbol name = method_name(method), descriptor = method_descriptor(method);
@@ -143,7 +146,7 @@ static const uint8_t *parse_method(Class *class, const uint8_t *at, Method *meth
   method->result_type = shape.result_type;
   class->has_defaults |= !(method->flags & (ACC_STATIC | ACC_ABSTRACT));
 
-  AttributeWalker a = attribute_walker_start(class, at + 6);
+  AttributeWalker a = attribute_walker_start(class->file, at + 6);
   while (attribute_walker_next(&a)) {
     if (symbol_is(a.name, "Code")) {
       method->max_stack = read_u2(a.body.start);
@@ -165,17 +168,17 @@ static void index_bootstraps(Class *class) {
   uint32_t count = read_u2(attribute.start), *offsets = ARENA_NEW(class->arena, uint32_t, count);
   const uint8_t *row = attribute.start + 2;
   for (uint32_t i = 0; i < count; i++, row += 4 + 2 * read_u2(row + 2))
-    offsets[i] = row - class->file.start;
-  class->bootstrap_offsets = offsets;
+    offsets[i] = row - class->file->bytes.start;
+  class->file->bootstrap_offsets = offsets;
 }
 
 static void parse_after_constants(Class *class, const uint8_t *at) {
-  class->flags = format_class_flags(class, read_u2(at));
-  class->this_index = read_u2(at + 2);
-  class->super_index = read_u2(at + 4);
-  class->name = constant_pool_symbol(class, class->this_index);
+  class->flags = format_class_flags(class->file, read_u2(at));
+  class->file->this_index = read_u2(at + 2);
+  class->file->super_index = read_u2(at + 4);
+  class->name = constant_pool_symbol(class->file, class->file->this_index);
   class->interface_count = read_u2(at + 6);
-  class->interfaces_offset = at + 8 - class->file.start;
+  class->file->interfaces_offset = at + 8 - class->file->bytes.start;
   at += 8 + 2 * class->interface_count;
 
   class->field_count = read_u2(at);
@@ -185,30 +188,34 @@ static void parse_after_constants(Class *class, const uint8_t *at) {
     at = parse_field(class, at, &class->fields[i]);
 
   class->method_count = read_u2(at);
-  class->methods = ARENA_NEW(class->arena, Method, class->method_count);
+  class->methods = class->file->methods = ARENA_NEW(class->arena, Method, class->method_count);
   at += 2;
   for (uint32_t i = 0; i < class->method_count; i++)
     at = parse_method(class, at, &class->methods[i]);
 
-  class->attributes_offset = at - class->file.start;
+  class->file->attributes_offset = at - class->file->bytes.start;
   index_bootstraps(class);
 }
 
 bool parser_parse(Class *class, Refusal *refusal) {
+  class->file = &class->first_file;
+  class->file->class = class;
+  class->file->arena = class->arena;
   if (!class->name.bytes)
     class->name = symbol_of("<Unknown>");
-  if (class->file.length < HEADER_BYTES)
+  if (class->file->bytes.length < HEADER_BYTES)
     return refuse_truncated(refusal);
-  class->minor_version = read_u2(class->file.start + 4);
-  class->major_version = read_u2(class->file.start + 6);
+  class->file->minor_version = read_u2(class->file->bytes.start + 4);
+  class->file->major_version = read_u2(class->file->bytes.start + 6);
   TRY(format_check_header(class, refusal));
   uint32_t pool_end = index_constants(class, refusal);
   TRY(pool_end != 0);
-  TRY(class->trusted || format_check(class, pool_end, refusal));
-  parse_after_constants(class, class->file.start + pool_end);
+  TRY(class->file->trusted || format_check(class, pool_end, refusal));
+  parse_after_constants(class, class->file->bytes.start + pool_end);
   return members_index(class, refusal);
 }
 
 Symbol parser_interface_name(const Class *class, size_t index) {
-  return constant_pool_symbol(class, read_u2(class->file.start + class->interfaces_offset + 2 * index));
+  return constant_pool_symbol(class->file,
+                              read_u2(class->file->bytes.start + class->file->interfaces_offset + 2 * index));
 }

@@ -14,8 +14,8 @@ typedef struct {
 // Fills in `refusal`, unless it already holds an earlier fault. Returns false.
 __attribute__((format(printf, 3, 4))) bool refuse(Refusal *refusal, JdkClass exception, const char *format, ...);
 
-// The caller has set `file`, `arena`, `trusted` and `privileged`, and for messages the `name` that it expects, if any.
-// This fills in all that the file alone decides, and checks its format unless it is trusted.
+// The caller has set `arena`, `privileged`, the `bytes` and `trusted` of `first_file`, and for messages the `name` that
+// it expects, if any. This fills in all that the file alone decides, and checks its format unless it is trusted.
 MUST_CHECK bool parser_parse(Class *class, Refusal *refusal);
 
 // The name of a direct superinterface.

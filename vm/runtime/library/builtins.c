@@ -25,7 +25,7 @@ static bool is_named(const Method *method, const char *name, const char *descrip
 Builtin *builtin_find(const Method *method) {
   if (method->holder->loader != &boot_loader)
     return NULL;
-  Symbol class_name = constant_pool_symbol(method->holder, method->holder->this_index); // Without a hidden suffix.
+  Symbol class_name = constant_pool_symbol(method->file, method->file->this_index); // Without a hidden suffix.
   for (const BuiltinClass *const *table = __start_builtins; table != __stop_builtins; table++) {
     if (!symbol_is(class_name, (*table)->class_name) || !releases_include((*table)->releases, jdk_release.number))
       continue;
@@ -37,7 +37,8 @@ Builtin *builtin_find(const Method *method) {
 }
 
 Leaf *leaf_find(const Method *method) {
-  if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode))
+  if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode) ||
+      method->traits & METHOD_CHANGED)
     return NULL;
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
     if (!symbol_equals(method->holder->name, (Symbol){(*table)->class_name, (*table)->class_name_length}) ||

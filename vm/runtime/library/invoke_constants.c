@@ -40,7 +40,8 @@ static bool resolve_name_and_type(Thread *t, Class *from, MemberRef member, Hand
 }
 
 // Calls linkMethodHandleConstant or linkMethod, whose arguments are alike.
-static bool link_member(Thread *t, JdkMethod linker, Class *from, MethodHandleRef reference, Handle extra, Handle out) {
+static bool link_member(Thread *t, JdkMethod linker, ClassFile *from, MethodHandleRef reference, Handle extra,
+                        Handle out) {
   HANDLE_SCOPE(scope, t);
   MemberRef member = constant_pool_member(from, reference.member_index);
   Class *holder;
@@ -54,8 +55,8 @@ static bool link_member(Thread *t, JdkMethod linker, Class *from, MethodHandleRe
   TRY(tag == CONSTANT_FIELDREF ? link_field(t, &request, &(Field *){NULL})
                                : link_method(t, &request, &(Method *){NULL}));
   Handle name = handle_new(&scope), type = handle_new(&scope);
-  TRY(resolve_name_and_type(t, from, member, name, type));
-  Value arguments[] = {mirror_value(&scope, from),
+  TRY(resolve_name_and_type(t, from->class, member, name, type));
+  Value arguments[] = {mirror_value(&scope, from->class),
                        {.i = reference.kind},
                        mirror_value(&scope, holder),
                        {.l = name},
@@ -64,12 +65,12 @@ static bool link_member(Thread *t, JdkMethod linker, Class *from, MethodHandleRe
   return jdk_call(t, linker, arguments, &(Value){.l = out});
 }
 
-bool invoke_make_method_handle(Thread *t, Class *from, uint16_t index, Handle out) {
+bool invoke_make_method_handle(Thread *t, ClassFile *from, uint16_t index, Handle out) {
   return link_member(t, JDK_LINK_METHOD_HANDLE, from, constant_pool_method_handle(from, index), handle_null(), out);
 }
 
 // The value of any loadable constant, boxed if it is a number.
-static bool resolve_to_object(Thread *t, Class *from, uint16_t index, Handle out) {
+static bool resolve_to_object(Thread *t, ClassFile *from, uint16_t index, Handle out) {
   static const BasicType number_types[] = {TYPE_INT, TYPE_FLOAT, TYPE_LONG, TYPE_DOUBLE};
   ConstantTag tag = constant_pool_tag(from, index);
   if (tag >= CONSTANT_INTEGER && tag <= CONSTANT_DOUBLE)
@@ -82,19 +83,19 @@ static bool resolve_to_object(Thread *t, Class *from, uint16_t index, Handle out
   }
   int32_t constant;
   TRY(constant_pool_resolve_constant(t, from, index, &constant));
-  handle_set(out, class_constant(from, constant));
+  handle_set(out, class_constant(from->class, constant));
   return true;
 }
 
 // Calls linkDynamicConstant or linkCallSite, whose arguments are alike.
-static bool bootstrap(Thread *t, JdkMethod linker, Class *from, uint16_t index, Handle extra, Handle out) {
+static bool bootstrap(Thread *t, JdkMethod linker, ClassFile *from, uint16_t index, Handle extra, Handle out) {
   TRY(class_check_depth(t)); // A constant may be its own argument.
   HANDLE_SCOPE(scope, t);
   MemberRef member = constant_pool_member(from, index);
   Bootstrap specifier = constant_pool_bootstrap(from, member.bootstrap_index);
   Handle method = handle_new(&scope), name = handle_new(&scope), type = handle_new(&scope);
   TRY(resolve_to_object(t, from, specifier.method_handle_index, method));
-  TRY(resolve_name_and_type(t, from, member, name, type));
+  TRY(resolve_name_and_type(t, from->class, member, name, type));
 
   Handle constants = handle_new(&scope), constant = handle_new(&scope);
   if (specifier.argument_count > 0)
@@ -103,16 +104,21 @@ static bool bootstrap(Thread *t, JdkMethod linker, Class *from, uint16_t index, 
     TRY(resolve_to_object(t, from, read_u2(specifier.arguments + 2 * i), constant));
     array_set_reference(constants, i, constant);
   }
-  Value arguments[] = {mirror_value(&scope, from), {.i = index}, {.l = method}, {.l = name}, {.l = type},
-                       {.l = constants},           {.l = extra}};
+  Value arguments[] = {mirror_value(&scope, from->class),
+                       {.i = index},
+                       {.l = method},
+                       {.l = name},
+                       {.l = type},
+                       {.l = constants},
+                       {.l = extra}};
   return jdk_call(t, linker, arguments, &(Value){.l = out});
 }
 
-bool invoke_make_dynamic_constant(Thread *t, Class *from, uint16_t index, Handle out) {
+bool invoke_make_dynamic_constant(Thread *t, ClassFile *from, uint16_t index, Handle out) {
   return bootstrap(t, JDK_LINK_DYNAMIC_CONSTANT, from, index, handle_null(), out);
 }
 
-bool invoke_link_site(Thread *t, Class *from, uint16_t index, Handle invoker, Handle appendix) {
+bool invoke_link_site(Thread *t, ClassFile *from, uint16_t index, Handle invoker, Handle appendix) {
   HANDLE_SCOPE(scope, t);
   Handle box = handle_new(&scope);
   TRY(jdk_array_new(t, JDK_OBJECT, 1, box));

@@ -61,17 +61,18 @@ bool reflection_is_trusted_final(const Field *field) {
          ((field->flags & ACC_STATIC) || field->holder->hidden || reflection_record_attribute(field->holder).start);
 }
 
-Symbol reflection_signature(const Class *class, Bytes attribute) {
-  return attribute.start ? constant_pool_utf8(class, read_u2(attribute.start)) : (Symbol){0};
+Symbol reflection_signature(const ClassFile *file, Bytes attribute) {
+  return attribute.start ? constant_pool_utf8(file, read_u2(attribute.start)) : (Symbol){0};
 }
 
 static bool exception_types_new(Thread *t, const Method *method, Handle out) {
+  const ClassFile *file = method->file;
   const uint8_t *list = method_attribute(method, "Exceptions").start;
   size_t count = list ? read_u2(list) : 0;
   TRY(jdk_array_new(t, JDK_CLASS, (int32_t)count, out));
   for (size_t i = 0; i < count; i++) {
     Class *type;
-    TRY(loader_load(t, method->holder->loader, constant_pool_symbol(method->holder, read_u2(list + 2 + 2 * i)), &type));
+    TRY(loader_load(t, method->holder->loader, constant_pool_symbol(file, read_u2(list + 2 + 2 * i)), &type));
     gc_store(array_references(handle_get(out)) + i, class_mirror(type));
   }
   return true;
@@ -92,7 +93,8 @@ bool reflection_method_new(Thread *t, Method *method, Handle out) {
   TRY(exception_types_new(t, method, types));
   field_set_reference(out, layout->exception_types, types);
 
-  TRY(field_set_symbol(t, out, layout->signature, reflection_signature(holder, method_attribute(method, "Signature"))));
+  TRY(field_set_symbol(t, out, layout->signature,
+                       reflection_signature(holder->file, method_attribute(method, "Signature"))));
   TRY(field_set_bytes(t, out, layout->annotations, method_attribute(method, ANNOTATIONS)));
   TRY(field_set_bytes(t, out, layout->parameter_annotations,
                       method_attribute(method, "RuntimeVisibleParameterAnnotations")));
@@ -112,6 +114,7 @@ bool reflection_field_new(Thread *t, Field *field, Handle out) {
   field_set_boolean(out, JDK_FIELD_TRUSTED_FINAL, reflection_is_trusted_final(field));
   TRY(field_set_symbol(t, out, JDK_FIELD_NAME, field_name(field)));
   TRY(field_set_type(t, out, JDK_FIELD_TYPE, holder, field_descriptor(field)));
-  TRY(field_set_symbol(t, out, JDK_FIELD_SIGNATURE, reflection_signature(holder, field_attribute(field, "Signature"))));
+  TRY(field_set_symbol(t, out, JDK_FIELD_SIGNATURE,
+                       reflection_signature(holder->file, field_attribute(field, "Signature"))));
   return field_set_bytes(t, out, JDK_FIELD_ANNOTATIONS, field_attribute(field, ANNOTATIONS));
 }

@@ -34,4 +34,4 @@ bool reflection_is_trusted_final(const Field *field);
 Bytes reflection_record_attribute(const Class *class);
 
 // The text of a Signature attribute of `class` or of one of its members; none if it is absent.
-Symbol reflection_signature(const Class *class, Bytes attribute);
+Symbol reflection_signature(const ClassFile *file, Bytes attribute);

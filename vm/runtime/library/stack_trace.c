@@ -3,10 +3,14 @@
 // Throwable.backtrace holds a long[] with one packed point for each frame. Point 0 is where the throwable was made,
 // and the frames follow it. If any of their classes could unload, the field holds instead an Object[] of that array
 // and, beside each point, the mirror of its class.
+//
+// Only the first version of a class is sure to be there later. So a frame of another has its line in place of its bci,
+// and point 0 then has the version's serial number in place of the class.
 #include "vm/runtime/library/stack_trace.h"
 
 #include "gc/base/memory.h"
 #include "vm/base/options.h"
+#include "vm/runtime/classes/revision.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/throw.h"
@@ -16,8 +20,9 @@
 enum { USUAL_DEPTH = 1024, RESERVED_DEPTH = 32 };
 
 typedef struct {
-  GcTypeId class_id; // 0 for no point.
-  uint16_t method_index, bci;
+  uint32_t class_id : 31; // 0 for no point.
+  bool is_revised : 1;
+  uint16_t method_index, place;
 } PackedPoint;
 
 _Static_assert(sizeof(PackedPoint) == sizeof(int64_t), "a point is one element of a long[]");
@@ -27,8 +32,19 @@ typedef struct {
   bool may_unload;
 } TraceSummary;
 
+enum { NO_LINE = UINT16_MAX };
+
+static PackedPoint pack(const Method *method, uint32_t bci) {
+  bool is_revised = method->file != &method->holder->first_file && method->bytecode;
+  return (PackedPoint){method->holder->id, is_revised, method_index(method),
+                       is_revised ? (uint32_t)method_line_number(method, bci) : bci};
+}
+
 static TracePoint unpack(PackedPoint point) {
-  return (TracePoint){&class_table[point.class_id]->methods[point.method_index], point.bci};
+  const Class *class = class_table[point.class_id];
+  if (point.is_revised)
+    return (TracePoint){&class->methods[point.method_index], point.place == NO_LINE ? -1 : point.place};
+  return trace_point_at(&class->first_file.methods[point.method_index], point.place);
 }
 
 // Moves `walker` past the frames of fillInStackTrace and of the constructors. Returns false at the stack's end.
@@ -47,15 +63,18 @@ static TraceSummary record(const Thread *t, GcRef throwable, PackedPoint *points
   TraceSummary summary = {0};
   FrameWalker walker = frame_walker_start(&t->stack);
   bool more = skip_construction(&walker, class_of(throwable));
-  bool origin_shows = more && !(walker.method->traits & METHOD_HIDDEN);
+  points[0] = more && !(walker.method->traits & METHOD_HIDDEN) ? pack(walker.method, walker.bci) : (PackedPoint){0};
+  if (points[0].is_revised)
+    points[0] = (PackedPoint){walker.method->file->revision->serial, true, points[0].method_index, walker.bci};
   for (; more && summary.depth < max_depth; more = frame_walker_next(&walker)) {
     if (walker.method->traits & METHOD_HIDDEN && !options.show_hidden_frames)
       continue;
     const Class *holder = walker.method->holder;
-    points[++summary.depth] = (PackedPoint){holder->id, walker.method - holder->methods, walker.bci};
+    points[++summary.depth] = pack(walker.method, walker.bci);
     summary.may_unload |= !holder->permanent;
   }
-  points[0] = origin_shows && summary.depth > 0 ? points[1] : (PackedPoint){0};
+  if (summary.depth == 0)
+    points[0] = (PackedPoint){0};
   return summary;
 }
 
@@ -138,10 +157,15 @@ bool stack_trace_elements_fill(Thread *t, Handle elements, Handle backtrace) {
   return true;
 }
 
-TracePoint throwable_origin(GcRef throwable) {
+Method *throwable_origin(GcRef throwable, uint32_t *bci) {
   GcRef backtrace = backtrace_of(throwable);
-  bool known = backtrace != GC_NULL && points_of(backtrace)[0].class_id != 0;
-  return known ? unpack(points_of(backtrace)[0]) : (TracePoint){0};
+  const PackedPoint *points = backtrace == GC_NULL ? NULL : points_of(backtrace);
+  if (!points || points[0].class_id == 0)
+    return NULL;
+  const Class *class = class_table[points[1].class_id];
+  const ClassFile *file = points[0].is_revised ? revision_find(class, points[0].class_id) : &class->first_file;
+  *bci = points[0].place;
+  return file ? &file->methods[points[0].method_index] : NULL;
 }
 
 Trace stack_trace_capture(HandleScope *scope, const Thread *thread, uint32_t max_depth) {
@@ -150,7 +174,7 @@ Trace stack_trace_capture(HandleScope *scope, const Thread *thread, uint32_t max
     depth++;
   Trace trace = {memory_allocate(depth, sizeof(TracePoint)), 0};
   for (FrameWalker w = frame_walker_start(&thread->stack); trace.count < depth && frame_walker_next(&w);) {
-    trace.points[trace.count++] = (TracePoint){w.method, w.bci};
+    trace.points[trace.count++] = trace_point_at(w.method, w.bci);
     if (!w.method->holder->permanent)
       handle_of(scope, class_mirror(w.method->holder));
   }
@@ -166,7 +190,7 @@ static bool set_text(Thread *t, Handle element, JdkField field, const char *text
 bool stack_trace_element_fill(Thread *t, Handle element, TracePoint point) {
   const Class *class = point.method->holder;
   field_set_class(element, JDK_TRACE_ELEMENT_CLASS, class);
-  field_set_int(element, JDK_TRACE_ELEMENT_LINE_NUMBER, method_line_number(point.method, point.bci));
+  field_set_int(element, JDK_TRACE_ELEMENT_LINE_NUMBER, point.line);
   return set_text(t, element, JDK_TRACE_ELEMENT_LOADER_NAME, class->loader->name) &&
          set_text(t, element, JDK_TRACE_ELEMENT_MODULE_NAME, class_module(class)->name) &&
          set_text(t, element, JDK_TRACE_ELEMENT_MODULE_VERSION, class_module(class)->version) &&

@@ -34,7 +34,7 @@ static Pending *pending;
 
 static bool parse(Thread *t, const Definition *d, Class *draft) {
   if (!d->file_stays) {
-    draft->file.start =
+    draft->first_file.bytes.start =
         (const uint8_t *)arena_copy_symbol(draft->arena, (Symbol){(const char *)d->file.start, d->file.length}).bytes;
     draft->source = d->source ? arena_copy_symbol(draft->arena, symbol_of(d->source)).bytes : NULL;
   }
@@ -46,7 +46,7 @@ static bool parse(Thread *t, const Definition *d, Class *draft) {
   if (d->name.bytes && !d->hidden && !symbol_equals(d->name, draft->name))
     return throw_new(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "%.*s (wrong name: %.*s)", SYMBOL_ARGS(d->name),
                      SYMBOL_ARGS(draft->name));
-  if (draft->super_index == 0 && jdk_loaded_class(JDK_OBJECT) && (d->hidden || d->loader == &boot_loader))
+  if (draft->file->super_index == 0 && jdk_loaded_class(JDK_OBJECT) && (d->hidden || d->loader == &boot_loader))
     return throw_new(t, JDK_CLASS_FORMAT_ERROR, "Invalid superclass index 0 in class file %.*s",
                      SYMBOL_ARGS(draft->name));
   return true;
@@ -130,15 +130,15 @@ static bool load_supertypes(Thread *t, Class *draft) {
   draft->interfaces = ARENA_NEW(draft->arena, Class *, draft->interface_count);
   for (uint32_t i = 0; i < draft->interface_count; i++)
     TRY(load_supertype(t, draft, parser_interface_name(draft, i), &draft->interfaces[i]));
-  return !draft->super_index ||
-         load_supertype(t, draft, constant_pool_symbol(draft, draft->super_index), &draft->super);
+  return !draft->file->super_index ||
+         load_supertype(t, draft, constant_pool_symbol(draft->file, draft->file->super_index), &draft->super);
 }
 
 static bool is_permitted(const Class *class, const Class *super) {
   Bytes permitted = class_attribute(super, "PermittedSubclasses");
   return !permitted.start || (class_module(class) == class_module(super) &&
                               (class->flags & ACC_PUBLIC || class->package == super->package) &&
-                              attribute_lists_class(super, permitted, class->name));
+                              attribute_lists_class(super->file, permitted, class->name));
 }
 
 static bool check_supertypes(Thread *t, const Class *class) {
@@ -182,8 +182,12 @@ static Class *settle(const Class *draft) {
   memcpy(class, draft, sizeof *class);
   for (uint32_t i = 0; i < class->field_count; i++)
     class->fields[i].holder = class;
-  for (uint32_t i = 0; i < class->method_count; i++)
+  class->file = &class->first_file;
+  class->file->class = class;
+  for (uint32_t i = 0; i < class->method_count; i++) {
     class->methods[i].holder = class;
+    class->methods[i].file = class->file;
+  }
   class->has_finalizer = options.finalization && has_finalizer(class);
   return class;
 }
@@ -246,7 +250,7 @@ static bool define(Thread *t, const Definition *d, Class **out) {
   int64_t start_nanos = recorder_is_running() ? recorder_now_nanos() : 0;
   Class draft = {
       .name = d->name,
-      .file = d->file,
+      .first_file = {.bytes = d->file, .trusted = d->trusted && !options.verify_local},
       .source = d->source,
       .loader = d->loader,
       .arena = &boot_loader.arena,
@@ -294,12 +298,19 @@ bool loader_define(Thread *t, Loader *loader, Symbol name, Bytes file, Class **o
   return define_class(t, &(Definition){.loader = loader, .name = name, .file = file}, out);
 }
 
-bool loader_define_hidden(Thread *t, Class *lookup, Bytes file, Class **out) {
+bool loader_define_hidden(Thread *t, ClassFile *host, Bytes file, Class **out) {
   HANDLE_SCOPE(scope, t);
-  Definition definition = {
-      .loader = lookup->loader, .file = file, .source = lookup->binary_name, .trusted = true, .hidden = true};
+  Class *lookup = host->class;
+  Definition definition = {.unloads_alone = host != &lookup->first_file,
+                           .loader = lookup->loader,
+                           .file = file,
+                           .source = lookup->binary_name,
+                           .trusted = true,
+                           .hidden = true};
   TRY(access_nest_host(t, lookup, &definition.nest_host));
   definition.protection_domain =
       handle_of(&scope, *(GcRef *)jdk_field_address(class_mirror(lookup), JDK_CLASS_PROTECTION_DOMAIN));
-  return define_class(t, &definition, out);
+  TRY(define_class(t, &definition, out));
+  return !definition.unloads_alone ||
+         class_file_add_constant(t, host, handle_of(&scope, class_mirror(*out)), &(int32_t){0});
 }

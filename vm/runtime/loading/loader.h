@@ -55,9 +55,9 @@ MUST_CHECK bool loader_try_load(Thread *t, Loader *loader, Symbol name, Class **
 // Checks and defines a class from a copy of `file`. `name` may be none. define.h has the general form.
 MUST_CHECK bool loader_define(Thread *t, Loader *loader, Symbol name, Bytes file, Class **out);
 
-// Defines a hidden class beside `lookup`, in its nest, that lives as long as its loader. The VM made `file`, so it is
+// Defines a hidden class beside `host`, in its nest, that lives as long as that version. The VM made `file`, so it is
 // not checked.
-MUST_CHECK bool loader_define_hidden(Thread *t, Class *lookup, Bytes file, Class **out);
+MUST_CHECK bool loader_define_hidden(Thread *t, ClassFile *host, Bytes file, Class **out);
 
 // Walks every class, array and primitive classes included, newest first:
 // `for (Class *c = loader_first_class(); c; c = c->next)`. The walker must not stop at a safepoint on the way.

@@ -8,6 +8,7 @@
 
 #include "vm/base/log.h"
 #include "vm/runtime/classes/layout.h"
+#include "vm/runtime/classes/revision.h"
 #include "vm/runtime/heap/handle.h"
 #include "vm/runtime/loading/constraints.h"
 #include "vm/runtime/loading/module.h"
@@ -98,6 +99,7 @@ static void announce(const Class *class) {
 }
 
 static void free_class(Class *class) {
+  revisions_free(class);
   for (uint32_t i = 0; i < class->method_count; i++)
     code_cache_release(&class->methods[i]);
   unloading_free_types(class);

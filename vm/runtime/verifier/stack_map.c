@@ -130,7 +130,7 @@ static bool read_type(Reader *reader, VerificationType *out) {
             v->method->bytecode[operand] == OP_NEW) ||
            malformed(reader, "bad offset for Uninitialized");
   if (tag == ITEM_OBJECT) {
-    if (constant_pool_tag(v->class, operand) != CONSTANT_CLASS)
+    if (constant_pool_tag(v->file, operand) != CONSTANT_CLASS)
       return malformed(reader, "bad class index");
     *out = vtype_of_constant(v, operand);
   }

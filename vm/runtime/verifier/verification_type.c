@@ -32,13 +32,15 @@ static uint32_t id_of(Verification *v, Symbol name) {
   return id;
 }
 
-Verification verification_start(Thread *t, Class *class) {
+Verification verification_start(Thread *t, const ClassFile *file) {
+  Class *class = file->class;
   static const JdkClass fixed[] = {JDK_OBJECT, JDK_THROWABLE,   JDK_STRING,
                                    JDK_CLASS,  JDK_METHOD_TYPE, JDK_METHOD_HANDLE};
   Verification v = {.thread = t,
                     .class = class,
+                    .file = file,
                     .name_count = ID_OBJECT,
-                    .steps_left = BASE_STEPS + (int64_t)STEPS_PER_BYTE * class->file.length};
+                    .steps_left = BASE_STEPS + (int64_t)STEPS_PER_BYTE * file->bytes.length};
   for (size_t i = 0; i < sizeof fixed / sizeof *fixed; i++)
     id_of(&v, jdk_class_name(fixed[i]));
   // A descriptor that spells the name of a hidden class means some other class.
@@ -73,9 +75,9 @@ VerificationType vtype_of_descriptor(Verification *v, Symbol descriptor) {
 }
 
 VerificationType vtype_of_constant(Verification *v, uint32_t index) {
-  if (index == v->class->this_index)
+  if (index == v->file->this_index)
     return v->this_type;
-  Symbol name = constant_pool_symbol(v->class, index);
+  Symbol name = constant_pool_symbol(v->file, index);
   return name.bytes[0] == '[' ? vtype_of_descriptor(v, name) : vtype_object(id_of(v, name), 0);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   Thread *thread;
   Class *class;
+  const ClassFile *file;
   const Method *method; // These two are for messages.
   uint32_t bci;
   VerificationType this_type;
@@ -41,7 +42,7 @@ typedef struct {
 // The classes that instructions themselves name have fixed numbers.
 enum { ID_OBJECT = TYPE_VOID + 1, ID_THROWABLE, ID_STRING, ID_CLASS, ID_METHOD_TYPE, ID_METHOD_HANDLE };
 
-Verification verification_start(Thread *t, Class *class);
+Verification verification_start(Thread *t, const ClassFile *file);
 void verification_end(Verification *v);
 
 // Throws VerifyError about the current instruction, and returns false. `reason` may be NULL.

@@ -3,8 +3,10 @@
 // only their row of opcodes.def. Class files too old to have frames go to the JDK's libverify.
 #include "vm/runtime/verifier/verifier.h"
 
+#include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 #include "vm/runtime/verifier/stack_map.h"
@@ -157,7 +159,7 @@ static bool check_constant(const TypeState *s, uint32_t index, bool fits) {
 }
 
 static bool class_operand(TypeState *s, uint32_t index, VerificationType *out) {
-  TRY(check_constant(s, index, constant_pool_tag(s->verification->class, index) == CONSTANT_CLASS));
+  TRY(check_constant(s, index, constant_pool_tag(s->verification->file, index) == CONSTANT_CLASS));
   *out = vtype_of_constant(s->verification, index);
   return true;
 }
@@ -200,10 +202,10 @@ static bool load_constant(TypeState *s, uint32_t index, bool wide) {
       [CONSTANT_METHOD_TYPE] = {ITEM_OBJECT, 0, ID_METHOD_TYPE},
   };
   Verification *v = s->verification;
-  ConstantTag tag = constant_pool_tag(v->class, index);
+  ConstantTag tag = constant_pool_tag(v->file, index);
   TRY(check_constant(s, index, constant_is_loadable(tag)));
   VerificationType type =
-      tag == CONSTANT_DYNAMIC ? vtype_of_descriptor(v, constant_pool_member(v->class, index).descriptor) : types[tag];
+      tag == CONSTANT_DYNAMIC ? vtype_of_descriptor(v, constant_pool_member(v->file, index).descriptor) : types[tag];
   return check_constant(s, index, vtype_is_wide(type) == wide) && push(s, type);
 }
 
@@ -225,8 +227,8 @@ static bool check_protected(TypeState *s, MemberRef member, VerificationType own
 
 static bool access_field(TypeState *s, Opcode opcode, uint32_t index) {
   Verification *v = s->verification;
-  TRY(check_constant(s, index, constant_pool_tag(v->class, index) == CONSTANT_FIELDREF));
-  MemberRef field = constant_pool_member(v->class, index);
+  TRY(check_constant(s, index, constant_pool_tag(v->file, index) == CONSTANT_FIELDREF));
+  MemberRef field = constant_pool_member(v->file, index);
   VerificationType owner = vtype_of_constant(v, field.class_index), type = vtype_of_descriptor(v, field.descriptor);
   TRY(check_constant(s, index, owner.dimensions == 0));
   bool put = opcode == OP_PUTSTATIC || opcode == OP_PUTFIELD;
@@ -265,7 +267,7 @@ static bool check_special_owner(TypeState *s, MemberRef method, VerificationType
   if (vtype_equals(owner, v->this_type))
     return true;
   for (uint32_t i = 0; i < v->class->interface_count; i++)
-    if (symbol_equals(v->class->interfaces[i]->name, constant_pool_symbol(v->class, method.class_index)))
+    if (symbol_equals(v->class->interfaces[i]->name, constant_pool_symbol(v->file, method.class_index)))
       return true;
   TRY(vtype_check(v, v->this_type, owner,
                   "Bad invokespecial instruction: current class isn't assignable to reference class."));
@@ -283,21 +285,21 @@ static bool pop_receiver(TypeState *s, Opcode opcode, ConstantTag tag, MemberRef
   return pop(s, owner) && (opcode == OP_INVOKEINTERFACE || check_protected(s, method, owner, popped(s)));
 }
 
-static bool fits_invoke(const Class *class, Opcode opcode, ConstantTag tag) {
+static bool fits_invoke(const ClassFile *file, Opcode opcode, ConstantTag tag) {
   switch (opcode) {
   case OP_INVOKEVIRTUAL: return tag == CONSTANT_METHODREF;
   case OP_INVOKEINTERFACE: return tag == CONSTANT_INTERFACE_METHODREF;
   case OP_INVOKEDYNAMIC: return tag == CONSTANT_INVOKE_DYNAMIC;
-  default: return tag == CONSTANT_METHODREF || (tag == CONSTANT_INTERFACE_METHODREF && class->major_version >= 52);
+  default: return tag == CONSTANT_METHODREF || (tag == CONSTANT_INTERFACE_METHODREF && file->major_version >= 52);
   }
 }
 
 static bool invoke(TypeState *s, const uint8_t *at) {
   Verification *v = s->verification;
   Opcode opcode = *at;
-  ConstantTag tag = constant_pool_tag(v->class, read_u2(at + 1));
-  TRY(check_constant(s, read_u2(at + 1), fits_invoke(v->class, opcode, tag)));
-  MemberRef method = constant_pool_member(v->class, read_u2(at + 1));
+  ConstantTag tag = constant_pool_tag(v->file, read_u2(at + 1));
+  TRY(check_constant(s, read_u2(at + 1), fits_invoke(v->file, opcode, tag)));
+  MemberRef method = constant_pool_member(v->file, read_u2(at + 1));
   MethodShape shape = descriptor_shape(method.descriptor);
   if (opcode == OP_INVOKEINTERFACE && (at[3] != shape.slot_count + 1 || at[4] != 0))
     return fail(s, "Inconsistent args count operand in invokeinterface");
@@ -486,9 +488,11 @@ static bool check_method(TypeState *s) {
   return !reachable || fail(s, "Control flow falls through code end");
 }
 
-static bool check_types(Thread *t, Class *class) {
-  __attribute__((cleanup(verification_end))) Verification v = verification_start(t, class);
-  for (v.method = class->methods; v.method < class->methods + class->method_count; v.method++) {
+static bool check_types(Thread *t, const ClassFile *file) {
+  __attribute__((cleanup(verification_end))) Verification v = verification_start(t, file);
+  for (uint32_t i = 0; i < file->class->method_count; i++) {
+    Method method = file->methods[i]; // An agent may replace it while classes are loaded.
+    v.method = &method;
     TypeState state = {.verification = &v, .arena.bump.chunk_bytes = 1000};
     bool passed = !v.method->bytecode || check_method(&state);
     arena_free(&state.arena);
@@ -497,13 +501,15 @@ static bool check_types(Thread *t, Class *class) {
   return true;
 }
 
-bool verifier_verify(Thread *t, Class *class) {
-  if (class->major_version >= 50) {
-    if (check_types(t, class))
+bool verifier_verify(Thread *t, const ClassFile *file) {
+  if (file->trusted || !options.verify_remote || file->class->loader->is_reflection)
+    return true;
+  if (file->major_version >= 50) {
+    if (check_types(t, file))
       return true;
     // Version 50 alone may fall back on type inference.
-    TRY(class->major_version == 50 && (exception_is(t, JDK_VERIFY_ERROR) || exception_is(t, JDK_CLASS_FORMAT_ERROR)));
+    TRY(file->major_version == 50 && (exception_is(t, JDK_VERIFY_ERROR) || exception_is(t, JDK_CLASS_FORMAT_ERROR)));
     exception_clear(t);
   }
-  return libverify_verify(t, class);
+  return libverify_verify(t, file);
 }

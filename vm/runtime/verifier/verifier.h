@@ -4,4 +4,5 @@
 #include "vm/runtime/classes/class.h"
 
 // May load other classes. Throws VerifyError, ClassFormatError for a malformed stack map, or what loading throws.
-MUST_CHECK bool verifier_verify(Thread *t, Class *class);
+// A file that is trusted passes at once.
+MUST_CHECK bool verifier_verify(Thread *t, const ClassFile *file);
