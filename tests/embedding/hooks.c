@@ -88,6 +88,8 @@ int main(int count, char **words) {
     use_signals();
   } else if (strcmp(words[1], "crash") == 0) {
     page[getpagesize()] = 1;
+  } else if (strcmp(words[1], "capacity") == 0) {
+    printf("%d %d\n", (*env)->EnsureLocalCapacity(env, 100), (*env)->PushLocalFrame(env, 101));
   } else if (strcmp(words[1], "fatal") == 0) {
     (*env)->FatalError(env, "as asked");
   }

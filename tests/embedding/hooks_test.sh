@@ -35,6 +35,8 @@ JAVA
 compile Sub.java
 expect_status 0 ./hooks fields -Djava.class.path=.
 expect_match out '^1 2 5$'
+expect_status 0 ./hooks capacity -XX:MaxJNILocalCapacity=100
+expect_match out '^0 -1$'
 
 expect_status 0 ./hooks signals
 diff - out <<< 'mended, masked 1, pipes 2'

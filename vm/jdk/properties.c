@@ -9,6 +9,8 @@
 #include "vm/jni/entry.h"
 #include "vm/jni/libraries.h"
 
+#include <sys/param.h>
+
 #ifdef __aarch64__
 #define MULTIARCH "aarch64-linux-gnu"
 #else
@@ -82,7 +84,9 @@ void properties_prepare(const char *java_home) {
   add("jdk.boot.class.path.append", boot_class_path);
   if (options.max_direct_bytes)
     string_list_add(&properties, memory_format("sun.nio.MaxDirectMemorySize=%zu", (size_t)options.max_direct_bytes));
-  add("java.lang.Integer.IntegerCache.high", options.box_cache_max);
+  if (options.box_cache_max)
+    string_list_add(&properties, memory_format("java.lang.Integer.IntegerCache.high=%d",
+                                               (int)MIN(options.box_cache_max, INT32_MAX)));
   add_module_options();
 }
 

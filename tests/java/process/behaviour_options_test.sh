@@ -25,9 +25,15 @@ expect_match out '^true$'
 expect_status 1 "$TENURE" -XX:CompressedClassSpaceSize=1m Host leak-classes
 expect_match err 'OutOfMemoryError: Compressed class space$'
 expect_status 3 "$TENURE" -XX:MaxMetaspaceSize=1m -XX:+ExitOnOutOfMemoryError '-XX:OnOutOfMemoryError=echo full' \
-  Host leak-classes
+  -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=classes.hprof Host leak-classes
+[[ -s classes.hprof ]]
 expect_match out '^full$'
 expect_match out '^Terminating due to java.lang.OutOfMemoryError: Metaspace$'
+
+expect_status 0 "$TENURE" -XX:+PrintCompilation Host trace
+expect_match out '^translation '
+expect_status 0 "$TENURE" -XX:+PrintCompilation -Xmaxjitcodesize1k Host trace
+expect_no_match out '^translation '
 
 for option in -XX:hashCode=2 -XX:+UseContainerCpuShares -XX:+ShowMessageBoxOnError; do
   expect_status 1 "$TENURE" -XX:+UnlockExperimentalVMOptions "$option" Host heap
