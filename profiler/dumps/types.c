@@ -141,22 +141,28 @@ static DumpType class_type(DumpHeap *heap, DumpClass *class) {
   return type;
 }
 
-static bool define(DumpHeap *heap, DumpClass *class, uint32_t depth, uint64_t *slot_count) {
-  if (class->type)
-    return true;
-  DumpClass *super = table_get(&heap->classes_by_id, class->super_id);
-  if (depth > DEEPEST_HIERARCHY || (super && !define(heap, super, depth + 1, slot_count)) ||
-      (class->depth = super ? super->depth + 1 : 0) > DEEPEST_HIERARCHY)
-    return heap_refuse(heap, "it is damaged: %s has more than %d superclasses, or is its own",
+// Defines the class, after those of its superclasses that are not yet.
+static bool define(DumpHeap *heap, DumpClass *class, uint64_t *slot_count) {
+  DumpClass *waiting[DEEPEST_HIERARCHY], *super = class;
+  uint32_t count = 0;
+  for (; super && !super->type && count < DEEPEST_HIERARCHY; super = table_get(&heap->classes_by_id, super->super_id))
+    waiting[count++] = super;
+  if (super && super->depth + count >= DEEPEST_HIERARCHY)
+    return heap_refuse(heap, "it is damaged: %s has %d superclasses or more, or is its own",
                        text_safe(class->name).chars, DEEPEST_HIERARCHY);
-  *slot_count += class->field_count + (super ? super->slot_count : 0);
-  if (*slot_count > MOST_SLOTS)
-    return heap_refuse(heap, "its classes have more than %s fields, which is the limit", text_count(MOST_SLOTS).chars);
-  class->super = super;
-  class->object = heap_find(heap, class->id);
-  class->type = heap->graph.type_end;
-  heap->types[heap->graph.type_end++] = instance_type(heap, class);
-  heap->types[heap->graph.type_end++] = class_type(heap, class);
+  for (; count > 0; super = class) {
+    class = waiting[--count];
+    *slot_count += class->field_count + (super ? super->slot_count : 0);
+    if (*slot_count > MOST_SLOTS)
+      return heap_refuse(heap, "its classes have more than %s fields, which is the limit",
+                         text_count(MOST_SLOTS).chars);
+    class->super = super;
+    class->depth = super ? super->depth + 1 : 0;
+    class->object = heap_find(heap, class->id);
+    class->type = heap->graph.type_end;
+    heap->types[heap->graph.type_end++] = instance_type(heap, class);
+    heap->types[heap->graph.type_end++] = class_type(heap, class);
+  }
   return true;
 }
 
@@ -170,7 +176,7 @@ bool heap_define_types(DumpHeap *heap) {
   heap->graph.type_end = TYPE_OF_FIRST_CLASS;
   uint64_t slot_count = 0;
   for (uint32_t i = 0; i < count; i++)
-    if (!define(heap, heap->classes.items[i], 0, &slot_count))
+    if (!define(heap, heap->classes.items[i], &slot_count))
       return false;
 
   for (HeapTypeId id = 0; id < heap->graph.type_end; id++)

@@ -38,3 +38,11 @@ Test(text, blames_the_program_before_its_dependencies_and_those_before_the_jdk) 
     cr_assert_eq(text_site_frame(&(RecordedStackTrace){.frames = {frames, count}}), &frames[count - 1]);
   cr_assert(is(text_location(&frames[2]), "Shop.java:7"));
 }
+
+Test(text, prints_primitive_values) {
+  cr_assert(is(text_primitive('Z', 1), "true") && is(text_primitive('B', 0xff), "-1"));
+  cr_assert(is(text_primitive('C', 'x'), "'x'") && is(text_primitive('C', 0x1b), "'\\u001b'"));
+  cr_assert(is(text_primitive('F', 0x3dcccccd), "0.1") && is(text_primitive('F', 0x3e000000), "0.125"));
+  cr_assert(is(text_primitive('D', 0x4059000000000000), "100.0") && is(text_primitive('D', 0x7ff8ULL << 48), "NaN"));
+  cr_assert(is(text_primitive('J', UINT64_MAX), "-1"));
+}
