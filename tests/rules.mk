@@ -44,7 +44,7 @@ test-threads:
 JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=$(CLASSES)/tests/java/%/.compiled) $(JNI_LIBRARIES)
 test-programs: all $(UNIT_TESTS) $(JAVA_TEST_PROGRAMS)
 
-test-unit: $(UNIT_TESTS)
+test-unit: $(UNIT_TESTS) | all
 	@failed=0; for test in $^; do echo $$test; $(TEST_ENVIRONMENT) $$test --timeout 300 || failed=1; done; exit $$failed
 
 test-java: all $(JAVA_TEST_PROGRAMS)

@@ -50,6 +50,8 @@ static Text field_name(const HeapGraph *graph, HeapTypeId id, uint32_t index) {
   const DumpField *field = (type->heap.is_class ? type->class->static_slots : type->class->slots)[index].field;
   if (strcmp(field->name, "<resolved_references>") == 0)
     return text_format("%s.<constants>", field->owner);
+  if (heap_of(graph)->is_tenures && field->name[0] == '<' && strcmp(field->name, "<superclass>") != 0)
+    return text_format("java.lang.Class.%.*s", (int)strcspn(field->name + 1, ">"), field->name + 1);
   return text_format("%s.%s", field->owner, field->name);
 }
 

@@ -52,7 +52,8 @@ typedef struct DumpClass {
   const struct DumpClass *super;
   HeapTypeId type;        // 0 until then.
   HeapRef object, loader; // The latter is 0 if it is permanent.
-  bool is_root, has_hidden_bytes;
+  bool is_root;
+  HeapTypeId hider; // The nearest class, from this one up, that may have bytes which a dump does not list, or 0.
   uint32_t depth;
   uint32_t data_bytes; // In the record of an instance.
   DumpSlot *slots, *static_slots;
@@ -142,7 +143,7 @@ typedef struct {
   uint64_t record_count;            // Of objects and classes.
   uint64_t most_words, class_words; // Bounds on what each need of `words`.
   uint32_t micros;                  // Since the header's time.
-  bool has_started, is_cut;
+  bool has_started, is_cut, is_tenures;
   bool ends_in_objects;     // After the last root.
   uint64_t damage_position; // Of the first record that makes no sense, or 0.
 

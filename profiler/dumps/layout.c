@@ -163,15 +163,25 @@ static Layout choose_layout(DumpHeap *heap, const Gaps *gaps, bool *is_measured)
   return best;
 }
 
-// Prefers the gap to the size that was worked out, if the difference cannot be another object or is likely to be hidden
-// fields. HotSpot leaves holes among statics.
+// What a class hides is the least that the gap of any of its subclasses leaves unexplained.
+static void add_hidden_bytes(DumpHeap *heap, const uint32_t *gaps) {
+  AUTO_FREE uint32_t *least = memory_allocate(heap->graph.type_end, sizeof *least); // One more than that, or 0.
+  for (HeapTypeId id = TYPE_OF_FIRST_CLASS; id < heap->graph.type_end; id += 2) {
+    uint32_t *hidden = &least[heap->types[id].class->hider], rest_bytes = gaps[id] - heap->types[id].base_bytes;
+    if (rest_bytes <= MOST_HIDDEN_BYTES && rest_bytes < *hidden - 1)
+      *hidden = rest_bytes + 1;
+  }
+  for (HeapTypeId id = TYPE_OF_FIRST_CLASS; id < heap->graph.type_end; id += 2)
+    if (heap->types[id].class->hider)
+      heap->types[id].base_bytes += gc_less(least[heap->types[id].class->hider], 1);
+}
+
+// Prefers the gap to the size that was worked out if no object fits in the difference, or holes among fields are
+// likely.
 static void correct(DumpType *type, const Layout *layout, uint32_t gap_bytes) {
-  uint32_t slack_bytes = type->heap.is_class              ? 8
-                         : type->class->has_hidden_bytes  ? MOST_HIDDEN_BYTES
-                         : layout->shape.header_bytes > 8 ? 8
-                                                          : 0;
-  if (type->heap.form == HEAP_INSTANCE && gap_bytes > type->base_bytes &&
-      gap_bytes <= align(type->base_bytes + slack_bytes, layout->alignment_bytes))
+  bool has_slack = layout->shape.header_bytes > 8 || type->heap.is_class || type->class->hider;
+  if (has_slack && type->heap.form == HEAP_INSTANCE && gap_bytes > type->base_bytes &&
+      gap_bytes <= align(type->base_bytes + 8, layout->alignment_bytes))
     type->base_bytes = gap_bytes;
 }
 
@@ -187,16 +197,20 @@ void heap_measure(DumpHeap *heap) {
   if (heap->has_stacks)
     least[gaps.with_stack.type] = gc_less(least[gaps.with_stack.type], heap_stack_bytes(heap, gaps.with_stack));
 
+  if (!is_measured)
+    memset(least, 0, heap->graph.type_end * sizeof *least);
+  add_hidden_bytes(heap, least);
+
   uint32_t class_bytes = 0; // A class object is an instance of java.lang.Class with the statics at its end.
   for (HeapTypeId id = TYPE_OF_FIRST_CLASS; id < heap->graph.type_end; id += 2) {
-    correct(&heap->types[id], &layout, is_measured ? least[id] : 0);
+    correct(&heap->types[id], &layout, least[id]);
     if (strcmp(heap->types[id].class->name, "java.lang.Class") == 0)
       class_bytes = align(heap->types[id].base_bytes, layout.alignment_bytes);
   }
   for (HeapTypeId id = TYPE_OF_FIRST_CLASS + 1; id < heap->graph.type_end; id += 2) {
     const DumpClass *class = heap->types[id].class;
     heap->types[id].base_bytes = pack(&layout, class_bytes, class->statics, class->static_count - DUMP_HELD_BY_CLASS);
-    correct(&heap->types[id], &layout, is_measured ? least[id] : 0);
+    correct(&heap->types[id], &layout, least[id]);
   }
   heap->dump.object_count = heap->real_end - 1;
   for (HeapRef object = 1; object < heap->real_end; object++)

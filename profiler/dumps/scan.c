@@ -91,8 +91,9 @@ static bool scan_class(DumpHeap *heap) {
     return false;
   // Tenure lists the fields of a class object among the statics. Its ids are compressed references.
   for (uint32_t i = 0; heap->record_count == 0 && i < class.static_count; i++)
-    if (heap->names->id_bytes == 4 && strcmp(class.statics[i].name, "<classLoader>") == 0)
-      heap->ids.shift = 0;
+    heap->is_tenures |= heap->names->id_bytes == 4 && strcmp(class.statics[i].name, "<classLoader>") == 0;
+  if (heap->is_tenures)
+    heap->ids.shift = 0;
   if (table_get(&heap->classes_by_id, class.id))
     return true;
   for (uint32_t i = 0; i < DUMP_HELD_BY_CLASS; i++)

@@ -106,9 +106,9 @@ static DumpType instance_type(DumpHeap *heap, DumpClass *class) {
     type.heap.strength = heap->types[class->super->type].heap.strength;
     class->extra = class->super->extra;
     class->extra_offset_bytes = class->super->extra_offset_bytes + class->data_bytes - class->super->data_bytes;
-    class->has_hidden_bytes = class->super->has_hidden_bytes;
+    class->hider = class->super->hider;
   }
-  class->has_hidden_bytes |= is_among(class->name, with_hidden_bytes);
+  class->hider = is_among(class->name, with_hidden_bytes) ? class->type : class->hider;
   for (size_t i = 0; i < sizeof special / sizeof *special; i++) {
     if (strcmp(class->name, special[i].name) != 0)
       continue;

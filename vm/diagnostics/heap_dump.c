@@ -5,6 +5,8 @@
 // HPROF has no place for the instance fields of a mirror, so those that are references are listed among its statics.
 #include "vm/diagnostics/heap_dump.h"
 
+#include "profiler/hprof.h"
+#include "vm/base/clock.h"
 #include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/gzip.h"
@@ -19,38 +21,12 @@
 #include <stdio.h>
 #include <sys/param.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
-
-typedef enum {
-  RECORD_NAME = 0x01,
-  RECORD_LOAD_CLASS = 0x02,
-  RECORD_FRAME = 0x04,
-  RECORD_TRACE = 0x05,
-  RECORD_SEGMENT = 0x1c,
-  RECORD_END = 0x2c,
-} RecordTag;
-
-typedef enum {
-  ROOT_JNI_GLOBAL = 0x01,
-  ROOT_JNI_LOCAL = 0x02,
-  ROOT_JAVA_FRAME = 0x03,
-  ROOT_STICKY_CLASS = 0x05,
-  ROOT_MONITOR_USED = 0x07,
-  ROOT_THREAD_OBJECT = 0x08,
-  DUMP_CLASS = 0x20,
-  DUMP_INSTANCE = 0x21,
-  DUMP_OBJECT_ARRAY = 0x22,
-  DUMP_PRIMITIVE_ARRAY = 0x23,
-  ROOT_UNKNOWN = 0xff,
-} SubrecordTag;
 
 enum {
   ID_BYTES = 4,
-  HPROF_OBJECT = 2, // The primitive types have their own numbers.
   EMPTY_TRACE = 1,
   MAX_FRAMES = 1024,
-  LINE_NATIVE = -3,
   BUFFER_BYTES = GZIP_BLOCK_BYTES,
   SMALL_SUBRECORD_BYTES = 64,                    // No subrecord has more, besides its fields or elements.
   FIELD_BYTES = ID_BYTES + 1 + sizeof(uint64_t), // The most that one takes in its class's subrecord.
@@ -66,7 +42,8 @@ typedef struct {
   GcObjectVisitor objects;
   GcRootVisitor roots;
   FILE *file;
-  Gzip *gzip; // NULL if the file is not compressed.
+  Gzip *gzip;            // NULL if the file is not compressed.
+  const Thread *failing; // The thread that ran out of memory, or NULL.
   int error;
   uint32_t last_id;
   NamedClass *classes; // By class id.
@@ -116,13 +93,13 @@ static inline void put_value(Dump *dump, const uint8_t *address, BasicType type)
   put(dump, load_typed(address, type, __ATOMIC_RELAXED), 1U << type_size_shift(type));
 }
 
-static void begin_record(Dump *dump, RecordTag tag, uint32_t size_bytes) {
+static void begin_record(Dump *dump, HprofRecord tag, uint32_t size_bytes) {
   put(dump, tag, 1);
   PUT_WORDS(dump, 0, size_bytes);
 }
 
 static uint32_t put_name(Dump *dump, Symbol name) {
-  begin_record(dump, RECORD_NAME, ID_BYTES + name.length);
+  begin_record(dump, HPROF_NAME, ID_BYTES + name.length);
   put(dump, ++dump->last_id, ID_BYTES);
   put_bytes(dump, name.bytes, name.length);
   return dump->last_id;
@@ -140,11 +117,11 @@ static void end_segment(Dump *dump) {
 }
 
 // `body_bytes` follow the tag. The figure need be exact only for a subrecord that may not fit in the buffer.
-static void begin_subrecord(Dump *dump, SubrecordTag tag, uint64_t body_bytes) {
+static void begin_subrecord(Dump *dump, HprofSubrecord tag, uint64_t body_bytes) {
   if (!dump->segment || dump->buffered_bytes + body_bytes + SMALL_SUBRECORD_BYTES > BUFFER_BYTES) {
     end_segment(dump);
     flush(dump);
-    begin_record(dump, RECORD_SEGMENT, (uint32_t)(1 + body_bytes));
+    begin_record(dump, HPROF_SEGMENT, (uint32_t)(1 + body_bytes));
     if (dump->buffered_bytes + body_bytes + SMALL_SUBRECORD_BYTES <= BUFFER_BYTES)
       dump->segment = dump->buffer + dump->buffered_bytes;
   }
@@ -178,7 +155,7 @@ static void name_class(GcObjectVisitor *visitor, GcRef object) {
   uint32_t name = put_name(dump, class->name);
   for (uint32_t i = 0; i < field_count(class); i++)
     put_name(dump, field_name(&class->fields[i]));
-  begin_record(dump, RECORD_LOAD_CLASS, 8 + 2 * ID_BYTES);
+  begin_record(dump, HPROF_LOAD_CLASS, 8 + 2 * ID_BYTES);
   PUT_WORDS(dump, class->id, object, EMPTY_TRACE, name);
   dump->classes[class->id] = (NamedClass){class, name + 1, instance_data_bytes(class)};
 }
@@ -219,16 +196,24 @@ static void put_fields(Dump *dump, NamedClass named, FieldChoice choice, GcRef o
   }
 }
 
+// Tools that believe this size take that of java.lang.Object, with four bytes for the length, as the header of an
+// array.
+static uint32_t stated_size_bytes(const Class *class) {
+  if (class == jdk_loaded_class(JDK_OBJECT))
+    return GC_ARRAY_ELEMENTS_OFFSET - sizeof(int32_t);
+  return class_is_array(class) ? 0 : class->instance_size_bytes;
+}
+
 static void dump_class(Dump *dump, NamedClass named) {
   const Class *class = named.class;
   NamedClass mirror_class = {.class = jdk_loaded_class(JDK_CLASS), .first_name = dump->first_mirror_name};
   GcRef mirror = class_mirror(class), loader = *(GcRef *)jdk_field_address(mirror, JDK_CLASS_CLASS_LOADER);
   uint32_t statics = count_fields(class, STATIC_FIELDS), hidden = count_fields(mirror_class.class, INSTANCE_REFERENCES);
   hidden = statics + hidden <= UINT16_MAX ? hidden : 0;
-  begin_subrecord(dump, DUMP_CLASS, (uint64_t)(field_count(class) + hidden) * FIELD_BYTES);
+  begin_subrecord(dump, HPROF_CLASS, (uint64_t)(field_count(class) + hidden) * FIELD_BYTES);
   PUT_WORDS(dump, mirror, EMPTY_TRACE, class->super ? class_mirror(class->super) : GC_NULL, loader);
-  PUT_WORDS(dump, GC_NULL, GC_NULL, 0, 0, named.instance_bytes); // Signers, protection domain, two reserved.
-  put(dump, 0, 2);                                               // Constants.
+  PUT_WORDS(dump, GC_NULL, GC_NULL, 0, 0, stated_size_bytes(class)); // Signers, protection domain, two reserved.
+  put(dump, 0, 2);                                                   // Constants.
   put(dump, statics + hidden, 2);
   put_fields(dump, named, STATIC_FIELDS, mirror);
   if (hidden > 0)
@@ -240,7 +225,7 @@ static void dump_class(Dump *dump, NamedClass named) {
 // Objects.
 
 static void dump_instance(Dump *dump, GcRef object, const Class *class) {
-  begin_subrecord(dump, DUMP_INSTANCE, 8 + 2 * ID_BYTES + dump->classes[class->id].instance_bytes);
+  begin_subrecord(dump, HPROF_INSTANCE, 8 + 2 * ID_BYTES + dump->classes[class->id].instance_bytes);
   PUT_WORDS(dump, object, EMPTY_TRACE, class_mirror(class), dump->classes[class->id].instance_bytes);
   for (; class; class = class->super)
     for (const Field *field = class->fields; field < class->fields + field_count(class); field++)
@@ -253,7 +238,7 @@ static void dump_array(Dump *dump, GcRef array, const Class *class) {
   BasicType type = class->element_type;
   uint32_t shift = type_size_shift(type), length = gc_array_length(array), most = (UINT32_MAX - 32) >> shift;
   length = length < most ? length : most;
-  begin_subrecord(dump, type == TYPE_REFERENCE ? DUMP_OBJECT_ARRAY : DUMP_PRIMITIVE_ARRAY,
+  begin_subrecord(dump, type == TYPE_REFERENCE ? HPROF_OBJECT_ARRAY : HPROF_PRIMITIVE_ARRAY,
                   8 + ID_BYTES + (type == TYPE_REFERENCE ? ID_BYTES : 1) + ((uint64_t)length << shift));
   PUT_WORDS(dump, array, EMPTY_TRACE, length);
   if (type == TYPE_REFERENCE)
@@ -278,26 +263,31 @@ static void dump_object(GcObjectVisitor *visitor, GcRef object) {
 
 static uint32_t trace_serial(const Thread *thread) { return EMPTY_TRACE + (uint32_t)thread->serial; }
 
+static uint32_t put_frame(Dump *dump, const Class *class, Symbol method, Symbol descriptor, int32_t line) {
+  uint32_t names[] = {put_name(dump, method), put_name(dump, descriptor), put_name(dump, class_source_file(class))};
+  begin_record(dump, HPROF_FRAME, 8 + 4 * ID_BYTES);
+  PUT_WORDS(dump, ++dump->last_id, names[0], names[1], names[2], class->id, line);
+  return dump->last_id;
+}
+
+// Tools know the thread that ran out of memory by a frame of the error's constructor, which it does not really have.
 static void put_trace(Dump *dump, const Thread *thread) {
   uint32_t frames[MAX_FRAMES], count = 0;
-  for (FrameWalker w = frame_walker_start(&thread->stack); count < MAX_FRAMES && frame_walker_next(&w);) {
-    uint32_t name = put_name(dump, method_name(w.method)), descriptor = put_name(dump, method_descriptor(w.method));
-    uint32_t source = put_name(dump, class_source_file(w.method->holder));
-    int32_t line = w.method->flags & ACC_NATIVE ? LINE_NATIVE : method_line_number(w.method, w.bci);
-    frames[count] = ++dump->last_id;
-    begin_record(dump, RECORD_FRAME, 8 + 4 * ID_BYTES);
-    PUT_WORDS(dump, frames[count], name, descriptor, source, w.method->holder->id, line);
-    count++;
-  }
-  begin_record(dump, RECORD_TRACE, 12 + count * ID_BYTES);
+  if (thread == dump->failing)
+    frames[count++] =
+        put_frame(dump, jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR), symbol_of("<init>"), symbol_of("()V"), 0);
+  for (FrameWalker w = frame_walker_start(&thread->stack); count < MAX_FRAMES && frame_walker_next(&w);)
+    frames[count++] = put_frame(dump, w.method->holder, method_name(w.method), method_descriptor(w.method),
+                                w.method->flags & ACC_NATIVE ? HPROF_LINE_NATIVE : method_line_number(w.method, w.bci));
+  begin_record(dump, HPROF_TRACE, 12 + count * ID_BYTES);
   PUT_WORDS(dump, trace_serial(thread), (uint32_t)thread->serial, count);
   put_words(dump, frames, count);
 }
 
 // The innermost frame of `method` in the thread's trace, or -1.
-static int32_t frame_number(const Thread *thread, const Method *method) {
+static int32_t frame_number(const Dump *dump, const Thread *thread, const Method *method) {
   FrameWalker w = frame_walker_start(&thread->stack);
-  for (int32_t number = 0; method && number < MAX_FRAMES && frame_walker_next(&w); number++)
+  for (int32_t number = thread == dump->failing; method && number < MAX_FRAMES && frame_walker_next(&w); number++)
     if (w.method == method)
       return number;
   return -1;
@@ -308,38 +298,38 @@ static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) {
   const Thread *thread = (const Thread *)root->mutator;
   bool in_thread = thread && thread->object != GC_NULL;
   if (in_thread && slot == &thread->object) {
-    begin_subrecord(dump, ROOT_THREAD_OBJECT, 0);
+    begin_subrecord(dump, HPROF_ROOT_THREAD_OBJECT, 0);
     PUT_WORDS(dump, *slot, (uint32_t)thread->serial, trace_serial(thread));
   } else if (in_thread && (root->kind == GC_ROOT_STACK || root->kind == GC_ROOT_LOCAL)) {
-    begin_subrecord(dump, root->kind == GC_ROOT_STACK ? ROOT_JAVA_FRAME : ROOT_JNI_LOCAL, 0);
+    begin_subrecord(dump, root->kind == GC_ROOT_STACK ? HPROF_ROOT_JAVA_FRAME : HPROF_ROOT_JNI_LOCAL, 0);
     PUT_WORDS(dump, *slot, (uint32_t)thread->serial,
-              frame_number(thread, root->kind == GC_ROOT_STACK ? root->detail : NULL));
+              frame_number(dump, thread, root->kind == GC_ROOT_STACK ? root->detail : NULL));
   } else if (root->kind == GC_ROOT_HANDLE) {
-    begin_subrecord(dump, ROOT_JNI_GLOBAL, 0);
+    begin_subrecord(dump, HPROF_ROOT_JNI_GLOBAL, 0);
     PUT_WORDS(dump, *slot, (uint32_t)(uintptr_t)slot);
   } else {
     bool is_class = root->kind == GC_ROOT_TYPE && mirrored_class(*slot);
     begin_subrecord(dump,
-                    is_class                        ? ROOT_STICKY_CLASS
-                    : root->kind == GC_ROOT_MONITOR ? ROOT_MONITOR_USED
-                                                    : ROOT_UNKNOWN,
+                    is_class                        ? HPROF_ROOT_STICKY_CLASS
+                    : root->kind == GC_ROOT_MONITOR ? HPROF_ROOT_MONITOR_USED
+                                                    : HPROF_ROOT_UNKNOWN,
                     0);
     put(dump, *slot, ID_BYTES);
   }
 }
 
 static bool dump_heap(Dump *dump, bool (*walk_heap)(GcObjectVisitor *visitor)) {
-  static const char format[] = "JAVA PROFILE 1.0.2";
+  static const char format[] = HPROF_MAGIC ".2";
   GcTypeId id_limit = gc_type_id_limit();
   AUTO_FREE NamedClass *classes = memory_allocate(id_limit, sizeof *classes);
   dump->classes = classes;
   put_bytes(dump, format, sizeof format);
   put(dump, ID_BYTES, 4);
-  put(dump, (uint64_t)time(NULL) * 1000, 8);
+  put(dump, clock_epoch_nanos() / 1000000, 8);
   name_mirror_fields(dump);
   dump->objects.visit = name_class;
   TRY(walk_heap(&dump->objects));
-  begin_record(dump, RECORD_TRACE, 12);
+  begin_record(dump, HPROF_TRACE, 12);
   PUT_WORDS(dump, EMPTY_TRACE, 0, 0);
   for (const Thread *thread = threads_first(); thread; thread = thread->next)
     if (thread->object != GC_NULL)
@@ -353,7 +343,7 @@ static bool dump_heap(Dump *dump, bool (*walk_heap)(GcObjectVisitor *visitor)) {
   dump->roots.visit = dump_root;
   gc_visit_roots(&dump->roots);
   end_segment(dump);
-  begin_record(dump, RECORD_END, 0);
+  begin_record(dump, HPROF_END, 0);
   flush(dump);
   return true;
 }
@@ -368,6 +358,7 @@ static int write_file(Thread *t, const HeapDumpRequest *request, FILE *file, uin
     return error;
   dump->file = file;
   dump->gzip = gzip;
+  dump->failing = request->is_out_of_memory ? t : NULL;
   threads_stop(t);
   error = dump_heap(dump, request->with_garbage ? gc_walk_heap_and_garbage : gc_walk_heap) ? dump->error : ENOMEM;
   threads_resume(t);
@@ -413,7 +404,8 @@ void heap_dump_on_full_space(Thread *t, const char *space) {
   fprintf(out, "java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", space, path);
   fflush(out);
   uint64_t start_nanos = gc_now_nanos(), size_bytes = 0;
-  HeapDumpRequest request = {path, .gzip_level = (int)MIN(options.heap_dump_gzip_level, GZIP_BEST_LEVEL)};
+  HeapDumpRequest request = {path, .is_out_of_memory = true,
+                             .gzip_level = (int)MIN(options.heap_dump_gzip_level, GZIP_BEST_LEVEL)};
   int error = heap_dump_write(t, &request, &size_bytes);
   if (error != 0)
     fprintf(out, "Unable to create %s: %s\n", path, strerror(error));

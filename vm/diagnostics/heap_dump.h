@@ -5,9 +5,10 @@
 
 typedef struct {
   const char *path;
-  bool with_garbage; // Besides the reachable objects, those that `gc_walk_heap_and_garbage` finds.
-  bool overwrite;    // A regular file at `path` is replaced.
-  int gzip_level;    // From 1 to 9, or 0 for no compression.
+  bool with_garbage;     // Besides the reachable objects, those that `gc_walk_heap_and_garbage` finds.
+  bool overwrite;        // A regular file at `path` is replaced.
+  bool is_out_of_memory; // The calling thread is marked as the one that is.
+  int gzip_level;        // From 1 to 9, or 0 for no compression.
 } HeapDumpRequest;
 
 // Stops the world and writes the objects to a new file, which only its owner can read. Returns 0 and sets

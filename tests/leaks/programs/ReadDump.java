@@ -17,6 +17,9 @@ public class ReadDump {
         JavaFrameGCRoot root = (JavaFrameGCRoot) heap.getGCRoots(batch).iterator().next();
         System.out.println("rows " + rows.getValueOfField("size"));
         System.out.println("row " + row.getJavaClass().getName() + " " + ((PrimitiveArrayInstance) row).getLength());
+        System.out.println("sizes " + batch.getSize() + " " + rows.getSize() + " " + row.getSize() + " "
+            + (array.getSize() - (4L * array.getLength() + 7 & -8)));
+        System.out.println("top " + root.getThreadGCRoot().getStackTrace()[0]);
         System.out.println("retained MB " + (array.getRetainedSize() >> 20));
         System.out.println("held by " + root.getThreadGCRoot().getStackTrace()[root.getFrameNumber()]);
         System.out.println("static " + heap.getJavaClassByName("java.lang.Integer").getValueOfStaticField("MAX_VALUE"));

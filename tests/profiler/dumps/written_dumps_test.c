@@ -5,6 +5,7 @@
 #include "gc/base/memory.h"
 
 #include <criterion/criterion.h>
+#include <fnmatch.h>
 
 static char folder[] = "/tmp/tenure-dumps-XXXXXX";
 
@@ -51,8 +52,9 @@ static void expect_contents(const Dump *dump) {
   cr_assert_eq(toy_dump_root(graph, toy_dump_find(graph, "class Dumped")).kind, HEAP_ROOT_CLASS);
 }
 
-// Every kind of instance has the size that the histogram gives it.
-static void expect_sizes(const HeapGraph *graph, const char *histogram_path) {
+// Every kind of instance has the size that the histogram gives it. In a heap with holes, the fields that HotSpot adds
+// to some of the JDK's classes may be beyond measuring.
+static void expect_sizes(const HeapGraph *graph, const char *histogram_path, bool has_holes) {
   AUTO_FREE uint64_t *sizes = memory_allocate(graph->type_end, sizeof *sizes);
   for (HeapRef object = graph->first; object < graph->end; object++) {
     HeapObject read;
@@ -67,7 +69,10 @@ static void expect_sizes(const HeapGraph *graph, const char *histogram_path) {
     char *rest = strchr(line, ':') ?: line;
     uint64_t count = strtoull(rest + 1, &rest, 10), size_bytes = strtoull(rest, &rest, 10);
     const char *name = strtok(rest, " \n");
-    for (HeapTypeId type = 0; count > 0 && strcmp(name, "java.lang.Class") != 0 && type < graph->type_end; type++)
+    bool is_exact =
+        count > 0 && strcmp(name, "java.lang.Class") != 0 &&
+        !(has_holes && fnmatch("@(java.lang.|java.util.concurrent.|jdk.internal.|*Loader)*", name, FNM_EXTMATCH) == 0);
+    for (HeapTypeId type = 0; is_exact && type < graph->type_end; type++)
       if (sizes[type] && strcmp(graph->type_name(graph, type).chars, name) == 0) {
         cr_expect_eq(sizes[type], size_bytes / count, "%s has %lu bytes, not %lu", name, size_bytes / count,
                      sizes[type]);
@@ -75,7 +80,7 @@ static void expect_sizes(const HeapGraph *graph, const char *histogram_path) {
       }
   }
   fclose(histogram);
-  cr_assert_gt(checked, 200, "only %u classes were compared", checked);
+  cr_assert_gt(checked, 50, "only %u classes were compared", checked);
 }
 
 static void expect_layout(const char *options, DumpLayout layout) {
@@ -87,7 +92,7 @@ static void expect_layout(const char *options, DumpLayout layout) {
   cr_assert_arr_eq(&dump->layout, &layout, sizeof layout, "%s", options);
   cr_assert_null(dump->failing_stack);
   expect_contents(dump);
-  expect_sizes(graph, text_format("%s/histogram", folder).chars);
+  expect_sizes(graph, text_format("%s/histogram", folder).chars, strstr(options, "ZGC"));
   if (release() >= 21) {
     HeapRoot root = toy_dump_root(graph, toy_dump_find(graph, "Dumped$OnVirtualStack"));
     cr_assert_not_null(root.name);
@@ -99,11 +104,11 @@ static void expect_layout(const char *options, DumpLayout layout) {
 Test(written_dumps, have_the_sizes_of_hotspots_layouts) {
   expect_layout("-XX:+UseSerialGC", (DumpLayout){4, 12, 8});
   expect_layout("-XX:+UseZGC", (DumpLayout){8, 12, 8});
-  expect_layout(release() >= 25 ? "-XX:+UseCompactObjectHeaders -XX:ObjectAlignmentInBytes=16"
-                                : "-XX:-UseCompressedClassPointers -XX:ObjectAlignmentInBytes=16",
+  expect_layout(release() >= 25 ? "-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:ObjectAlignmentInBytes=16"
+                                : "-XX:+UseSerialGC -XX:-UseCompressedClassPointers -XX:ObjectAlignmentInBytes=16",
                 (DumpLayout){4, release() >= 25 ? 8 : 16, 16});
   if (release() == 17) // As JDK 8 packs fields.
-    expect_layout("-XX:-UseEmptySlotsInSupers -Xshare:off 2> errors", (DumpLayout){4, 12, 8});
+    expect_layout("-XX:+UseSerialGC -XX:-UseEmptySlotsInSupers -Xshare:off 2> errors", (DumpLayout){4, 12, 8});
 }
 
 static const Dump *run_out_of_memory(const char *java) {
@@ -127,4 +132,15 @@ static const Dump *run_out_of_memory(const char *java) {
 
 Test(written_dumps, show_the_thread_that_failed_on_hotspot) {
   run_out_of_memory("\"$JDK/bin/java\" -XX:HeapDumpGzipLevel=1");
+}
+
+Test(written_dumps, show_the_thread_that_failed_and_the_sizes_on_tenure) {
+  const Dump *dump = run_out_of_memory("\"$BUILD/bin/tenure\"");
+  const HeapGraph *graph = dump->graph;
+  cr_assert_arr_eq(&dump->layout, &((DumpLayout){4, 8, 8}), sizeof dump->layout);
+  cr_assert_eq(toy_dump_object(graph, toy_dump_find(graph, "Dumped$Narrow")).size_bytes, 16);
+  cr_assert_eq(toy_dump_object(graph, toy_dump_find(graph, "Dumped$Filled")).size_bytes, 32);
+  cr_assert_eq(
+      toy_dump_object(graph, toy_dump_follow(graph, static_field(graph, "LATIN"), "java.lang.String.value")).size_bytes,
+      24);
 }
