@@ -20,7 +20,7 @@ Options options = {
 };
 
 static const Options DEFAULTS = {
-#include "vm/base/options.def"
+#include "vm/base/options.def" // NOLINT(readability-duplicate-include): the same table again.
 };
 #undef OPTION
 

@@ -7,6 +7,7 @@
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/threads/park.h"
+#include "vm/runtime/throw.h"
 
 JVM_EXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
 JVM_EXPORT jint JVM_GetCDSConfigStatus(void) { return 0; }
@@ -63,16 +64,18 @@ BUILTINS_IN(walker, SINCE(25), "java/lang/StackStreamFactory$AbstractStackWalker
             {"callStackWalk", NULL, call_stack_walk},
             {"fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", fetch_frames});
 
+// NULL if the constructor of the frame has not run.
 static Method *method_of_frame(Handle info) {
   GcRef member = field_get_reference(info, JDK_FRAME_INFO_MEMBER_NAME);
-  return (Method *)field_get_long((Handle){&member}, JDK_RESOLVED_METHOD_TARGET);
+  return member == GC_NULL ? NULL : (Method *)field_get_long((Handle){&member}, JDK_RESOLVED_METHOD_TARGET);
 }
 
 JVM_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame) {
   JNI_ENTER(env);
   Handle info = jni_handle(frame);
   const Method *method = method_of_frame(info);
-  jni_leave_pending(field_set_symbol(t, info, JDK_FRAME_INFO_NAME, method_name(method)) &&
+  jni_leave_pending((method || throw_null_pointer(t)) &&
+                    field_set_symbol(t, info, JDK_FRAME_INFO_NAME, method_name(method)) &&
                     (field_get_reference(info, JDK_FRAME_INFO_TYPE) != GC_NULL ||
                      field_set_symbol(t, info, JDK_FRAME_INFO_TYPE, method_descriptor(method))));
 }
@@ -81,7 +84,7 @@ JVM_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame) {
 BUILTIN(fill_element) {
   Handle info = builtin_handle(&arguments[1]);
   TracePoint point = trace_point_at(method_of_frame(info), field_get_int(info, JDK_FRAME_INFO_BCI));
-  return stack_trace_element_fill(t, builtin_handle(arguments), point);
+  return point.method ? stack_trace_element_fill(t, builtin_handle(arguments), point) : throw_null_pointer(t);
 }
 
 BUILTINS_IN(element, SINCE(25), "java/lang/StackTraceElement", {"initStackTraceElement", NULL, fill_element});
