@@ -266,7 +266,8 @@ static uint32_t trace_serial(const Thread *thread) { return EMPTY_TRACE + (uint3
 static uint32_t put_frame(Dump *dump, const Class *class, Symbol method, Symbol descriptor, int32_t line) {
   uint32_t names[] = {put_name(dump, method), put_name(dump, descriptor), put_name(dump, class_source_file(class))};
   begin_record(dump, HPROF_FRAME, 8 + 4 * ID_BYTES);
-  PUT_WORDS(dump, ++dump->last_id, names[0], names[1], names[2], class->id, line);
+  dump->last_id++;
+  PUT_WORDS(dump, dump->last_id, names[0], names[1], names[2], class->id, line);
   return dump->last_id;
 }
 
