@@ -7,7 +7,15 @@
 #include <string.h>
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+// Processors order the use of a reference after its load. ThreadSanitizer knows that only of an acquire.
+#ifdef __SANITIZE_THREAD__
+#define LOAD(Type, address, order) \
+  __atomic_load_n((const Type *)(address), \
+                  (order) == __ATOMIC_RELAXED && sizeof(Type) == sizeof(GcRef) ? __ATOMIC_ACQUIRE : (order))
+#else
 #define LOAD(Type, address, order) __atomic_load_n((const Type *)(address), order)
+#endif
 #define STORE(Type, address, value, order) __atomic_store_n((Type *)(address), (Type)(value), order)
 
 // A byte or a short is extended with its sign, and all else with zeros.
