@@ -2,15 +2,15 @@
 // the boot loader's arena. Every other class has one to itself, with small chunks, so that a class that is refused, or
 // a hidden class that unloads alone, leaves nothing behind.
 #include "vm/base/arena.h"
+#include "gc/base/lock.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 
 // What goes with a class outside its arena (translated code, profiles, table entries) comes to about as much again.
 enum { UNLOADABLE_WEIGHT = 2 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK_OF_RANK(ARENAS);
 static _Atomic size_t total_bytes;
 
 void *arena_allocate(Arena *arena, size_t size_bytes) {
@@ -18,10 +18,10 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
   if (size_bytes == 0)
     return &nothing;
   size_bytes = gc_align(size_bytes);
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   uint8_t *memory = bump_allocate(&arena->bump, size_bytes);
   total_bytes += size_bytes;
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   if (arena->unloadable)
     gc_note_external_bytes(UNLOADABLE_WEIGHT * (ptrdiff_t)size_bytes);
   return memory;
@@ -49,8 +49,8 @@ void arena_free(Arena *arena) {
 size_t arena_total_bytes(void) { return total_bytes; }
 
 size_t arena_bytes_besides(const Arena *arena) {
-  pthread_mutex_lock(&lock);
+  lock_take(&lock);
   size_t size_bytes = total_bytes - arena->bump.size_bytes;
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return size_bytes;
 }

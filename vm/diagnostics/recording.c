@@ -4,6 +4,7 @@
 // Leak chains and type profiles are snapshots rather than a stream, so they are added just before a dump or the end.
 #include "vm/diagnostics/recording.h"
 
+#include "gc/base/lock.h"
 #include "gc/base/memory.h"
 #include "profiler/text.h"
 #include "vm/base/clock.h"
@@ -22,7 +23,7 @@
 enum { DEFAULT_MAX_SIZE_BYTES = 250 * 1024 * 1024 };
 
 // Guards everything here. It is held across safepoints.
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Lock lock = LOCK_OF_RANK(RECORDING);
 static pthread_cond_t ended = PTHREAD_COND_INITIALIZER;
 
 static struct {
@@ -127,16 +128,16 @@ static bool finish(Thread *t, const char *path, FILE *out) {
 }
 
 static void end_after_duration(Thread *t) {
-  thread_lock_mutex(t, &lock);
+  thread_take_lock(t, &lock);
   while (current.open && current.end_nanos > recorder_now_nanos()) {
     struct timespec end = {current.end_nanos / NANOS_PER_SECOND, current.end_nanos % NANOS_PER_SECOND};
     thread_enter_native(t);
-    pthread_cond_clockwait(&ended, &lock, CLOCK_MONOTONIC, &end);
+    pthread_cond_clockwait(&ended, &lock.mutex, CLOCK_MONOTONIC, &end);
     thread_leave_native(t);
   }
   if (current.open && current.end_nanos && recorder_is_running())
     finish(t, current.arguments.filename, console_err());
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
 }
 
 // The part of starting that needs the JDK to have booted.
@@ -171,15 +172,15 @@ bool recording_boot(void) {
 static bool booted;
 
 void recording_booted(Thread *t) {
-  thread_lock_mutex(t, &lock);
+  thread_take_lock(t, &lock);
   booted = true;
   if (current.open)
     follow_program(t, console_err());
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
 }
 
 void recording_exit(Thread *t) {
-  thread_lock_mutex(t, &lock); // For good: no command may begin now.
+  thread_take_lock(t, &lock); // For good: no command may begin now.
   if (!current.open)
     return;
   add_snapshots(t, false); // Leaks were looked for earlier, while the program's frames were there.
@@ -260,9 +261,9 @@ static bool check(Thread *t, const RecordingArguments *arguments, FILE *out) {
 static bool run(Thread *t, bool (*command)(Thread *, const RecordingArguments *, FILE *), const char *text, FILE *out) {
   RecordingArguments arguments;
   TRY(recording_arguments_parse(text, ' ', &arguments, out));
-  thread_lock_mutex(t, &lock);
+  thread_take_lock(t, &lock);
   bool done = command(t, &arguments, out);
-  pthread_mutex_unlock(&lock);
+  lock_release(&lock);
   return done;
 }
 

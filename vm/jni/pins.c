@@ -4,6 +4,7 @@
 // down: the Java stack is still the same when the call returns.
 #include "vm/jni/pins.h"
 
+#include "gc/base/lock.h"
 #include "gc/base/memory.h"
 #include "profiler/recorder.h"
 #include "vm/base/console.h"
@@ -26,8 +27,8 @@ typedef struct {
 } Stray;
 
 static Site *sites;
-static LIST_OF(Stray) strays;                                  // Oldest first.
-static pthread_mutex_t sites_lock = PTHREAD_MUTEX_INITIALIZER; // Never held across a safepoint.
+static LIST_OF(Stray) strays; // Oldest first.
+static Lock sites_lock = LOCK_OF_RANK(PIN_SITES);
 
 static PinCounts ended_threads; // Guarded by the list of threads.
 
@@ -107,7 +108,7 @@ static void site_remove_stray(Site *site) {
 
 // Pins nest, so a release belongs to the newest pin on its array.
 static bool release_stray(GcRef array) {
-  pthread_mutex_lock(&sites_lock);
+  lock_take(&sites_lock);
   size_t end = strays.count;
   while (end > 0 && strays.items[end - 1].array != array)
     end--;
@@ -116,7 +117,7 @@ static bool release_stray(GcRef array) {
     site_remove_stray(strays.items[end - 1].site);
     memmove(&strays.items[end - 1], &strays.items[end], (strays.count-- - end) * sizeof(Stray));
   }
-  pthread_mutex_unlock(&sites_lock);
+  lock_release(&sites_lock);
   return end > 0;
 }
 
@@ -132,13 +133,13 @@ void pins_release(Thread *t, GcRef array, const char *function) {
 }
 
 void pins_outlive_call(Thread *t, uint32_t outer_count) {
-  pthread_mutex_lock(&sites_lock);
+  lock_take(&sites_lock);
   while (t->pins.count > outer_count) {
     GcRef array = t->pins.items[--t->pins.count];
     gc_pin(array);
     LIST_ADD(&strays, (Stray){array, site_add_stray(site_here(t, array))});
   }
-  pthread_mutex_unlock(&sites_lock);
+  lock_release(&sites_lock);
 }
 
 void pins_thread_ending(Thread *t) {
@@ -163,11 +164,11 @@ PinCounts pins_count(void) {
 }
 
 void pins_report_unbalanced(void) {
-  pthread_mutex_lock(&sites_lock);
+  lock_take(&sites_lock);
   for (const Site *site = sites; site; site = site->next) {
     fprintf(console_err(), "Warning: %u unbalanced %s never released, %s", site->count,
             site->count == 1 ? "pin was" : "pins were", site->description);
     record_imbalance("never released", site);
   }
-  pthread_mutex_unlock(&sites_lock);
+  lock_release(&sites_lock);
 }

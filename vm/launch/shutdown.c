@@ -2,6 +2,7 @@
 // resuming it, so that no daemon thread runs Java code while the C library winds down.
 #include "vm/launch/shutdown.h"
 
+#include "gc/base/lock.h"
 #include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/leaks.h"
@@ -20,8 +21,8 @@ static void (*exit_hook)(int status);
 void shutdown_set_exit_hook(void (*hook)(int status)) { exit_hook = hook; }
 
 static void stop_for_good(Thread *t) {
-  static pthread_mutex_t first_only = PTHREAD_MUTEX_INITIALIZER;
-  thread_lock_mutex(t, &first_only);
+  static Lock first_only = LOCK_OF_RANK(SHUTDOWN);
+  thread_take_lock(t, &first_only);
   pins_report_unbalanced();
   recording_exit(t);
   threads_stop(t);
