@@ -53,12 +53,6 @@ void thread_take_lock(Thread *t, Lock *lock) {
   thread_leave_native(t);
 }
 
-void thread_lock_mutex(Thread *t, pthread_mutex_t *mutex) {
-  thread_enter_native(t);
-  pthread_mutex_lock(mutex);
-  thread_leave_native(t);
-}
-
 void thread_wait_condition(Thread *t, pthread_cond_t *condition, Lock *lock) {
   thread_enter_native(t);
   pthread_cond_wait(condition, &lock->mutex);

@@ -122,7 +122,6 @@ static inline void thread_leave_native(Thread *t) { gc_leave_native(&t->mutator)
 
 // Takes a lock that other threads may hold across a safepoint. May collect.
 void thread_take_lock(Thread *t, Lock *lock);
-void thread_lock_mutex(Thread *t, pthread_mutex_t *mutex);
 
 // Waits on a condition, letting collections go on meanwhile. `lock` must be one that is taken with
 // `thread_take_lock`.
