@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { INPUT_WINDOW_BYTES = 4 << 20 };
+enum { INPUT_WINDOW_BYTES = 1 << 20 };
 
 typedef struct {
   const uint8_t *at, *end; // What is in the window and has not been taken.

@@ -5,7 +5,7 @@
 #include "gc/memory.h"
 #include "profiler/text.h"
 
-enum { LONGEST_NAME_BYTES = UINT16_MAX, MOST_FRAMES = 1 << 18, MANY_FRAMES = 1 << 14 };
+enum { LONGEST_NAME_BYTES = UINT16_MAX, MOST_FRAMES = INPUT_WINDOW_BYTES / 8, MANY_FRAMES = 1 << 14 };
 
 static char *keep(DumpNames *names, const void *text, size_t length) {
   return memcpy(bump_allocate(&names->memory, length + 1), text, length);
