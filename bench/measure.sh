@@ -82,3 +82,14 @@ measure_recordings() {
   with_peak "$(du -m "$file" | cut -f1) MB" "${reader[@]}" "$file"
   : > "$scratch/out"
 }
+
+# JDK 25 dumps the program's heap once, and each reader then reads that file from the page cache. VisualVM's library
+# does not finish on a long linked list, and must not find the index that it wrote the time before.
+measure_dumps() {
+  local file=$scratch/${1#* }.hprof reader=("${vm[@]}")
+  [[ -f $file ]] || "${PEER_JDK:-$JDK}/bin/java" "${program[@]}" "$file"
+  [[ ${vm[0]} != */tenure ]] || reader+=(leaks)
+  [[ ${vm[0]} == */java && $1 == *linked ]] || with_peak "${1#* }" "${reader[@]}" "$file"
+  rm -rf "$file".*cache
+  : > "$scratch/out"
+}

@@ -34,19 +34,24 @@ END {
     printf "\n%s\n%-18s%10s", table, "", vms[1]
     for (v = 2; v <= vm_count; v++) {
       printf "%11s %6s %-13s", vms[v], "ratio", "(spread)"
-      logs[v] = 0
+      logs[v] = compared[v] = 0
     }
     for (r = 1; r <= row_count[table]; r++) {
       row = SUBSEP table SUBSEP rows[table, r]
       printf "\n%-18s%10.1f", rows[table, r], median(vms[1] row)
       for (v = 2; v <= vm_count; v++) {
+        if (!count[vms[v] row]) {
+          printf "%32s", ""
+          continue
+        }
+        compared[v]++
         printf "%s", comparison(vms[v] row, vms[1] row)
         logs[v] += log(median(vms[v] row) / median(vms[1] row))
       }
     }
     if (vm_count > 1) printf "\n%-28s", "geometric mean"
     for (v = 2; v <= vm_count; v++)
-      printf "%18.2f %-13s", exp(logs[v] / row_count[table]), ""
+      printf "%18.2f %-13s", exp(logs[v] / compared[v]), ""
     printf "\n"
   }
 }
