@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <glob.h>
 #include <inttypes.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -19,6 +20,8 @@ struct DumpFile {
   DumpProgress progress;
   int64_t epoch_millis;
   uint32_t dump_count;
+  glob_t parts; // From JDK 22, HotSpot writes the objects to NAME.p0 and so on, and joins them to NAME at the end.
+  size_t next_part;
   DumpHeap heap;
 };
 
@@ -141,7 +144,7 @@ static bool read_header(DumpFile *file) {
   if (refusal)
     return heap_refuse(heap, "it is %s", refusal);
   if (size_bytes > 9 && input->at[0] == HPROF_SEGMENT && input_decode(input->at + 1, 4) == 0)
-    return heap_refuse(heap, "it is only a part of a heap dump: `cat NAME.hprof NAME.hprof.p*` joins them");
+    return heap_refuse(heap, "it is only a part of a heap dump; name the file beside it that lacks the ending .p0");
   if (memcmp(input->at, HPROF_MAGIC, gc_min(size_bytes, strlen(HPROF_MAGIC))) != 0)
     return heap_refuse(heap, "it is no heap dump: it does not begin with \"" HPROF_MAGIC "\"");
   for (int left = LONGEST_VERSION_BYTES; left > 0 && input_number(input, 1) != 0;)
@@ -169,10 +172,11 @@ static void note_missing(DumpHeap *heap) {
     return;
   // Some writers put the roots first, and some last.
   heap->dump.lost_roots = heap->root_records.count == 0 || (heap->is_cut && !heap->ends_in_objects);
-  Text text = text_format("%s: it has %s, and %s to objects that are missing%s", what_went_wrong(heap).chars,
+  Text text = text_format("%s: it has %s, and %s to objects that are missing%s%s", what_went_wrong(heap).chars,
                           text_counted(heap->real_end - 1, "object").chars,
                           text_counted(heap->dangling_count, "reference").chars,
-                          heap->dump.lost_roots ? "; so are its roots, such as what the threads held" : "");
+                          heap->dump.lost_roots ? "; so are its roots, such as what the threads held" : "",
+                          heap->lacks_names ? "; classes are shown by address where their names are lost" : "");
   heap->dump.missing = memcpy(bump_allocate(&heap->memory, sizeof text), &text, sizeof text);
 }
 
@@ -188,6 +192,11 @@ static bool load(DumpFile *file) {
       return false;
   } while (!heap->has_started && !input->ended && input_peek(input, strlen(HPROF_MAGIC)) &&
            is_hprof(input->at, input->end - input->at));
+  while (heap->is_cut && is_expected && file->next_part < file->parts.gl_pathc) {
+    input_continue(input, file->parts.gl_pathv[file->next_part++]);
+    if (!heap_scan(heap))
+      return false;
+  }
   if (heap->record_count == 0 && !is_expected && !heap->has_started)
     return false;
   if (heap->record_count == 0 && !heap->is_cut && !heap->damage_position)
@@ -195,8 +204,7 @@ static bool load(DumpFile *file) {
   if (heap->record_count == 0)
     return heap_refuse(heap, "%s, before its first object%s", what_went_wrong(heap).chars,
                        heap->damage_position ? ""
-                                             : "; if parts named NAME.hprof.p0 and so on lie beside it, "
-                                               "`cat NAME.hprof NAME.hprof.p*` joins them");
+                                             : "; HotSpot may have left those in NAME.p0, which must lie beside it");
 
   heap->graph.first = 1;
   heap->graph.end = heap->real_end = ids_number(&heap->ids);
@@ -230,7 +238,13 @@ static void free_heap(DumpHeap *heap) {
 
 DumpFile *dump_open(const char *path, FILE *progress) {
   DumpFile *file = memory_allocate(1, sizeof *file);
-  file->input = input_open(path);
+  Buffer pattern = {0};
+  for (const char *at = path; *at; at++) // Each character stands for itself.
+    buffer_append(&pattern, (char[]){'\\', *at} + (*at == '/'), *at == '/' ? 1 : 2);
+  buffer_append(&pattern, ".p{[0-9],[0-9][0-9]}", sizeof ".p{[0-9],[0-9][0-9]}");
+  glob((const char *)pattern.bytes, GLOB_BRACE, NULL, &file->parts);
+  buffer_free(&pattern);
+  file->input = input_open(path, file->parts.gl_pathc > 0);
   file->progress.terminal = progress;
   return file;
 }
@@ -239,8 +253,11 @@ const Dump *dump_next(DumpFile *file) {
   if (file->heap.refusal)
     return NULL;
   free_heap(&file->heap);
-  file->heap = (DumpHeap){
-      .input = &file->input, .names = &file->names, .progress = &file->progress, .room_bytes = free_memory_bytes()};
+  file->heap = (DumpHeap){.input = &file->input,
+                          .names = &file->names,
+                          .progress = &file->progress,
+                          .ids.shift = 3,
+                          .room_bytes = free_memory_bytes()};
   file->progress = (DumpProgress){file->progress.terminal, gc_now_nanos() + PROGRESS_NANOS, false};
   bool is_loaded = load(file);
   file->dump_count += is_loaded;
@@ -255,6 +272,7 @@ const char *dump_refusal(const DumpFile *file) { return file->heap.refusal; }
 
 void dump_close(DumpFile *file) {
   free_heap(&file->heap);
+  globfree(&file->parts);
   names_free(&file->names);
   input_close(&file->input);
   free(file);

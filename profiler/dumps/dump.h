@@ -39,7 +39,8 @@ typedef struct {
 typedef struct DumpFile DumpFile;
 
 // "-" is standard input. If `progress` is not NULL, it is a terminal, where a slow `dump_next` keeps a line up to date
-// and erases it before it returns. A file that cannot be opened is refused by `dump_next`.
+// and erases it before it returns. A file that cannot be opened is refused by `dump_next`. Parts that a killed JVM left
+// beside the file are read with it.
 __attribute__((returns_nonnull)) DumpFile *dump_open(const char *path, FILE *progress);
 
 // Frees the dump that it gave before, and reads the next one of the file. Returns NULL after the last or on a refusal.

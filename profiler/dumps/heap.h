@@ -143,7 +143,7 @@ typedef struct {
   uint64_t record_count;            // Of objects and classes.
   uint64_t most_words, class_words; // Bounds on what each need of `words`.
   uint32_t micros;                  // Since the header's time.
-  bool has_started, is_cut, is_tenures;
+  bool has_started, is_cut, is_tenures, lacks_names;
   bool ends_in_objects;     // After the last root.
   uint64_t damage_position; // Of the first record that makes no sense, or 0.
 

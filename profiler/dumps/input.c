@@ -5,6 +5,7 @@
 
 #include "gc/base/memory.h"
 #include "gc/memory.h"
+#include "profiler/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -41,6 +42,13 @@ static void fail_to_copy(Input *input) {
                      temporary_folder(), strerror(errno)));
 }
 
+static void start_stream(Input *input, int file) {
+  if (!(input->stream = zlib.open(file, "r")))
+    gc_out_of_memory(READ_BYTES);
+  zlib.buffer(input->stream, READ_BYTES / 2); // It inflates straight into a target of twice that size.
+  input->limit = UINT64_MAX;
+}
+
 static void open_stream(Input *input) {
   void *library = dlopen("libz.so.1", RTLD_LAZY);
   if (!library) {
@@ -49,12 +57,9 @@ static void open_stream(Input *input) {
   }
   zlib = (__typeof__(zlib)){dlsym(library, "gzdopen"), dlsym(library, "gzbuffer"), dlsym(library, "gzread"),
                             dlsym(library, "gzerror"), dlsym(library, "gzclose")};
-  if (!(input->stream = zlib.open(input->file, "r")))
-    gc_out_of_memory(READ_BYTES);
-  zlib.buffer(input->stream, READ_BYTES / 2); // It inflates straight into a target of twice that size.
+  start_stream(input, input->file);
   AUTO_FREE char *path = memory_format("%s/tenure-XXXXXX", temporary_folder());
   input->file = mkostemp(path, O_CLOEXEC);
-  input->limit = UINT64_MAX;
   if (input->file < 0 || unlink(path) != 0 || !(input->copy = fdopen(input->file, "w")))
     fail_to_copy(input);
 }
@@ -76,14 +81,14 @@ void input_leave(Input *again) {
   free(again->problem);
 }
 
-Input input_open(const char *path) {
+Input input_open(const char *path, bool has_parts) {
   Input input = input_again(&(Input){.file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY)});
   struct stat status;
   uint8_t start[2] = {0};
   if (input.file < 0 || fstat(input.file, &status) != 0 ||
       ((S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)) && pread(input.file, start, sizeof start, 0) < 0))
     stop(&input, true, memory_format("%s", strerror(errno)));
-  else if (!S_ISREG(status.st_mode) || (start[0] == 0x1f && start[1] == 0x8b))
+  else if (has_parts || !S_ISREG(status.st_mode) || (start[0] == 0x1f && start[1] == 0x8b))
     open_stream(&input);
   else
     input.limit = status.st_size;
@@ -111,6 +116,20 @@ void input_flush(Input *input) {
   copy_taken(input);
   if (input->copy && fflush(input->copy) != 0)
     fail_to_copy(input);
+}
+
+void input_continue(Input *input, const char *path) {
+  int file = open(path, O_RDONLY);
+  if (file < 0) {
+    stop(input, true, memory_format("%s: %s", text_safe(path).chars, strerror(errno)));
+    return;
+  }
+  copy_taken(input);
+  input->dropped_bytes += input->end - input->at;
+  input->at = input->uncopied = input->end;
+  input->ended = false;
+  zlib.close(input->stream);
+  start_stream(input, file);
 }
 
 static bool read_more(Input *input) {

@@ -28,7 +28,9 @@ typedef struct {
 } Input;
 
 // "-" is standard input. If it cannot be read, the result has `failed`. The caller closes it either way.
-Input input_open(const char *path);
+Input input_open(const char *path, bool has_parts);
+// If it `has_parts`, drops the rest of this file and goes on with another.
+void input_continue(Input *input, const char *path);
 void input_close(Input *input);
 
 // A position in the uncompressed dump.

@@ -5,6 +5,8 @@
 #include "gc/memory.h"
 #include "profiler/text.h"
 
+#include <inttypes.h>
+
 enum { LONGEST_NAME_BYTES = UINT16_MAX, MOST_FRAMES = INPUT_WINDOW_BYTES / 8, MANY_FRAMES = 1 << 14 };
 
 static char *keep(DumpNames *names, const void *text, size_t length) {
@@ -20,8 +22,8 @@ static const char *keep_once(DumpNames *names, Text text) {
 
 const char *names_text(const DumpNames *names, uint64_t id) { return table_get(&names->texts, id) ?: "?"; }
 
-const char *names_class(const DumpNames *names, uint64_t class_id) {
-  return table_get(&names->class_names, class_id) ?: "?";
+const char *names_class(DumpNames *names, uint64_t class_id) {
+  return table_get(&names->class_names, class_id) ?: keep_once(names, text_format("<class %#" PRIx64 ">", class_id));
 }
 
 static void read_name(DumpNames *names, Input *input, uint32_t size_bytes) {

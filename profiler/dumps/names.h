@@ -36,5 +36,5 @@ void names_free(DumpNames *names);
 
 // "?" if there is none.
 const char *names_text(const DumpNames *names, uint64_t id);
-// `java.util.Map$Entry`, `byte[]` or `Main$$Lambda/0x1234`.
-const char *names_class(const DumpNames *names, uint64_t class_id);
+// `java.util.Map$Entry`, `byte[]`, `Main$$Lambda/0x1234`, or else `<class 0x1234>`.
+const char *names_class(DumpNames *names, uint64_t class_id);

@@ -74,6 +74,7 @@ static bool scan_class(DumpHeap *heap) {
   static const char *const held[DUMP_HELD_BY_CLASS] = {"<superclass>", "classLoader", "signers", "protectionDomain"};
   Input *input = heap->input;
   DumpClass class = {.id = read_id(heap)};
+  heap->lacks_names |= !table_get(&heap->names->class_names, class.id);
   class.name = names_class(heap->names, class.id);
   input_skip(input, 4);
   uint64_t held_ids[DUMP_HELD_BY_CLASS];
@@ -165,7 +166,6 @@ static bool scan_segment(DumpHeap *heap, uint32_t size_bytes) {
 
 bool heap_scan(DumpHeap *heap) {
   Input *input = heap->input;
-  heap->ids.shift = 3;
   heap->is_cut = true;
   while (heap->is_cut && !heap->refusal && !input->ended && input_need(input, RECORD_HEAD_BYTES) &&
          *input->at != HPROF_MAGIC[0]) {

@@ -285,6 +285,33 @@ Test(dump, finds_stand_ins_for_the_roots_of_a_segment_that_was_never_finished) {
   }
 }
 
+Test(dump, joins_the_parts_that_a_killed_jvm_left) {
+  char folder[] = "/tmp/tenure-[parts]-XXXXXX";
+  cr_assert_not_null(mkdtemp(folder));
+  const char *endings[] = {"", ".p0", ".p1"};
+  for (int i = 0; i < 3; i++) {
+    toy.bytes.size_bytes = 0;
+    if (i == 0) {
+      put_names("1.0.2", 8);
+      toy.bytes.size_bytes -= 100; // In the record that names the last class.
+    } else {
+      toy_dump_open(&toy, HPROF_SEGMENT);
+      i == 1 ? (put_classes(), put_roots()) : put_objects(LARGE_BYTES);
+      put_node(0x5000 * i, 0, 0);
+      toy_dump_close(&toy);
+    }
+    FILE *file = fopen(text_format("%s/d%s", folder, endings[i]).chars, "w");
+    cr_assert(file && fwrite(toy.bytes.bytes, toy.bytes.size_bytes - 1, 1, file) == 1 && fclose(file) == 0);
+  }
+  const Dump *dump = toy_dump_read(text_format("%s/d", folder).chars);
+  for (int i = 0; i < 3; i++)
+    unlink(text_format("%s/d%s", folder, endings[i]).chars);
+  rmdir(folder);
+  cr_assert(dump->object_count == 10 && has(dump->missing, "names are lost") && !dump->lost_roots, "%s", dump->missing);
+  cr_assert(toy_dump_find(dump->graph, "class <class 0x400>"));
+  cr_assert_str_eq(dump->graph->string(dump->graph, toy_dump_find(dump->graph, "java.lang.String")).chars, "a€😀");
+}
+
 Test(dump, goes_on_after_a_damaged_segment) {
   put_names("1.0.2", 8);
   toy_dump_open(&toy, HPROF_SEGMENT);
