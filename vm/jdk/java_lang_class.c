@@ -240,5 +240,6 @@ JVM_EXPORT jobject JVM_GetProtectionDomain(JNIEnv *env, jclass class) {
     throw_null_pointer(t);
     return NULL;
   }
-  return jni_return(&scope, field_get_reference(jni_handle(class), JDK_CLASS_PROTECTION_DOMAIN));
+  Handle element = handle_of(&scope, class_mirror(class_element(jni_class(class))));
+  return jni_return(&scope, field_get_reference(element, JDK_CLASS_PROTECTION_DOMAIN));
 }

@@ -1,6 +1,7 @@
 // The natives that list a class's members, record components and parameters, and hand out raw annotations.
 #include "gc/base/memory.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/jdk/sites/accessors.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/attributes.h"
 #include "vm/runtime/classes/constant_pool.h"
@@ -38,6 +39,7 @@ static bool list_members(Thread *t, Class *class, JdkClass kind, bool public_onl
       continue;
     TRY(kind == JDK_REFLECT_FIELD ? reflection_field_new(t, &class->fields[i], member)
                                   : reflection_method_new(t, &class->methods[i], member));
+    TRY(accessor_install(t, member));
     array_set_reference(out, count++, member);
   }
   return true;
@@ -76,7 +78,7 @@ static bool component_new(Thread *t, Class *record, const uint8_t *row, Handle o
   Method *accessor = class_find_method(record, name, symbol_of(accessor_descriptor));
   if (accessor) {
     Handle method = handle_new(&scope);
-    TRY(reflection_method_new(t, accessor, method));
+    TRY(reflection_method_new(t, accessor, method) && accessor_install(t, method));
     field_set_reference(out, JDK_COMPONENT_ACCESSOR, method);
   }
   const uint8_t *attributes = row + 4;

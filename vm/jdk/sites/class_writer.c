@@ -28,6 +28,11 @@ static void put_u4(Section *section, uint32_t value) {
   put_u2(section, value);
 }
 
+static void put_section(Section *file, const Section *section) {
+  put_u2(file, section->count);
+  put(file, section->bytes, section->length);
+}
+
 static ConstantIndex constant(ClassWriter *w, ConstantTag tag, uint16_t first) {
   put_u1(&w->constants, tag);
   put_u2(&w->constants, first);
@@ -63,6 +68,7 @@ void writer_free(ClassWriter *w) {
   free(w->fields.bytes);
   free(w->methods.bytes);
   free(w->code.bytes);
+  free(w->handlers.bytes);
 }
 
 void writer_add_interface(ClassWriter *w, Symbol name) {
@@ -89,18 +95,14 @@ void writer_end_method(ClassWriter *w, uint16_t flags, Symbol name, Symbol descr
   if (w->code.length == 0)
     return;
   put_u2(methods, CODE_NAME);
-  put_u4(methods, 12 + w->code.length);
+  put_u4(methods, 12 + w->code.length + w->handlers.length);
   put_u2(methods, max_stack);
   put_u2(methods, descriptor_shape(descriptor).slot_count + !(flags & ACC_STATIC));
   put_u4(methods, w->code.length);
   put(methods, w->code.bytes, w->code.length);
-  put_u4(methods, 0); // No exception handlers, and no attributes.
-  w->code.length = 0;
-}
-
-static void put_section(Section *file, const Section *section) {
-  put_u2(file, section->count);
-  put(file, section->bytes, section->length);
+  put_section(methods, &w->handlers);
+  put_u2(methods, 0); // No attributes.
+  w->code.length = w->handlers.length = w->handlers.count = 0;
 }
 
 bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out) {
@@ -129,6 +131,29 @@ void emit_with_u2(ClassWriter *w, Opcode opcode, uint16_t operand) {
 
 void emit_string(ClassWriter *w, Symbol text) {
   emit_with_u2(w, OP_LDC_W, constant(w, CONSTANT_STRING, utf8(w, text)));
+}
+
+void emit_int(ClassWriter *w, int32_t value) {
+  emit_with_u2(w, OP_LDC_W, pair(w, CONSTANT_INTEGER, (uint32_t)value >> 16, (uint16_t)value));
+}
+
+Branch emit_branch(ClassWriter *w, Opcode opcode) {
+  Branch branch = {w->code.length};
+  emit_with_u2(w, opcode, 0);
+  return branch;
+}
+
+void emit_target(ClassWriter *w, Branch branch) {
+  size_t distance = w->code.length - branch.bci;
+  memcpy(w->code.bytes + branch.bci + 1, (uint8_t[]){distance >> 8, distance}, 2);
+}
+
+void writer_catch_all_since(ClassWriter *w, Branch start) {
+  put_u2(&w->handlers, start.bci);
+  put_u2(&w->handlers, w->code.length);
+  put_u2(&w->handlers, w->code.length);
+  put_u2(&w->handlers, 0);
+  w->handlers.count++;
 }
 
 // The loads and the returns each come in the order int, long, float, double, reference, and then void.
@@ -169,4 +194,17 @@ void emit_box_call(ClassWriter *w, BasicType type, const char *name, int count, 
   snprintf(descriptor, sizeof descriptor, "(%.*s)%s", count, letters, result);
   ConstantIndex box = writer_class(w, descriptor_class_name(symbol_of(box_descriptor(type))));
   emit_member(w, OP_INVOKESTATIC, CONSTANT_METHODREF, box, symbol_of(name), symbol_of(descriptor));
+}
+
+void emit_box(ClassWriter *w, BasicType type) {
+  if (type != TYPE_REFERENCE)
+    emit_box_call(w, type, "valueOf", 1, box_descriptor(type));
+}
+
+void emit_unbox(ClassWriter *w, Symbol holder, BasicType type) {
+  char name[16], descriptor[] = {'(', ')', type_letter(type), '\0'};
+  snprintf(name, sizeof name, "%sValue", type_keyword(type));
+  ConstantIndex class = writer_class(w, holder);
+  emit_with_u2(w, OP_CHECKCAST, class);
+  emit_member(w, OP_INVOKEVIRTUAL, CONSTANT_METHODREF, class, symbol_of(name), symbol_of(descriptor));
 }

@@ -12,7 +12,7 @@ typedef struct {
 } Section;
 
 typedef struct {
-  Section constants, interfaces, fields, methods, code;
+  Section constants, interfaces, fields, methods, code, handlers;
 } ClassWriter;
 
 typedef uint16_t ConstantIndex;
@@ -40,6 +40,19 @@ void emit_with_u2(ClassWriter *w, Opcode opcode, uint16_t operand);
 void emit_string(ClassWriter *w, Symbol text);
 void emit_return(ClassWriter *w, BasicType type);
 
+void emit_int(ClassWriter *w, int32_t value);
+
+// A branch forward, which lands where `emit_target` is called.
+typedef struct {
+  uint16_t bci;
+} Branch;
+
+Branch emit_branch(ClassWriter *w, Opcode opcode);
+void emit_target(ClassWriter *w, Branch branch);
+
+// Makes what comes next the handler of all exceptions from the instructions since `start`.
+void writer_catch_all_since(ClassWriter *w, Branch start);
+
 // Loads local `slot`, and returns the slot after it.
 uint32_t emit_load(ClassWriter *w, BasicType type, uint32_t slot);
 
@@ -51,6 +64,12 @@ void emit_call(ClassWriter *w, Opcode opcode, const char *class, const char *nam
 
 // Calls a static method of the box of `type`, such as Integer.hashCode, that takes `count` values of that type.
 void emit_box_call(ClassWriter *w, BasicType type, const char *name, int count, const char *result);
+
+// Boxes a primitive, and leaves a reference alone.
+void emit_box(ClassWriter *w, BasicType type);
+
+// Casts to `holder`, a box or Number, and takes its value as `type`.
+void emit_unbox(ClassWriter *w, Symbol holder, BasicType type);
 
 // The descriptor of the box of a primitive type.
 const char *box_descriptor(BasicType type);

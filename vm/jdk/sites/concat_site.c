@@ -5,8 +5,6 @@
 //
 //   static String concat(int a, Object b, String plan) { return join(plan, a, StringConcatHelper.stringOf(b)); }
 //   static native String join(String plan, int a, String b);
-#include "gc/base/lock.h"
-#include "vm/base/symbol_map.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/leaves/text.h"
 #include "vm/jdk/sites/class_writer.h"
@@ -144,22 +142,6 @@ static bool define_shape(Thread *t, const char *shape, Method **out) {
   return true;
 }
 
-// Threads that race may each define a class; either will do.
-static bool invoker_of_shape(Thread *t, const char *shape, Method **out) {
-  static Lock lock = LOCK_OF_RANK(CONCAT_SHAPES);
-  static SymbolMap invokers;
-  lock_take(&lock);
-  *out = symbol_map_get(&invokers, symbol_of(shape));
-  lock_release(&lock);
-  if (*out)
-    return true;
-  TRY(define_shape(t, shape, out));
-  lock_take(&lock);
-  symbol_map_put(&invokers, arena_copy_symbol((*out)->holder->arena, symbol_of(shape)), *out);
-  lock_release(&lock);
-  return true;
-}
-
 // javac passes further constants only for text that holds one of the marks; such sites are left to the JDK.
 bool concat_site_link(Thread *t, const Site *site, CallSite *out) {
   uint16_t recipe_index = site_argument(site, 0, CONSTANT_STRING);
@@ -187,5 +169,5 @@ bool concat_site_link(Thread *t, const Site *site, CallSite *out) {
   Handle appendix = handle_new(&scope);
   return operand_count != type.parameter_count || (string_from_utf8(t, plan, plan_length, appendix) &&
                                                    class_file_add_constant(t, site->file, appendix, &out->appendix) &&
-                                                   invoker_of_shape(t, shape, &out->invoker));
+                                                   site_shared_invoker(t, shape, define_shape, &out->invoker));
 }

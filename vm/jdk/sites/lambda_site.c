@@ -140,11 +140,6 @@ static void emit_cast(ClassWriter *w, const Class *from, const Class *to) {
     emit_with_u2(w, OP_CHECKCAST, writer_class(w, to->name));
 }
 
-static void emit_box(ClassWriter *w, BasicType type) {
-  if (type != TYPE_REFERENCE)
-    emit_box_call(w, type, "valueOf", 1, box_descriptor(type));
-}
-
 static void emit_widening(ClassWriter *w, BasicType from, BasicType to) {
   if (from != to && to == TYPE_DOUBLE)
     emit(w, from == TYPE_LONG ? OP_L2D : from == TYPE_FLOAT ? OP_F2D : OP_I2D);
@@ -155,24 +150,21 @@ static void emit_widening(ClassWriter *w, BasicType from, BasicType to) {
 }
 
 // Returns the primitive type that it leaves on the stack.
-static BasicType emit_unbox(ClassWriter *w, const Class *from, BasicType wanted) {
+static BasicType emit_unboxing(ClassWriter *w, const Class *from, BasicType wanted) {
   BasicType type = unboxed(from);
   Symbol holder = from->name;
   if (type == TYPE_REFERENCE) {
     type = wanted;
     bool is_number = type != TYPE_BOOLEAN && type != TYPE_CHAR;
     holder = descriptor_class_name(symbol_of(is_number ? "Ljava/lang/Number;" : box_descriptor(type)));
-    emit_with_u2(w, OP_CHECKCAST, writer_class(w, holder));
   }
-  char name[16], descriptor[] = {'(', ')', type_letter(type), '\0'};
-  snprintf(name, sizeof name, "%sValue", type_keyword(type));
-  emit_member(w, OP_INVOKEVIRTUAL, CONSTANT_METHODREF, writer_class(w, holder), symbol_of(name), symbol_of(descriptor));
+  emit_unbox(w, holder, type);
   return type;
 }
 
 static void emit_conversion(ClassWriter *w, const Class *from, const Class *to) {
   if (class_is_primitive(to))
-    emit_widening(w, class_is_primitive(from) ? type_of(from) : emit_unbox(w, from, type_of(to)), type_of(to));
+    emit_widening(w, class_is_primitive(from) ? type_of(from) : emit_unboxing(w, from, type_of(to)), type_of(to));
   else if (class_is_primitive(from))
     emit_box(w, type_of(from));
   else

@@ -52,9 +52,10 @@ static void emit_component(ClassWriter *w, const Field *field, uint32_t slot) {
 
 // Returns `answer` unless the branch is taken.
 static void emit_answer_unless(ClassWriter *w, Opcode branch, bool answer) {
-  emit_with_u2(w, branch, 5);
+  Branch taken = emit_branch(w, branch);
   emit(w, answer ? OP_ICONST_1 : OP_ICONST_0);
   emit(w, OP_IRETURN);
+  emit_target(w, taken);
 }
 
 static void emit_equals(ClassWriter *w, const Record *record) {

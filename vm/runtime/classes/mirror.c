@@ -24,12 +24,8 @@ bool mirror_create(Thread *t, Class *class, Handle out) {
     gc_type_set_owner(class->mirror_id, mirror);
   *(Class **)jdk_field_address(mirror, JDK_CLASS_METADATA) = class;
   gc_store(jdk_field_address(mirror, JDK_CLASS_CLASS_LOADER), loader_object(class->loader));
-  if (class->component) {
-    GcRef component = class_mirror(class->component);
-    gc_store(jdk_field_address(mirror, JDK_CLASS_COMPONENT_TYPE), component);
-    gc_store(jdk_field_address(mirror, JDK_CLASS_PROTECTION_DOMAIN),
-             field_get_reference((Handle){&component}, JDK_CLASS_PROTECTION_DOMAIN));
-  }
+  if (class->component)
+    gc_store(jdk_field_address(mirror, JDK_CLASS_COMPONENT_TYPE), class_mirror(class->component));
   if (jdk_has_field(JDK_CLASS_MODIFIERS)) {
     *(uint16_t *)jdk_field_address(mirror, JDK_CLASS_MODIFIERS) = (uint16_t)class_modifiers(class);
     field_set_boolean(out, JDK_CLASS_PRIMITIVE, class_is_primitive(class));
