@@ -10,9 +10,16 @@ start() {
   "$TENURE" -Xmn64m "$@" Littering > waiting.out &
   pid=$!
   set +m
-  until grep -q ready waiting.out; do kill -0 $pid && sleep 0.05; done
+  until grep -q ready waiting.out; do
+    kill -0 $pid
+    sleep 0.05
+  done
 }
-stop() { kill -TERM $pid && expect_status 143 wait $pid && rm -f "/tmp/.java_pid$pid"; }
+stop() {
+  kill -TERM $pid
+  expect_status 143 wait $pid
+  rm -f "/tmp/.java_pid$pid"
+}
 tool() { "$JDK/bin/$1" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC "${@:2}" > out 2>&1; }
 
 start -Xrs
