@@ -70,7 +70,8 @@ static bool has_been_idle(Code *code) {
   return !code->on_stack && (code->calls_left == before || code->method->traits & METHOD_CLASS_INITIALIZER);
 }
 
-static void note_on_stack(Code *code) {
+static void note_on_stack(const Frame *frame) {
+  Code *code = (Code *)frame->code;
   for (uint32_t i = 0; !code->on_stack && i < code->scope_count; i++)
     code->scopes[i].method->file->running = true;
   code->on_stack = true;
@@ -85,7 +86,8 @@ static void sweep(bool unloading) {
   for (const Thread *each = threads_first(); each; each = each->next)
     for (const Frame *frame = each->stack.top; frame != each->stack.base; frame--)
       if (frame->code)
-        note_on_stack((Code *)frame->code);
+        note_on_stack(frame);
+  virtual_threads_visit_frames(note_on_stack);
   Code *kept = NULL;
   for (Code *code = codes, *next; code; code = next) {
     next = code->next;
@@ -100,6 +102,7 @@ static void sweep(bool unloading) {
     } else {
       size_bytes -= code->size_bytes;
       free(code->reference_map);
+      free(code->written_map);
       free(code);
     }
   }

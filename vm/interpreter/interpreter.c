@@ -279,8 +279,9 @@ void interpreter_run(Thread *t) {
   t->stack.landing = &landing;
   if (sigsetjmp(landing, false))
     lost_page_throw(t);
-  Machine m = {.registers = t->stack.top->registers, .t = t};
-  jump(&m, t->stack.top->ip);
+  Machine m = {.t = t};
+  resume(&m);
+  jump(&m, m.ip);
   run(m);
   t->stack.landing = outer;
 }

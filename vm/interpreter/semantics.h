@@ -294,7 +294,7 @@ INLINE Flow give_new(Machine *m, GcRef object) { return object == GC_NULL ? defe
 STEP(MIRROR) { return give(m, gc_type_owner((GcTypeId)m->ip->x)); }
 STEP(CLASS_CONSTANT) { return give(m, class_constant(class_table[m->ip->x], m->ip->y)); }
 STEP(CLASS_OF) { return a_is_null(m) ? defer(m, handle_slowly) : give(m, class_mirror(class_of(operand_a(m).ref))); }
-STEP(CURRENT_THREAD) { return give(m, m->t->object); }
+STEP(CURRENT_THREAD) { return give(m, m->t->current); }
 STEP(NEW) { return give_new(m, gc_try_allocate(&m->t->mutator, (GcTypeId)m->ip->x, (uint32_t)m->ip->y)); }
 STEP(NEW_MULTI_ARRAY) { return defer(m, handle_slowly); }
 

@@ -125,7 +125,7 @@ static bool complete(Thread *t, const Instruction *ip, Slot *registers) {
   case DO_CONSTRUCTED: return object_register_finalizer(t, a);
   case DO_CAST:
   case DO_CAST_BY_DISPLAY: return throw_for_cast(t, t->stack.top, class_of(handle_get(a)));
-  case DO_MONITOR_ENTER: return monitor_enter(t, a);
+  case DO_MONITOR_ENTER: return t->continuation ? virtual_thread_enter_monitor(t, a) : monitor_enter(t, a);
   case DO_MONITOR_EXIT: return monitor_exit(t, a);
   case DO_UNSAFE_GET:
   case DO_UNSAFE_PUT: access_unaligned(ip, registers); return true;

@@ -133,5 +133,5 @@ JVM_EXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass unused) 
 JVM_EXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, jclass unused) {
   (void)unused;
   JNI_ENTER(env);
-  return jni_return(&scope, field_get_reference(thread_object(t), JDK_THREAD_INHERITED_CONTEXT));
+  return jni_return(&scope, field_get_reference((Handle){&t->current}, JDK_THREAD_INHERITED_CONTEXT));
 }

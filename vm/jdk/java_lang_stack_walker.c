@@ -57,10 +57,17 @@ bool stack_walk_more(Thread *t, int64_t anchor, FrameBatch *batch) {
   return true;
 }
 
-bool stack_walk(Thread *t, Handle stream, int64_t mode, int32_t skip, FrameNoter *note, FrameBatch batch, Handle out) {
+void stack_walk_continue(int64_t anchor, JavaStack stack) {
+  Walk *walk = (Walk *)(intptr_t)anchor;
+  walk->walker = frame_walker_start(&stack);
+  walk->more = frame_walker_next(&walk->walker);
+}
+
+bool stack_walk(Thread *t, Handle stream, JavaStack stack, int64_t mode, int32_t skip, FrameNoter *note,
+                FrameBatch batch, Handle out) {
   if (mode & LIVE_FRAMES)
     return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support LiveStackFrame");
-  Walk walk = {.walker = frame_walker_start(&t->stack), .mode = mode, .note = note};
+  Walk walk = {.walker = frame_walker_start(&stack), .mode = mode, .note = note};
   do
     walk.more = frame_walker_next(&walk.walker);
   while (walk.more && belongs_to_the_walk(walk.walker.method->holder));

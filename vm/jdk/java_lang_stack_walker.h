@@ -15,9 +15,12 @@ typedef bool FrameNoter(Thread *t, Handle frames, int32_t index, const FrameWalk
 // As a Class, or as the MemberName in a StackFrameInfo.
 FrameNoter stack_walk_note_member;
 
-// Fills the first batch, and stores in `out` what the Java side of `stream` makes of the whole walk.
-MUST_CHECK bool stack_walk(Thread *t, Handle stream, int64_t mode, int32_t skip, FrameNoter *note, FrameBatch batch,
-                           Handle out);
+// Fills the first batch, and stores in `out` what the Java side of `stream` makes of the whole walk of `stack`.
+MUST_CHECK bool stack_walk(Thread *t, Handle stream, JavaStack stack, int64_t mode, int32_t skip, FrameNoter *note,
+                           FrameBatch batch, Handle out);
+
+// Makes the walk that Java knows as `anchor` go on with other frames.
+void stack_walk_continue(int64_t anchor, JavaStack stack);
 
 // Fills a further batch of the walk that Java knows as `anchor`. Lowers `batch->end` if the frames run out.
 MUST_CHECK bool stack_walk_more(Thread *t, int64_t anchor, FrameBatch *batch);

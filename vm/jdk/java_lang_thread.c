@@ -18,6 +18,7 @@
 #include "vm/runtime/threads/replay.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
+#include "vm/virtual_threads/virtual_thread.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -30,7 +31,7 @@ jobject thread_system_group(void) { return (jobject)system_group.slot; }
 
 static bool disown_object(Thread *t) {
   thread_unbind_object(t);
-  t->object = GC_NULL;
+  t->object = t->current = GC_NULL;
   return false;
 }
 
@@ -44,6 +45,7 @@ static bool make_own_object(Thread *t, Handle group, const char *name) {
   if (!jdk_has_field(JDK_THREAD_HOLDER))
     field_set_int(self, JDK_THREAD_PRIORITY, NORM_PRIORITY);
   thread_bind_object(t, handle_get(self));
+  t->current = t->object;
   if (!call_method(t, constructor, (Value[]){{.l = self}, {.l = group}, {.l = text}}, NULL))
     return disown_object(t);
   field_set_boolean(handle_of(&scope, thread_fields(t->object)), JDK_THREAD_DAEMON, t->daemon);
@@ -105,6 +107,7 @@ void thread_finish(Thread *t) {
 }
 
 static void run(Thread *t) {
+  t->current = t->object;
   jni_leave_pending(jdk_call(t, JDK_THREAD_RUN, (Value[]){{.l = thread_object(t)}}, NULL));
   thread_finish(t);
 }
@@ -122,11 +125,11 @@ JVM_EXPORT void JVM_StartThread(JNIEnv *env, jobject thread) {
 JVM_EXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass class) {
   (void)class;
   JNI_ENTER(env);
-  return jni_return(&scope, t->object);
+  return jni_return(&scope, t->current);
 }
 
 BUILTIN(current_thread) {
-  result->ref = t->object;
+  result->ref = t->current;
   return true;
 }
 
@@ -190,15 +193,11 @@ JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass class) {
 bool thread_stack_trace(Thread *t, Handle object, Handle out) {
   HANDLE_SCOPE(scope, t);
   threads_stop(t);
-  const Thread *thread = thread_from_object(handle_get(object));
-  Trace trace = thread ? stack_trace_capture(&scope, thread, UINT32_MAX) : (Trace){0};
+  Thread view = virtual_thread_view(handle_get(object));
+  Trace trace = stack_trace_capture(&scope, &view, UINT32_MAX);
   threads_resume(t);
-  AUTO_FREE TracePoint *points = trace.points;
-  uint32_t shown = 0;
-  for (uint32_t i = 0; i < trace.count; i++)
-    if (!(points[i].method->traits & METHOD_HIDDEN))
-      points[shown++] = points[i];
-  return stack_trace_elements_new(t, points, shown, out);
+  free(view.locks.base);
+  return stack_trace_elements_shown(t, trace, out);
 }
 
 static bool dump_threads(Thread *t, Handle threads, Handle out) {
@@ -211,8 +210,10 @@ static bool dump_threads(Thread *t, Handle threads, Handle out) {
   threads_stop(t);
   for (int32_t i = 0; i < count; i++) {
     const Thread *thread = thread_from_object(array_get_reference(threads, i));
-    if (thread)
-      snapshots[i] = stack_trace_capture(&scope, thread, UINT32_MAX);
+    if (!thread)
+      continue;
+    Thread own = thread_own_part(thread);
+    snapshots[i] = stack_trace_capture(&scope, &own, UINT32_MAX);
   }
   threads_resume(t);
   Handle trace = handle_new(&scope);

@@ -110,7 +110,7 @@ static bool make_without_constructor(Thread *t, JdkClass id, const char *message
 static void forget_scoped_values(Thread *t) {
   if (t->object == GC_NULL || !jdk_has_field(JDK_THREAD_SCOPED_VALUE_BINDINGS))
     return;
-  field_set_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_BINDINGS, handle_null());
+  field_set_reference((Handle){&t->current}, JDK_THREAD_SCOPED_VALUE_BINDINGS, handle_null());
   field_set_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_CACHE, handle_null());
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/base/types.h"
+#include "vm/runtime/threads/java_stack.h"
 
 // ---- Running Java (interpreter/call.c)
 
@@ -57,6 +58,22 @@ MUST_CHECK bool native_invoke(Thread *t, Method *method, Slot *arguments, Slot *
 
 // Verifies a class without stack maps by type inference (JVMS 4.10.2). Throws as `verifier_verify` does.
 MUST_CHECK bool libverify_verify(Thread *t, const ClassFile *file);
+
+// ---- Virtual threads (virtual_threads/blocking.c, virtual_threads/shape.c)
+
+// As `monitor_enter` and `monitor_wait`, for the instruction of the top frame while a continuation runs. They may also
+// return false with no exception, having taken the continuation's frames off the stack. The caller then unwinds.
+MUST_CHECK bool virtual_thread_enter_monitor(Thread *t, Handle object);
+MUST_CHECK bool virtual_thread_wait(Thread *t, Handle object, int64_t millis);
+
+// `t` has released a monitor that had the monitor tag. Wakes a virtual thread that is queued for it, if any.
+void virtual_threads_wake(const Thread *t, GcRef object);
+
+// Notifies one virtual thread that waits on a monitor which the caller holds. Returns whether there was one.
+bool virtual_threads_notify(GcRef object);
+
+// Visits the frames of the stacks that are put away, which have no registers. The world is stopped.
+void virtual_threads_visit_frames(void visit(const Frame *frame));
 
 // ---- Events (diagnostics/vm_events.c). With no recording each call returns at once. None collects, throws or waits
 // for a safepoint. `t` is the calling thread, and is in the VM.

@@ -121,18 +121,20 @@ static void list_monitors(HandleScope *scope, const Thread *thread, Snapshot *sn
 
 static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
   HandleScope *scope = dump->scope;
-  FrameWalker top = frame_walker_start(&thread->stack);
-  bool in_native = thread != scope->thread && thread->status == THREAD_RUNNABLE && frame_walker_next(&top) &&
+  Thread own = thread_own_part(thread);
+  bool is_carrying = thread->stack.floor; // It is then said to wait for its virtual thread.
+  FrameWalker top = frame_walker_start(&own.stack);
+  bool in_native = thread != scope->thread && own.status == THREAD_RUNNABLE && frame_walker_next(&top) &&
                    (top.method->flags & ACC_NATIVE);
   Snapshot snapshot = {.thread = handle_of(scope, thread->object),
-                       .lock = handle_of(scope, deadlock_awaited_lock(thread)),
-                       .owner = handle_of(scope, deadlock_awaited_owner(thread)),
-                       .state = thread->status | (in_native ? IN_NATIVE : 0),
+                       .lock = handle_of(scope, is_carrying ? thread->current : deadlock_awaited_lock(thread)),
+                       .owner = handle_of(scope, is_carrying ? thread->current : deadlock_awaited_owner(thread)),
+                       .state = own.status | (in_native ? IN_NATIVE : 0),
                        .blocked_count = thread->blocked_count,
                        .waited_count = thread->waited_count,
-                       .trace = stack_trace_capture(scope, thread, dump->max_depth)};
+                       .trace = stack_trace_capture(scope, &own, dump->max_depth)};
   if (dump->with_monitors)
-    list_monitors(scope, thread, &snapshot);
+    list_monitors(scope, &own, &snapshot);
   return snapshot;
 }
 

@@ -42,6 +42,6 @@ JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject stream, jlong mode, ji
   JNI_ENTER(env);
   Handle result = handle_new(&scope);
   FrameBatch batch = {jni_handle(frames), start, start + count};
-  return jni_result(&scope, stack_walk(t, jni_handle(stream), mode, skip, stack_walk_note_member, batch, result),
-                    result);
+  return jni_result(
+      &scope, stack_walk(t, jni_handle(stream), t->stack, mode, skip, stack_walk_note_member, batch, result), result);
 }

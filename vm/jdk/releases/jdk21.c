@@ -10,6 +10,7 @@
 #include "vm/runtime/loading/jimage.h"
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
+#include "vm/virtual_threads/continuation.h"
 
 #include <unistd.h>
 
@@ -65,10 +66,19 @@ BUILTIN(call_stack_walk) {
   HANDLE_SCOPE(scope, t);
   Handle outcome = handle_new(&scope);
   FrameBatch batch = {builtin_handle(&arguments[8]), arguments[7].i, arguments[7].i + arguments[6].i};
-  TRY(stack_walk(t, builtin_handle(arguments), arguments[1].j, arguments[3].i, stack_walk_note_member, batch, outcome));
+  JavaStack stack = continuation_frames(t, arguments[4].ref, arguments[5].ref);
+  TRY(stack_walk(t, builtin_handle(arguments), stack, arguments[1].j, arguments[3].i, stack_walk_note_member, batch,
+                 outcome));
   result->ref = handle_get(outcome);
   return true;
 }
 
 BUILTINS_IN(walker, RELEASES(21, 21), "java/lang/StackStreamFactory$AbstractStackWalker",
             {"callStackWalk", NULL, call_stack_walk});
+
+JVM_EXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, jobject stream, jlong anchor, jobjectArray frames,
+                                             jobject continuation) {
+  (void)stream, (void)frames;
+  JNI_ENTER(env);
+  stack_walk_continue(anchor, continuation_frames(t, GC_NULL, jni_ref(continuation)));
+}

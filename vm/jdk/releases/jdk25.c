@@ -8,6 +8,7 @@
 #include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
+#include "vm/virtual_threads/continuation.h"
 
 JVM_EXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
 JVM_EXPORT jint JVM_GetCDSConfigStatus(void) { return 0; }
@@ -47,7 +48,8 @@ BUILTIN(call_stack_walk) {
   HANDLE_SCOPE(scope, t);
   Handle outcome = handle_new(&scope);
   FrameBatch batch = {builtin_handle(&arguments[7]), arguments[6].i, arguments[5].i};
-  TRY(stack_walk(t, builtin_handle(arguments), arguments[1].i, arguments[2].i, note_frame, batch, outcome));
+  JavaStack stack = continuation_frames(t, arguments[3].ref, arguments[4].ref);
+  TRY(stack_walk(t, builtin_handle(arguments), stack, arguments[1].i, arguments[2].i, note_frame, batch, outcome));
   result->ref = handle_get(outcome);
   return true;
 }

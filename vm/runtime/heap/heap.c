@@ -40,6 +40,7 @@ static void visit_frame_slot(StackRootVisitor *self, GcRef *slot, const Method *
 static void visit_thread(Thread *thread, GcRootVisitor *visitor) {
   GcRoot root = {.kind = GC_ROOT_THREAD, .mutator = &thread->mutator};
   visitor->visit(visitor, &thread->object, &root);
+  visitor->visit(visitor, &thread->current, &root);
   FrameRoots frames = {{visit_frame_slot}, visitor, {.kind = GC_ROOT_STACK, .mutator = &thread->mutator}};
   java_stack_visit_roots(&thread->stack, &frames.base);
   root.kind = GC_ROOT_LOCAL;

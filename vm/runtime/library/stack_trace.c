@@ -209,3 +209,12 @@ bool stack_trace_elements_new(Thread *t, const TracePoint *points, uint32_t coun
   }
   return true;
 }
+
+bool stack_trace_elements_shown(Thread *t, Trace trace, Handle out) {
+  AUTO_FREE TracePoint *points = trace.points;
+  uint32_t shown = 0;
+  for (uint32_t i = 0; i < trace.count; i++)
+    if (!(points[i].method->traits & METHOD_HIDDEN))
+      points[shown++] = points[i];
+  return stack_trace_elements_new(t, points, shown, out);
+}

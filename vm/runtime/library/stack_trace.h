@@ -43,3 +43,6 @@ typedef struct {
 
 // Up to `max_depth` frames of a thread, while the world is stopped. New handles in `scope` keep their classes loaded.
 Trace stack_trace_capture(HandleScope *scope, const Thread *thread, uint32_t max_depth);
+
+// Stores in `out` a new StackTraceElement[] for the frames that are not hidden, and frees the trace.
+MUST_CHECK bool stack_trace_elements_shown(Thread *t, Trace trace, Handle out);

@@ -25,7 +25,7 @@ bool java_stack_create(JavaStack *stack, size_t size_bytes) {
 void java_stack_destroy(JavaStack *stack) { munmap(stack->base, stack->mapped_bytes); }
 
 FrameWalker frame_walker_start(const JavaStack *stack) {
-  return (FrameWalker){.frame = stack->top + 1, .base = stack->base, .scope = NO_SCOPE};
+  return (FrameWalker){.frame = stack->top + 1, .base = stack->floor ? stack->floor : stack->base, .scope = NO_SCOPE};
 }
 
 bool frame_walker_next(FrameWalker *walker) {
@@ -47,7 +47,7 @@ bool frame_walker_next(FrameWalker *walker) {
   return true;
 }
 
-static void visit_running_classes(const Frame *frame, StackRootVisitor *visitor) {
+void java_stack_visit_classes(const Frame *frame, StackRootVisitor *visitor) {
   const Scope *scopes = frame->code->scopes;
   for (int32_t i = code_position(frame->code, frame->ip).scope; i != NO_SCOPE; i = scopes[i].caller)
     if (!scopes[i].method->holder->permanent)
@@ -64,6 +64,6 @@ void java_stack_visit_roots(JavaStack *stack, StackRootVisitor *visitor) {
     size_t own = frame == stack->top ? MAX_REGISTERS : (size_t)(frame[1].registers - frame->registers);
     reference_map_visit(frame, own, visitor);
     if (frame->code->has_unloadable_scope)
-      visit_running_classes(frame, visitor);
+      java_stack_visit_classes(frame, visitor);
   }
 }

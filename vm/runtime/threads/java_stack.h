@@ -18,6 +18,7 @@ typedef struct {
   Frame *top;  // Frames fill (base, top].
   Slot *limit; // No frame starts above it. There is room beyond for the largest frame.
   Frame *base;
+  Frame *floor; // While a virtual thread runs here, its frames are those above this one. Else NULL.
   size_t mapped_bytes;
   uintptr_t c_stack_limit; // Calls from C throw StackOverflowError below this address. Set by the thread's owner.
   sigjmp_buf *landing;     // Of the innermost run of the interpreter. See lost_page.h.
@@ -41,7 +42,8 @@ static inline uint64_t java_stack_result(const JavaStack *stack, BasicType type)
 }
 
 // Visits the Java methods on a stack, innermost first, inlined and native ones included. The stack is the caller's
-// own, or its thread is stopped. A walk of one's own stack stays valid across collections and calls.
+// own, or its thread is stopped. A walk of one's own stack stays valid across collections and calls. It ends at the
+// floor, if there is one.
 //
 //   for (FrameWalker w = frame_walker_start(&t->stack); frame_walker_next(&w);)
 //     use(w.method, w.bci);
@@ -60,6 +62,9 @@ bool frame_walker_next(FrameWalker *walker);
 typedef struct StackRootVisitor {
   void (*visit)(struct StackRootVisitor *self, GcRef *slot, const Method *method);
 } StackRootVisitor;
+
+// Visits only the second kind, for one frame that has code.
+void java_stack_visit_classes(const Frame *frame, StackRootVisitor *visitor);
 
 // Visits every reference in the frames of a stopped thread, each once, from the outermost frame inward.
 void java_stack_visit_roots(JavaStack *stack, StackRootVisitor *visitor);

@@ -5,6 +5,8 @@
 // moves. They are made of the threads themselves: inflating allocates nothing, and a monitor with nobody queued has
 // deflated already. Releasing wakes one thread and lets anyone take the monitor meanwhile. The woken thread sets the
 // monitor tag again, for the sake of those still queued.
+//
+// Virtual threads that have left their carriers have queues of their own. Releasing wakes one of those as well.
 #include "vm/runtime/threads/monitor.h"
 
 #include "gc/base/lock.h"
@@ -23,6 +25,7 @@ typedef struct {
 typedef struct {
   Lock lock;
   Queue entering, waiting;
+  bool virtual_first; // The two kinds of thread take turns at being notified.
 } Bucket;
 
 enum { BUCKET_COUNT = 256, FIRST_SPIN_PAUSES = 8, LAST_SPIN_PAUSES = 256 };
@@ -59,8 +62,7 @@ static Thread *queue_take(Queue *queue, GcRef object, const Thread *wanted) {
 
 static GcTag lock_state(GcRef object) { return gc_mark_tag(gc_mark(object)); }
 
-// Gives a held monitor the tag that sends its owner to the queue when it leaves. Returns false if it is free.
-static bool inflate(GcRef object) {
+bool monitor_inflate(GcRef object) {
   while (lock_state(object) != GC_TAG_MONITOR) {
     if (lock_state(object) == GC_TAG_UNLOCKED)
       return false;
@@ -73,6 +75,8 @@ static bool inflate(GcRef object) {
 static bool try_acquire(GcRef object, GcTag tag) {
   return lock_state(object) == GC_TAG_UNLOCKED && lock_state_change(object, GC_TAG_UNLOCKED, tag, memory_order_acquire);
 }
+
+bool monitor_take_over(GcRef object) { return try_acquire(object, GC_TAG_MONITOR); }
 
 static void relax(void) {
 #ifdef __x86_64__
@@ -101,7 +105,7 @@ static void acquire_blocker(Thread *t, bool was_queued) {
     if (spin_to_acquire(t->blocker, was_queued ? GC_TAG_MONITOR : GC_TAG_THIN))
       break;
     Bucket *bucket = bucket_lock(t, t->blocker);
-    if (inflate(t->blocker)) {
+    if (monitor_inflate(t->blocker)) {
       queue_append(&bucket->entering, t, QUEUED_TO_ENTER);
       was_queued = true;
     }
@@ -114,20 +118,21 @@ static void stop_blocking(Thread *t) {
   thread_set_status(t, THREAD_RUNNABLE);
 }
 
-static void release(Thread *t, GcRef object) {
+void monitor_release(Thread *t, GcRef object) {
   while (lock_state(object) == GC_TAG_THIN)
     if (lock_state_change(object, GC_TAG_THIN, GC_TAG_UNLOCKED, memory_order_release))
       return;
   Bucket *bucket = bucket_lock(t, object);
-  atomic_fetch_and_explicit(gc_mark_word(object), ~(GcMark)GC_MARK_TAG_MASK, memory_order_release);
+  atomic_fetch_and_explicit(gc_mark_word(object), ~(GcMark)GC_MARK_TAG_MASK, memory_order_seq_cst);
   Thread *successor = queue_take(&bucket->entering, object, NULL);
   if (successor) {
-    successor->previous_owner = t->object;
+    successor->previous_owner = t->current;
     successor->queued = QUEUED_NOWHERE;
   }
   bucket_unlock(bucket);
   if (successor)
     parker_signal(&successor->vm_parker);
+  virtual_threads_wake(t, object);
 }
 
 static void lock_stack_grow(LockStack *stack) {
@@ -137,15 +142,26 @@ static void lock_stack_grow(LockStack *stack) {
   stack->limit = stack->base + capacity;
 }
 
-void monitor_lock(Thread *t, Handle object) {
+void lock_stack_push(LockStack *stack, LockRecord record) {
+  if (stack->top == stack->limit)
+    lock_stack_grow(stack);
+  *stack->top++ = record;
+}
+
+// A virtual thread does not spin behind a queue, since it can leave its carrier in less time.
+bool monitor_lock_soon(Thread *t, GcRef object) {
   if (t->locks.top == t->locks.limit)
     lock_stack_grow(&t->locks);
-  if (monitor_try_enter(t, handle_get(object)))
+  if (monitor_try_enter(t, object))
+    return true;
+  TRY(!(t->continuation && lock_state(object) == GC_TAG_MONITOR) && spin_to_acquire(object, GC_TAG_THIN));
+  *t->locks.top++ = (LockRecord){object, true};
+  return true;
+}
+
+void monitor_lock(Thread *t, Handle object) {
+  if (monitor_lock_soon(t, handle_get(object)))
     return;
-  if (spin_to_acquire(handle_get(object), GC_TAG_THIN)) {
-    *t->locks.top++ = (LockRecord){handle_get(object), true};
-    return;
-  }
   int64_t start_nanos = clock_monotonic_nanos();
   t->blocked_count++;
   t->blocker = handle_get(object);
@@ -161,7 +177,7 @@ void monitor_unlock(Thread *t, GcRef object) {
   while (record->object != object)
     record--;
   if (record->outermost)
-    release(t, object);
+    monitor_release(t, object);
   t->locks.top--;
   memmove(record, record + 1, (size_t)(t->locks.top - record) * sizeof *record);
 }
@@ -219,7 +235,7 @@ bool monitor_wait(Thread *t, Handle object, int64_t millis) {
     Bucket *bucket = bucket_lock(t, t->blocker);
     queue_append(&bucket->waiting, t, QUEUED_FOR_NOTIFY);
     bucket_unlock(bucket);
-    release(t, t->blocker);
+    monitor_release(t, t->blocker);
     notified = await_notification(t, millis ? deadline_after_millis(millis) : DEADLINE_NEVER);
     acquire_blocker(t, notified);
     stop_blocking(t);
@@ -228,20 +244,30 @@ bool monitor_wait(Thread *t, Handle object, int64_t millis) {
   return notified || !thread_take_interrupt(t) || throw_new(t, JDK_INTERRUPTED_EXCEPTION, NULL);
 }
 
+static bool notify_queued(Bucket *bucket, GcRef object) {
+  Thread *waiter = queue_take(&bucket->waiting, object, NULL);
+  TRY(waiter);
+  monitor_inflate(object);
+  waiter->blocked_count++;
+  thread_set_status(waiter, THREAD_BLOCKED);
+  queue_append(&bucket->entering, waiter, QUEUED_TO_ENTER);
+  return true;
+}
+
+static bool notify_next(Bucket *bucket, GcRef object) {
+  bucket->virtual_first = !bucket->virtual_first;
+  return (bucket->virtual_first && virtual_threads_notify(object)) || notify_queued(bucket, object) ||
+         virtual_threads_notify(object);
+}
+
 bool monitor_notify(Thread *t, Handle object, bool all) {
   TRY(check_owner(t, object));
   GcRef ref = handle_get(object);
   if (gc_mark_hash(gc_mark(ref)) == 0)
     return true; // Waiting would have given it a hash.
   Bucket *bucket = bucket_lock(t, ref);
-  for (Thread *waiter; (waiter = queue_take(&bucket->waiting, ref, NULL));) {
-    inflate(ref);
-    waiter->blocked_count++;
-    thread_set_status(waiter, THREAD_BLOCKED);
-    queue_append(&bucket->entering, waiter, QUEUED_TO_ENTER);
-    if (!all)
-      break;
-  }
+  while (notify_next(bucket, ref) && all)
+    continue;
   bucket_unlock(bucket);
   return true;
 }

@@ -51,6 +51,30 @@ MUST_CHECK bool monitor_notify(Thread *t, Handle object, bool all);
 void monitor_lock(Thread *t, Handle object);
 void monitor_unlock(Thread *t, GcRef object);
 
+// ---- The steps of the above, from which virtual threads make their own way of waiting. None collects.
+
+// Locks the monitor if that takes no more than a short spin.
+bool monitor_lock_soon(Thread *t, GcRef object);
+
+// Takes a free monitor, with the tag that says others may be queued. The caller adds the record.
+bool monitor_take_over(GcRef object);
+
+// Gives a held monitor the tag that sends its owner to the queues when it leaves. Returns false if it is free.
+bool monitor_inflate(GcRef object);
+
+// Frees the monitor and wakes a successor. The thread keeps its records.
+void monitor_release(Thread *t, GcRef object);
+
+void lock_stack_push(LockStack *stack, LockRecord record);
+
+// How many records the thread has besides its `first` oldest.
+static inline uint32_t monitor_records_since(const Thread *t, uint32_t first) {
+  uint32_t count = (uint32_t)(t->locks.top - t->locks.base);
+  return count > first ? count - first : 0;
+}
+
+// ---- For a thread's end, and for tools
+
 // Releases every monitor of a thread that is ending.
 void monitor_unlock_all(Thread *t);
 

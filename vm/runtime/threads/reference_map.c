@@ -4,6 +4,8 @@
 //
 // The map keeps a set of registers for each *leader*: a branch target, or one of every so many other instructions.
 // The set at any other instruction is found by stepping forward from its leader.
+//
+// A stack that is put away also needs the map of all written registers, which counts every value as a reference.
 #include "vm/runtime/threads/reference_map.h"
 
 #include "gc/base/memory.h"
@@ -14,6 +16,7 @@ enum { WORD_BITS = 64, MAX_WORDS = MAX_REGISTERS / WORD_BITS + 1, LEADER_SPACING
 
 typedef struct ReferenceMap {
   uint32_t word_count; // In each set.
+  bool counts_primitives;
   uint64_t *sets;
   uint32_t set_of[]; // By instruction: 1 + the number of its set, or 0 if it is no leader.
 } ReferenceMap;
@@ -43,7 +46,7 @@ static void begin_instruction(const ReferenceMap *map, const Instruction *ip, ui
 }
 
 static void end_instruction(const Code *code, const ReferenceMap *map, const Instruction *ip, uint64_t *set) {
-  if (ip->result == RESULT_REFERENCE)
+  if (ip->result == RESULT_REFERENCE || (map->counts_primitives && ip->result != RESULT_NONE))
     set[ip->d / WORD_BITS] |= bit_of(ip->d);
   else if (ip->result == RESULT_PRIMITIVE)
     set[ip->d / WORD_BITS] &= ~bit_of(ip->d);
@@ -101,18 +104,18 @@ static uint32_t find_leaders(const Code *code, uint32_t spacing, uint32_t *set_o
   return count;
 }
 
-static void add_arguments(const Method *method, uint64_t *set) {
+static void add_arguments(const Method *method, bool counts_primitives, uint64_t *set) {
   uint32_t reg = 0;
   if (!(method->flags & ACC_STATIC))
     set[0] |= bit_of(reg++);
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);) {
-    if (p.type == TYPE_REFERENCE)
+    if (p.type == TYPE_REFERENCE || counts_primitives)
       set[reg / WORD_BITS] |= bit_of(reg);
     reg += type_slot_count(p.type);
   }
 }
 
-static ReferenceMap *analyze(const Code *code) {
+static ReferenceMap *analyze(const Code *code, bool counts_primitives) {
   uint32_t word_count = code->register_count / WORD_BITS + 1;
   size_t index_bytes = gc_align(sizeof(ReferenceMap) + code->instruction_count * sizeof(uint32_t));
   ReferenceMap *map = memory_allocate(1, index_bytes);
@@ -120,11 +123,12 @@ static ReferenceMap *analyze(const Code *code) {
   size_t sets_bytes = (size_t)set_count * word_count * sizeof(uint64_t);
   map = memory_resize(map, 1, index_bytes + sets_bytes);
   map->word_count = word_count;
+  map->counts_primitives = counts_primitives;
   map->sets = memset((uint8_t *)map + index_bytes, 0, sets_bytes);
 
   Analysis analysis = {code, map, memory_allocate(set_count, sizeof *analysis.states), false};
   AUTO_FREE uint64_t *set = memory_allocate(word_count, sizeof *set);
-  add_arguments(code->method, set);
+  add_arguments(code->method, counts_primitives, set);
   for (flow(&analysis, 0, 0, set); analysis.again;) {
     analysis.again = false;
     for (uint32_t i = 0; i < code->instruction_count; i++)
@@ -137,11 +141,12 @@ static ReferenceMap *analyze(const Code *code) {
   return map;
 }
 
-static const ReferenceMap *map_of(const Code *code) {
-  ReferenceMap **place = &((Code *)code)->reference_map, *map = __atomic_load_n(place, __ATOMIC_ACQUIRE);
+static const ReferenceMap *map_of(const Code *code, bool counts_primitives) {
+  ReferenceMap **place = counts_primitives ? &((Code *)code)->written_map : &((Code *)code)->reference_map;
+  ReferenceMap *map = __atomic_load_n(place, __ATOMIC_ACQUIRE);
   if (map)
     return map;
-  ReferenceMap *made = analyze(code);
+  ReferenceMap *made = analyze(code, counts_primitives);
   if (__atomic_compare_exchange_n(place, &map, made, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
     return made;
   free(made);
@@ -149,9 +154,8 @@ static const ReferenceMap *map_of(const Code *code) {
 }
 
 // Fills `set` and returns its length in words.
-static uint32_t references_at(const Frame *frame, uint64_t set[MAX_WORDS]) {
+static uint32_t registers_at(const Frame *frame, const ReferenceMap *map, uint64_t set[MAX_WORDS]) {
   const Code *code = frame->code;
-  const ReferenceMap *map = map_of(code);
   uint32_t leader = (uint32_t)(frame->ip - code->instructions);
   while (!map->set_of[leader])
     leader--;
@@ -161,6 +165,21 @@ static uint32_t references_at(const Frame *frame, uint64_t set[MAX_WORDS]) {
     end_instruction(code, map, ip, set);
   }
   return map->word_count;
+}
+
+static uint32_t references_at(const Frame *frame, uint64_t set[MAX_WORDS]) {
+  return registers_at(frame, map_of(frame->code, false), set);
+}
+
+void reference_map_classify(const Frame *frame, uint32_t count, RegisterContent *contents) {
+  uint64_t references[MAX_WORDS], written[MAX_WORDS];
+  uint32_t word_count = references_at(frame, references);
+  registers_at(frame, map_of(frame->code, true), written);
+  for (uint32_t reg = 0; reg < count; reg++) {
+    uint32_t word = reg / WORD_BITS;
+    bool is_written = word < word_count && written[word] & bit_of(reg);
+    contents[reg] = !is_written ? HOLDS_NOTHING : references[word] & bit_of(reg) ? HOLDS_REFERENCE : HOLDS_PRIMITIVE;
+  }
 }
 
 void reference_map_visit(const Frame *frame, size_t limit, StackRootVisitor *visitor) {

@@ -31,6 +31,7 @@ typedef struct {
 // records during Object.wait, but never owns its `blocker`. See monitor.h.
 typedef struct {
   LockRecord *top, *limit, *base;
+  uint32_t floor; // While a virtual thread runs here, its records are those from this one on.
 } LockStack;
 
 // The objects that the thread's running native calls have pinned. See vm/jni/pins.h.
@@ -64,7 +65,9 @@ struct Thread {
   JavaStack stack;
   GcRef exception; // The pending exception, or GC_NULL.
   GcRef object;    // Its java.lang.Thread. GC_NULL early in the boot and while attaching.
+  GcRef current;   // What Thread.currentThread gives: the same, or a virtual thread that it carries.
   LockStack locks;
+  struct RunningContinuation *continuation; // The innermost, or NULL.
   HandleStack handles;
   JNIEnv env;
   struct LocalFrame *local_frame; // The innermost frame of JNI local references.
@@ -150,6 +153,11 @@ Thread *thread_from_object(GcRef object);
 // The object that has the priority, status, group, stack size and daemon flag of a java.lang.Thread: itself, or its
 // holder. Null for null, for a virtual thread, and until the constructor has made the holder.
 GcRef thread_fields(GcRef object);
+
+// A stopped thread divided at its floors, for tools: Threads that have only an `object`, `blocker`, `status`, frames
+// and lock records. The second is of use only if there is a floor.
+Thread thread_own_part(const Thread *thread);
+Thread thread_virtual_part(const Thread *thread);
 
 // The name of a thread as UTF-8, for the caller to free. The caller is in the VM, or has stopped the world.
 char *thread_name(const Thread *thread);

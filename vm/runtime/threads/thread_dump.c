@@ -98,15 +98,27 @@ static const char *state_name(ThreadStatus status) {
   return "RUNNABLE";
 }
 
+static void print_part(FILE *out, Thread part) {
+  AUTO_FREE int32_t *monitor_depths = held_monitor_depths(&part);
+  print_stack(out, &part, monitor_depths);
+}
+
 static void print_thread(FILE *out, Thread *thread) {
   AUTO_FREE char *name = thread_name(thread);
   GcRef fields = thread_fields(thread->object);
   print_line(out, "\"%s\" #%" PRId64 "%s prio=%d tid=0x%016" PRIxPTR " nid=0x%x", name, thread_java_id(thread),
              thread->daemon ? " daemon" : "", field_get_int((Handle){&fields}, JDK_THREAD_PRIORITY), (uintptr_t)thread,
              (unsigned)thread->os_id);
-  fprintf(out, "   java.lang.Thread.State: %s\n", state_name(thread->status));
-  AUTO_FREE int32_t *monitor_depths = held_monitor_depths(thread);
-  print_stack(out, thread, monitor_depths);
+  Thread carried = thread_virtual_part(thread);
+  if (thread->stack.floor)
+    fprintf(out, "   Carrying virtual thread #%" PRId64 "\n", thread_java_id(&carried));
+  else
+    fprintf(out, "   java.lang.Thread.State: %s\n", state_name(thread->status));
+  print_part(out, thread_own_part(thread));
+  if (thread->stack.floor) {
+    fprintf(out, "   Mounted virtual thread #%" PRId64 "\n", thread_java_id(&carried));
+    print_part(out, carried);
+  }
   fputc('\n', out);
 }
 
