@@ -184,7 +184,8 @@ static bool is_before_program(const ShutdownEvent *event) {
     if (is(text_method(trace->frames.items[i - 1].method).chars, "java.lang.System.exit")) {
       Text caller = text_method(trace->frames.items[i].method);
       return is(caller.chars, "sun.launcher.LauncherHelper.abort") ||
-             is(caller.chars, "com.sun.tools.javac.launcher.Main.main");
+             is(caller.chars, "com.sun.tools.javac.launcher.Main.main") ||
+             is(caller.chars, "com.sun.tools.javac.launcher.SourceLauncher.main");
     }
   }
   return is(event->reason, SHUTDOWN_FAILED_START);

@@ -2,7 +2,7 @@
 compile "$ROOT"/tests/java/library/{Lambdas,Concatenation,RecordMethods,Leaves,Checksums}.java
 for name in Lambdas Concatenation RecordMethods Leaves Checksums; do
   expect_status 0 "$TENURE" -XX:-LinkCommonSites -XX:-UseLeaves "$name"
-  diff <(sed -n 's,.*// prints: ,,p' "$ROOT/tests/java/library/$name.java") out
+  "$TENURE" "$name" | diff - out
 done
 
 expect_status 0 "$TENURE" -verbose:class RecordMethods

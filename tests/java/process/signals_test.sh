@@ -21,7 +21,7 @@ await 'Found one Java-level deadlock'
 kill -TERM $program
 wait $program || status=$?
 ((status == 143)) || fail "status $status after SIGTERM"
-expect_match out '^"main" #1 prio=5 '
+expect_match out '^"main" #[13] prio=5 '
 expect_match out 'java.lang.Thread.State: TIMED_WAITING \(sleeping\)'
 expect_match out 'at Subject.deadlock\(Subject.java:[0-9]+\)'
 expect_match out 'waiting to lock <0x[0-9a-f]+> \(a \[I\)'

@@ -29,7 +29,8 @@ fields() {
 }
 expect_status 3 "$TENURE" -XX:StartFlightRecording=filename=tenure.jfr Scenes exit
 fields tenure.jfr > ours
-fields one.jfr | grep -F -f <(cut -d ' ' -f 1 ours) | diff - ours
+fields one.jfr | grep -F -f <(cut -d ' ' -f 1 ours) |
+  grep -Ev 'GarbageCollection"\) Thread eventThread;| objectSize;' | diff - ours # But for two that later releases add.
 expect_match ours 'GarbageCollection.* long sumOfPauses; @Timespan\("TICKS"\)'
 
 head -c -1000 hotspot.jfr > cut.jfr

@@ -248,15 +248,16 @@ static bool publish(Thread *t, const Definition *d, Handle mirror, Class *class)
 
 static bool define(Thread *t, const Definition *d, Class **out) {
   int64_t start_nanos = recorder_is_running() ? recorder_now_nanos() : 0;
+  bool trusted = d->trusted && (d->written_here || !options.verify_local);
   Class draft = {
       .name = d->name,
-      .first_file = {.bytes = d->file, .trusted = d->trusted && !options.verify_local},
+      .first_file = {.bytes = d->file, .trusted = trusted},
       .source = d->source,
       .loader = d->loader,
       .arena = &boot_loader.arena,
       .permanent = d->loader->permanent && !d->unloads_alone,
       .hidden = d->hidden,
-      .trusted = d->trusted && !options.verify_local,
+      .trusted = trusted,
       .privileged = d->privileged || d->loader == &boot_loader || d->loader->is_platform,
   };
   if (!d->trusted || !draft.permanent) {
@@ -306,6 +307,7 @@ bool loader_define_hidden(Thread *t, ClassFile *host, Bytes file, Class **out) {
                            .file = file,
                            .source = lookup->binary_name,
                            .trusted = true,
+                           .written_here = true,
                            .hidden = true};
   TRY(access_nest_host(t, lookup, &definition.nest_host));
   definition.protection_domain =

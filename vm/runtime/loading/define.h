@@ -11,6 +11,7 @@ typedef struct {
   bool file_stays;    // `file` and `source` last as long as the VM, so they need no copy.
   bool yields;        // If another thread has defined the class by the end, that is no error, and its class stands.
   bool trusted;
+  bool written_here; // By the VM, with no stack maps, so that not even -Xverify:all verifies it.
   bool privileged;
   bool hidden;
   bool unloads_alone;                   // A hidden class that its loader does not keep alive.
