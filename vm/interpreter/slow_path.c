@@ -166,7 +166,8 @@ static bool is_initializing(const Thread *t, const Linked *linked) {
 bool slow_path_link(Thread *t) {
   const Frame *frame = t->stack.top;
   Instruction *ip = (Instruction *)frame->ip;
-  Method body = *code_method_at(frame->code, ip), *method = &body; // An agent may replace the original meanwhile.
+  Method body, *method = &body;                    // An agent may replace the original meanwhile.
+  RACING(body = *code_method_at(frame->code, ip)); // Only fields that are not used here change.
   uint32_t bci = code_position(frame->code, ip).bci;
   Linked linked;
   RACING(linked = linking_fill(ip, method, bci)); // All write the same: see linking.c.

@@ -491,7 +491,8 @@ static bool check_method(TypeState *s) {
 static bool check_types(Thread *t, const ClassFile *file) {
   __attribute__((cleanup(verification_end))) Verification v = verification_start(t, file);
   for (uint32_t i = 0; i < file->class->method_count; i++) {
-    Method method = file->methods[i]; // An agent may replace it while classes are loaded.
+    Method method;                     // An agent may replace the original while classes are loaded.
+    RACING(method = file->methods[i]); // Only fields that are not used here change.
     v.method = &method;
     TypeState state = {.verification = &v, .arena.bump.chunk_bytes = 1000};
     bool passed = !v.method->bytecode || check_method(&state);
