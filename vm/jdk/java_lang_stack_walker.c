@@ -95,8 +95,11 @@ JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject stream, jlong mode, jlong
 JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info) {
   JNI_ENTER(env);
   Handle info = jni_handle(frame_info);
-  GcRef member = field_get_reference(info, JDK_FRAME_INFO_MEMBER_NAME); // Null if its constructor has not run.
-  TracePoint point =
-      trace_point_at(member == GC_NULL ? NULL : member_name_method(member), field_get_int(info, JDK_FRAME_INFO_BCI));
-  jni_leave_pending(point.method ? stack_trace_element_fill(t, jni_handle(element), point) : throw_null_pointer(t));
+  GcRef member = field_get_reference(info, JDK_FRAME_INFO_MEMBER_NAME);
+  if (member == GC_NULL) { // Its constructor has not run.
+    throw_null_pointer(t);
+    return;
+  }
+  TracePoint point = trace_point_at(member_name_method(member), field_get_int(info, JDK_FRAME_INFO_BCI));
+  jni_leave_pending(stack_trace_element_fill(t, jni_handle(element), point));
 }

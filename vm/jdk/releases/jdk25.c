@@ -76,8 +76,11 @@ JVM_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame) {
   JNI_ENTER(env);
   Handle info = jni_handle(frame);
   const Method *method = method_of_frame(info);
-  jni_leave_pending((method || throw_null_pointer(t)) &&
-                    field_set_symbol(t, info, JDK_FRAME_INFO_NAME, method_name(method)) &&
+  if (!method) {
+    throw_null_pointer(t);
+    return;
+  }
+  jni_leave_pending(field_set_symbol(t, info, JDK_FRAME_INFO_NAME, method_name(method)) &&
                     (field_get_reference(info, JDK_FRAME_INFO_TYPE) != GC_NULL ||
                      field_set_symbol(t, info, JDK_FRAME_INFO_TYPE, method_descriptor(method))));
 }
@@ -85,8 +88,11 @@ JVM_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame) {
 // initStackTraceElement(StackTraceElement element, StackFrameInfo frame)
 BUILTIN(fill_element) {
   Handle info = builtin_handle(&arguments[1]);
-  TracePoint point = trace_point_at(method_of_frame(info), field_get_int(info, JDK_FRAME_INFO_BCI));
-  return point.method ? stack_trace_element_fill(t, builtin_handle(arguments), point) : throw_null_pointer(t);
+  const Method *method = method_of_frame(info);
+  if (!method)
+    return throw_null_pointer(t);
+  TracePoint point = trace_point_at(method, field_get_int(info, JDK_FRAME_INFO_BCI));
+  return stack_trace_element_fill(t, builtin_handle(arguments), point);
 }
 
 BUILTINS_IN(element, SINCE(25), "java/lang/StackTraceElement", {"initStackTraceElement", NULL, fill_element});
