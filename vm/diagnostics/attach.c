@@ -12,6 +12,7 @@
 #include "vm/base/options.h"
 #include "vm/diagnostics/commands.h"
 #include "vm/runtime/threads/thread.h"
+#include "vm/runtime/upcalls.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -81,12 +82,19 @@ static bool write_histogram(Thread *t, bool with_garbage, const char *path, FILE
   return written;
 }
 
-// Besides jcmd's own operation, it knows those of jstack and jmap. An argument that was not given is empty.
+// Besides jcmd's own operation, it knows those of jstack, jmap and the attach API. An argument that was not given is
+// empty.
 static bool run_operation(Thread *t, const char *operation, const char *const *arguments, FILE *out) {
   if (options.disable_attach)
     fputs("The attach mechanism is disabled.\n", out);
   else if (strcmp(operation, "jcmd") == 0)
     return commands_run(t, arguments[0], out);
+  else if (strcmp(operation, "load") == 0)
+    return agents_attach(t, arguments[0], arguments[2], out);
+  else if (strcmp(operation, "properties") == 0)
+    return commands_run(t, "VM.system_properties", out);
+  else if (strcmp(operation, "agentProperties") == 0)
+    return agents_run_for_tool(t, "java.base", JDK_AGENT_PROPERTIES_AS_BYTES, NULL, out);
   else if (strcmp(operation, "threaddump") == 0)
     return commands_run(t, "Thread.print", out);
   else if (strcmp(operation, "inspectheap") == 0)

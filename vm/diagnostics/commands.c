@@ -6,6 +6,7 @@
 #include "vm/diagnostics/recording.h"
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/threads/thread_dump.h"
+#include "vm/runtime/upcalls.h"
 
 #include <inttypes.h>
 
@@ -135,6 +136,32 @@ static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
   return commands_print_histogram(t, with_garbage, out);
 }
 
+// ---- Those that the class library serves
+
+#define JAVA_COMMAND(name, module, method, takes_arguments) \
+  static bool name(Thread *t, const char *arguments, FILE *out) { \
+    return agents_run_for_tool(t, module, method, (takes_arguments) ? arguments : NULL, out); \
+  }
+
+JAVA_COMMAND(print_properties, "java.base", JDK_SYSTEM_PROPERTIES_AS_BYTES, false)
+JAVA_COMMAND(start_local_agent, "jdk.management.agent", JDK_MANAGEMENT_START_LOCAL, false)
+JAVA_COMMAND(stop_remote_agent, "jdk.management.agent", JDK_MANAGEMENT_STOP, false)
+JAVA_COMMAND(print_agent_status, "jdk.management.agent", JDK_MANAGEMENT_STATUS, false)
+
+// The agent takes whole names of properties, with commas between them.
+static bool start_remote_agent(Thread *t, const char *arguments, FILE *out) {
+  AUTO_FREE char *properties = NULL;
+  size_t size_bytes;
+  FILE *list = memory_stream(&properties, &size_bytes);
+  bool is_whole = true;
+  for (char word[PATH_MAX]; *arguments && (is_whole = recording_arguments_next_word(&arguments, ' ', word));)
+    fprintf(list, "%scom.sun.management.%s", ftell(list) > 0 ? "," : "", word);
+  fclose(list);
+  if (!is_whole)
+    fputs("Usage: ManagementAgent.start NAME=VALUE...\n", out);
+  return is_whole && agents_run_for_tool(t, "jdk.management.agent", JDK_MANAGEMENT_START_REMOTE, properties, out);
+}
+
 // ---- The table
 
 static const struct {
@@ -149,7 +176,12 @@ static const struct {
     {"JFR.start", " [filename=FILE] [duration=30s] [maxsize=100m] [settings=profile] [path-to-gc-roots=true]",
      recording_start},
     {"JFR.stop", " [filename=FILE]", recording_stop},
+    {"ManagementAgent.start", " jmxremote.port=N [jmxremote.NAME=VALUE]...", start_remote_agent},
+    {"ManagementAgent.start_local", "", start_local_agent},
+    {"ManagementAgent.status", "", print_agent_status},
+    {"ManagementAgent.stop", "", stop_remote_agent},
     {"Thread.print", "", print_threads},
+    {"VM.system_properties", "", print_properties},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

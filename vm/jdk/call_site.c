@@ -13,6 +13,7 @@ typedef struct Outcome {
   const uint8_t *key;
   CallSite site; // If linking failed there is no invoker, and the appendix is the error.
   struct Outcome *next;
+  bool is_common;
 } Outcome;
 
 typedef struct CallSiteTable {
@@ -54,10 +55,10 @@ static CallSiteTable *table_of(ClassFile *file) {
 }
 
 // Returns the outcome that stands, which may be another thread's.
-static const Outcome *publish(ClassFile *file, const uint8_t *key, CallSite site) {
+static const Outcome *publish(ClassFile *file, const uint8_t *key, CallSite site, bool is_common) {
   Outcome *_Atomic *chain = chain_of(table_of(file), key);
   Outcome *outcome = ARENA_NEW(file->arena, Outcome, 1);
-  *outcome = (Outcome){key, site, *chain};
+  *outcome = (Outcome){key, site, *chain, is_common};
   do {
     const Outcome *earlier = search(outcome->next, key);
     if (earlier)
@@ -66,10 +67,11 @@ static const Outcome *publish(ClassFile *file, const uint8_t *key, CallSite site
   return outcome;
 }
 
-static bool link_constant(Thread *t, ClassFile *file, uint16_t index, CallSite *out) {
+static bool link_constant(Thread *t, ClassFile *file, uint16_t index, CallSite *out, bool *is_common) {
   if (constant_pool_tag(file, index) == CONSTANT_INVOKE_DYNAMIC) {
     TRY(common_site_link(t, file, index, out));
-    if (out->invoker)
+    *is_common = out->invoker;
+    if (*is_common)
       return true;
   }
   HANDLE_SCOPE(scope, t);
@@ -89,14 +91,15 @@ bool call_site_link(Thread *t, Method *caller, uint32_t bci, CallSite *out) {
   const Outcome *outcome = find(file, key);
   if (!outcome) {
     CallSite site;
-    if (!link_constant(t, file, read_u2(caller->bytecode + bci + 1), &site)) {
+    bool is_common = false;
+    if (!link_constant(t, file, read_u2(caller->bytecode + bci + 1), &site, &is_common)) {
       TRY(exception_is(t, JDK_LINKAGE_ERROR));
       Handle error = handle_new(&scope);
       exception_take(t, error);
       site.invoker = NULL;
       TRY(class_file_add_constant(t, file, error, &site.appendix));
     }
-    outcome = publish(file, key, site);
+    outcome = publish(file, key, site, is_common);
   }
   *out = outcome->site;
   return out->invoker || throw_object(t, handle_of(&scope, class_constant(file->class, out->appendix)));
@@ -108,4 +111,11 @@ bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out) {
     return false;
   *out = outcome->site;
   return true;
+}
+
+void call_sites_forget_common(ClassFile *file) {
+  CallSiteTable *table = file->call_sites;
+  for (size_t i = 0; table && i < table->chain_count; i++)
+    for (Outcome *outcome = table->chains[i]; outcome; outcome = outcome->next)
+      outcome->key = outcome->is_common ? NULL : outcome->key;
 }

@@ -63,7 +63,9 @@ static void help(Thread *t) {
 }
 
 void head_start_begin(void) {
-  if (gc_processor_count() == 1 || options.stress_seed != 0 || !thread_start_service("Boot Helper", help))
+  // An agent must see each class that loads after it.
+  if (gc_processor_count() == 1 || options.stress_seed != 0 || options.java_agents.count > 0 ||
+      !thread_start_service("Boot Helper", help))
     head_start_end();
 }
 

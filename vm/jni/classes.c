@@ -7,6 +7,7 @@
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 // The loader of the native method's class. In JNI_OnLoad and JNI_OnUnload that is the class that asked for the
 // library, and with no Java frame at all the system class loader serves.
@@ -156,6 +157,9 @@ static jint register_natives(JNIEnv *env, jclass mirror, const JNINativeMethod *
   const Class *class = jni_class(mirror);
   for (const JNINativeMethod *each = methods; each < methods + count; each++) {
     Method *method = class_find_method(class, symbol_of(each->name), symbol_of(each->signature));
+    for (uint32_t i = 0; method && !(method->flags & ACC_NATIVE) && i < method->holder->method_count; i++)
+      if (method->holder->methods[i].flags & ACC_NATIVE && agents_wrapper_of(&method->holder->methods[i]) == method)
+        method = &method->holder->methods[i];
     if (!method || !(method->flags & ACC_NATIVE)) {
       throw_new(t, JDK_NO_SUCH_METHOD_ERROR, "Method '%s.%s%s' %s", class->binary_name, each->name, each->signature,
                 method ? "is not declared as native" : "name or signature does not match");

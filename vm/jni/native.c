@@ -15,6 +15,7 @@
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 #include <ctype.h>
 #include <ffi.h>
@@ -70,7 +71,8 @@ static NativeBinding *binding_of(Method *method) {
   if (known)
     return known;
   NativeBinding *binding = arena_allocate(method->holder->arena, sizeof *binding + method->argument_slots);
-  binding->builtin = method->holder->loader == &boot_loader ? builtin_find(method) : NULL;
+  const Method *wrapper = agents_wrapper_of(method);
+  binding->builtin = builtin_find(wrapper ? wrapper : method);
   uint32_t floats = 0;
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);) {
     binding->parameters[binding->parameter_count++] = p.type;
@@ -101,8 +103,8 @@ static char *mangle(char *out, Symbol name) {
   return out;
 }
 
-static bool find_function(Thread *t, Method *method, void **function) {
-  Symbol class = method->holder->name, name = method_name(method), descriptor = method_descriptor(method);
+static bool find_symbol(Thread *t, Method *method, Symbol name, void **function) {
+  Symbol class = method->holder->name, descriptor = method_descriptor(method);
   Symbol parameters = symbol_slice(descriptor, 1, descriptor.length - descriptor_shape(descriptor).result.length - 1);
   AUTO_FREE char *symbol = memory_allocate(sizeof "Java____" + class.length + name.length + parameters.length, 6);
   char *end = mangle(stpcpy(mangle(stpcpy(symbol, "Java_"), class), "_"), name);
@@ -111,6 +113,13 @@ static bool find_function(Thread *t, Method *method, void **function) {
     mangle(stpcpy(end, "__"), parameters);
     TRY(library_find_function(t, method, symbol, function));
   }
+  return true;
+}
+
+static bool find_function(Thread *t, Method *method, void **function) {
+  const Method *wrapper = agents_wrapper_of(method);
+  TRY(find_symbol(t, method, method_name(method), function));
+  TRY(*function || !wrapper || find_symbol(t, method, method_name(wrapper), function));
   if (*function)
     return true;
   AUTO_FREE char *text = method_to_text(method);

@@ -3,6 +3,7 @@
 // class loader. Everything else waits until somebody needs it.
 #include "vm/launch/boot.h"
 
+#include "vm/agents/agents.h"
 #include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/recording.h"
@@ -83,6 +84,7 @@ Thread *boot(const char *java_home) {
   if (failure)
     fatal_at_start("%s", failure);
   memory_beans_start();
+  agents_load();
   Thread *t = thread_attach(false);
   if (!t)
     fatal_at_start("No room for a stack of %zu bytes: lower -Xss", (size_t)options.stack_bytes);
@@ -95,4 +97,9 @@ Thread *boot(const char *java_home) {
     fail_with_exception(t);
   recording_booted(t);
   return t;
+}
+
+void boot_agents(Thread *t) {
+  if (!agents_start(t))
+    fail_with_exception(t);
 }

@@ -1,6 +1,7 @@
 // JNI's invocation API: creating the VM, attaching threads to it, and ending it. The JDK's launcher comes in this way
 // like any other C program. A process gets one VM, once, but may try again after a bad option.
 #include "gc/base/memory.h"
+#include "vm/agents/agents.h"
 #include "vm/base/console.h"
 #include "vm/base/java_home.h"
 #include "vm/base/log.h"
@@ -79,6 +80,8 @@ static jint detach_current_thread(JavaVM *vm) {
 
 static jint get_env(JavaVM *vm, void **env, jint version) {
   (void)vm;
+  if (state != VM_ENDED && agents_get_environment(env, version) == JNI_OK)
+    return JNI_OK;
   Thread *t = state == VM_ENDED ? NULL : thread_current();
   *env = t && jni_version_is_supported(version) ? &t->env : NULL;
   return *env ? JNI_OK : t ? JNI_EVERSION : JNI_EDETACHED;
@@ -162,6 +165,7 @@ JVM_EXPORT jint JNI_CreateJavaVM(JavaVM **pvm, void **penv, void *args) {
   jni_functions_prepare();
   Thread *t = boot(java_home);
   state = VM_RUNNING;
+  boot_agents(t);
   *pvm = &jni_vm;
   *penv = hand_over(t);
   return JNI_OK;

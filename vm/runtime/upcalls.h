@@ -2,7 +2,10 @@
 #pragma once
 
 #include "vm/base/types.h"
+#include "vm/runtime/library/well_known.h"
 #include "vm/runtime/threads/java_stack.h"
+
+#include <stdio.h>
 
 // ---- Running Java (interpreter/call.c)
 
@@ -49,6 +52,9 @@ MUST_CHECK bool call_site_link(Thread *t, Method *caller, uint32_t bci, CallSite
 
 // Returns whether the site is linked already, and if so stores it in `out`. Never collects or blocks.
 bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out);
+
+// Has the sites that the VM has linked without their bootstrap methods linked again. The world is stopped.
+void call_sites_forget_common(ClassFile *file);
 
 // ---- Running native code (jni/native.c, jni/libverify.c)
 
@@ -112,6 +118,24 @@ void leaks_out_of_memory(Thread *t);
 // Does what -XX:+HeapDumpOnOutOfMemoryError asks for, once in a run (diagnostics/heap_dump.c). `space` is the error's
 // message.
 void heap_dump_on_full_space(Thread *t, const char *space);
+
+// ---- Agents (agents/). With none, each of the first four returns at once.
+
+// Whether agents are to see the classes that this thread defines. If so, the second shows one to them and defines it.
+bool agents_see_classes(const Thread *t);
+struct Definition;
+MUST_CHECK bool agents_define_class(Thread *t, const struct Definition *definition, Class **out);
+
+// Whether an agent has changed the method, or one whose work its leaf does.
+bool agents_forbid_leaf(const Method *method);
+
+// The Java method that an agent has wrapped around a native one, whose name it has taken; or NULL.
+const Method *agents_wrapper_of(const Method *native);
+
+// These serve a tool that has attached, as `commands_run` does. The second calls a static method of that module with
+// `argument`, unless that is NULL, and prints the String or byte[] that it returns, if any.
+bool agents_attach(Thread *t, const char *library, const char *arguments, FILE *out);
+bool agents_run_for_tool(Thread *t, const char *module, JdkMethod method, const char *argument, FILE *out);
 
 // ---- Ending (launch/shutdown.c)
 

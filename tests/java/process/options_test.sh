@@ -13,7 +13,7 @@ refused -XX:ParallelGCThreads=-1 "^Improperly specified VM option 'ParallelGCThr
 refused -XX:+VerifyAftrGC "^Did you mean '-XX:\+VerifyAfterGC'"
 refused -XX:+UseG1Gc "^Did you mean 'UseG1GC'"
 refused -Xnonsense '^Unrecognized option: -Xnonsense$'
-refused -javaagent:agent.jar '^Tenure has no Java agents'
+refused -agentpath:/lib/libprofiler.so '^Tenure has no native agents'
 refused -agentlib:jdwp=transport=dt_socket 'JDWP'
 refused -XX:VMOptionsFile=options 'other than @FILE'
 refused -Djava.ext.dirs=lib 'Use -classpath instead'

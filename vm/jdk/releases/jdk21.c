@@ -17,7 +17,6 @@
 JVM_EXPORT jboolean JVM_IsPreviewEnabled(void) { return options.enable_preview; }
 JVM_EXPORT jboolean JVM_IsFinalizationEnabled(void) { return options.finalization; }
 JVM_EXPORT void JVM_ReportFinalizationComplete(void) {}
-JVM_EXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad(void) { return true; }
 JVM_EXPORT void *JVM_LoadZipLibrary(void) { return jimage_open_library("zip"); }
 
 // Only -XshowSettings:system asks, to say whether there are limits to show.

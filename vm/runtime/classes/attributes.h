@@ -57,5 +57,13 @@ static inline bool attribute_walker_next(AttributeWalker *walker) {
   return true;
 }
 
+// The first byte after the list.
+static inline const uint8_t *attribute_list_end(const ClassFile *file, const uint8_t *list) {
+  AttributeWalker walker = attribute_walker_start(file, list);
+  while (attribute_walker_next(&walker))
+    continue;
+  return walker.next;
+}
+
 // Whether an attribute that is a list of classes, such as NestMembers, has one of this name.
 bool attribute_lists_class(const ClassFile *file, Bytes list, Symbol name);

@@ -92,6 +92,7 @@ enum {
   // The VM reads the arguments of these two in their frames.
   METHOD_RUNS_PRIVILEGED = 1 << 8,
   METHOD_BINDS_SCOPED_VALUES = 1 << 9,
+  METHOD_BEING_REPLACED = 1 << 14,
   METHOD_CHANGED = 1 << 15, // By an agent, so nothing may stand in for its bytecode.
 };
 

@@ -6,6 +6,7 @@
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/library/leaves.h"
 #include "vm/runtime/loading/loader.h"
+#include "vm/runtime/upcalls.h"
 
 extern const BuiltinClass *const __start_builtins[], *const __stop_builtins[];
 extern const LeafClass *const __start_leaves[], *const __stop_leaves[];
@@ -37,8 +38,7 @@ Builtin *builtin_find(const Method *method) {
 }
 
 Leaf *leaf_find(const Method *method) {
-  if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode) ||
-      method->traits & METHOD_CHANGED)
+  if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode))
     return NULL;
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
     if (!symbol_equals(method->holder->name, (Symbol){(*table)->class_name, (*table)->class_name_length}) ||
@@ -46,7 +46,7 @@ Leaf *leaf_find(const Method *method) {
       continue;
     for (const LeafMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
       if (is_named(method, row->name, row->descriptor))
-        return row->function;
+        return agents_forbid_leaf(method) ? NULL : row->function;
   }
   return NULL;
 }

@@ -17,10 +17,10 @@ typedef struct Place {
   const char *module; // The one that it patches; NULL on the appended path.
   const char *path;
   void *jar; // NULL for a folder.
-  struct Place *next;
+  struct Place *_Atomic next;
 } Place;
 
-static Place *places, **places_end = &places;
+static Place *_Atomic places;
 
 static struct {
   void *(*open)(const char *path, char **error);
@@ -40,6 +40,20 @@ static void *open_jar(const char *path) {
   return zip.open(path, &(char *){NULL});
 }
 
+static void add_place(const char *module, const char *path, void *jar) {
+  Place *place = memory_allocate(1, sizeof *place), *_Atomic *link = &places;
+  *place = (Place){module, path, jar, NULL};
+  for (Place *last = NULL; !atomic_compare_exchange_strong(link, &last, place); last = NULL)
+    link = &last->next;
+}
+
+bool boot_path_append_jar(const char *path) {
+  void *jar = open_jar(path);
+  if (jar)
+    add_place(NULL, memory_format("%s", path), jar);
+  return jar;
+}
+
 // As on any class path, an entry that cannot be read is passed over.
 static void add_places(const char *module, const char *path_list) {
   char *rest = memory_format("%s", path_list);
@@ -48,11 +62,8 @@ static void add_places(const char *module, const char *path_list) {
     if (stat(path, &status) != 0)
       continue;
     void *jar = S_ISDIR(status.st_mode) ? NULL : open_jar(path);
-    if (!jar && !S_ISDIR(status.st_mode))
-      continue;
-    *places_end = memory_allocate(1, sizeof **places_end);
-    **places_end = (Place){module, path, jar, NULL};
-    places_end = &(*places_end)->next;
+    if (jar || S_ISDIR(status.st_mode))
+      add_place(module, path, jar);
   }
 }
 

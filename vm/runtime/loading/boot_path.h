@@ -13,5 +13,8 @@ typedef struct {
 // `append_path` may be NULL.
 void boot_path_open(const char *append_path);
 
+// Adds to the appended path while the VM runs. Returns false if there is no such jar.
+bool boot_path_append_jar(const char *path);
+
 // Any thread may call it.
 BootFile boot_path_find(Symbol class_name);

@@ -13,6 +13,7 @@
 #include "vm/runtime/classes/layout.h"
 #include "vm/runtime/classes/mirror.h"
 #include "vm/runtime/classes/parser.h"
+#include "vm/runtime/classes/revision.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/loading/metaspace.h"
 #include "vm/runtime/loading/module.h"
@@ -37,6 +38,11 @@ static bool parse(Thread *t, const Definition *d, Class *draft) {
     draft->first_file.bytes.start =
         (const uint8_t *)arena_copy_symbol(draft->arena, (Symbol){(const char *)d->file.start, d->file.length}).bytes;
     draft->source = d->source ? arena_copy_symbol(draft->arena, symbol_of(d->source)).bytes : NULL;
+  }
+  if (d->original.start) {
+    Symbol copy = arena_copy_symbol(draft->arena, (Symbol){(const char *)d->original.start, d->original.length});
+    draft->first_file.revision = ARENA_NEW(draft->arena, Revision, 1);
+    draft->first_file.revision->original = (Bytes){(const uint8_t *)copy.bytes, copy.length};
   }
   Refusal refusal = {0};
   if (!parser_parse(draft, &refusal)) {
@@ -251,7 +257,7 @@ static bool define(Thread *t, const Definition *d, Class **out) {
   bool trusted = d->trusted && (d->written_here || !options.verify_local);
   Class draft = {
       .name = d->name,
-      .first_file = {.bytes = d->file, .trusted = trusted},
+      .first_file = {.bytes = d->file, .trusted = trusted && !d->is_transformed},
       .source = d->source,
       .loader = d->loader,
       .arena = &boot_loader.arena,
@@ -285,6 +291,8 @@ static bool define(Thread *t, const Definition *d, Class **out) {
 }
 
 bool define_class(Thread *t, const Definition *definition, Class **out) {
+  if (!definition->hidden && !definition->is_seen && agents_see_classes(t))
+    return agents_define_class(t, definition, out);
   HANDLE_SCOPE(scope, t);
   Handle loader = handle_of(&scope, loader_object(definition->loader));
   if (definition->loader->parallel_capable || definition->hidden)

@@ -3,7 +3,7 @@
 
 #include "vm/runtime/loading/loader.h"
 
-typedef struct {
+typedef struct Definition {
   Loader *loader;
   Symbol name; // That which the class must have, or none. A hidden class takes it in place of its own.
   Bytes file;
@@ -17,6 +17,8 @@ typedef struct {
   bool unloads_alone;                   // A hidden class that its loader does not keep alive.
   Class *nest_host;                     // The nest that a hidden class joins, or NULL.
   Handle protection_domain, class_data; // These may be left zero.
+  bool is_seen, is_transformed;         // By agents.
+  Bytes original;                       // As in a Revision, unless it is `file`.
 } Definition;
 
 // Defines the class, loading its supertypes. Only its mirror keeps one that unloads alone from doing so.

@@ -16,7 +16,8 @@ struct Module {
   // The rest is private to class loading.
   GcRef *_Atomic object; // A weak root. It is set last, when the module is defined.
   bool open, reads_all_unnamed;
-  bool in_a_set; // Some other module reads it or exports to it.
+  _Atomic bool is_transformed; // An agent has changed one of its classes.
+  bool in_a_set;               // Some other module reads it or exports to it.
   ModuleSet reads;
   Module *next; // In its loader.
 };
