@@ -41,6 +41,16 @@ test-threads:
 	@$(MAKE) $(PARALLEL) VARIANT=tsan JAVA_TESTS='$(THREADED_TESTS)' MODES=default build/tsan/tests/gc/property_test test-java
 	SEEDS=2 build/tsan/tests/gc/property_test
 
+# For a further release of the JDK, after all else has passed on one.
+.PHONY: test-release
+test-release:
+	@$(require) --install build test apps
+	@$(MAKE) $(PARALLEL) test-programs
+	@$(MAKE) -j1 -k ONLY=tests/vm/jdk/ test-unit
+	@$(MAKE) -j1 -k MODES='default eager' test-java test-scripts
+	@$(MAKE) $(PARALLEL) ONLY=tests/apps/ run-apps
+	@$(MAKE) $(PARALLEL) VARIANT=asan MODES=default ONLY=tests/java/since test-java
+
 JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=$(CLASSES)/tests/java/%/.compiled) $(JNI_LIBRARIES)
 test-programs: all $(UNIT_TESTS) $(JAVA_TEST_PROGRAMS)
 

@@ -72,6 +72,23 @@ expect_match out '^\[\] null false$'
 env -i JAVA_HOME="$JDK" "$TENURE" -XshowSettings:properties -version 2> err
 expect_match err "java.home = $(realpath "$JDK")\$"
 
+# A class that is too new names the JDK that runs it.
+newer() {
+  mkdir -p newer/app
+  cp app/Echo.class newer/app
+  printf "\\x$(printf %x $((44 + $1)))" | dd of=newer/app/Echo.class bs=1 seek=7 conv=notrunc status=none
+  expect_status 1 "$TENURE" -cp newer app.Echo
+}
+newer 99
+expect_match err "versions up to $((44 + RELEASE))\\.0\\. It needs JDK 99, which Tenure does not run on"
+if ((RELEASE < 25)); then
+  mkdir -p newest/bin
+  echo 'JAVA_VERSION="25"' > newest/release
+  install /dev/null newest/bin/java
+  PATH=$PWD/newest/bin:$PATH newer 22
+  expect_match err "JDK 25 is installed: to run on it, set JAVA_HOME=$(realpath newest)\$"
+fi
+
 # A JDK that has lost its `release` file is known by its headers.
 cp -rs "$(realpath "$JDK")" bare
 rm bare/release
