@@ -5,7 +5,6 @@
 
 #include "gc/base/buffer.h"
 #include "gc/base/bump.h"
-#include "gc/base/memory.h"
 #include "jfr/format.h"
 
 #include <stdbool.h>

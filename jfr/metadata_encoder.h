@@ -2,8 +2,6 @@
 #pragma once
 
 #include "gc/base/buffer.h"
-#include "gc/base/bump.h"
-#include "gc/base/memory.h"
 #include "jfr/schema.h"
 
 // Appends the metadata record. `utc_offset_seconds` is the local time zone's, which tools show times in.

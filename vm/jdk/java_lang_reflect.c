@@ -1,5 +1,4 @@
 // The natives that list a class's members, record components and parameters, and hand out raw annotations.
-#include "gc/base/memory.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/jdk/sites/accessors.h"
 #include "vm/jni/entry.h"
