@@ -3,6 +3,8 @@
 // is its mirror's, and names and frames are numbered as they are written.
 //
 // HPROF has no place for the instance fields of a mirror, so those that are references are listed among its statics.
+// Nor can it say that an object has frames. So, as in HotSpot's dumps, a parked virtual thread is listed as a thread
+// with roots, though only if something does reach it.
 #include "vm/diagnostics/heap_dump.h"
 
 #include "profiler/hprof.h"
@@ -12,7 +14,8 @@
 #include "vm/diagnostics/gzip.h"
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/heap/typed_access.h"
-#include "vm/runtime/threads/thread.h"
+#include "vm/virtual_threads/saved_stack.h"
+#include "vm/virtual_threads/virtual_thread.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -42,8 +45,11 @@ typedef struct {
   GcObjectVisitor objects;
   GcRootVisitor roots;
   FILE *file;
-  Gzip *gzip;            // NULL if the file is not compressed.
-  const Thread *failing; // The thread that ran out of memory, or NULL.
+  Gzip *gzip; // NULL if the file is not compressed.
+  // Threads are numbered by their serials. The virtual threads that they carry follow, and then those that are parked.
+  uint64_t last_serial, failing_serial; // The second is of the thread that ran out of memory, or 0.
+  LIST_OF(GcRef) parked;
+  Table frame_ids; // By method and bytecode index.
   int error;
   uint32_t last_id;
   NamedClass *classes; // By class id.
@@ -271,15 +277,23 @@ static uint32_t put_frame(Dump *dump, const Class *class, Symbol method, Symbol 
   return dump->last_id;
 }
 
+static uint32_t frame_id(Dump *dump, const Method *method, uint32_t bci) {
+  uint64_t key = (uintptr_t)method << 16 | bci;
+  if (!table_get(&dump->frame_ids, key))
+    table_add(&dump->frame_ids, key,
+              put_frame(dump, method->holder, method_name(method), method_descriptor(method),
+                        method->flags & ACC_NATIVE ? HPROF_LINE_NATIVE : method_line_number(method, bci)));
+  return (uint32_t)table_sum(&dump->frame_ids, key);
+}
+
 // Tools know the thread that ran out of memory by a frame of the error's constructor, which it does not really have.
 static void put_trace(Dump *dump, const Thread *thread) {
   uint32_t frames[MAX_FRAMES], count = 0;
-  if (thread == dump->failing)
+  if (thread->serial == dump->failing_serial)
     frames[count++] =
         put_frame(dump, jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR), symbol_of("<init>"), symbol_of("()V"), 0);
   for (FrameWalker w = frame_walker_start(&thread->stack); count < MAX_FRAMES && frame_walker_next(&w);)
-    frames[count++] = put_frame(dump, w.method->holder, method_name(w.method), method_descriptor(w.method),
-                                w.method->flags & ACC_NATIVE ? HPROF_LINE_NATIVE : method_line_number(w.method, w.bci));
+    frames[count++] = frame_id(dump, w.method, w.bci);
   begin_record(dump, HPROF_TRACE, 12 + count * ID_BYTES);
   PUT_WORDS(dump, trace_serial(thread), (uint32_t)thread->serial, count);
   put_words(dump, frames, count);
@@ -288,23 +302,44 @@ static void put_trace(Dump *dump, const Thread *thread) {
 // The innermost frame of `method` in the thread's trace, or -1.
 static int32_t frame_number(const Dump *dump, const Thread *thread, const Method *method) {
   FrameWalker w = frame_walker_start(&thread->stack);
-  for (int32_t number = thread == dump->failing; method && number < MAX_FRAMES && frame_walker_next(&w); number++)
+  for (int32_t number = thread->serial == dump->failing_serial; method && number < MAX_FRAMES && frame_walker_next(&w); number++)
     if (w.method == method)
       return number;
   return -1;
+}
+
+static Thread part_of(const Dump *dump, const Thread *thread, bool is_virtual) {
+  Thread part = is_virtual ? thread_virtual_part(thread) : thread_own_part(thread);
+  part.serial = thread->serial + (is_virtual ? dump->last_serial : 0);
+  return part;
+}
+
+static void put_thread_root(Dump *dump, const Thread *thread) {
+  begin_subrecord(dump, HPROF_ROOT_THREAD_OBJECT, 0);
+  PUT_WORDS(dump, thread->object, (uint32_t)thread->serial, trace_serial(thread));
+}
+
+static void put_local_root(Dump *dump, const Thread *thread, GcRef object, const Method *method) {
+  begin_subrecord(dump, method ? HPROF_ROOT_JAVA_FRAME : HPROF_ROOT_JNI_LOCAL, 0);
+  PUT_WORDS(dump, object, (uint32_t)thread->serial, frame_number(dump, thread, method));
+}
+
+static bool is_carried(const Thread *thread, const GcRef *slot) {
+  const JavaStack *stack = &thread->stack;
+  return stack->floor && slot != &thread->object &&
+         (slot < &stack->base->registers->ref || slot >= &stack->floor->registers->ref);
 }
 
 static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) { // NOLINT(*non-const-parameter)
   Dump *dump = (Dump *)((char *)visitor - offsetof(Dump, roots));
   const Thread *thread = (const Thread *)root->mutator;
   bool in_thread = thread && thread->object != GC_NULL;
-  if (in_thread && slot == &thread->object) {
-    begin_subrecord(dump, HPROF_ROOT_THREAD_OBJECT, 0);
-    PUT_WORDS(dump, *slot, (uint32_t)thread->serial, trace_serial(thread));
-  } else if (in_thread && (root->kind == GC_ROOT_STACK || root->kind == GC_ROOT_LOCAL)) {
-    begin_subrecord(dump, root->kind == GC_ROOT_STACK ? HPROF_ROOT_JAVA_FRAME : HPROF_ROOT_JNI_LOCAL, 0);
-    PUT_WORDS(dump, *slot, (uint32_t)thread->serial,
-              frame_number(dump, thread, root->kind == GC_ROOT_STACK ? root->detail : NULL));
+  if (in_thread && (root->kind == GC_ROOT_THREAD || root->kind == GC_ROOT_STACK || root->kind == GC_ROOT_LOCAL)) {
+    Thread part = part_of(dump, thread, is_carried(thread, slot));
+    if (root->kind != GC_ROOT_THREAD)
+      put_local_root(dump, &part, *slot, root->kind == GC_ROOT_STACK ? root->detail : NULL);
+    else if (slot == &thread->object || thread->stack.floor)
+      put_thread_root(dump, &part);
   } else if (root->kind == GC_ROOT_HANDLE) {
     begin_subrecord(dump, HPROF_ROOT_JNI_GLOBAL, 0);
     PUT_WORDS(dump, *slot, (uint32_t)(uintptr_t)slot);
@@ -319,6 +354,55 @@ static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) {
   }
 }
 
+static void note_if_parked(GcObjectVisitor *visitor, GcRef object) {
+  if (virtual_thread_saved_continuation(object) != GC_NULL)
+    LIST_ADD(&((Dump *)visitor)->parked, object);
+}
+
+static Thread parked_thread(const Dump *dump, uint32_t index) {
+  GcRef object = dump->parked.items[index];
+  return (Thread){.object = object,
+                  .stack = saved_stack_frames(virtual_thread_saved_continuation(object)),
+                  .serial = 2 * dump->last_serial + 1 + index};
+}
+
+static bool put_traces(Dump *dump) {
+  begin_record(dump, HPROF_TRACE, 12);
+  PUT_WORDS(dump, EMPTY_TRACE, 0, 0);
+  for (const Thread *thread = threads_first(); thread; thread = thread->next)
+    for (int is_virtual = 0; thread->object != GC_NULL && is_virtual <= (thread->stack.floor != NULL); is_virtual++) {
+      Thread part = part_of(dump, thread, is_virtual);
+      put_trace(dump, &part);
+    }
+  dump->objects.visit = note_if_parked;
+  TRY(!jdk_loaded_class(JDK_CONTINUATION) || gc_walk_heap(&dump->objects));
+  for (uint32_t i = 0; i < dump->parked.count; i++) {
+    Thread thread = parked_thread(dump, i);
+    put_trace(dump, &thread);
+  }
+  return true;
+}
+
+typedef struct {
+  Dump *dump;
+  Thread thread;
+} ParkedRoots;
+
+static void put_saved_register(void *state, const GcRef *slot, const Frame *frame) {
+  const ParkedRoots *roots = state;
+  put_local_root(roots->dump, &roots->thread, *slot, frame->code->method);
+}
+
+static void dump_roots(Dump *dump) {
+  dump->roots.visit = dump_root;
+  gc_visit_roots(&dump->roots);
+  for (uint32_t i = 0; i < dump->parked.count; i++) {
+    ParkedRoots roots = {dump, parked_thread(dump, i)};
+    put_thread_root(dump, &roots.thread);
+    saved_stack_visit(virtual_thread_saved_continuation(roots.thread.object), put_saved_register, &roots);
+  }
+}
+
 static bool dump_heap(Dump *dump, bool (*walk_heap)(GcObjectVisitor *visitor)) {
   static const char format[] = HPROF_MAGIC ".2";
   GcTypeId id_limit = gc_type_id_limit();
@@ -329,20 +413,14 @@ static bool dump_heap(Dump *dump, bool (*walk_heap)(GcObjectVisitor *visitor)) {
   put(dump, clock_epoch_nanos() / 1000000, 8);
   name_mirror_fields(dump);
   dump->objects.visit = name_class;
-  TRY(walk_heap(&dump->objects));
-  begin_record(dump, HPROF_TRACE, 12);
-  PUT_WORDS(dump, EMPTY_TRACE, 0, 0);
-  for (const Thread *thread = threads_first(); thread; thread = thread->next)
-    if (thread->object != GC_NULL)
-      put_trace(dump, thread);
+  TRY(walk_heap(&dump->objects) && put_traces(dump));
 
   for (GcTypeId id = 1; id < id_limit; id++)
     if (classes[id].class)
       dump_class(dump, classes[id]);
   dump->objects.visit = dump_object;
   TRY(walk_heap(&dump->objects));
-  dump->roots.visit = dump_root;
-  gc_visit_roots(&dump->roots);
+  dump_roots(dump);
   end_segment(dump);
   begin_record(dump, HPROF_END, 0);
   flush(dump);
@@ -359,10 +437,14 @@ static int write_file(Thread *t, const HeapDumpRequest *request, FILE *file, uin
     return error;
   dump->file = file;
   dump->gzip = gzip;
-  dump->failing = request->is_out_of_memory ? t : NULL;
   threads_stop(t);
+  for (const Thread *thread = threads_first(); thread; thread = thread->next)
+    dump->last_serial = MAX(dump->last_serial, thread->serial);
+  dump->failing_serial = request->is_out_of_memory ? part_of(dump, t, t->stack.floor).serial : 0;
   error = dump_heap(dump, request->with_garbage ? gc_walk_heap_and_garbage : gc_walk_heap) ? dump->error : ENOMEM;
   threads_resume(t);
+  free(dump->parked.items);
+  table_clear(&dump->frame_ids);
   *size_bytes = dump->written_bytes;
   return error;
 }
