@@ -22,6 +22,7 @@ measure_programs() { with_peak "$1" "${vm[@]}" "${program[@]}"; }
 measure_workloads() { measure_programs "$1" | grep -v ^peak; }
 measure_kernels() { measure_workloads "${1#* }"; }
 measure_unseen() { measure_workloads "$1"; }
+measure_crypto() { measure_workloads "$1"; }
 
 # Timed apart from `time`, whose own start would count.
 measure_startup() {

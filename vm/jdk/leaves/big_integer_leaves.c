@@ -112,10 +112,64 @@ LEAF(subtract) {
   return leaf_return_new(result, difference);
 }
 
+// ---- Montgomery's multiplication, on words of two digits, the least significant first
+
+typedef unsigned __int128 DoubleWord;
+
+enum { MAX_WORDS = 256 }; // The JDK does not ask for more.
+
+static bool read_words(GcRef array, int32_t count, uint64_t *words) {
+  TRY(array_has_range(array, 0, 2 * (int64_t)count));
+  for (const Digit *from = digits(array); count-- > 0; from += 2)
+    words[count] = (uint64_t)from[0] << 32 | from[1];
+  return true;
+}
+
+// Gives a * b / 2^(64 * count) modulo `modulus`. Each round adds a word's product, and the multiple of the modulus that
+// clears the lowest word, which it then drops. `inverse` times the modulus is -1 in that word.
+static bool montgomery(GcRef x, GcRef y, const Slot *rest, Slot *result) {
+  int32_t count = rest[1].i / 2;
+  uint64_t inverse = rest[2].bits, a[MAX_WORDS], b[MAX_WORDS], modulus[MAX_WORDS], sum[MAX_WORDS], top = 0;
+  TRY(count > 0 && count <= MAX_WORDS && rest[1].i % 2 == 0 && read_words(x, count, a) && read_words(y, count, b) &&
+      read_words(rest[0].ref, count, modulus) && array_has_range(rest[4].ref, 0, rest[1].i));
+  memset(sum, 0, count * sizeof *sum);
+  for (int32_t i = 0; i < count; i++) {
+    DoubleWord product = (DoubleWord)a[0] * b[i] + sum[0];
+    uint64_t factor = (uint64_t)product * inverse;
+    DoubleWord reduced = (DoubleWord)modulus[0] * factor + (uint64_t)product;
+    for (int32_t j = 1; j < count; j++) {
+      product = (DoubleWord)a[j] * b[i] + sum[j] + (uint64_t)(product >> 64);
+      reduced = (DoubleWord)modulus[j] * factor + (uint64_t)product + (uint64_t)(reduced >> 64);
+      sum[j - 1] = (uint64_t)reduced;
+    }
+    DoubleWord last = (product >> 64) + (reduced >> 64) + top;
+    sum[count - 1] = (uint64_t)last;
+    top = (uint64_t)(last >> 64);
+  }
+  uint64_t borrow = 0; // The sum is less than twice the modulus.
+  for (int32_t j = 0; j < count; j++) {
+    DoubleWord difference = (DoubleWord)sum[j] - modulus[j] - borrow;
+    a[j] = (uint64_t)difference;
+    borrow = (uint64_t)(difference >> 64) & 1;
+  }
+  const uint64_t *words = top >= borrow ? a : sum;
+  for (Digit *to = digits(rest[4].ref); count-- > 0; to += 2) {
+    to[0] = (Digit)(words[count] >> 32);
+    to[1] = (Digit)words[count];
+  }
+  result->ref = rest[4].ref;
+  return true;
+}
+
+// The factors are followed by (int[] modulus, int length, long inverse, int[] product).
+LEAF(montgomery_multiply) { return montgomery(arguments[0].ref, arguments[1].ref, arguments + 2, result); }
+LEAF(montgomery_square) { return montgomery(arguments[0].ref, arguments[0].ref, arguments + 1, result); }
+
 LEAVES(big_integer, RELEASES(17, 25), "java/math/BigInteger", {"implMultiplyToLen", "([II[II[I)[I", multiply_to_length},
        {"implSquareToLen", "([II[II)[I", square_to_length}, {"mulAdd", "([I[IIII)I", multiply_add_leaf},
        {"multiplyByInt", "([III)Ljava/math/BigInteger;", multiply_by_digit}, {"add", "([I[I)[I", add},
-       {"subtract", "([I[I)[I", subtract});
+       {"subtract", "([I[I)[I", subtract}, {"implMontgomeryMultiply", "([I[I[IIJ[I)[I", montgomery_multiply},
+       {"implMontgomerySquare", "([I[IIJ[I)[I", montgomery_square});
 
 // The step of long division: mulsub(int[] to, int[] from, int factor, int count, int offset) subtracts `factor` times
 // `from` from the digits of `to` that follow `offset`, and gives the borrow. Slot 0 holds the receiver.
