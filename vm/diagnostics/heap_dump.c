@@ -7,10 +7,12 @@
 // with roots, though only if something does reach it.
 #include "vm/diagnostics/heap_dump.h"
 
+#include "gc/base/table.h"
 #include "profiler/hprof.h"
 #include "vm/base/clock.h"
 #include "vm/base/console.h"
 #include "vm/base/options.h"
+#include "vm/code/code.h"
 #include "vm/diagnostics/gzip.h"
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/heap/typed_access.h"
@@ -302,7 +304,8 @@ static void put_trace(Dump *dump, const Thread *thread) {
 // The innermost frame of `method` in the thread's trace, or -1.
 static int32_t frame_number(const Dump *dump, const Thread *thread, const Method *method) {
   FrameWalker w = frame_walker_start(&thread->stack);
-  for (int32_t number = thread->serial == dump->failing_serial; method && number < MAX_FRAMES && frame_walker_next(&w); number++)
+  for (int32_t number = thread->serial == dump->failing_serial; method && number < MAX_FRAMES && frame_walker_next(&w);
+       number++)
     if (w.method == method)
       return number;
   return -1;
