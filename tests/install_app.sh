@@ -41,7 +41,7 @@ works 'mon café/bin/tenure'
 make -s -C "$ROOT" deb > /dev/null
 package=$ROOT/build/tenure_${version}_$(dpkg --print-architecture).deb
 dpkg-deb --field "$package" Depends > depends
-for name in libc6 libffi libjansson openjdk-17-jre-headless; do expect_match depends $name; done
+for name in libc6 libffi libjansson 'openjdk-17-jre-headless \| openjdk-21-jre-headless \| openjdk-25-jre-headless'; do expect_match depends "$name"; done
 dpkg-deb --extract "$package" 'paquete extraído'
 ln -s "$PWD/paquete extraído/usr/bin/tenure" link
 works ./link
