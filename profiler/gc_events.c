@@ -5,6 +5,7 @@
 // the program allocates: a short run leaves samples, and a long one pays for about a hundred a second.
 #include "profiler/gc_events.h"
 
+#include "profiler/failure_sites.h"
 #include "profiler/recorder.h"
 
 enum { FIRST_SAMPLE_INTERVAL_BYTES = 64 * 1024, LAST_SAMPLE_INTERVAL_BYTES = 16 * 1024 * 1024 };
@@ -50,8 +51,14 @@ static void record_failures(const GcCollection *collection, const RecordedThread
   }
 }
 
+static void before_collection(GcHooks *self, const GcCollection *collection) {
+  (void)self;
+  failure_sites_before_collection(collection);
+}
+
 static void after_collection(GcHooks *self, const GcCollection *collection) {
   (void)self;
+  failure_sites_after_collection(collection);
   if (!recorder_is_running())
     return;
   uint32_t id = collection->id;
@@ -97,7 +104,8 @@ static void sampled(GcHooks *self, GcMutator *mutator, GcRef object, uint64_t we
     atomic_compare_exchange_strong(&self->sample_interval_bytes, &interval, interval * 2);
 }
 
-static GcHooks hooks = {.after_collection = after_collection, .sampled = sampled};
+static GcHooks hooks = {
+    .before_collection = before_collection, .after_collection = after_collection, .sampled = sampled};
 
 void gc_events_start(void) {
   static bool added; // They stay, because removing hooks means stopping the world.

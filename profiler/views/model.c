@@ -164,11 +164,19 @@ static void add_unloading(Model *model, const ClassUnloadingEvent *event) {
   keep_greatest(&model->unloaded.hidden_classes, event->total.hidden_classes);
 }
 
-static void add_allocation(Model *model, const ObjectAllocationSampleEvent *event) {
-  const RecordedStackFrame *frame = text_site_frame(event->stack_trace);
+static void add_site(Model *model, Tally *sites, const RecordedStackTrace *stack, uint64_t weight_bytes) {
+  const RecordedStackFrame *frame = text_site_frame(stack);
   RecordedStackFrame line = {.method = frame ? method_key(model, frame->method) : NULL,
                              .line = frame ? frame->line : 0};
-  tally_add(model, &model->allocation_sites, EVENTS_KEEP(&model->pool, StackFrame, &line), event->weight_bytes);
+  tally_add(model, sites, EVENTS_KEEP(&model->pool, StackFrame, &line), weight_bytes);
+}
+
+static void add_allocation(Model *model, const ObjectAllocationSampleEvent *event) {
+  add_site(model, &model->allocation_sites, event->stack_trace, event->weight_bytes);
+}
+
+static void add_failure_site(Model *model, const PromotionFailureSiteEvent *event) {
+  add_site(model, &model->promotion.sites, event->stack_trace, event->weight_bytes);
 }
 
 static void add_execution(Model *model, const ExecutionSampleEvent *event) {
@@ -214,6 +222,10 @@ static void visit(JfrVisitor *self, const JfrType *type, const void *event) {
   case ROW_EvacuationFailed: add_evacuation_failure(loading, event); break;
   case ROW_CopyFailureCause: add_failure_cause(model, event); break;
   case ROW_CopyFailureClass: add_failure_class(model, event); break;
+  case ROW_PromotionFailureSite: add_failure_site(model, event); break;
+  case ROW_OldGenerationFull:
+    keep_greatest(&model->promotion.young_bytes, ((const OldGenerationFullEvent *)event)->young_bytes);
+    break;
   case ROW_HeapStatistics: add_heap_statistics(model, event); break;
   case ROW_PinnedObjects:
     keep_greatest(&model->most_pinned_objects, ((const PinnedObjectsEvent *)event)->object_count);
@@ -251,7 +263,7 @@ static void finish(Loading *loading) {
     model->unloaded.classes = loading->classes_unloaded;
   Tally *tallies[] = {&model->promotion.threads,  &model->promotion.causes,  &model->promotion.classes,
                       &model->evacuation.threads, &model->evacuation.causes, &model->evacuation.classes,
-                      &model->allocation_sites,   &model->hot_methods};
+                      &model->allocation_sites,   &model->hot_methods,       &model->promotion.sites};
   for (size_t i = 0; i < sizeof tallies / sizeof *tallies; i++)
     tally_finish(model, tallies[i]);
 }

@@ -37,6 +37,9 @@ typedef struct {
   Tally threads; // Objects, by RecordedThread. Promotion failures only.
   Tally causes;  // Objects, by string.
   Tally classes; // Bytes, by RecordedClass.
+  // Of the promotion failures for which the old generation had no room, in Tenure's recordings.
+  Tally sites;          // Estimated bytes, as in `allocation_sites`.
+  uint64_t young_bytes; // The largest young generation that met one, or 0.
 } Failures;
 
 typedef struct {

@@ -1,4 +1,5 @@
 // Lays the model out as JSON. Totals are exact. Lists are cut to a length that a page or a script can take.
+#include "profiler/views/advice.h"
 #include "profiler/views/json_fields.h"
 #include "profiler/views/report_view.h"
 
@@ -103,6 +104,7 @@ static void add_failures(const Failures *failures, json_t *object) {
   add_tally(object, "causes", &failures->causes, name_cause, "objects");
   add_tally(object, "classes", &failures->classes, name_class, "bytes");
   add_tally(object, "threads", &failures->threads, name_thread, "objects");
+  add_tally(object, "sites", &failures->sites, name_site, "bytes");
 }
 
 static void add_pins(const Model *model, json_t *pins) {
@@ -127,6 +129,7 @@ void report_view_add_json(const Model *model, json_t *root) {
   add_gc(model, put_new(root, "gc", json_object()));
   add_collections(model, put_new(root, "collections", json_array()));
   add_failures(&model->promotion, put_new(root, "promotion_failures", json_object()));
+  put_new(json_object_get(root, "promotion_failures"), "advice", advice_against_promotion_failure(model));
   add_failures(&model->evacuation, put_new(root, "evacuation_failures", json_object()));
   add_pins(model, put_new(root, "pins", json_object()));
   put_number(root, "classes_loaded", model->classes_loaded);

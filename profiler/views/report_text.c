@@ -66,6 +66,14 @@ static void print_shares(FILE *out, const json_t *list, const char *key) {
     print_line(out, "", "by %s: %s", key, line.chars);
 }
 
+static void print_sites(FILE *out, const json_t *sites) {
+  for (size_t i = 0; is_top(sites, i, TOP_ROWS); i++) {
+    const json_t *row = json_array_get(sites, i);
+    print_line(out, "", "%5.1f%% %9s  %s (%s)", share(row), get_bytes(row, "bytes").chars,
+               get_text(row, "method").chars, get_text(row, "location").chars);
+  }
+}
+
 static void print_failures(const char *heading, const json_t *failures, FILE *out) {
   if (get_number(failures, "collections") == 0) {
     print_line(out, heading, "no failures");
@@ -78,6 +86,14 @@ static void print_failures(const char *heading, const json_t *failures, FILE *ou
              get_bytes(failures, "smallest_bytes").chars);
   print_shares(out, json_object_get(failures, "causes"), "cause");
   print_shares(out, json_object_get(failures, "classes"), "class");
+  const json_t *sites = json_object_get(failures, "sites"), *advice = json_object_get(failures, "advice");
+  if (json_array_size(sites) > 0)
+    print_line(out, "", "those that found no room were allocated in:");
+  print_sites(out, sites);
+  for (size_t i = 0; i < json_array_size(advice); i++)
+    print_line(out, "", "%s %s: %s", i == 0 ? "avoid it with" : "or with",
+               get_text(json_array_get(advice, i), "change").chars,
+               get_text(json_array_get(advice, i), "options").chars);
 }
 
 static void print_pins(const json_t *pins, FILE *out) {
@@ -102,11 +118,7 @@ static void print_classes(const json_t *root, bool from_tenure, FILE *out) {
 static void print_samples(const json_t *root, FILE *out) {
   const json_t *sites = json_object_get(root, "allocation_sites"), *methods = json_object_get(root, "hot_methods");
   print_line(out, "Allocation", "%s", get_bytes(json_object_get(root, "gc"), "allocated_bytes").chars);
-  for (size_t i = 0; is_top(sites, i, TOP_ROWS); i++) {
-    const json_t *row = json_array_get(sites, i);
-    print_line(out, "", "%5.1f%% %9s  %s (%s)", share(row), get_bytes(row, "bytes").chars,
-               get_text(row, "method").chars, get_text(row, "location").chars);
-  }
+  print_sites(out, sites);
   print_line(out, "Hot methods", "%s", text_counted(get_number(root, "execution_samples"), "sample").chars);
   for (size_t i = 0; is_top(methods, i, TOP_ROWS); i++) {
     const json_t *row = json_array_get(methods, i);

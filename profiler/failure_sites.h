@@ -1,0 +1,8 @@
+// Records where the objects were allocated that found no room in the old generation.
+#pragma once
+
+#include "gc/gc.h"
+
+// Call these from the collector's hooks of the same names.
+void failure_sites_before_collection(const GcCollection *collection);
+void failure_sites_after_collection(const GcCollection *collection);
