@@ -45,7 +45,8 @@ GC_OBJECTS := $(call objects,gc)
 JFR_OBJECTS := $(call objects,jfr)
 PROFILER_OBJECTS := $(call objects,profiler)
 COMMAND_OBJECTS := $(call objects,vm/cli profiler/dumps profiler/views)
-VM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(call objects,vm))
+FOREIGN_OBJECTS := $(if $(filter x86_64,$(shell uname -m)),,$(call objects,vm/compiler)) # It has one back end.
+VM_OBJECTS := $(filter-out $(COMMAND_OBJECTS) $(FOREIGN_OBJECTS),$(call objects,vm))
 JVM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(VM_OBJECTS) $(PROFILER_OBJECTS) $(JFR_OBJECTS) $(GC_OBJECTS))
 
 # Each layer as archives, its own first, for the programs that take only what they use.

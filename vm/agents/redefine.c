@@ -215,20 +215,28 @@ static bool has_inlined_old_body(const Code *code) {
   return false;
 }
 
+// Machine code calls leaves by their addresses, and has the smallest built in.
+static bool has_old_body_or_leaf(const Code *code) { return code->compiled || has_inlined_old_body(code); }
+
 static void commit(Thread *t, ClassFile *const *files, uint32_t count) {
   static size_t replaced_bytes;
+  bool has_leaf = false;
   for (uint32_t i = 0; i < count; i++)
-    for (uint32_t j = 0; j < files[i]->class->method_count; j++)
+    for (uint32_t j = 0; j < files[i]->class->method_count; j++) {
+      has_leaf |= files[i]->class->methods[j].leaf != NULL;
       __atomic_fetch_or(&files[i]->class->methods[j].traits, METHOD_BEING_REPLACED | METHOD_DONT_INLINE,
                         __ATOMIC_RELAXED);
-  code_cache_withdraw(t, has_inlined_old_body);
+    }
+  code_cache_withdraw(t, has_leaf ? has_old_body_or_leaf : has_inlined_old_body);
   threads_stop(t);
+  compiler_hold();
   for (uint32_t i = 0; i < count; i++) {
     replace(files[i]);
     replaced_bytes += files[i]->arena->bump.size_bytes;
   }
   if (replaced_bytes >= FREEING_BYTES && free_old_versions())
     replaced_bytes = 0;
+  compiler_continue();
   threads_resume(t);
 }
 

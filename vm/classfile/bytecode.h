@@ -73,3 +73,7 @@ static inline uint32_t bytecode_length(const uint8_t *code, uint32_t bci) {
 
 // The same for code that nobody has checked: 0 if the opcode is undefined or the instruction is not whole.
 uint32_t bytecode_checked_length(const uint8_t *code, uint32_t code_length, uint32_t bci);
+
+// The local that the instruction at `code` stores to, or reads; or -1.
+int32_t bytecode_stored_local(const uint8_t *code);
+int32_t bytecode_loaded_local(const uint8_t *code);

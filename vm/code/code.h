@@ -86,6 +86,7 @@ struct Code {
   const Retreat *retreats;            // In the order of their instructions.
   struct ReferenceMap *reference_map; // Made when a collection first meets the code.
   struct ReferenceMap *written_map;   // Made when a frame of the code is first put away.
+  struct Compiled *compiled;          // Its machine code, once it is hot enough.
   uint32_t instruction_count, scope_count, crossing_count, retreat_count, register_count, size_bytes;
   uint8_t generation;
   bool has_unloadable_scope;

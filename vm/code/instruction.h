@@ -79,7 +79,15 @@ typedef enum {
   CALLS = USES_ARGUMENTS | NEW_FRAME | LEAVES,
 } OperationTrait;
 
-typedef enum __attribute__((packed)) { RESULT_NONE, RESULT_PRIMITIVE, RESULT_REFERENCE } ResultKind;
+// A long or a double is wide.
+typedef enum __attribute__((packed)) { RESULT_NONE, RESULT_PRIMITIVE, RESULT_WIDE, RESULT_REFERENCE } ResultKind;
+
+static inline ResultKind result_of(BasicType type) {
+  return type == TYPE_REFERENCE ? RESULT_REFERENCE : type_slot_count(type) == 2 ? RESULT_WIDE : RESULT_PRIMITIVE;
+}
+
+// In b of a GET_32 or a CLASS_CONSTANT: it always gives the same object.
+enum { GET_KNOWN_OBJECT = 1 };
 
 struct Instruction {
   Handler *handler; // May run the next few instructions too: see fusions.def.

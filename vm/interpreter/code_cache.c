@@ -28,7 +28,7 @@ static Code *_Atomic codes;
 static _Atomic size_t size_bytes;
 static size_t next_sweep_bytes = SWEEP_BYTES;
 
-size_t code_cache_size_bytes(void) { return size_bytes; }
+size_t code_cache_size_bytes(void) { return size_bytes + compiler_size_bytes(); }
 
 static void print(const Code *code) {
   FILE *out = console_out();
@@ -88,6 +88,7 @@ static void sweep(bool unloading) {
       if (frame->code)
         note_on_stack(frame);
   virtual_threads_visit_frames(note_on_stack);
+  compiler_hold();
   Code *kept = NULL;
   for (Code *code = codes, *next; code; code = next) {
     next = code->next;
@@ -95,18 +96,22 @@ static void sweep(bool unloading) {
     bool has_lost_guess = unloading && code->generation >= GENERATION_OPTIMIZED && forget_unloading_classes(code);
     if (code->method->code == code && (has_lost_guess || is_useless(code)))
       code->method->code = NULL;
+    if (has_lost_guess)
+      compiler_withdraw(code);
     if (code->on_stack || code->method->code == code) {
       code->on_stack = false;
       code->next = kept;
       kept = code;
     } else {
       size_bytes -= code->size_bytes;
+      compiler_release(code);
       free(code->reference_map);
       free(code->written_map);
       free(code);
     }
   }
   codes = kept;
+  compiler_continue();
   next_sweep_bytes = size_bytes + size_bytes / 8 + SWEEP_BYTES;
 }
 
@@ -156,6 +161,8 @@ static bool install(Code *code, Code *expected) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, add_hooks);
   enlist(code);
+  if (expected)
+    compiler_retire(expected);
   if (options.print_translation || (options.print_compilation && code->generation >= GENERATION_OPTIMIZED))
     print(code);
   return true;
@@ -197,7 +204,8 @@ static void intercept(Code *code, uint32_t index, Handler *handler) {
 
 // The frames of withdrawn code cross to whatever code the method has by then.
 void code_cache_optimize(Code *hot) {
-  if (atomic_exchange(&hot->claimed, true) || (options.max_code_bytes && size_bytes >= options.max_code_bytes))
+  if (atomic_exchange(&hot->claimed, true) ||
+      (options.max_code_bytes && code_cache_size_bytes() >= options.max_code_bytes))
     return;
   Code *better = translate(hot->method, hot->generation + 1U);
   if ((better && install(better, hot->withdrawn ? NULL : hot)) || hot->withdrawn)
@@ -226,6 +234,9 @@ void code_cache_retire(const Class *class, Method *obsolete) {
 static void withdraw(Code *code) {
   code->withdrawn = true;
   atomic_compare_exchange_strong(&code->method->code, &(Code *){code}, NULL);
+  compiler_hold();
+  compiler_withdraw(code);
+  compiler_continue();
   for (const Retreat *retreat = code->retreats; retreat < code->retreats + code->retreat_count; retreat++)
     intercept(code, retreat->index, interpreter_retreat_handler());
 }

@@ -113,6 +113,7 @@ INLINE Flow call_runtime(Machine *m, void (*function)(Thread *t)) {
 
 INLINE Flow go_slowly(Machine *m) { return call_runtime(m, slow_path_run); }
 INLINE Flow go_poll(Machine *m) { return call_runtime(m, thread_poll); }
+INLINE Flow go_enter(Machine *m) { return call_runtime(m, compiler_enter); }
 INLINE Flow go_unwind(Machine *m) { return call_runtime(m, slow_path_unwind); }
 INLINE Flow go_retreat(Machine *m) { return call_runtime(m, retreat_top_frame); }
 INLINE Flow go_cross(Machine *m) { return call_runtime(m, slow_path_cross); }
@@ -154,6 +155,7 @@ INLINE Flow count_receiver(Machine *m) {
 // clang-format off
 HANDLER(handle_slowly, RUN(go_slowly))
 HANDLER(handle_poll, RUN(go_poll))
+HANDLER(handle_enter, RUN(go_enter))
 HANDLER(handle_exception, RUN(go_unwind))
 HANDLER(handle_crossing, RUN(go_cross))
 HANDLER(handle_retreat, RUN(go_retreat))

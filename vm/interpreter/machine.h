@@ -31,7 +31,7 @@ __attribute__((noipa))
 __attribute__((noinline))
 #endif
 static Handler handle_slowly,
-    handle_poll, handle_exception, handle_exit, handle_type_check, handle_array_store, handle_receiver;
+    handle_poll, handle_enter, handle_exception, handle_exit, handle_type_check, handle_array_store, handle_receiver;
 
 // One for each of the first cases of a switch. interpreter.c says why.
 enum { CASE_HANDLERS = 32 };

@@ -410,13 +410,16 @@ STEP(MAIN_RETURNING) { return defer(m, handle_slowly); }
 
 // ---- Profiling. Threads may race on the counter, and lose a few counts.
 
-STEP(COUNT_DOWN) {
+INLINE Flow count_down(Machine *m, Handler *when_spent) {
   int32_t *counter = (int32_t *)&m->ip->x, left = LOAD(int32_t, counter, __ATOMIC_RELAXED);
   if (UNLIKELY(left <= 0))
-    return defer(m, handle_slowly);
+    return defer(m, when_spent);
   STORE(int32_t, counter, left - 1, __ATOMIC_RELAXED);
   return go_on(m);
 }
+
+STEP(COUNT_DOWN) { return count_down(m, handle_slowly); }
+STEP(ENTER) { return count_down(m, handle_enter); }
 
 STEP(TALLY) {
   uint16_t count = LOAD(uint16_t, m->ip->tally, __ATOMIC_RELAXED);

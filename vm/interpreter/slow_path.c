@@ -27,8 +27,7 @@ static bool select_callee(Thread *t, const Frame *frame, const Class *receiver, 
   return class_select_method_or_throw(t, receiver, named, resolved, out);
 }
 
-static bool find_callee(Thread *t, const Frame *frame, Method **out) {
-  const Slot *arguments = frame->registers + frame->ip->a;
+bool slow_path_find_callee(Thread *t, const Frame *frame, const Slot *arguments, Method **out) {
   Operation operation = frame->ip->operation;
   if (operation_is(operation, DIRECT)) {
     *out = frame->ip->method;
@@ -53,9 +52,9 @@ static bool find_callee(Thread *t, const Frame *frame, Method **out) {
 static bool enter_callee(Thread *t, const Frame *frame) {
   Method *callee = NULL;
   const Code *code;
-  TRY(find_callee(t, frame, &callee));
-  TRY(code_cache_get(t, callee, &code));
   Slot *registers = frame->registers + frame->ip->a;
+  TRY(slow_path_find_callee(t, frame, registers, &callee));
+  TRY(code_cache_get(t, callee, &code));
   if (registers > t->stack.limit)
     return throw_stack_overflow(t);
   java_stack_push(&t->stack, code, registers);
@@ -65,20 +64,22 @@ static bool enter_callee(Thread *t, const Frame *frame) {
 
 // ---- Other instructions
 
+bool slow_path_allocate(Thread *t, const Instruction *ip, const Slot *lengths, Handle out) {
+  Class *class = class_table[ip->x];
+  if (ip->operation == DO_NEW)
+    return object_new(t, class, out);
+  if (ip->operation == DO_NEW_ARRAY)
+    return array_new(t, class, lengths->i, out);
+  int32_t dimensions[UINT8_MAX];
+  for (uint32_t i = 0; i < ip->b; i++)
+    dimensions[i] = lengths[i].i;
+  return array_new_multi(t, class, ip->b, dimensions, out);
+}
+
 static bool allocate(Thread *t, const Instruction *ip, Slot *registers) {
   HANDLE_SCOPE(scope, t);
   Handle object = handle_new(&scope);
-  Class *class = class_table[ip->x];
-  if (ip->operation == DO_NEW) {
-    TRY(object_new(t, class, object));
-  } else if (ip->operation == DO_NEW_ARRAY) {
-    TRY(array_new(t, class, registers[ip->a].i, object));
-  } else {
-    int32_t lengths[UINT8_MAX];
-    for (uint32_t i = 0; i < ip->b; i++)
-      lengths[i] = registers[ip->a + i].i;
-    TRY(array_new_multi(t, class, ip->b, lengths, object));
-  }
+  TRY(slow_path_allocate(t, ip, &registers[ip->a], object));
   registers[ip->d].bits = handle_get(object);
   return true;
 }
@@ -252,7 +253,7 @@ void slow_path_cross(Thread *t) {
     interpreter_set_handler((Instruction *)frame->ip, interpreter_handler(frame->ip));
     return;
   }
-  Frame arrived = {new, &new->instructions[to->index], frame->registers};
+  Frame arrived = {new, &new->instructions[to->index], frame->registers, NULL};
   if (to->bci != METHOD_ENTRY_BCI)
     reference_map_reconcile(frame, &arrived);
   *frame = arrived;

@@ -2,7 +2,7 @@
 // the stack as the interpreter should go on: at the next instruction, in a callee, or in an exception handler.
 #pragma once
 
-#include "vm/base/types.h"
+#include "vm/runtime/threads/java_stack.h"
 
 // Does all that the instruction's handler would not, or throws.
 void slow_path_run(Thread *t);
@@ -15,3 +15,8 @@ void slow_path_unwind(Thread *t);
 
 // Moves the frame to the newest translation of its method.
 void slow_path_cross(Thread *t);
+
+// Two parts of `slow_path_run`, for operands that are not in the frame's registers: the method that the frame's call
+// runs, and the object that an instruction allocates.
+MUST_CHECK bool slow_path_find_callee(Thread *t, const Frame *frame, const Slot *arguments, Method **out);
+MUST_CHECK bool slow_path_allocate(Thread *t, const Instruction *ip, const Slot *lengths, Handle out);

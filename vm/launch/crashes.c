@@ -5,6 +5,7 @@
 #include "vm/interpreter/lost_page.h"
 #include "vm/launch/signal_chain.h"
 #include "vm/runtime/fatal.h"
+#include "vm/runtime/upcalls.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -16,6 +17,8 @@ static void report_failed_check(const char *message) { fatal_report(message, tru
 
 static void report_crash(int number, siginfo_t *info, void *context) {
   bool lost_page = number == SIGBUS && info->si_code == BUS_ADRERR;
+  if (lost_page && compiler_handle_fault(context))
+    return;
   if (lost_page)
     lost_page_abandon_access();
   if (signal_chain_forward(number, info, context))

@@ -35,6 +35,42 @@ void code_cache_purge(void);
 // Frees the profile of a method whose class is unloading, after `code_cache_purge`.
 void code_cache_release(Method *method);
 
+// ---- Machine code (compiler/compiler.c and frames.c; in a build without them, interpreter/no_compiler.c)
+
+bool compiler_is_on(void);
+size_t compiler_size_bytes(void);
+
+// Does the ENTER at which the top frame stands, and leaves the stack as the interpreter should go on.
+void compiler_enter(Thread *t);
+
+// The `entry` of a method that has no machine code. Not for C to call.
+void compiler_bridge(void);
+
+// Visits the references of a frame that has `machine` set.
+void compiler_visit_frame(const Frame *frame, StackRootVisitor *visitor);
+
+// Whether a frame with no code stands for a call from machine code, and not from C.
+bool compiler_is_bridge(const Thread *t, const Frame *frame);
+
+// Turns all frames above `bottom`, where no call from C may be, into the interpreter's, and removes the bridges.
+// Returns false, having changed nothing, if the heap has no room for the objects that machine code did without.
+bool compiler_dissolve(Thread *t, const Frame *bottom);
+
+// For the handler of a lost page. If machine code made the access, has the interpreter make it again, and returns true.
+bool compiler_handle_fault(void *context);
+
+// Between these two the compiler's thread reads no code and no class. They nest, and reach no safepoint.
+void compiler_hold(void);
+void compiler_continue(void);
+
+// The method has newer code, which calls should go to.
+void compiler_retire(const Code *code);
+
+// For these the world is stopped and the compiler held. After the first no frame goes on in the code's present machine
+// code. The second frees all of that.
+void compiler_withdraw(const Code *code);
+void compiler_release(Code *code);
+
 // ---- Linking the instructions whose target the class library chooses (jdk/call_site.c): invokedynamic (JVMS 5.4.3.6),
 // and invokes of signature-polymorphic methods other than invokeBasic and linkTo* (JVMS 2.9.3).
 

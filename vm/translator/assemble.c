@@ -101,8 +101,10 @@ static void place(Code *code, const Node *node, SavedValue **values) {
   Instruction *instruction = &code->instructions[node->index];
   *instruction = node->code;
   instruction->handler = interpreter_handler(instruction);
-  if (node_is(node, BRANCHES))
+  if (node_is(node, BRANCHES)) {
     instruction->y = ((int32_t)node->target->index - (int32_t)node->index) * (int32_t)sizeof(Instruction);
+    instruction->d = node->taken;
+  }
   Position *position = (Position *)&code->positions[node->index];
   *position = node->position;
   position->first_catch = (uint16_t)node_first_catch(node);

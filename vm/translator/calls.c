@@ -211,6 +211,7 @@ static void try_guess(Translator *x, const Call *call, const Guess *guess, Block
   x->weight = site_weight * guess->share;
   call_directly(x, &direct, join);
   x->weight = guard->weight > x->weight ? guard->weight - x->weight : 0;
+  guard->taken = guard->weight > 0 ? (uint8_t)((UINT8_MAX - 1) * x->weight / guard->weight) : UINT8_MAX / 2;
   x->counted = false;
   block_continue_at(x, &failure);
 }

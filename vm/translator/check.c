@@ -5,8 +5,9 @@
 // position's `top` has given up, since the reference maps count on nothing reading those.
 #include "gc/base/table.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/code/register_set.h"
 #include "vm/runtime/classes/class.h"
-#include "vm/translator/register_set.h"
+#include "vm/translator/node.h"
 
 typedef struct {
   bool reached;

@@ -20,16 +20,6 @@ static void mark_target(uint16_t *marks, uint32_t bci, int32_t offset) {
   marks[bci + (uint32_t)offset] |= offset <= 0 ? STARTS_BLOCK | STARTS_LOOP : STARTS_BLOCK;
 }
 
-// The local that the instruction stores to, or -1.
-static int32_t stored_local(const uint8_t *code) {
-  Opcode opcode = code[*code == OP_WIDE];
-  if (opcode >= OP_ISTORE_0 && opcode <= OP_ASTORE_3)
-    return (int32_t)(opcode - OP_ISTORE_0) % 4;
-  if ((opcode < OP_ISTORE || opcode > OP_ASTORE) && opcode != OP_IINC)
-    return -1;
-  return *code == OP_WIDE ? read_u2(code + 2) : code[1];
-}
-
 // Marks the starts of blocks in `block_at`, and returns how many locals are in use.
 static uint32_t scan_instructions(Activation *a) {
   const uint8_t *code = a->method->bytecode;
@@ -39,7 +29,7 @@ static uint32_t scan_instructions(Activation *a) {
     Opcode opcode = code[bci];
     OperandFormat format = opcode_table[opcode].format;
     next = bci + bytecode_length(code, bci);
-    int32_t local = stored_local(code + bci);
+    int32_t local = bytecode_stored_local(code + bci);
     if (local >= 0) {
       a->stored_locals |= local < 64 ? (uint64_t)1 << local : 0;
       local_count = (uint32_t)local < local_count ? local_count : (uint32_t)local + 1;
@@ -266,6 +256,8 @@ static void start_block(Translator *x, Block *block) {
     count_loop(x);
   if (optimizing(x) && (block->is_loop || block->is_handler))
     emit_retreat(x, a, a->bci)->reached = block->is_loop; // So no pruning leaves a frame to loop in withdrawn code.
+  if (block->is_loop)
+    count_for_compiler(x, LOOP_ROUNDS_PER_CALL);
   count_stretch(x, block->bci);
 }
 
@@ -349,7 +341,7 @@ void call_subroutine(Translator *x, uint32_t entry_bci, uint32_t return_bci) {
 // A ret may leave several subroutines at once. It returns from the one that began by storing its address in `local`.
 void return_from_subroutine(Translator *x, uint32_t local) {
   Region *innermost = x->activation->region, *region = innermost;
-  while (region->outer && stored_local(x->activation->method->bytecode + region->entry_bci) != (int32_t)local)
+  while (region->outer && bytecode_stored_local(x->activation->method->bytecode + region->entry_bci) != (int32_t)local)
     region = region->outer;
   region = region->outer ? region : innermost;
   x->failed |= !region->outer;

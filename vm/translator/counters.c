@@ -7,8 +7,7 @@
 #include "vm/translator/translator.h"
 
 enum {
-  WARM_FRACTION = 4,        // Of the calls that make a method hot: after these it is profiled.
-  LOOP_ROUNDS_PER_CALL = 4, // How much more often than a method a loop must run to be hot.
+  WARM_FRACTION = 4, // Of the calls that make a method hot: after these it is profiled.
 };
 
 // Each generation waits twice as long as the one before, so that translating takes a bounded share of the time.
@@ -28,12 +27,22 @@ static void emit_crossing(Translator *x, int32_t bci) {
   crossing->weight = x->weight;
 }
 
+// The VM reads the arguments of executePrivileged in its frame, which machine code would not have.
+void count_for_compiler(Translator *x, uint32_t runs_per_call) {
+  if (!optimizing(x) || !compiler_is_on() || symbol_is(method_name(x->program.method), "executePrivileged"))
+    return;
+  int64_t count =
+      options.machine_code_threshold < INT32_MAX ? options.machine_code_threshold * runs_per_call : INT32_MAX;
+  emit_node(x, DO_ENTER)->code.x = count < INT32_MAX ? (int32_t)count : INT32_MAX;
+}
+
 void count_entry(Translator *x) {
   if (!options.optimize)
     return;
   emit_crossing(x, METHOD_ENTRY_BCI);
   if (!optimizing(x))
     emit_count_down(x, patience(x));
+  count_for_compiler(x, 1);
 }
 
 void count_loop(Translator *x) {
@@ -86,7 +95,9 @@ void count_branch(Translator *x, Node *node, uint32_t bci) {
   if (node)
     node->taken = reached == 0 || passed > reached + 1 ? UINT8_MAX / 2
                   : passed >= reached                  ? 0
-                                                       : (uint8_t)(UINT8_MAX * (reached - passed) / reached);
+                                                       : (uint8_t)((UINT8_MAX - 1) * (reached - passed) / reached + 1);
+  if (node && node->taken == UINT8_MAX && passed > 0)
+    node->taken--;
 }
 
 void count_ignorance(Translator *x) {

@@ -1,7 +1,8 @@
 // Dead code elimination. A backward sweep keeps the set of registers that something will still read, and is repeated
 // until the sets at the labels stop growing. A removable instruction whose result is dead reads nothing, so a whole
 // chain of them goes at once.
-#include "vm/translator/register_set.h"
+#include "vm/code/register_set.h"
+#include "vm/translator/node.h"
 
 static void add_operands(RegisterSet *live, const Node *node) {
   uint16_t operands[MAX_OPERANDS];

@@ -81,6 +81,8 @@ static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits,
   }
   Operand *result = push_result(x, load, type);
   know_object(result, (GcRef)bits);
+  if (node_does(load, DO_GET_32))
+    load->code.b = GET_KNOWN_OBJECT;
   note_origin(x, load, (GcRef)bits);
   result->stable = stable;
   load->pure = true;
@@ -235,6 +237,7 @@ void translate_ldc(Translator *x, uint32_t index) {
   Linked linked = link_node(x, node);
   Operand *object = push_result(x, node, TYPE_REFERENCE);
   object->non_null = tag != CONSTANT_DYNAMIC;
+  node->code.b = object->non_null ? GET_KNOWN_OBJECT : 0;
   if (optimizing(x) && linked.state == LINK_COMPLETE) {
     know_object(object, linked.constant);
     note_origin(x, node, linked.constant);

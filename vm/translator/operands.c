@@ -2,7 +2,6 @@
 #include "vm/translator/translator.h"
 
 static uint32_t home_of(const Translator *x, const Operand *operand) { return (uint32_t)(operand - x->operands); }
-static ResultKind result_of(BasicType type) { return type == TYPE_REFERENCE ? RESULT_REFERENCE : RESULT_PRIMITIVE; }
 
 // A quick translation knows nothing about locals, and never looks at their operands.
 static uint32_t first_tracked(const Translator *x) {

@@ -9,16 +9,6 @@
 // A retreat counts as reading the values that the bytecode may still need, so it keeps their instructions alive.
 #include "vm/translator/translator.h"
 
-// The local that the instruction reads, or -1.
-static int32_t loaded_local(const uint8_t *code) {
-  Opcode opcode = code[*code == OP_WIDE];
-  if (opcode >= OP_ILOAD_0 && opcode <= OP_ALOAD_3)
-    return (int32_t)(opcode - OP_ILOAD_0) % 4;
-  if ((opcode < OP_ILOAD || opcode > OP_ALOAD) && opcode != OP_IINC)
-    return -1;
-  return *code == OP_WIDE ? read_u2(code + 2) : code[1];
-}
-
 bool has_subroutines(const Method *method) {
   enum { JAVA_7 = 51 };
   for (uint32_t bci = 0; method->file->major_version < JAVA_7 && bci < method->bytecode_length;
@@ -43,7 +33,7 @@ static const uint16_t *find_ends_of_locals(Translator *x, const Activation *a) {
   uint16_t *ends = scratch_zeroed(&x->program, (method->max_locals + 1U) * sizeof *ends);
   ends[0] = method->traits & METHOD_CONSTRUCTOR && !method->holder->super ? UINT16_MAX : 0; // Its return reads `this`.
   for (uint32_t bci = 0; bci < method->bytecode_length; bci += bytecode_length(method->bytecode, bci)) {
-    int32_t local = loaded_local(method->bytecode + bci);
+    int32_t local = bytecode_loaded_local(method->bytecode + bci);
     if (local >= 0 && ends[local] <= bci)
       ends[local] = bci < first_loop ? (uint16_t)(bci + 1) : UINT16_MAX;
   }

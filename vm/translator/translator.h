@@ -18,6 +18,7 @@
 enum {
   SPARE_REGISTERS = 4, // Above max_stack: an appendix, and temporaries within one bytecode.
   LAST_GENERATION = 12,
+  LOOP_ROUNDS_PER_CALL = 4, // How much more often than a method a loop must run to be hot.
 };
 
 typedef struct {
@@ -195,6 +196,9 @@ uint16_t add_catch(Translator *x, ClassFile *file, uint16_t catch_type, Node *la
 // generation.
 void count_entry(Translator *x);
 void count_loop(Translator *x);
+
+// In optimised code: counts towards machine code, and lets a frame go over to that.
+void count_for_compiler(Translator *x, uint32_t runs_per_call);
 
 // Starts a stretch of bytecode that runs as often as tally `index` says: counts it, or takes the weight from it.
 void count_stretch(Translator *x, uint32_t index);

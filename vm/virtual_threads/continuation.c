@@ -27,12 +27,15 @@ static PinReason pin_reason(const Thread *t, const RunningContinuation *running,
   if (monitor_records_since(t, running->part.lock_base) > 0 && !(running->is_virtual_thread && blocking_can_yield()))
     return PINNED_BY_MONITOR;
   for (const Frame *frame = top; frame > running->part.base; frame--)
-    if (!frame->code)
+    if (!frame->code && !compiler_is_bridge(t, frame))
       return PINNED_BY_C_FRAME;
   return NOT_PINNED;
 }
 
-PinReason continuation_prepare_to_yield(Thread *t) { return pin_reason(t, t->continuation, t->stack.top); }
+PinReason continuation_prepare_to_yield(Thread *t) {
+  PinReason reason = pin_reason(t, t->continuation, t->stack.top);
+  return reason != NOT_PINNED || compiler_dissolve(t, t->continuation->part.base) ? reason : PINNED_BY_C_FRAME;
+}
 
 bool continuation_leave(Thread *t) {
   t->stack.top = t->continuation->part.base;

@@ -100,6 +100,7 @@ enum {
 
 struct Method {
   Code *_Atomic code;
+  void (*entry)(void); // What machine code calls: its own, or `compiler_bridge`.
   Class *holder;
   ClassFile *file;         // The version that its bytecode is in.
   const uint8_t *bytecode; // NULL if native or abstract.

@@ -9,6 +9,7 @@
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/format.h"
 #include "vm/runtime/classes/members.h"
+#include "vm/runtime/upcalls.h"
 
 enum { HEADER_BYTES = 8 }; // The magic number and two versions.
 
@@ -144,6 +145,7 @@ static const uint8_t *parse_method(Class *class, const uint8_t *at, Method *meth
   MethodShape shape = descriptor_shape(descriptor);
   method->argument_slots = shape.slot_count + !(method->flags & ACC_STATIC);
   method->result_type = shape.result_type;
+  method->entry = compiler_bridge;
   class->has_defaults |= !(method->flags & (ACC_STATIC | ACC_ABSTRACT));
 
   AttributeWalker a = attribute_walker_start(class->file, at + 6);

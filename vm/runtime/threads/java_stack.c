@@ -5,6 +5,7 @@
 
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/threads/reference_map.h"
+#include "vm/runtime/upcalls.h"
 
 #include <sys/mman.h>
 
@@ -64,7 +65,10 @@ void java_stack_visit_roots(JavaStack *stack, StackRootVisitor *visitor) {
     if (!frame->code)
       continue;
     size_t own = frame == stack->top ? MAX_REGISTERS : (size_t)(frame[1].registers - frame->registers);
-    reference_map_visit(frame, own, visitor);
+    if (frame->machine)
+      compiler_visit_frame(frame, visitor);
+    else
+      reference_map_visit(frame, own, visitor);
     if (frame->code->has_unloadable_scope)
       java_stack_visit_classes(frame, visitor);
   }

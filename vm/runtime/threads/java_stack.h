@@ -12,6 +12,7 @@ typedef struct {
   const Code *code;      // NULL in the frame that marks a call from C.
   const Instruction *ip; // Saved before anything that can collect, throw or call.
   Slot *registers;
+  uintptr_t *machine; // If machine code runs it, its place on the C stack; the registers hold nothing then. Else NULL.
 } Frame;
 
 typedef struct {

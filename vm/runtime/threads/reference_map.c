@@ -48,7 +48,7 @@ static void begin_instruction(const ReferenceMap *map, const Instruction *ip, ui
 static void end_instruction(const Code *code, const ReferenceMap *map, const Instruction *ip, uint64_t *set) {
   if (ip->result == RESULT_REFERENCE || (map->counts_primitives && ip->result != RESULT_NONE))
     set[ip->d / WORD_BITS] |= bit_of(ip->d);
-  else if (ip->result == RESULT_PRIMITIVE)
+  else if (ip->result != RESULT_NONE)
     set[ip->d / WORD_BITS] &= ~bit_of(ip->d);
   remove_from(set, map->word_count, code_position(code, ip).top);
 }

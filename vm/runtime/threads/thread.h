@@ -60,6 +60,18 @@ typedef enum {
   THREAD_BLOCKED = 0x401,
 } ThreadStatus;
 
+enum { MAX_MACHINE_ARGUMENTS = 32 };
+
+// What machine code keeps in its thread. See vm/compiler/frames.c.
+typedef struct {
+  uintptr_t limit;        // Of the C stack.
+  struct MachineRun *run; // The innermost, or NULL.
+  uintptr_t *in_leaf;     // The frame that is in a leaf which may touch a mapped file, or NULL.
+  const Slot *registers;  // Of the frame that is entering.
+  uint32_t random;        // For -XX:+ExitALot.
+  Slot result, arguments[MAX_MACHINE_ARGUMENTS];
+} MachineState;
+
 struct Thread {
   GcMutator mutator;
   JavaStack stack;
@@ -68,6 +80,7 @@ struct Thread {
   GcRef current;   // What Thread.currentThread gives: the same, or a virtual thread that it carries.
   LockStack locks;
   struct RunningContinuation *continuation; // The innermost, or NULL.
+  MachineState machine;
   HandleStack handles;
   JNIEnv env;
   struct LocalFrame *local_frame; // The innermost frame of JNI local references.

@@ -1,0 +1,88 @@
+// The leaves that are too small to be worth a call: their common case as nodes.
+#include "vm/compiler/builder.h"
+
+static const float USUALLY = 0.98F;
+
+static Node *argument(Builder *b, uint32_t slot) { return read_register(b, b->ip->a + slot); }
+
+static Access known_field(Node *object, JdkClass holder, JdkField field, BasicType type) {
+  return field_access(object, jdk_loaded_class(holder), jdk_field_offsets[field], type);
+}
+
+static Node *string_value(Builder *b, Node *string) {
+  return build_null_check(b, build_load(b, known_field(string, JDK_STRING, JDK_STRING_VALUE, TYPE_REFERENCE)));
+}
+
+static Node *string_coder(Builder *b, Node *string) {
+  return build_load(b, known_field(string, JDK_STRING, JDK_STRING_CODER, TYPE_BYTE));
+}
+
+static Node *string_length(Builder *b) {
+  Node *size = build_length(b, string_value(b, argument(b, 0)));
+  return build_int_operation(b, DO_INT_SHIFT_UNSIGNED, size, string_coder(b, argument(b, 0)));
+}
+
+static Node *string_char_at(Builder *b) {
+  Node *value = string_value(b, argument(b, 0)), *index = narrowed(b, argument(b, 1));
+  Node *coder = string_coder(b, argument(b, 0));
+  build_guard(b, compare(TEST_BELOW, index, string_length(b)));
+  if (may_guess(b)) {
+    build_guess(b, negate(is_nonzero(b, coder)));
+    Access access = element_access(value, index, TYPE_BOOLEAN);
+    access.alias = ALIAS_ANY; // No test of the array's own length holds it in its place.
+    return build_load(b, access);
+  }
+  Block *latin1 = build_fork(b, negate(is_nonzero(b, coder)), 0.5F);
+  Node *unit = build_load(b, (Access){AT_ELEMENT, TYPE_CHAR, ALIAS_ANY, value, index, GC_ARRAY_ELEMENTS_OFFSET});
+  Block *utf16 = b->block;
+  b->block = latin1;
+  Node *byte = build_load(b, (Access){AT_ELEMENT, TYPE_BOOLEAN, ALIAS_ANY, value, index, GC_ARRAY_ELEMENTS_OFFSET});
+  return build_join(b, byte, utf16, unit);
+}
+
+static Node *string_hash(Builder *b) {
+  Access access = known_field(argument(b, 0), JDK_STRING, JDK_STRING_HASH, TYPE_INT);
+  access.alias = ALIAS_ANY;
+  Node *hash = build_load(b, access);
+  Block *known = build_fork(b, is_nonzero(b, hash), USUALLY);
+  return build_join(b, build_leaf_call(b), known, hash);
+}
+
+static Node *identity_hash(Builder *b) {
+  Node *hash = build_load(b, (Access){AT_FIELD, TYPE_INT, ALIAS_ANY, argument(b, 0), NULL, GC_MARK_HASH_SHIFT / 8});
+  Block *known = build_fork(b, is_nonzero(b, hash), USUALLY);
+  return build_join(b, build_leaf_call(b), known, hash);
+}
+
+static Node *string_equals(Builder *b) {
+  Block *same = build_fork(b, compare(TEST_EQUAL, argument(b, 0), argument(b, 1)), 0.5F);
+  return build_join(b, build_leaf_call(b), same, build_int(b, true));
+}
+
+// The processor keeps loads and stores in the order that these fences ask for.
+static Node *fence(Builder *b) {
+  Node *node = build(b, IR_FENCE, RESULT_NONE, NULL, NULL, NULL);
+  node->kills = KILLS_ALL;
+  return node;
+}
+
+static const struct {
+  JdkClass holder;
+  const char *name;
+  Node *(*build)(Builder *b);
+} known_leaves[] = {
+    {JDK_STRING, "length", string_length},   {JDK_STRING, "charAt", string_char_at},
+    {JDK_STRING, "hashCode", string_hash},   {JDK_STRING, "equals", string_equals},
+    {JDK_OBJECT, "hashCode", identity_hash}, {JDK_UNSAFE, "loadFence", fence},
+    {JDK_UNSAFE, "storeFence", fence},
+};
+
+bool build_known_leaf(Builder *b) {
+  const Method *callee = b->ip->method;
+  for (size_t i = 0; i < sizeof known_leaves / sizeof *known_leaves; i++)
+    if (callee->holder->well_known == known_leaves[i].holder && symbol_is(method_name(callee), known_leaves[i].name)) {
+      write_result(b, known_leaves[i].build(b));
+      return true;
+    }
+  return false;
+}

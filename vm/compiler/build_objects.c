@@ -1,0 +1,279 @@
+// Builds the instructions on fields, arrays, types and counters, from loads, stores and guards. A guard stands wherever
+// the instruction's step would defer to its slow path.
+#include "vm/compiler/builder.h"
+#include "vm/runtime/classes/constant_pool.h"
+
+// ---- Accesses
+
+Access field_access(Node *object, const Class *holder, uint32_t offset_bytes, BasicType type) {
+  uint32_t alias = ALIAS_FIELDS + (holder->load_order * 11 + offset_bytes / 4) % (ALIAS_COUNT - ALIAS_FIELDS);
+  return (Access){AT_FIELD, type, (uint8_t)alias, object, NULL, offset_bytes};
+}
+
+Access element_access(Node *array, Node *index, BasicType type) {
+  uint32_t alias = ALIAS_ELEMENTS + (type == TYPE_REFERENCE ? 4 : type_size_shift(type));
+  return (Access){AT_ELEMENT, type, (uint8_t)alias, array, index, GC_ARRAY_ELEMENTS_OFFSET};
+}
+
+static Node *build_access(Builder *b, IrOperation op, Access access, Node *value) {
+  Node *node = build(b, op, op == IR_LOAD ? result_of(access.type) : RESULT_NONE,
+                     access.base ? access.base : build_int(b, 0), access.index ? access.index : build_int(b, 0), value);
+  node->addressing = access.addressing;
+  node->type = access.type;
+  node->alias = access.alias;
+  node->constant = access.offset_bytes;
+  return node;
+}
+
+Node *build_load(Builder *b, Access access) { return build_access(b, IR_LOAD, access, NULL); }
+
+Node *build_store(Builder *b, Access access, Node *value) {
+  Node *store = build_access(b, IR_STORE, access, value);
+  bool is_unknown = access.alias == ALIAS_ANY && access.addressing != AT_POINTER && access.addressing != AT_THREAD;
+  store->kills = is_unknown ? KILLS_ALL : (uint64_t)1 << access.alias;
+  return store;
+}
+
+static Node *ordered(Node *access, bool is_volatile) {
+  access->is_volatile = is_volatile;
+  access->kills |= is_volatile ? KILLS_ALL : 0;
+  return access;
+}
+
+Node *build_length(Builder *b, Node *array) {
+  return build_load(
+      b, (Access){AT_ELEMENT, TYPE_INT, ALIAS_FIXED, build_null_check(b, array), NULL, GC_ARRAY_LENGTH_OFFSET});
+}
+
+static Node *load_from_table(Builder *b, const void *table, Node *index, BasicType type) {
+  return build_load(b, (Access){AT_POINTER, type, ALIAS_FIXED, build_pointer(b, (uintptr_t)table), index, 0});
+}
+
+Node *build_class(Builder *b, Node *object) {
+  Node *id = build(b, IR_TYPE_ID, RESULT_PRIMITIVE, build_null_check(b, object), NULL, NULL);
+  return load_from_table(b, class_table, id, TYPE_LONG);
+}
+
+// What an operation of `accesses_of` moves. A reference is loaded as any 32 bits are.
+static BasicType type_accessed(const Instruction *ip) {
+  static const BasicType types[] = {TYPE_BYTE, TYPE_CHAR, TYPE_SHORT, TYPE_INT, TYPE_LONG, TYPE_REFERENCE};
+  if (ip->result == RESULT_REFERENCE)
+    return TYPE_REFERENCE;
+  for (size_t i = 0; i < sizeof types; i++) {
+    const Accesses *each = &accesses_of[types[i]];
+    if (ip->operation == each->get || ip->operation == each->put || ip->operation == each->load ||
+        ip->operation == each->store)
+      return types[i];
+  }
+  return ip->operation == DO_GET_VOLATILE_32 ? TYPE_INT : (BasicType)(ip->operation == DO_GET_VOLATILE ? ip->b : ip->d);
+}
+
+// ---- Fields
+
+static const Field *field_of(const Builder *b) {
+  Position position = b->g->code->positions[b->index];
+  const Method *method = b->g->code->scopes[position.scope].method;
+  const uint8_t *bytecode = method->bytecode + position.bci;
+  bool is_access = *bytecode >= OP_GETSTATIC && *bytecode <= OP_PUTFIELD;
+  return is_access ? constant_pool_peek_field(method, *bytecode, read_u2(bytecode + 1)) : NULL;
+}
+
+// The collector clears a Reference's referent, so each load of that counts.
+static Access access_of_field(Builder *b, bool is_volatile) {
+  const Field *field = field_of(b);
+  Node *object = build_null_check(b, read_a(b));
+  BasicType type = type_accessed(b->ip);
+  if (!field || is_volatile || field->holder == jdk_loaded_class(JDK_REFERENCE))
+    return (Access){AT_FIELD, type, ALIAS_ANY, object, NULL, b->ip->y};
+  return field_access(object, field->holder, field->offset_bytes, type);
+}
+
+static void build_get(Builder *b, bool is_volatile) {
+  Access access = access_of_field(b, is_volatile);
+  bool is_known = !is_volatile && b->ip->b == GET_KNOWN_OBJECT;
+  access.alias = is_known ? ALIAS_FIXED : access.alias;
+  Node *load = ordered(build_load(b, access), is_volatile);
+  load->non_null = is_known;
+  write_result(b, load);
+}
+
+static Node *value_to_store(Builder *b, BasicType type, bool is_immediate, int32_t immediate, uint32_t reg) {
+  if (is_immediate)
+    return graph_constant(b->g, result_of(type), immediate);
+  return type_slot_count(type) == 2 ? read_register(b, reg) : narrowed(b, read_register(b, reg));
+}
+
+static void build_put(Builder *b, bool is_volatile) {
+  const Instruction *ip = b->ip;
+  Access access = access_of_field(b, is_volatile);
+  ordered(build_store(b, access, value_to_store(b, access.type, form_has_immediate(ip->form), ip->x, ip->b)),
+          is_volatile);
+}
+
+// ---- Arrays
+
+static Access access_of_element(Builder *b) {
+  const Instruction *ip = b->ip;
+  Node *array = read_a(b);
+  Node *index = form_has_immediate(ip->form) ? build_int(b, ip->x)
+                : form_has_index(ip->form)   ? build_int(b, ip->b)
+                                             : narrowed(b, read_register(b, ip->b));
+  build_guard(b, compare(TEST_BELOW, index, build_length(b, array)));
+  return element_access(array, index, type_accessed(ip));
+}
+
+// A boolean[] takes only the lowest bit.
+static Node *fit_byte(Builder *b, Node *array, Node *value) {
+  Condition is_boolean = {.test = TEST_CLASS, .first = array, .constant = b->ip->x};
+  if (may_guess(b)) {
+    build_guess(b, negate(is_boolean));
+    return value;
+  }
+  Node *high_bits = build_int_operation(b, DO_SUBTRACT, build_test(b, IR_TEST, is_boolean), build_int(b, 1));
+  return build_int_operation(b, DO_AND, value, build_int_operation(b, DO_OR, high_bits, build_int(b, 1)));
+}
+
+static void build_element_store(Builder *b) {
+  const Instruction *ip = b->ip;
+  Access access = access_of_element(b);
+  Node *value = value_to_store(b, access.type, form_has_value(ip->form), ip->y, ip->d);
+  if (access.type == TYPE_BYTE && !form_has_value(ip->form))
+    value = fit_byte(b, access.base, value);
+  if (access.type == TYPE_REFERENCE)
+    build_guard(b, (Condition){.test = TEST_STORABLE, .first = value, .second = access.base, .constant = ip->x});
+  build_store(b, access, value);
+}
+
+// ---- Unsafe
+
+static void build_unsafe(Builder *b) {
+  const Instruction *ip = b->ip;
+  Access access = {AT_UNSAFE, (BasicType)ip->y, ALIAS_ANY, read_a(b), read_register(b, ip->b), 0};
+  State *state = build_state(b);
+  Node *node;
+  if (operation_is(ip->operation, USES_PAIR)) {
+    node = block_insert_before(b->block, NULL, graph_node(b->g, IR_EXCHANGE, RESULT_PRIMITIVE, 4));
+    Node *inputs[] = {access.base, access.index, read_register(b, ip->pair[0]), read_register(b, ip->pair[1])};
+    memcpy(node->in, inputs, sizeof inputs);
+    node->addressing = AT_UNSAFE;
+    node->type = access.type;
+    node->kills = KILLS_ALL;
+  } else {
+    node =
+        operation_is(ip->operation, USES_D) ? build_store(b, access, read_register(b, ip->d)) : build_load(b, access);
+    ordered(node, ip->operation == DO_UNSAFE_GET_VOLATILE || ip->operation == DO_UNSAFE_PUT_VOLATILE);
+  }
+  node->may_fault = true;
+  node->state = state;
+  write_result(b, node);
+}
+
+// ---- Objects
+
+static void build_new(Builder *b) {
+  bool is_array = b->ip->operation == DO_NEW_ARRAY;
+  Node *length = is_array ? narrowed(b, read_a(b)) : NULL;
+  Node *node = build(b, is_array ? IR_NEW_ARRAY : IR_NEW, RESULT_REFERENCE, length, NULL, NULL);
+  node->class = class_table[b->ip->x];
+  node->constant = b->index;
+  node->non_null = true;
+  node->state = build_state(b);
+  write_result(b, node);
+}
+
+static Condition type_test(Builder *b, Test test) {
+  const Instruction *ip = b->ip;
+  bool has_hint = operation_is(ip->operation, HOLDS_CLASS) && ip->x != ip->y;
+  return (Condition){.test = test, .first = read_a(b), .constant = has_hint ? ip->x : 0, .class = class_table[ip->y]};
+}
+
+static Node *build_class_constant(Builder *b) {
+  Node *constants =
+      build_load(b, (Access){AT_FIELD, TYPE_REFERENCE, ALIAS_FIXED, graph_mirror(b->g, (GcTypeId)b->ip->x), NULL,
+                             jdk_field_offsets[JDK_CLASS_CONSTANTS]});
+  Node *constant = build_load(b, (Access){AT_FIELD, TYPE_REFERENCE, ALIAS_FIXED, constants, NULL,
+                                          GC_ARRAY_ELEMENTS_OFFSET + b->ip->y * (int64_t)sizeof(GcRef)});
+  constant->non_null = b->ip->b == GET_KNOWN_OBJECT;
+  return constant;
+}
+
+static Node *build_mirror_of(Builder *b, Node *object) {
+  Node *id = build_load(b, pointer_access(build_class(b, object), offsetof(Class, id), TYPE_INT, ALIAS_FIXED));
+  Node *mirror = load_from_table(b, gc_type_owners, id, TYPE_REFERENCE);
+  mirror->non_null = true;
+  return mirror;
+}
+
+// ---- Counters. The interpreter acts on one that has run out.
+
+static void build_counter(Builder *b) {
+  bool counts_down = b->ip->operation == DO_COUNT_DOWN;
+  if (!counts_down && b->ip->b == UINT16_MAX)
+    return;
+  uintptr_t address = counts_down ? (uintptr_t)&b->g->code->instructions[b->index].x : (uintptr_t)b->ip->tally;
+  Access access = pointer_access(build_pointer(b, address), 0, counts_down ? TYPE_INT : TYPE_CHAR, ALIAS_ANY);
+  Node *count = build_load(b, access);
+  build_guess(b, counts_down ? compare(TEST_LESS, build_int(b, 0), count)
+                             : compare(TEST_LESS, count, build_int(b, b->ip->b + 1)));
+  build_store(b, access, build_int_operation(b, DO_ADD, count, build_int(b, counts_down ? -1 : 1)));
+}
+
+bool build_object_instruction(Builder *b) {
+  switch (b->ip->operation) {
+  case DO_GET_BYTE:
+  case DO_GET_CHAR:
+  case DO_GET_SHORT:
+  case DO_GET_32:
+  case DO_GET_64: build_get(b, false); break;
+  case DO_GET_VOLATILE_32:
+  case DO_GET_VOLATILE: build_get(b, true); break;
+  case DO_PUT_8:
+  case DO_PUT_16:
+  case DO_PUT_32:
+  case DO_PUT_64:
+  case DO_PUT_REFERENCE: build_put(b, false); break;
+  case DO_PUT_VOLATILE: build_put(b, true); break;
+  case DO_ARRAY_LENGTH: write_result(b, build_length(b, read_a(b))); break;
+  case DO_LOAD_BYTE:
+  case DO_LOAD_CHAR:
+  case DO_LOAD_SHORT:
+  case DO_LOAD_32:
+  case DO_LOAD_64: write_result(b, build_load(b, access_of_element(b))); break;
+  case DO_STORE_8:
+  case DO_STORE_16:
+  case DO_STORE_32:
+  case DO_STORE_64:
+  case DO_STORE_REFERENCE: build_element_store(b); break;
+  case DO_UNSAFE_GET:
+  case DO_UNSAFE_GET_VOLATILE:
+  case DO_UNSAFE_PUT:
+  case DO_UNSAFE_PUT_VOLATILE:
+  case DO_UNSAFE_COMPARE_AND_SET: build_unsafe(b); break;
+  case DO_MIRROR: write_result(b, graph_mirror(b->g, (GcTypeId)b->ip->x)); break;
+  case DO_CLASS_CONSTANT: write_result(b, build_class_constant(b)); break;
+  case DO_CLASS_OF: write_result(b, build_mirror_of(b, read_a(b))); break;
+  case DO_CURRENT_THREAD:
+    write_result(
+        b, build_load(b, (Access){AT_THREAD, TYPE_REFERENCE, ALIAS_THREAD, NULL, NULL, offsetof(Thread, current)}));
+    break;
+  case DO_NEW:
+  case DO_NEW_ARRAY: build_new(b); break;
+  case DO_CONSTRUCTED: {
+    Access finalizes =
+        pointer_access(build_class(b, read_a(b)), offsetof(Class, has_finalizer), TYPE_BOOLEAN, ALIAS_FIXED);
+    build_guard(b, negate(is_nonzero(b, build_load(b, finalizes))));
+    break;
+  }
+  case DO_NULL_CHECK: build_null_check(b, read_a(b)); break;
+  case DO_KEEP_ALIVE: build(b, IR_FENCE, RESULT_NONE, read_a(b), NULL, NULL); break;
+  case DO_CAST:
+  case DO_CAST_BY_DISPLAY: build_guard(b, type_test(b, TEST_CAST)); break;
+  case DO_INSTANCE_OF:
+  case DO_INSTANCE_OF_FINAL:
+  case DO_INSTANCE_OF_BY_DISPLAY: write_result(b, build_test(b, IR_TEST, type_test(b, TEST_INSTANCE))); break;
+  case DO_COUNT_DOWN:
+  case DO_TALLY: build_counter(b); break;
+  default: return false;
+  }
+  return true;
+}

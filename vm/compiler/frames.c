@@ -1,0 +1,384 @@
+// The ways into and out of machine code.
+//
+// A *run* is a stretch of machine frames that the interpreter has entered. They call each other with no thought of the
+// Java stack. Whenever one calls the runtime, each is *published*: it gets a Frame that says which instruction it is
+// at, so that whatever walks the stack finds it. A frame stays published until it returns, so this costs little for
+// each call.
+//
+// To *dissolve* a frame is to write its values to the registers of its Frame. The interpreter then finishes the method.
+// That is how machine code throws, catches and does all else that it has no instructions for.
+#include "vm/compiler/flow.h"
+#include "vm/compiler/machine_code.h"
+#include "vm/interpreter/code_cache.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/linking.h"
+#include "vm/interpreter/slow_path.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/heap/typed_access.h"
+#include "vm/runtime/threads/monitor.h"
+#include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
+
+enum {
+  C_STACK_MARGIN_BYTES = 192 << 10, // Left for calls from C, while deeper recursion goes on in the interpreter.
+  LARGEST_FRAME_BYTES = (MAX_SLOTS + 2) * sizeof(Slot),
+  SAVED_REGISTERS_DEPTH = REGISTER_COUNT + 2, // In words, from a frame down to what `stub_site` has saved.
+};
+
+typedef struct MachineRun {
+  struct MachineRun *outer;
+  uintptr_t outer_limit;
+  Frame *first;
+  Frame *bridge;        // Stands for the run in the interpreter that it has called, if any.
+  Frame *withdrawn;     // The outermost of its frames whose code is so.
+  uintptr_t *base;      // The return address of the first frame, once that is published.
+  uint32_t withdrawals; // How many it has looked into.
+  bool has_left;        // The interpreter has all its frames.
+} MachineRun;
+
+// A published frame.
+typedef struct {
+  MachineCode *code;
+  const Site *site;
+  uintptr_t *sp;
+} Activation;
+
+static Activation activation_at(uintptr_t *sp) {
+  MachineCode *machine = code_space_find(sp[-1]);
+  uint32_t offset = (uint32_t)(sp[-1] - (uintptr_t)machine->start);
+  const Site *site = machine->sites;
+  for (uint32_t count = machine->site_count; count > 1; count -= count / 2)
+    site = site[count / 2].offset <= offset ? site + count / 2 : site;
+  return (Activation){machine, site, sp};
+}
+
+// ---- Publishing
+
+static void unmark_from(Frame *frame) {
+  for (; frame->machine; frame++)
+    frame->machine = NULL;
+}
+
+// On the way out, the word for each frame's Frame is lent to point back at its callee.
+static Activation publish(Thread *t, uintptr_t *sp) {
+  MachineRun *run = t->machine.run;
+  uintptr_t *callee = NULL, *word;
+  while (!*(word = sp + code_space_find(sp[-1])->slot_count) && word[1] != (uintptr_t)stub_entered) {
+    *word = (uintptr_t)callee;
+    callee = sp;
+    sp = word + 2;
+  }
+  if (!*word) {
+    run->base = word + 1;
+    *word = (uintptr_t)run->first;
+  }
+  Frame *frame = (Frame *)*word;
+  Activation at = activation_at(sp);
+  for (Slot *registers = frame->registers;; frame++) {
+    const Code *code = at.code->code;
+    *frame = (Frame){code, &code->instructions[at.site->index], registers, at.sp};
+    if (!callee)
+      break;
+    registers += frame->ip->a;
+    at = activation_at(callee);
+    word = callee + at.code->slot_count;
+    callee = (uintptr_t *)*word;
+    *word = (uintptr_t)(frame + 1);
+  }
+  t->stack.top = frame;
+  unmark_from(frame + 1);
+  return at;
+}
+
+static Slot *slot_at(const Activation *at, uint32_t place) {
+  return (Slot *)(place < REGISTER_COUNT ? at->sp - SAVED_REGISTERS_DEPTH + place : at->sp + place - REGISTER_COUNT);
+}
+
+void compiler_visit_frame(const Frame *frame, StackRootVisitor *visitor) {
+  Activation at = activation_at(frame->machine);
+  const uint16_t *roots = at.code->tables + at.site->table;
+  for (uint32_t i = 1; i <= roots[0]; i++)
+    if (slot_at(&at, roots[i])->ref != GC_NULL)
+      visitor->visit(visitor, &slot_at(&at, roots[i])->ref, frame->code->method);
+}
+
+// ---- Dissolving
+
+static const uint16_t *objects_of(const Activation *at) {
+  const uint16_t *roots = at->code->tables + at->site->table;
+  return roots + 1 + roots[0];
+}
+
+typedef LIST_OF(Handle) Handles;
+
+// Adds the frame's virtual objects, empty. Each seems to come from its own instruction, should it be sampled.
+static bool make_objects(Thread *t, Frame *frame, HandleScope *scope, Handles *made) {
+  Activation at = activation_at(frame->machine);
+  const uint16_t *objects = objects_of(&at);
+  const Instruction *ip = frame->ip;
+  bool has_all = true;
+  for (uint32_t i = 1; i <= objects[0]; i++) {
+    Handle object = handle_new(scope);
+    LIST_ADD(made, object);
+    frame->ip = &frame->code->instructions[objects[i]];
+    has_all = has_all && object_new(t, class_table[frame->ip->x], object);
+  }
+  frame->ip = ip;
+  return has_all;
+}
+
+static Slot value_at(const Activation *at, uint32_t place, const Handle *objects) {
+  uint32_t index = place & PLACE_INDEX_MASK;
+  switch (place - index) {
+  case PLACE_CONSTANT: return (Slot){.j = at->code->constants[index]};
+  case PLACE_MIRROR: return (Slot){.bits = gc_type_owner((GcTypeId)at->code->constants[index])};
+  case PLACE_VIRTUAL: return (Slot){.bits = handle_get(objects[index])};
+  default: return *slot_at(at, place);
+  }
+}
+
+// Writes the first `count` registers, with zeros where nothing is needed. Returns how many objects it has filled.
+static uint32_t write_registers(Frame *frame, size_t count, const Handle *objects) {
+  Activation at = activation_at(frame->machine);
+  uint32_t object_count = *objects_of(&at);
+  const uint16_t *word = objects_of(&at) + 1 + object_count;
+  memset(frame->registers, 0, count * sizeof(Slot));
+  for (uint32_t left = *word++; left > 0; left--, word += 2) {
+    if (!(*word & BINDS_FIELD)) {
+      frame->registers[word[0]] = value_at(&at, word[1], objects);
+      continue;
+    }
+    GcRef object = handle_get(objects[(*word & ~BINDS_FIELD) >> 4]);
+    BasicType type = (BasicType)(*word++ & 15);
+    if (object != GC_NULL)
+      store_typed(object_at(object, word[0]), type, value_at(&at, word[1], objects), __ATOMIC_RELAXED);
+  }
+  frame->machine = NULL;
+  return object_count;
+}
+
+// Dissolves the top frame. With a `result`, its instruction is done, and has given that unless it has thrown. If a
+// machine frame lies below, a bridge is put between them.
+static void dissolve(Thread *t, MachineRun *run, const uint64_t *result) {
+  Frame *frame = t->stack.top;
+  const Instruction *ip = frame->ip;
+  HANDLE_SCOPE(scope, t);
+  Handles objects = {0};
+  Handle reference = handle_of(&scope, result && ip->result == RESULT_REFERENCE ? (GcRef)*result : GC_NULL);
+  Handle exception = handle_new(&scope);
+  if (thread_has_exception(t)) {
+    handle_set(reference, GC_NULL);
+    exception_take(t, exception);
+  }
+  if (make_objects(t, frame, &scope, &objects))
+    t->exception = handle_get(exception);
+  if (frame != run->first) {
+    frame[1] = frame[0];
+    frame[0] = (Frame){NULL, interpreter_return_to_c, frame[1].registers++, NULL};
+    t->stack.top = ++frame;
+  }
+  write_registers(frame, frame->code->register_count, objects.items);
+  free(objects.items);
+  if (thread_has_exception(t)) {
+    slow_path_unwind(t);
+  } else if (result) {
+    if (ip->result != RESULT_NONE)
+      frame->registers[ip->d].bits = ip->result == RESULT_REFERENCE ? handle_get(reference) : *result;
+    frame->ip++;
+  } else if (ip->operation == DO_ENTER) { // It must not come straight back.
+    __atomic_store_n((int32_t *)&ip->x, 1, __ATOMIC_RELAXED);
+  }
+}
+
+// Runs the frames above the bridge, and pops it. Meanwhile the run may have been dissolved, and then the interpreter
+// has come to some other frame with no code, which the next interpreter out must come to as well.
+static uint64_t interpret(Thread *t, MachineRun *run, Frame *bridge) {
+  run->bridge = bridge;
+  interpreter_run(t);
+  run->bridge = NULL;
+  if (run->has_left) {
+    t->stack.top->ip = &interpreter_return_to_c[1];
+    return 0;
+  }
+  t->stack.top--;
+  return bridge->registers->bits;
+}
+
+// Has the interpreter finish the top frame, and returns its result.
+static uint64_t hand_over(Thread *t, MachineRun *run, const uint64_t *result) {
+  Frame *frame = t->stack.top;
+  run->withdrawn = run->withdrawn == frame ? NULL : run->withdrawn;
+  dissolve(t, run, result);
+  run->has_left = frame == run->first;
+  return run->has_left ? 0 : interpret(t, run, frame);
+}
+
+// Code that is withdrawn must not be returned to, so the frames above it cannot stay either.
+static bool is_withdrawn(const Thread *t, MachineRun *run) {
+  if (UNLIKELY(run->withdrawals != compiler_withdrawals)) {
+    run->withdrawals = compiler_withdrawals;
+    for (Frame *frame = t->stack.top; frame >= run->first; frame--)
+      run->withdrawn = code_space_find(frame->machine[-1])->withdrawn ? frame : run->withdrawn;
+  }
+  return run->withdrawn;
+}
+
+// The instruction of the top frame has given `value`, or thrown.
+static Onward go_on(Thread *t, MachineRun *run, uint64_t value) {
+  while (!run->has_left) {
+    Frame *frame = t->stack.top;
+    bool must_leave = is_withdrawn(t, run);
+    if (LIKELY(!must_leave && !thread_has_exception(t)))
+      return (Onward){value, frame->machine - 1};
+    if (must_leave || frame == run->first || code_position(frame->code, frame->ip).first_catch != NO_CATCH ||
+        linking_is_main(frame->code->method)) {
+      value = hand_over(t, run, &value);
+    } else {
+      frame->machine = NULL;
+      t->stack.top--;
+    }
+  }
+  return (Onward){0, run->base};
+}
+
+bool compiler_is_bridge(const Thread *t, const Frame *frame) {
+  const MachineRun *run = t->machine.run;
+  while (run && run->bridge != frame)
+    run = run->outer;
+  return run;
+}
+
+bool compiler_dissolve(Thread *t, const Frame *bottom) {
+  if (!t->machine.run || t->machine.run->first <= bottom)
+    return true;
+  HANDLE_SCOPE(scope, t);
+  Handles objects = {0};
+  bool has_all = true;
+  for (Frame *frame = (Frame *)bottom + 1; has_all && frame <= t->stack.top; frame++)
+    has_all = !frame->machine || make_objects(t, frame, &scope, &objects);
+  Frame *kept = (Frame *)bottom;
+  const Handle *next = objects.items;
+  for (Frame *frame = kept + 1; has_all && frame <= t->stack.top; frame++) {
+    if (frame->machine) // Its callee may start a register further on, past a bridge.
+      next += write_registers(frame, (size_t)(frame[frame[1].code ? 1 : 2].registers - frame->registers), next);
+    if (frame->code)
+      *++kept = *frame;
+  }
+  free(objects.items);
+  t->exception = GC_NULL;
+  t->stack.top = has_all ? kept : t->stack.top;
+  for (; has_all && t->machine.run && t->machine.run->first > bottom; t->machine.run = t->machine.run->outer) {
+    t->machine.run->has_left = true;
+    t->machine.limit = t->machine.run->outer_limit;
+  }
+  return has_all;
+}
+
+// ---- What machine code asks for
+
+// The callee starts a register further on than usual, since the bridge is a frame too.
+static uint64_t call_interpreted(Thread *t, MachineRun *run, Method *callee) {
+  const Frame *frame = t->stack.top;
+  Slot *registers = frame->registers + frame->ip->a;
+  const Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
+  if (registers >= t->stack.limit)
+    return throw_stack_overflow(t);
+  if (!code && !(slow_path_find_callee(t, frame, t->machine.arguments, &callee) && code_cache_get(t, callee, &code)))
+    return 0;
+  memcpy(registers + 1, t->machine.arguments, callee->argument_slots * sizeof(Slot));
+  java_stack_push(&t->stack, NULL, registers);
+  t->stack.top->ip = interpreter_return_to_c;
+  java_stack_push(&t->stack, code, registers + 1);
+  t->stack.top->ip = code->instructions;
+  return interpret(t, run, t->stack.top - 1);
+}
+
+Onward frames_call(Thread *t, uintptr_t *sp, Method *callee) {
+  if (callee->leaf && callee->entry != stub_leaf && !leaf_may_fault(callee))
+    __atomic_store_n(&callee->entry, stub_leaf, __ATOMIC_RELAXED);
+  MachineRun *run = t->machine.run;
+  publish(t, sp);
+  return go_on(t, run, call_interpreted(t, run, callee));
+}
+
+static uint64_t complete(Thread *t, MachineRun *run, const Instruction *ip) {
+  if (ip->operation == DO_CALL_LEAF)
+    return call_interpreted(t, run, ip->method);
+  HANDLE_SCOPE(scope, t);
+  bool locks = ip->operation == DO_MONITOR_ENTER || ip->operation == DO_MONITOR_EXIT;
+  Handle object = handle_of(&scope, locks ? t->machine.arguments[0].ref : GC_NULL);
+  bool done = ip->operation == DO_MONITOR_ENTER ? monitor_enter(t, object)
+              : locks                           ? monitor_exit(t, object)
+                                                : slow_path_allocate(t, ip, t->machine.arguments, object);
+  return done ? handle_get(object) : GC_NULL;
+}
+
+Onward frames_at_site(Thread *t, uintptr_t *sp) {
+  MachineRun *run = t->machine.run;
+  Activation at = publish(t, sp);
+  SiteKind kind = at.site->kind;
+  if (kind == SITE_COMPLETE && !(t->continuation && t->stack.top->ip->operation == DO_MONITOR_ENTER)) // That may yield.
+    return go_on(t, run, complete(t, run, t->stack.top->ip));
+  if (kind == SITE_GUESS)
+    compiler_note_failed_guess(at.code, at.site->index);
+  if (kind == SITE_POLL || (kind == SITE_ENTRY && (uintptr_t)sp >= t->machine.limit)) {
+    thread_poll(t);
+    if (!is_withdrawn(t, run))
+      return (Onward){0, sp - 1};
+  }
+  return go_on(t, run, hand_over(t, run, NULL));
+}
+
+bool compiler_handle_fault(void *context) {
+  Thread *t = thread_current();
+  uintptr_t address = context_instruction(context) + 1;
+  const MachineCode *machine = code_space_find(address);
+  if (t && t->machine.in_leaf) {
+    context_decline(context, t, t->machine.in_leaf);
+    return true;
+  }
+  for (uint32_t i = 0; machine && i < machine->site_count; i++)
+    if ((uintptr_t)machine->start + machine->sites[i].offset == address) {
+      context_call_site(context, address);
+      return true;
+    }
+  return false;
+}
+
+// ---- Entering
+
+// The limit of the C stack is set so that it also guards the Java stack: see generate.c.
+static uintptr_t limit_for(const Thread *t, uintptr_t sp) {
+  ptrdiff_t room_bytes = (t->stack.limit - t->stack.top->registers - 2) * (ptrdiff_t)sizeof(Slot);
+  uintptr_t for_c = t->stack.c_stack_limit + C_STACK_MARGIN_BYTES, for_java = sp - (uintptr_t)room_bytes;
+  return for_c > for_java || (room_bytes > 0 && for_java > sp) ? for_c : for_java;
+}
+
+void compiler_enter(Thread *t) {
+  Frame *frame = t->stack.top;
+  const MachineCode *machine = compiler_find(frame);
+  uintptr_t sp = (uintptr_t)__builtin_frame_address(0), limit = limit_for(t, sp);
+  if (!machine || sp < limit + 2 * (uintptr_t)LARGEST_FRAME_BYTES) {
+    frame->ip++;
+    return;
+  }
+  const Method *method = frame->code->method;
+  BasicType result_type = method->result_type;
+  for (uint32_t i = 0; machine->takes_arguments && i < method->argument_slots; i++)
+    t->machine.arguments[i].bits =
+        machine->wide_parameters >> i & 1 ? frame->registers[i].bits : frame->registers[i].ref;
+  t->machine.registers = frame->registers;
+  MachineRun run = {t->machine.run, t->machine.limit, frame, .withdrawals = compiler_withdrawals};
+  t->machine.run = &run;
+  t->machine.limit = limit;
+  uint64_t result = stub_enter(t, machine->start);
+  t->machine.run = run.outer;
+  t->machine.limit = run.outer_limit;
+  if (run.has_left)
+    return;
+  unmark_from(frame);
+  Frame *caller = t->stack.top = frame - 1;
+  if (result_type != TYPE_VOID)
+    caller->registers[caller->ip->d].bits = result;
+  caller->ip++;
+}
