@@ -204,8 +204,10 @@ __attribute__((noinline)) static GcRef allocate(GcMutator *mutator, GcTypeId id,
   gc_stress_point(mutator);
   inspect_if_requested(mutator);
   GcRef object = gc_ref(take_object(mutator, size_bytes, old));
-  if (object == GC_NULL)
+  if (object == GC_NULL) {
+    mutator->refused_bytes = size_bytes;
     return GC_NULL;
+  }
   gc_set_mark(object, (GcMark)id << GC_MARK_TYPE_SHIFT);
   if (length != 0)
     *gc_field(object, GC_ARRAY_LENGTH_OFFSET) = (uint32_t)length;

@@ -12,7 +12,7 @@ typedef struct {
   uint64_t last_bytes, due_bytes;
 } GcSampleClock;
 
-// The embedder provides the memory, and reads only `id`.
+// The embedder provides the memory, and reads only `id` and `refused_bytes`.
 typedef struct GcMutator {
   uint8_t *top, *limit; // The fast path may fill [top, limit), which is zeroed.
   _Atomic uint32_t requests;
@@ -25,6 +25,7 @@ typedef struct GcMutator {
   uint64_t hash_state, sample_state;
   GcSampleClock samples[GC_MAX_HOOKS];
   struct GcMutator *next, *previous;
+  size_t refused_bytes; // The size of the last object that did not fit.
 } GcMutator;
 
 // Makes the calling thread a running mutator. It waits while the world is stopped.

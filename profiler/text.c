@@ -187,6 +187,19 @@ bool text_is_library_class(const RecordedClass *class) {
   return loader && !loader->type && loader->name && strcmp(loader->name, "bootstrap") == 0;
 }
 
+static size_t project_length(const char *name, size_t length) {
+  size_t end = 0;
+  for (size_t i = 0, dots = 0; i < length && dots < 2; i++)
+    if (name[i] == '.')
+      dots++, end = i + 1;
+  return end;
+}
+
+bool text_is_same_project(const char *name, size_t length, const char *other, size_t other_length) {
+  size_t common = project_length(name, length);
+  return common == project_length(other, other_length) && memcmp(name, other, common) == 0;
+}
+
 const RecordedStackFrame *text_site_frame(const RecordedStackTrace *trace) {
   if (!trace || trace->frames.count == 0)
     return NULL;

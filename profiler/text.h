@@ -35,6 +35,9 @@ uint64_t text_hash(uint64_t hash, const char *string);
 // Whether the class is the JDK's rather than the user's.
 bool text_is_library_class(const RecordedClass *class);
 
+// Whether the packages of two classes, whose names have these lengths, begin with the same two parts or are both none.
+bool text_is_same_project(const char *name, size_t length, const char *other, size_t other_length);
+
 // The frame to blame: the innermost in the user's code, else in a dependency, else in the JDK. NULL if there are no
 // frames.
 const RecordedStackFrame *text_site_frame(const RecordedStackTrace *trace);

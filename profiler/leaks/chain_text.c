@@ -2,32 +2,25 @@
 // which part of it is meant: each element, each key or each value.
 #include "profiler/leaks/chain_text.h"
 
-#include "profiler/leaks/chain_tree.h"
+#include "profiler/leaks/java_names.h"
 
 #include <string.h>
 
 enum { MAX_COLUMN = 56, MAX_SEGMENTS = 1024, MAX_TAIL_LINES = 5 };
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
-
 static bool is_users_field(const ChainStep *step) {
-  return (step->kind == STEP_STATIC || step->kind == STEP_FIELD) && !chain_name_is_library(step->name);
-}
-
-static bool is_collections(const char *name) {
-  return (starts_with(name, "java.util.") && !strstr(name, "Executor.")) || starts_with(name, "java.lang.ThreadLocal$");
+  return (step->kind == STEP_STATIC || step->kind == STEP_FIELD) && !java_is_library(step->name);
 }
 
 // A step from a collection or its insides that is, or may lead on to, one of many.
 static bool is_inner_step(const ChainStep *step) {
-  return step->kind == STEP_ELEMENT || (step->kind == STEP_FIELD && is_collections(step->name));
+  return step->kind == STEP_ELEMENT || (step->kind == STEP_FIELD && java_is_in_collection(step->name));
 }
 
 static bool leads_inside(const ChainStep *step) {
   const char *type = step->type;
-  bool wrapped = step->kind == STEP_FIELD && is_collections(type) &&
-                 (strstr(step->name, "Set.") || starts_with(step->name, "java.util.Collections$"));
-  return chain_name_is_array(type) || (is_collections(type) && strchr(type, '$')) || wrapped;
+  bool wrapped = step->kind == STEP_FIELD && java_is_in_collection(type) && java_field(step->name) == JAVA_WRAPPED;
+  return java_is_array(type) || (java_is_in_collection(type) && strchr(type, '$')) || wrapped;
 }
 
 // How many steps from `first` on are a collection's insides, or 0.
@@ -36,7 +29,7 @@ static size_t inner_length(const Chain *chain, size_t first) {
   size_t end = first;
   bool many = false;
   while (end < chain->steps.count && is_inner_step(&steps[end])) {
-    many |= steps[end].kind == STEP_ELEMENT || steps[end].repeats > 0 || strstr(steps[end].name, "$Node.");
+    many |= steps[end].kind == STEP_ELEMENT || steps[end].repeats > 0 || java_field(steps[end].name) == JAVA_KEY;
     if (!leads_inside(&steps[end++]))
       break;
   }
@@ -47,32 +40,20 @@ static size_t inner_length(const Chain *chain, size_t first) {
 static const char *inner_label(const ChainStep *steps, size_t length) {
   bool set = false;
   for (size_t i = 0; i < length; i++) {
-    const char *dot = strrchr(steps[i].name, '.'), *field = dot ? dot : "";
+    JavaField field = java_field(steps[i].name);
     set |= strstr(steps[i].name, "Set.") != NULL;
-    if (strcmp(field, ".key") == 0 && !set)
+    if (field == JAVA_KEY && !set && strstr(steps[i].name, ".key"))
       return "each key";
-    if (strcmp(field, ".value") == 0 || strcmp(field, ".val") == 0)
+    if (field == JAVA_VALUE)
       return "each value";
   }
   return "each element";
 }
 
-// Drops the package from `java.util.Map$Entry` or `java.lang.Thread.target`.
-static const char *simple_name(const char *name) {
-  for (const char *dot;
-       *name >= 'a' && *name <= 'z' && (dot = strchr(name, '.')) && (strchr(dot + 1, '.') || dot[1] < 'a');)
-    name = dot + 1;
-  return name;
-}
+static const char *short_name(const char *name) { return java_is_library(name) ? java_simple_name(name) : name; }
 
-static const char *short_name(const char *name) { return chain_name_is_library(name) ? simple_name(name) : name; }
-
-// Whether two names start with the same two parts of a package, or are both in none.
-static bool same_project(const char *name, const char *other) {
-  size_t package = simple_name(name) - name, length = 0;
-  for (int part = 0; part < 2 && length < package; part++)
-    length += strcspn(name + length, ".") + 1;
-  return length == 0 ? simple_name(other) == other : strncmp(name, other, length) == 0;
+static bool same_project(const char *field, const char *other) {
+  return text_is_same_project(field, java_simple_name(field) - field, other, java_simple_name(other) - other);
 }
 
 static Text step_label(const ChainStep *step) {
@@ -82,7 +63,7 @@ static Text step_label(const ChainStep *step) {
     return text_format("%s", step->name);
   if (step->kind == STEP_STATIC)
     return text_format("static %s", short_name(step->name));
-  return text_format("%s", simple_name(step->name)); // The line above tells the package.
+  return text_format("%s", java_simple_name(step->name)); // The line above tells the package.
 }
 
 // The steps that make one line.
@@ -114,7 +95,7 @@ static size_t mark_suspects(Segment *segments, size_t count) {
     suspect = segments[end].suspect ? segments[end].first->name : suspect;
     piled = segments[end].piles_up;
   }
-  for (size_t i = end; i < count && !chain_name_is_mirror(segments[i - 1].last->type); i++) {
+  for (size_t i = end; i < count && !java_is_class(segments[i - 1].last->type); i++) {
     const ChainStep *step = segments[i].first;
     if (is_users_field(step) && suspect && !same_project(step->name, suspect))
       break;
@@ -147,6 +128,7 @@ static ChainLine line_of(const Segment *segment) {
   } else {
     line.label = step_label(segment->first);
     line.repeats = segment->first->repeats;
+    line.thread = segment->first->thread;
   }
   return line;
 }
@@ -163,15 +145,16 @@ void chain_text_fold(const Chain *chain, ChainLines *folded) {
     folded->lines[folded->count] = line_of(&segments[folded->count]);
 }
 
-bool chain_text_equal(const Chain *a, const Chain *b) {
-  ChainLines one, other;
-  chain_text_fold(a, &one);
-  chain_text_fold(b, &other);
-  bool equal = one.count == other.count;
-  for (size_t i = 0; equal && i < one.count; i++)
-    equal = strcmp(one.lines[i].label.chars, other.lines[i].label.chars) == 0 &&
-            strcmp(one.lines[i].type.chars, other.lines[i].type.chars) == 0;
-  return equal;
+uint64_t chain_text_hash(const Chain *chain, bool to_pile) {
+  ChainLines folded;
+  chain_text_fold(chain, &folded);
+  uint64_t hash = 1;
+  for (const ChainLine *line = folded.lines; line < folded.lines + folded.count; line++) {
+    hash = text_hash(text_hash(hash, line->label.chars) + 1, line->type.chars) + 1;
+    if (to_pile && line->piles_up)
+      break;
+  }
+  return hash;
 }
 
 // Counts characters rather than bytes, and two for each of the East Asian ones, which are twice as wide.
@@ -182,8 +165,16 @@ static int width_of(const char *text) {
   return width;
 }
 
-static int widen(int width, const char *text) {
-  return width_of(text) <= MAX_COLUMN && width_of(text) > width ? width_of(text) : width;
+static int widen(int width, const char *text) { return width_of(text) > width ? width_of(text) : width; }
+
+// A long name loses the middle of its packages, so that the columns stay narrow and the class can still be read.
+static Text fit(const char *untrusted) {
+  Text text = text_safe(untrusted);
+  const char *name = strrchr(text.chars, ' ') ? strrchr(text.chars, ' ') + 1 : text.chars;
+  const char *simple = java_simple_name(name), *second = name + strcspn(name, ".");
+  if (width_of(text.chars) <= MAX_COLUMN || strchr(text.chars, '"') || simple - second <= (ptrdiff_t)strlen("..."))
+    return text;
+  return text_format("%.*s...%s", (int)(second - text.chars), text.chars, simple);
 }
 
 // The field width that makes printf pad the text to a column.
@@ -191,20 +182,21 @@ static int padded(int width, const char *text) {
   return width > width_of(text) ? width - width_of(text) + (int)strlen(text) : 0;
 }
 
-void chain_text_print(const Chain *chain, FILE *out) {
+void chain_text_print(const Chain *chain, bool accused, FILE *out) {
   ChainLines folded;
   chain_text_fold(chain, &folded);
   int label_width = 0, type_width = 0;
   for (ChainLine *line = folded.lines; line < folded.lines + folded.count; line++) {
-    line->label = text_safe(line->label.chars);
-    line->type = text_safe(line->type.chars);
+    line->label = fit(line->label.chars);
+    line->type = fit(line->type.chars);
     label_width = widen(label_width, line->label.chars);
     type_width = widen(type_width, line->type.chars);
   }
   for (const ChainLine *line = folded.lines; line < folded.lines + folded.count; line++) {
     Text repeats = text_format(", %s times over", text_count(line->repeats).chars);
-    Text notes = text_format("%s%s%s", line->suspect ? ", suspect" : "", line->piles_up ? ", piles up here" : "",
-                             line->repeats > 1 ? repeats.chars : "");
+    Text notes = text_format("%s%s%s%s%s", accused && line->suspect ? ", suspect" : "",
+                             accused && line->piles_up ? ", piles up here" : "", line->repeats > 1 ? repeats.chars : "",
+                             line->thread ? ", in " : "", line->thread ? text_safe(line->thread).chars : "");
     fprintf(out, "    %-*s  ", padded(label_width, line->label.chars), line->label.chars);
     if (notes.chars[0])
       fprintf(out, "%-*s  <- %s\n", padded(type_width, line->type.chars), line->type.chars, notes.chars + 2);
@@ -219,7 +211,7 @@ Text chain_text_name(const Chain *chain) {
   const ChainStep *best = chain->steps.items;
   for (size_t i = 0; i < chain->steps.count; i++) {
     const ChainStep *step = &chain->steps.items[i];
-    bool only_the_jdk = !is_users_field(best) && (best->kind != STEP_ROOT || chain_name_is_mirror(best->type));
+    bool only_the_jdk = !is_users_field(best) && (best->kind != STEP_ROOT || java_is_class(best->type));
     if (is_users_field(step) || (only_the_jdk && step->kind == STEP_FIELD && !is_inner_step(step)))
       best = step;
     if (step->piles_up)

@@ -14,6 +14,7 @@ typedef struct {
   uint32_t repeats;
   bool suspect; // A field in the user's code that keeps the pile alive.
   bool piles_up;
+  const char *thread; // As in ChainStep.
 } ChainLine;
 
 typedef struct {
@@ -24,11 +25,12 @@ typedef struct {
 // Folds each collection's insides into one line, and leaves out the middle of what is still too long.
 void chain_text_fold(const Chain *chain, ChainLines *folded);
 
-// Whether two chains read alike, though they may take different ways inside a collection.
-bool chain_text_equal(const Chain *a, const Chain *b);
+// The same for chains that read alike, though they may take different ways inside a collection. With `to_pile`, what
+// comes after the pile does not count.
+uint64_t chain_text_hash(const Chain *chain, bool to_pile);
 
-// Prints the folded chain, indented, in a form fit for a terminal.
-void chain_text_print(const Chain *chain, FILE *out);
+// Prints the folded chain, indented, in a form fit for a terminal. `accused` marks the suspects.
+void chain_text_print(const Chain *chain, bool accused, FILE *out);
 
 // The one field or root that best names a chain: the last of the user's on the way to the pile.
 Text chain_text_name(const Chain *chain);

@@ -1,74 +1,120 @@
-// One search: mark the samples, find their chains, group them in piles, measure and judge the piles, and restore the
-// samples. Then the same again with the class loaders as the samples.
+// A search of the live heap: it brings together the graph, the sampler's samples and checkpoints, and the ledger.
 #include "profiler/leaks/finder.h"
 
-#include "profiler/leaks/holders.h"
+#include "profiler/leaks/live_graph.h"
 #include "profiler/leaks/old_objects.h"
+#include "profiler/leaks/resources.h"
 #include "profiler/leaks/sample_marker.h"
 #include "profiler/leaks/sampler.h"
-#include "profiler/leaks/survey.h"
 
-enum { SCRATCH_BYTES_PER_LOADER = 16 << 10, CENSUS_SAMPLES = 1024, LARGE_HEAP_OBJECTS = 5 * 1000 * 1000 };
+typedef struct {
+  Inquiry inquiry;
+  WalkObserver observer;
+  LiveGraph live;
+  Resources resources;
+  Samples samples;
+  OldObjects old_objects;
+} LiveInquiry;
 
-static Samples take_census(Scratch *scratch) {
-  Samples samples = {.items = SCRATCH_NEW(scratch, Sample, CENSUS_SAMPLES),
-                     .interval_bytes = gc_usage().used_bytes / CENSUS_SAMPLES + 1};
-  survey_take_census(&samples, CENSUS_SAMPLES);
-  return samples;
+static void see(WalkObserver *observer, Sighting *it) {
+  LiveInquiry *self = (LiveInquiry *)((char *)observer - offsetof(LiveInquiry, observer));
+  resources_see(&self->resources, it);
+  old_objects_see(&self->old_objects, it);
 }
 
-static bool find_holders(HeapSearch *search, Findings *findings) {
-  Scratch *scratch = &findings->scratch;
-  LeakSearchEvent *event = &findings->search;
-  Samples samples = sampler_is_running() ? sampler_samples() : take_census(scratch);
-  SAMPLE_MARKER(marker, &samples, SCRATCH_NEW(scratch, GcMark, samples.count));
-  Link **links = survey_take(search, scratch, &samples);
-  if (!links)
-    return false;
-  event->live_bytes = search->strong.bytes;
-  event->live_objects = search->strong.objects;
-  for (size_t i = 0; i < samples.count; i++)
-    event->samples += links[i] != NULL;
-  if (sampler_is_running() && recorder_is_running())
-    old_objects_record(&samples, links, event->start_nanos);
-
-  Piles piles = piles_find(scratch, &samples, links);
-  return holders_measure(search, &piles, findings);
+static void counted(Inquiry *inquiry, Search *search) {
+  LiveInquiry *self = (LiveInquiry *)inquiry;
+  resources_count(&self->resources, search);
+  if (!search->findings)
+    return;
+  resources_add_births(&self->resources, inquiry);
+  old_objects_record(&self->old_objects, &self->samples, search->findings->search.start_nanos);
 }
 
-static bool find_loaders(HeapSearch *search, const Samples *loaders, Findings *findings) {
-  // A lone loader is seldom news, and not worth several more passes over a large heap.
-  if (loaders->count < (findings->search.live_objects > LARGE_HEAP_OBJECTS ? 2 : 1))
-    return true;
-  SAMPLE_MARKER(marker, loaders, SCRATCH_NEW(&findings->scratch, GcMark, loaders->count));
-  return holders_measure_loaders(search, loaders, findings);
+static void measured(Inquiry *inquiry, Search *search) {
+  resources_judge(&((LiveInquiry *)inquiry)->resources, search);
 }
 
-// Threads get their names last, so that until then the chains from those of a pool are alike.
-static void name_threads(const LeakQuestion *question, Findings *findings) {
-  for (const Holder *holder = findings->holders; holder < findings->holders + findings->count; holder++) {
-    for (const Chain *chain = holder->chains.items; chain < holder->chains.items + holder->chains.count; chain++) {
-      ThreadDescription room;
-      const RecordedThread *thread = question->describe_thread((GcRef)chain->thread, &room);
-      if (!thread || !thread->java_name)
-        continue;
-      Text name = text_format("running thread%s \"%s\"", chain->many_threads ? "s like" : "", thread->java_name);
-      ((ChainStep *)chain->steps.items)->name = scratch_copy(&findings->scratch, name.chars);
+// Of a run that the sampler follows.
+static void open_inquiry(LiveInquiry *self) {
+  ledger_audit_descriptors();
+  *self = (LiveInquiry){.observer = {see}, .samples = sampler_samples()};
+  live_graph_open(&self->live);
+  self->resources = (Resources){.graph = &self->live.graph, .idle_on = live_graph_host()->idle_on};
+  resources_open(&self->resources, self->samples.end);
+  self->inquiry = (Inquiry){.graph = &self->live.graph,
+                            .kinds = sampler_kinds(),
+                            .history = sampler_history(),
+                            .basis = BASIS_RUN,
+                            .start = self->samples.start,
+                            .now = self->samples.end,
+                            .counted = counted,
+                            .measured = measured};
+}
+
+static void close_inquiry(LiveInquiry *self) {
+  resources_close(&self->resources);
+  live_graph_close(&self->live);
+}
+
+uint64_t leak_finder_checkpoint(void) {
+  LiveInquiry self;
+  open_inquiry(&self);
+  uint64_t live_bytes = search_checkpoint(&self.inquiry).bytes;
+  close_inquiry(&self);
+  return live_bytes;
+}
+
+static void search_and_record(Inquiry *inquiry, const LeakQuestion *question, Findings *findings) {
+  inquiry->why = question->why;
+  inquiry->show_keys = question->show_keys;
+  search_run(inquiry, findings);
+  findings->search.duration_nanos = recorder_now_nanos() - findings->search.start_nanos;
+  findings_record(findings);
+}
+
+static void search_run_so_far(const LeakQuestion *question, Findings *findings) {
+  LiveInquiry self;
+  open_inquiry(&self);
+  Samples *samples = &self.samples;
+  size_t resource_count = self.resources.books ? self.resources.books->count : 0;
+  Scratch scratch;
+  if (scratch_open(&scratch, (samples->count + resource_count + 2) * 4 * sizeof(uint64_t))) {
+    Inquiry *inquiry = &self.inquiry;
+    inquiry->samples = samples->items;
+    inquiry->observer = &self.observer;
+    inquiry->loader_births.items = SCRATCH_NEW(&scratch, const Sample *, resource_count);
+    inquiry->evidence = (Evidence){SCRATCH_NEW(&scratch, const Sample *, samples->count + resource_count),
+                                   samples->count, samples->interval_bytes};
+    for (size_t i = 0; i < samples->count; i++) {
+      samples->items[i].place = NULL;
+      inquiry->evidence.items[i] = &samples->items[i];
     }
+    SAMPLE_MARKER(marker, samples, SCRATCH_NEW(&scratch, GcMark, samples->count));
+    old_objects_open(&self.old_objects, samples->count);
+    search_and_record(inquiry, question, findings);
+    old_objects_close(&self.old_objects);
+  } else {
+    findings->search.problem = SEARCH_NO_MEMORY;
+    findings_record(findings);
   }
+  scratch_close(&scratch);
+  close_inquiry(&self);
+}
+
+static void search_moment(const LeakQuestion *question, Findings *findings) {
+  LiveGraph live;
+  Kinds kinds = {0};
+  History history = {0};
+  live_graph_open(&live);
+  search_and_record(&(Inquiry){.graph = &live.graph, .kinds = &kinds, .history = &history, .basis = BASIS_MOMENT},
+                    question, findings);
+  history_free(&history);
+  kinds_free(&kinds);
+  live_graph_close(&live);
 }
 
 void leak_finder_search(const LeakQuestion *question, Findings *findings) {
   *findings = (Findings){.search = {.start_nanos = recorder_now_nanos(), .trigger = question->trigger}};
-  HeapSearch search;
-  size_t scratch_bytes = SURVEY_SCRATCH_BYTES + question->loaders.count * SCRATCH_BYTES_PER_LOADER;
-  if (!heap_search_open(&search, question->name_root) || !scratch_open(&findings->scratch, scratch_bytes))
-    findings->search.problem = "the system has no memory to spare for it";
-  else if (!find_holders(&search, findings) || !find_loaders(&search, &question->loaders, findings))
-    findings->search.problem = "the chains to the samples are too many and too varied";
-  heap_search_close(&search);
-  if (question->describe_thread)
-    name_threads(question, findings);
-  findings->search.duration_nanos = recorder_now_nanos() - findings->search.start_nanos;
-  findings_record(findings);
+  (sampler_is_running() ? search_run_so_far : search_moment)(question, findings);
 }

@@ -1,173 +1,210 @@
-// A path may pass several holders: a map of services, then one service's list, then an array in each item. The first
-// is always a pile. A sample moves on to a deeper holder only if that is a thing of its own and not one of many like
-// items: it stands out by its weight, or it and its like have each been gaining all through the run, as the lists in a
-// few threads' locals do.
+// A path may pass several holders: a map of services, then one service's list, then an array in each item. The first is
+// always a pile. A deeper one is a pile of its own if it gained by itself, rather than by there being more of it, as
+// the map of streams in each of a fixed number of connections does. Where nothing gains, it must stand out by its size.
 #include "profiler/leaks/piles.h"
 
-#include <stdlib.h>
+#include "profiler/leaks/search.h"
+
+#include <math.h>
 #include <string.h>
 
 enum {
-  PERIODS = 32,
-  ACCUMULATING_PERIODS = 8,
-  FEW_LINKS = 4,
-  SHORTEST_RUN = 2, // A few objects of one type in a row are wrappers rather than a list.
-  SIGNIFICANT_SAMPLES = 6,
-  SIGNIFICANT_SHARE = 200, // One part in so many of all the weight.
+  STANDS_OUT = 8, // So many times the size of an average item.
+  FEW_ITEMS = 16,
+  MANY_ENTRIES = 32,
+  BYTES_PER_CLASS = 4 << 10, // What loading and using a class puts on the heap, as a rule.
+  LEAST_SAMPLES = 8,
 };
 
-static bool is_accumulating(const Link *link) {
-  return __builtin_popcount(link->tallies.periods) >= ACCUMULATING_PERIODS;
+// The last checkpoint that belongs to start-up, or else the first.
+static size_t startup_checkpoint(const Search *search) {
+  size_t index = 0;
+  while (index + 2 < search->history->count && (double)search->history->items[index].moment.at < search->startup_end_at)
+    index++;
+  return index;
 }
 
-// Sums the samples up in every link and shape above them, and returns their total weight.
-static uint64_t tally(const Piles *piles) {
-  const Samples *samples = piles->samples;
-  uint64_t total_bytes = 0;
-  for (size_t i = 0; i < samples->count; i++)
-    for (Link *link = piles->links[i]; link; link = link->parent)
-      link->tallies = link->shape->tallies = (Tallies){0};
-  for (size_t i = 0; i < samples->count; i++) {
-    const Sample *sample = &samples->items[i];
-    total_bytes += piles->links[i] ? sample->weight_bytes : 0;
-    for (Link *link = piles->links[i]; link; link = link->parent) {
-      link->shape->tallies.links += link->tallies.periods == 0;
-      link->shape->tallies.weight_bytes += sample->weight_bytes;
-      link->tallies.weight_bytes += sample->weight_bytes;
-      link->tallies.periods |= 1U << sample_part(sample->born.at, samples->start.at, samples->end.at, PERIODS);
-    }
-  }
-  for (size_t i = 0; i < samples->count; i++)
-    for (Link *link = piles->links[i]; link; link = link->parent)
-      link->shape->tallies.accumulating_bytes += is_accumulating(link) ? samples->items[i].weight_bytes : 0;
-  return total_bytes;
+static bool stands_out(const Place *place, const Place *outer) {
+  uint64_t owners = place_owners(place), items = outer->entries ? outer->entries : 1;
+  return place_kept_bytes(place) / owners >= STANDS_OUT * (place_kept_bytes(outer) / items) ||
+         (items <= FEW_ITEMS && (place->entries / owners >= MANY_ENTRIES * items || items == 1));
 }
 
-// Whether an object is one of a collection's insides, given its holder: `HashMap` holds `HashMap$Node[]`.
-static bool is_inside(const Shape *shape) {
-  const Shape *holder = shape->parent;
-  if (shape->kind != STEP_FIELD || !chain_name_is_library(shape->name) || chain_name_is_mirror(holder->type))
-    return false;
-  size_t outer_length = strcspn(shape->type, "$");
-  if (chain_name_is_array(shape->type))
-    return !strchr(holder->type, '$'); // Else it may be the item in a node.
-  return (shape->type[outer_length] && outer_length == strcspn(holder->type, "$") &&
-          strncmp(shape->type, holder->type, outer_length) == 0);
+// The checkpoint at which it had made half of its gain since `first`. Returns false if it has gained nothing.
+static bool find_halfway(const Search *search, const Reading *readings, size_t first, size_t *halfway) {
+  size_t now = search->history->count - 1;
+  uint64_t least = readings[now].size;
+  for (size_t i = first; i < now; i++)
+    least = readings[i].size < least ? readings[i].size : least;
+  for (*halfway = now; readings[*halfway].size > (least + readings[now].size) / 2;)
+    --*halfway;
+  return readings[now].size - least >= PILES_LEAST_BYTES / 2;
 }
 
-typedef struct {
-  Link *link; // NULL if there is no holder here.
-  uint64_t object;
-  bool of_roots;
-  bool of_run; // It is the head of a run, and `link` is any of the run's items.
-} Candidate;
+static bool has_grown(uint64_t before, uint64_t after, double by) { return (double)after > (double)before * by; }
 
-static Candidate collection_of(Link *link) {
-  while (link->parent && is_inside(link->shape))
-    link = link->parent;
-  return (Candidate){.link = link, .object = link->object};
+static bool is_own_pile(const Search *search, const Place *place, const Reading *own, const Place *outer) {
+  size_t now = search->history->count - 1, first = startup_checkpoint(search), halfway;
+  Reading items[HISTORY_MAX];
+  history_readings(search->history, outer, items);
+  if (!find_halfway(search, own, first, &halfway))
+    return !has_grown(items[first].entries, items[now].entries, 1.1) && stands_out(place, outer);
+  Reading then = own[halfway];
+  if (then.owners == 0) // It did not come with a new item.
+    return !has_grown(items[halfway].entries, items[halfway + 1].entries, 1.01);
+  double by_more_owners = (double)then.size * ((double)own[now].owners / (double)then.owners - 1);
+  bool is_finished_item = own[now].owners == 1 && now >= 2 && own[now].size <= own[now - 2].size &&
+                          has_grown(items[halfway].entries, items[now].entries, 1.2);
+  return by_more_owners < 0.6 * ((double)own[now].size - (double)then.size) && !is_finished_item;
 }
 
-// The holder of `link`, if that is one of many.
-static Candidate holder_of(Link *link) {
-  const Shape *shape = link->shape;
-  if (link->parent && shape->kind == STEP_ELEMENT)
-    return collection_of(link->parent);
-  if (!link->parent && shape->tallies.links > 1 && !chain_name_is_mirror(shape->type))
-    return (Candidate){.link = link, .object = link->run_head, .of_roots = true};
-  if (shape->longest_run < SHORTEST_RUN)
-    return (Candidate){0};
-  if (link->parent && shape->kind == STEP_FIELD && strstr(shape->name, "java.util.") == shape->name)
-    return collection_of(link->parent);
-  return (Candidate){.link = link, .object = link->run_head, .of_run = true};
+// A loader's list of its classes is only the way to their statics.
+static bool is_class_list(const Place *place) { return place->step->field == JAVA_CLASSES; }
+
+// Without a ledger, the objects of threads stand for the threads, which take far more than those do.
+bool piles_is_threads(const Search *search, const Place *place) {
+  Basis basis = search->inquiry->basis;
+  return (basis == BASIS_MOMENT || basis == BASIS_MOMENTS) && place->is_roots &&
+         strcmp(place->step->text, "running thread") == 0 &&
+         (double)place->entries >= verdict_bounds(HOLDER_THREADS, 0).doubt;
 }
 
-// A class loader's list of its classes is only the way to their statics.
-static bool is_class_list(const Link *holder, const Link *item) {
-  const char *field = strrchr(holder->shape->name, '.');
-  return field && strcmp(field, ".classes") == 0 && chain_name_is_mirror(item->shape->type);
-}
-
-// Where the pile of a holder is kept: in its link if the holder stands alone, in its shape if it shares the pile with
-// its like, and nowhere if it is only an item of an outer pile.
-static Pile **pile_place(Candidate holder, bool outermost, uint64_t significant_bytes) {
-  Tallies *own = &holder.link->tallies, *alike = &holder.link->shape->tallies;
-  bool all_gaining = alike->accumulating_bytes >= alike->weight_bytes - alike->weight_bytes / 10;
-  bool significant = alike->weight_bytes >= significant_bytes;
-  if (holder.of_roots || (outermost && (holder.of_run || alike->links == 1)) || (all_gaining && significant))
-    return &alike->pile;
-  if (holder.of_run) { // It stands out if there are few such runs, which their holders tell.
-    const Shape *above = holder.link->shape->parent;
-    return significant && above && above->tallies.links <= FEW_LINKS ? &alike->pile : NULL;
-  }
-  if (own->weight_bytes >= significant_bytes &&
-      (alike->links <= FEW_LINKS || own->weight_bytes > alike->weight_bytes / FEW_LINKS))
-    return &own->pile;
-  return outermost ? &alike->pile : NULL;
-}
-
-static void place(Scratch *scratch, Piles *piles, size_t index, uint64_t significant_bytes) {
-  Link *path[CHAIN_MAX_DEPTH];
-  size_t length = 0;
-  for (Link *link = piles->links[index]; link; link = link->parent)
-    path[length++] = link;
-
-  Candidate chosen = {0};
-  Pile **chosen_place = NULL;
-  bool lone_item = false; // All that the chosen holder holds is in one of its items, so it piles up farther on.
-  for (size_t i = length + 1; i-- > 0 && length > 0;) {
-    // Last of all, a sampled array is its own holder.
-    Candidate holder = i > 0                                       ? holder_of(path[i - 1])
-                       : chain_name_is_array(path[0]->shape->type) ? collection_of(path[0])
-                                                                   : (Candidate){0};
-    if (!holder.link || (i > 0 && is_class_list(holder.link, path[i - 1])))
-      continue;
-    if (holder.link == chosen.link && !chosen.of_roots)
-      continue;
-    Pile **pile = pile_place(holder, !chosen_place || lone_item, significant_bytes);
-    if (!pile || pile == chosen_place)
-      continue;
-    chosen = holder, chosen_place = pile;
-    lone_item = i > 0 && !holder.of_run && path[i - 1]->shape->tallies.links == 1;
-  }
-  if (!chosen_place)
+// `below` is what the piles inside it held at each checkpoint. If it is a pile, it adds its own.
+static void consider(Search *search, Place *place, const Place *outer, double *below) {
+  size_t count = search->history->count;
+  Pile pile = {.place = place};
+  history_readings(search->history, place, pile.readings);
+  bool is_large = (double)pile.readings[count - 1].size - below[count - 1] >= PILES_LEAST_BYTES;
+  if (!(is_large || piles_is_threads(search, place)) || (outer && !is_own_pile(search, place, pile.readings, outer)))
     return;
-  if (!*chosen_place) {
-    *chosen_place = SCRATCH_NEW(scratch, Pile, 1);
-    **chosen_place = (Pile){.next = piles->heaviest, .shape = chosen.link->shape, .of_roots = chosen.of_roots};
-    piles->heaviest = *chosen_place;
-  }
-  (*chosen_place)->weight_bytes += piles->samples->items[index].weight_bytes;
-  (*chosen_place)->count++;
-  piles->placements[index] = (Placement){*chosen_place, chosen.object};
-}
-
-static int compare_piles(const void *left, const void *right) {
-  const Pile *a = *(Pile *const *)left, *b = *(Pile *const *)right;
-  if (a->weight_bytes != b->weight_bytes)
-    return a->weight_bytes > b->weight_bytes ? -1 : 1;
-  return a < b ? -1 : a > b; // The order in which they were made.
-}
-
-Piles piles_find(Scratch *scratch, const Samples *samples, Link *const *links) {
-  Piles piles = {samples, links, SCRATCH_NEW(scratch, Placement, samples->count), NULL};
-  uint64_t share_bytes = tally(&piles) / SIGNIFICANT_SHARE,
-           evident_bytes = SIGNIFICANT_SAMPLES * samples->interval_bytes;
-  for (size_t i = 0; i < samples->count; i++)
-    place(scratch, &piles, i, share_bytes > evident_bytes ? share_bytes : evident_bytes);
-
-  Pile **sorted = SCRATCH_NEW(scratch, Pile *, samples->count + 1);
-  size_t count = 0;
-  for (Pile *pile = piles.heaviest; pile; pile = pile->next)
-    sorted[count++] = pile;
-  qsort(sorted, count, sizeof *sorted, compare_piles);
   for (size_t i = 0; i < count; i++)
-    sorted[i]->next = sorted[i + 1];
-  piles.heaviest = sorted[0];
-  return piles;
+    below[i] += pile.sizes[i] = fmax(0, (double)pile.readings[i].size - below[i]);
+  *(place->pile = SCRATCH_NEW(&search->walk.scratch, Pile, 1)) = pile;
+  LIST_ADD(&search->piles, place->pile);
 }
 
-void piles_choose(const Piles *piles, const Pile *pile, bool *chosen) {
-  for (size_t i = 0; i < piles->samples->count; i++)
-    chosen[i] = piles_has(piles, pile, i);
+// Adds to `claimed` what the piles at or below `place` held at each checkpoint.
+static void choose(Search *search, Place *place, const Place *outer, double *claimed) {
+  double below[HISTORY_MAX] = {0};
+  for (Place *child = place->first_child; child; child = child->next_sibling)
+    if (place_kept_bytes(child) >= PILES_LEAST_BYTES || piles_is_threads(search, child))
+      choose(search, child, place->is_holder && !is_class_list(place) ? place : outer, below);
+  if (place->is_holder && !scratch_is_low(&search->walk.scratch))
+    consider(search, place, outer, below);
+  for (size_t i = 0; i < search->history->count; i++)
+    claimed[i] += below[i];
+}
+
+Pile *piles_pile_of(const Place *place) {
+  while (place && !place->pile)
+    place = place->parent;
+  return place ? place->pile : NULL;
+}
+
+static void hand_out_samples(Search *search) {
+  const Evidence *all = &search->inquiry->evidence;
+  for (size_t i = 0; i < all->count; i++)
+    if (piles_pile_of(all->items[i]->place))
+      piles_pile_of(all->items[i]->place)->evidence.count++;
+  for (uint32_t i = 0; i < search->piles.count; i++) {
+    Evidence *own = &search->piles.items[i]->evidence;
+    *own = (Evidence){SCRATCH_NEW(&search->walk.scratch, const Sample *, own->count), 0, all->interval_bytes};
+  }
+  for (size_t i = 0; i < all->count; i++) {
+    Pile *pile = piles_pile_of(all->items[i]->place);
+    if (pile)
+      pile->evidence.items[pile->evidence.count++] = all->items[i];
+  }
+}
+
+bool piles_is_in_use(const Search *search, const Pile *pile) {
+  Reading later = pile->readings[search->history->count - 1];
+  for (size_t i = search->history->count - 1; i-- > 0;) {
+    Reading earlier = pile->readings[i];
+    if (earlier.entries != later.entries || earlier.owners != later.owners)
+      return false;
+    if (earlier.digest != later.digest)
+      return true;
+  }
+  return false;
+}
+
+static bool is_on_stack(const Place *place) {
+  while (place->depth > 1 && place->step->step != STEP_STATIC)
+    place = place->parent;
+  return place->depth == 1 && place->thread != 0;
+}
+
+Verdict piles_judge(Search *search, const Pile *pile) {
+  const Place *place = pile->place;
+  Case it = {.evidence = pile->evidence,
+             .bounds = search->bounds,
+             .is_one_buffer = place->total.held.objects <= 4 * place_owners(place),
+             .is_in_use = piles_is_in_use(search, pile)};
+  return search_judge(search, search->history, pile->sizes, it, is_on_stack(place));
+}
+
+static Verdict judge(Search *search, const Pile *pile) {
+  size_t count = search->history->count;
+  double size = pile->sizes[count - 1];
+  switch (search->inquiry->basis) {
+  case BASIS_MOMENT: return (Verdict){.kind = VERDICT_UNDECIDED, .reason = "one moment cannot show growth"};
+  case BASIS_SAMPLES:
+    if (pile->evidence.count < LEAST_SAMPLES)
+      return (Verdict){VERDICT_UNDECIDED, "too few samples to tell", size, 0, true};
+    return piles_judge(search, pile);
+  case BASIS_MOMENTS: {
+    Verdict verdict = verdict_compare(pile->sizes, count, search->bounds);
+    double whole[HISTORY_MAX];
+    if (piles_is_threads(search, pile->place) && !verdict_counts(verdict)) {
+      for (size_t i = 0; i < count; i++)
+        whole[i] = (double)pile->readings[i].entries;
+      Verdict by_count = verdict_compare(whole, count, verdict_bounds(HOLDER_THREADS, 0));
+      return (Verdict){by_count.kind, by_count.reason, verdict.gained, 0, by_count.minor};
+    }
+    history_sizes(search->history, HISTORY_WHOLE_HEAP, whole);
+    if (verdict.kind == VERDICT_GROWING && pile->sizes[0] == 0 && whole[count - 1] - whole[0] < verdict.gained / 2)
+      return (Verdict){VERDICT_UNDECIDED, "is new, but may only have moved", size, 0, size < search->bounds.doubt};
+    return verdict;
+  }
+  default: return piles_judge(search, pile);
+  }
+}
+
+void piles_find(Search *search) {
+  choose(search, search->walk.places.top, NULL, (double[HISTORY_MAX]){0});
+  hand_out_samples(search);
+  for (uint32_t i = 0; i < search->piles.count; i++) {
+    Pile *pile = search->piles.items[i];
+    pile->outer = piles_pile_of(pile->place->parent);
+    pile->verdict = judge(search, pile);
+    if (is_class_list(pile->place) && pile->verdict.kind != VERDICT_STEADY && search->inquiry->basis == BASIS_RUN)
+      pile->verdict = (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
+  }
+}
+
+void piles_judge_the_rest(Search *search) {
+  const History *history = search->history;
+  Basis basis = search->inquiry->basis;
+  double sizes[HISTORY_MAX], least = INFINITY;
+  for (size_t i = 0; i < history->count; i++) {
+    Reading whole = checkpoint_get(&history->items[i], HISTORY_WHOLE_HEAP);
+    sizes[i] = (double)whole.size - (double)whole.entries * BYTES_PER_CLASS;
+    for (uint32_t j = 0; j < search->piles.count; j++)
+      sizes[i] -= search->piles.items[j]->verdict.minor ? 0 : search->piles.items[j]->sizes[i];
+    least = fmin(least, sizes[i]);
+  }
+  for (size_t i = 0; i < history->count; i++)
+    sizes[i] -= least;
+  Bounds bounds = {search->bounds.doubt, 2 * search->bounds.doubt};
+  Verdict verdict = basis == BASIS_RUN       ? search_judge(search, history, sizes, (Case){.bounds = bounds}, false)
+                    : basis == BASIS_MOMENTS ? verdict_compare(sizes, history->count, bounds)
+                                             : (Verdict){.kind = VERDICT_STEADY};
+  if (!verdict_counts(verdict))
+    return;
+  Holder holder = {.retained_bytes = (uint64_t)verdict.gained};
+  verdict.kind = VERDICT_UNDECIDED;
+  verdict.reason = "was gained by many small holders together";
+  search_describe(search, &holder, verdict, (Evidence){0}, false);
+  search_add(search, &holder);
 }

@@ -1,37 +1,41 @@
-// Groups samples by the place where they pile up: the collection, the array, the linked list or the set of roots that
-// has one chain above it and many objects below.
+// Chooses the *piles*: the holders that a report is about. Each byte of the heap is in the nearest one above it, or in
+// none.
 #pragma once
 
-#include "profiler/leaks/chain_tree.h"
-#include "profiler/leaks/sample.h"
+#include "profiler/leaks/verdict.h"
+
+enum { PILES_LEAST_BYTES = 64 << 10 };
 
 typedef struct Pile {
-  struct Pile *next; // The next lighter one.
-  Shape *shape;      // Of the objects that hold it.
-  bool of_roots;     // All the roots of that shape hold it, those with no sample under them too.
-  uint64_t weight_bytes;
-  size_t count;
+  Place *place;
+  struct Pile *outer;            // The nearest pile above it, or NULL.
+  Reading readings[HISTORY_MAX]; // At each checkpoint.
+  double sizes[HISTORY_MAX];     // Their sizes, without the piles inside it.
+  Evidence evidence;
+  Verdict verdict;
+
+  // These are for holders.c.
+  uint8_t colour;    // 0 unless it is measured.
+  struct Pile *twin; // The pile that holds the same objects and speaks for both, or NULL.
+  Holder *holder;    // What was found of it, or NULL.
 } Pile;
 
-typedef struct {
-  Pile *pile;      // NULL if the sample was not reached, or hangs from its root by single fields alone.
-  uint64_t holder; // The object without which the sample would not be in the pile.
-} Placement;
+struct Search;
 
-typedef struct {
-  const Samples *samples;
-  Link *const *links;    // Beside the samples.
-  Placement *placements; // The same.
-  Pile *heaviest;
-} Piles;
+// Finds the piles of a search whose samples have their places, and judges them.
+void piles_find(struct Search *search);
 
-// Groups the samples whose links are not NULL.
-Piles piles_find(Scratch *scratch, const Samples *samples, Link *const *links);
+// Whether it is the many threads of a dump.
+bool piles_is_threads(const struct Search *search, const Place *place);
 
-// Whether a sample is in the pile. A NULL pile has those that were reached and are in none.
-static inline bool piles_has(const Piles *piles, const Pile *pile, size_t index) {
-  return piles->links[index] && piles->placements[index].pile == pile;
-}
+// The pile that a place is in, or NULL.
+Pile *piles_pile_of(const Place *place);
 
-// Sets `chosen[i]` to whether sample i is in the pile.
-void piles_choose(const Piles *piles, const Pile *pile, bool *chosen);
+// The verdict on a pile of a run, drawing its curve into the search.
+Verdict piles_judge(struct Search *search, const Pile *pile);
+
+// Whether the objects in a pile have changed lately while their number has not.
+bool piles_is_in_use(const struct Search *search, const Pile *pile);
+
+// Adds a holder for all that is in no pile that counts, if that has gained much.
+void piles_judge_the_rest(struct Search *search);

@@ -1,4 +1,4 @@
-// What is known of the sampled objects that are still alive, and of how many were alive earlier.
+// What is known of the sampled objects that are still alive.
 #pragma once
 
 #include "gc/gc.h"
@@ -11,50 +11,45 @@ typedef struct {
   int64_t nanos;
 } Moment;
 
+// All that one line has allocated of one type for one caller, dead or alive.
+typedef struct {
+  uint64_t key, bytes, last_at;
+} Activity;
+
 typedef struct {
   GcRef object;
   uint64_t size_bytes;
-  uint64_t weight_bytes; // How many allocated bytes it stands for.
+  uint64_t weight_bytes; // How many allocated bytes it stands for. A descriptor, a thread or a class weighs 1.
   Moment born;
-  uint64_t site_born_at;    // When its site was first sampled.
   uint64_t heap_used_bytes; // After the last collection before its birth.
-  uint64_t custody;         // Of its chain in the last survey: see Shape. 0 if it had none.
   const RecordedStackTrace *stack;
-  const RecordedThread *thread; // NULL if it comes from a census.
+  const RecordedThread *thread;
+  Activity *activity;  // May be NULL.
+  struct Place *place; // Where the present search found it. NULL if it is dead, or about to be.
 } Sample;
-
-// What a survey in the course of the run found alive.
-typedef struct {
-  Moment moment;
-  Table bytes_by_custody;
-} Checkpoint;
-
-enum { SAMPLE_CHECKPOINTS = 12 };
 
 typedef struct {
   Sample *items;
   size_t count;
-  Moment start, end;                          // The run: from the first allocation in the user's code until now.
-  uint64_t interval_bytes;                    // The usual weight of a sample.
-  Checkpoint checkpoints[SAMPLE_CHECKPOINTS]; // The latest ones, oldest first.
-  size_t checkpoint_count;
+  Moment start, end;       // The run: from the first allocation in the user's code until now.
+  uint64_t interval_bytes; // The usual weight of a sample.
 } Samples;
 
-// Some of a run's samples: those with `chosen[i]` set.
+// The samples of one holder, oldest first.
 typedef struct {
-  const Samples *samples;
-  const bool *chosen;
+  const Sample **items;
+  size_t count;
+  uint64_t interval_bytes; // 0 if they are all that it holds, and so have no error.
 } Evidence;
 
-// Runs the statement after it with `sample` set to each of the chosen.
-#define FOR_EACH_SAMPLE(evidence) \
-  for (const Sample *all_ = (evidence).samples->items, *sample = all_; sample < all_ + (evidence).samples->count; \
-       sample++) \
-    if ((evidence).chosen[sample - all_])
+void evidence_sort(Evidence evidence);
 
-// Which of `parts` equal parts of [start_at, end_at] a moment lies in. Earlier moments count as the first.
-static inline uint32_t sample_part(uint64_t at, uint64_t start_at, uint64_t end_at, uint32_t parts) {
-  if (at <= start_at)
-    return 0;
-  return at >= end_at ? parts - 1 : (uint32_t)((double)(at - start_at) / ((double)(end_at - start_at) + 1) * parts);
-}
+// What those born after a moment weigh. Samples that are as old as the run count for 0.
+double evidence_born_after(Evidence evidence, uint64_t at);
+double evidence_weight(Evidence evidence);
+
+// Three standard errors of a weight that is estimated from them.
+double evidence_noise(Evidence evidence, double weight);
+
+// A sample from the line that made most of those born at or after a moment, or of all if there are none. May be NULL.
+const Sample *evidence_typical(Evidence evidence, uint64_t since_at);

@@ -1,16 +1,11 @@
-// Samples allocations by bytes into a bounded set of weak references.
+// Follows a run for the leak finder: it samples allocations by bytes into a bounded set of weak references, keeps the
+// run's clock, and has the heap measured now and then.
 #pragma once
 
-#include "profiler/leaks/sample.h"
+#include "profiler/leaks/history.h"
+#include "profiler/leaks/origins.h"
 
-enum {
-  SAMPLER_CAPACITY = 16384,
-  SAMPLER_CALLERS = 4, // A stack is kept as far as so many frames beyond the innermost in the program's own code.
-};
-
-// A hash of at least that much of the calling thread's stack, equal for equal stacks while no type dies. It spares most
-// samples the cost of describing their stacks.
-typedef uint64_t StackFingerprint(GcMutator *mutator);
+enum { SAMPLER_CAPACITY = 16384 };
 
 // How many times farther apart the samples lie. Sparse ones cost less, and need a larger leak or a longer run.
 typedef enum { SAMPLER_DENSE = 1, SAMPLER_SPARSE = 4 } SamplerSpacing;
@@ -18,10 +13,21 @@ typedef enum { SAMPLER_DENSE = 1, SAMPLER_SPARSE = 4 } SamplerSpacing;
 // `fingerprint` may be NULL. The heap must exist, and the sampler is not running. With no memory, it does not start.
 void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint);
 
+// Moves the clock on for work outside the heap, and returns where it stands. Any thread may call it, at any time.
+Moment sampler_advance(uint64_t bytes, bool in_user_code);
+
+// Stops the world for a checkpoint if one is due. A program that hardly allocates in the heap would never get one
+// otherwise. `self` is as for `gc_stop_world`.
+void sampler_catch_up(GcMutator *self);
+
 // The rest need the world stopped.
 
 void sampler_stop(void);
 bool sampler_is_running(void);
 
-// The samples that no collection has found dead, oldest first, and the checkpoints. They last until the world resumes.
+// The samples that no collection has found dead, oldest first. They last until the world resumes.
 Samples sampler_samples(void);
+
+// What the checkpoints so far have found.
+History *sampler_history(void);
+Kinds *sampler_kinds(void);

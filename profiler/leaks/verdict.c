@@ -1,206 +1,235 @@
-// A leak gains about as much in each part of the run. A table built at start-up gains nothing later, and a memo that
-// fills up gains less and less. So the run is cut in quarters, and the second is compared with the last; the first says
-// little, because start-up falls in it. The run that counts for a holder begins when it and its allocation site came
-// into use.
-//
-// Most holders drop little, and then the births of their surviving samples are their gains. One that turns its objects
-// over is judged by its sizes at the checkpoints instead: the best thousand results are of all ages and yet no leak,
-// and a queue that falls behind has only new items and is one.
+// A holder is growing if there is a span, up to now, in every part of which it gained. Otherwise what it gained after
+// start-up needs an explanation, and each of those below is something that was measured. Without one it is undecided.
 #include "profiler/leaks/verdict.h"
 
-#include "profiler/leaks/growth.h"
-#include "profiler/text.h"
-
 #include <math.h>
+#include <string.h>
 
 enum {
-  LEAST_SAMPLES = 8,
-  SURE_SAMPLES = 16, // If a quarter of the run has so many, an eighth without any is no accident.
-  HISTORY_POINTS = 24,
+  SMALLEST_LEAK_BYTES = 256 << 10, // In a small heap,
+  SURE_LEAK_BYTES = 1000 * 1000,   // and in any.
+  SURE_DOUBT_BYTES = 16 << 20,
+  SURE_SPAN_BYTES = 24 << 20, // Of allocation, after a start-up of any length.
+  PARTS = 4,
 };
 
-static const Verdict TOO_FEW = {VERDICT_UNDECIDED, "too few samples to tell"};
-static const Verdict IN_PART = {VERDICT_UNDECIDED, "grew during only part of the run"};
+static const double SPAN_STEP = 0.97, SHORTEST_SPAN_SHARE = 1.0 / 256;
+static const double LEAST_PART = 0.3; // Of an even share of the gain.
+// What a memo gains in the second half of its life over the first, if it is still less than two thirds full.
+static const double LEAST_LATE_OVER_EARLY = 0.6;
 
-const char *verdict_name(VerdictKind kind) {
-  static const char *const names[] = {"growing", "undecided", "steady"};
-  return names[kind];
+Bounds verdict_bounds(HolderKind kind, uint64_t live_bytes) {
+  // A program may well come to have a few more of these as it goes.
+  static const Bounds counts[] = {[HOLDER_DESCRIPTORS] = {32, 64},
+                                  [HOLDER_CLASSES] = {200, 1000},
+                                  [HOLDER_THREADS] = {16, 32},
+                                  [HOLDER_LOADERS] = {7, 32},
+                                  [HOLDER_INSTANCES] = {0, 0}};
+  if (kind > HOLDER_NATIVE)
+    return counts[kind];
+  double tenth = (double)live_bytes / 10;
+  return (Bounds){fmin(fmax(tenth, SMALLEST_LEAK_BYTES), SURE_LEAK_BYTES),
+                  fmin(fmax(tenth, SURE_LEAK_BYTES), SURE_DOUBT_BYTES)};
 }
 
-// A sample from the site that made the most bytes after `since_at`, or NULL. Those of a census come second to any site.
-static const Sample *commonest_since(Evidence evidence, uint64_t since_at) {
-  Table bytes_by_site = {0};
-  const Sample *best = NULL;
-  uint64_t most_bytes = 0;
-  FOR_EACH_SAMPLE(evidence) {
-    if (sample->born.at < since_at)
-      continue;
-    uint64_t bytes = sample->stack ? table_add(&bytes_by_site, text_site_hash(sample->stack), sample->weight_bytes) : 0;
-    if (!best || bytes > most_bytes)
-      best = sample, most_bytes = bytes;
-  }
-  table_clear(&bytes_by_site);
-  return best;
+static double run_of(const Curve *curve) { return curve_end(curve) - curve_start(curve); }
+
+double verdict_least_span(const Curve *curve, bool on_stack) {
+  return fmin(run_of(curve) / 12, on_stack ? INFINITY : SURE_SPAN_BYTES);
 }
 
-// What a growing holder gained lately says more than what it started with.
-static const Sample *commonest(Evidence evidence, bool lately) {
-  const Samples *run = evidence.samples;
-  const Sample *sample = lately ? commonest_since(evidence, run->start.at + (run->end.at - run->start.at) / 4) : NULL;
-  return sample ? sample : commonest_since(evidence, 0);
+static Verdict verdict(const Case *it, VerdictKind kind, double since_at, const char *reason) {
+  double gained = curve_gain(it->curve, since_at, curve_end(it->curve));
+  bool minor = kind != VERDICT_STEADY && gained < (kind == VERDICT_GROWING ? it->bounds.leak : it->bounds.doubt);
+  return (Verdict){kind, reason, gained, since_at, minor};
 }
 
-// Whether the last quarter's gain is like the second's, give or take `noise`.
-static bool is_in_step(double early, double late, double noise) {
-  return late + noise >= 0.4 * early && early + noise >= 0.33 * late;
+// Growth.
+
+// When it began to gain, start-up included.
+static double first_gain_at(const Curve *curve) { return curve_time_of_share(curve, curve_start(curve), 0.01); }
+
+// How much was born after a moment beyond what it gained: the objects that took the place of others.
+static double renewed_since(const Case *it, double at) {
+  return evidence_born_after(it->evidence, (uint64_t)at) - (curve_now(it->curve) - curve_size_at(it->curve, at));
 }
 
-// Whether the time since the last birth is an eighth of the run or more, and longer than its habit of pausing explains.
-static bool has_fallen_silent(Evidence evidence, uint64_t start_at) {
-  uint64_t periods = 0;
-  FOR_EACH_SAMPLE(evidence) {
-    periods |= (uint64_t)1 << sample_part(sample->born.at, start_at, evidence.samples->end.at, 64);
-  }
-  int pause = 0, longest = 0, second_longest = 0;
-  for (int i = 0; i < 64; i++) {
-    if (!(periods >> i & 1)) {
-      pause++;
-      continue;
-    }
-    second_longest = pause > longest ? longest : pause > second_longest ? pause : second_longest;
-    longest = pause > longest ? pause : longest;
-    pause = 0;
-  }
-  return pause >= 8 && pause > second_longest * 3 / 2;
-}
-
-static Verdict judge_births(Evidence evidence, uint64_t start_at) {
-  const Samples *run = evidence.samples;
-  double quarters[4] = {0}; // In samples of the present weight.
-  size_t count = 0;
-  FOR_EACH_SAMPLE(evidence) {
-    // A collection's own array is as new as its last resizing, and would outweigh all its items.
-    uint64_t weight_bytes = sample->size_bytes > run->interval_bytes ? run->interval_bytes : sample->weight_bytes;
-    quarters[sample_part(sample->born.at, start_at, run->end.at, 4)] +=
-        (double)weight_bytes / (double)run->interval_bytes;
-    count++;
-  }
-  if (count < LEAST_SAMPLES)
-    return TOO_FEW;
-
-  double early = quarters[1], late = quarters[3];
-  bool stopped = quarters[2] >= SURE_SAMPLES && has_fallen_silent(evidence, start_at);
-  if (quarters[0] > 0 && early > 0 && quarters[2] > 0 && is_in_step(early, late, 0) && !stopped)
-    return (Verdict){VERDICT_GROWING, "its objects were made all through the run"};
-  if (early > quarters[2] && quarters[2] >= SURE_SAMPLES && late >= 0.7 * quarters[2] && late <= 2 * quarters[2] &&
-      !stopped)
-    return (Verdict){VERDICT_GROWING, "it kept gaining after a long start"};
-  if (count < 2 * LEAST_SAMPLES)
-    return TOO_FEW;
-  if (stopped && quarters[2] >= 0.7 * early && quarters[0] > 0)
-    return (Verdict){VERDICT_UNDECIDED, "grew for most of the run, but not at its end"};
-  if (stopped || late <= 0.2 * early || (late <= 0.2 * quarters[0] && late < SURE_SAMPLES))
-    return (Verdict){VERDICT_STEADY, "stopped growing"};
-  if (late >= 1.5 * quarters[2] && late >= 3 * early)
-    return (Verdict){VERDICT_STEADY, "drops its older objects"};
-  return IN_PART;
-}
-
-// The holder's size after a share of its run.
-static double size_after(const GrowthCurve *curve, uint64_t start_at, double share) {
-  return growth_bytes_at(curve, start_at + (uint64_t)(share * (double)(curve->evidence.samples->end.at - start_at)));
-}
-
-// The same, averaged over a sixth of the run to lessen the error of sampling.
-static double size_around(const GrowthCurve *curve, uint64_t start_at, double share) {
-  return (size_after(curve, start_at, share - 0.08) + size_after(curve, start_at, share) +
-          size_after(curve, start_at, share + 0.08)) /
-         3;
-}
-
-// Whether it was measured at least twice after start-up, and never found smaller than before by more than
-// `slack_bytes`.
-static bool never_shrank(const GrowthCurve *curve, uint64_t start_at, double slack_bytes) {
-  const Samples *run = curve->evidence.samples;
-  size_t measured = 0;
-  double largest_bytes = 0;
-  for (size_t i = 0; i < run->checkpoint_count; i++) {
-    if (sample_part(run->checkpoints[i].moment.at, start_at, run->end.at, 10) == 0)
-      continue;
-    measured++;
-    largest_bytes = fmax(largest_bytes, curve->bytes[i]);
-    if (curve->bytes[i + 1] + slack_bytes < largest_bytes)
+static bool gains_in_every_part(const double parts[PARTS], double total) {
+  for (int i = 0; i < PARTS; i++)
+    if (parts[i] < LEAST_PART * total / PARTS)
       return false;
-  }
-  return measured >= 2;
+  return true;
 }
 
-static Verdict judge_sizes(const GrowthCurve *curve, uint64_t start_at) {
-  // An object that is at least as large as its weight was sure to be sampled. The others add to the error of sampling.
-  double now = size_after(curve, start_at, 1), certain = 0, variance = 0;
-  FOR_EACH_SAMPLE(curve->evidence) {
-    double weight = (double)sample->weight_bytes, size = fmin((double)sample->size_bytes, weight);
-    certain += size > weight / 2 ? weight : 0;
-    variance += weight * (weight - size);
-  }
-  double noise = sqrt(2 * variance * curve->lost_bytes / now); // Of the difference between two sizes.
-  double sizes[4];
-  for (size_t i = 0; i < 4; i++)
-    sizes[i] = size_around(curve, start_at, 0.26 + 0.22 * (double)i);
-  double gain = sizes[3] - sizes[0];
-  if (gain - curve->doubtful_bytes <= fmax(2.5 * noise, curve->lost_bytes / 10))
-    return noise < now / 3 ? (Verdict){VERDICT_STEADY, "replaces its objects without growing"} : TOO_FEW;
-  if (!never_shrank(curve, start_at, 3 * noise + curve->lost_bytes / 10))
-    return IN_PART;
-  bool spread = sizes[2] - sizes[0] >= 0.48 * gain && sizes[3] - sizes[1] >= 0.48 * gain;
-  if (spread && is_in_step(sizes[1] - sizes[0], sizes[3] - sizes[2], noise / 2))
-    return (Verdict){VERDICT_GROWING, "it gains objects faster than it drops them"};
-  // A buffer grows in leaps, one or two each time the run doubles.
-  double before = size_after(curve, start_at, 0.4), long_before = size_after(curve, start_at, 0.16);
-  if (certain > now / 2 && now >= 1.7 * before && before >= 1.7 * long_before && long_before > 0)
-    return (Verdict){VERDICT_GROWING, "its arrays were replaced by ever larger ones"};
-  return IN_PART;
+// Any smooth curve is straight over a short stretch. So a span must be half of the holder's life, or be a life of its
+// own: before it, the holder gained far more slowly.
+static bool is_not_slowing(const Curve *curve, double from, const double parts[PARTS], double total) {
+  double span = curve_end(curve) - from, life = curve_end(curve) - first_gain_at(curve);
+  if (curve_gain(curve, from - span / 2, from) <= total / 6)
+    life = span;
+  return span >= life / 2 &&
+         parts[2] + parts[3] >= pow(LEAST_LATE_OVER_EARLY, fmin(1, span / life)) * (parts[0] + parts[1]);
 }
 
-Verdict verdict_reach(Evidence evidence) {
-  const Samples *run = evidence.samples;
-  const Sample *typical = commonest(evidence, true);
-  if (!typical || run->end.at == run->start.at)
-    return (Verdict){VERDICT_UNDECIDED, "no allocation was seen"};
-  uint64_t start_at = run->start.at, newest_at = 0;
-  FOR_EACH_SAMPLE(evidence) { newest_at = sample->born.at > newest_at ? sample->born.at : newest_at; }
-  if (sample_part(newest_at, start_at, run->end.at, 3) == 0)
-    return (Verdict){VERDICT_STEADY, "built early in the run"};
-  GrowthCurve curve = growth_curve(evidence);
-  // Any line that adds to a buffer may be the one to enlarge it, so there a new site is no new beginning.
-  bool was_in_use = curve.turns_over && growth_bytes_at(&curve, typical->site_born_at) > curve.lost_bytes / 4;
-  if (typical->site_born_at > start_at && !was_in_use)
-    start_at = typical->site_born_at;
-  if (curve.empty_until_at > start_at)
-    start_at = curve.empty_until_at;
-  if (sample_part(start_at, run->start.at, run->end.at, 4) == 3)
-    return (Verdict){VERDICT_UNDECIDED, "began too late in the run to tell"};
-  return curve.turns_over ? judge_sizes(&curve, start_at) : judge_births(evidence, start_at);
+static bool has_fallen_silent(const Curve *curve, double from) {
+  return curve_silence(curve, from) > fmax((curve_end(curve) - from) / 10, 1.25 * curve_longest_pause(curve, from));
 }
 
-void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, Holder *holder) {
-  const Samples *run = evidence.samples;
-  const Sample *typical = commonest(evidence, verdict.kind == VERDICT_GROWING);
-  holder->verdict = verdict_name(verdict.kind);
-  holder->reason = verdict.reason;
-  holder->site = typical ? typical->stack : NULL;
-  FOR_EACH_SAMPLE(evidence) { holder->samples++; }
-  if (holder->samples == 0 || run->end.nanos <= run->start.nanos)
-    return;
+// A cache that has just reached its bound gains less than it did, and drops what it never did.
+static bool has_begun_to_drop(const Case *it, double from, const double parts[PARTS], double total) {
+  double last_from = curve_end(it->curve) - (curve_end(it->curve) - from) / PARTS;
+  return parts[3] < 0.75 * (total - parts[3]) / 3 &&
+         renewed_since(it, last_from) > parts[3] / 2 + evidence_noise(it->evidence, parts[3]);
+}
 
-  GrowthCurve curve = growth_curve(evidence);
-  double scale = (double)holder->retained_bytes / growth_bytes_at(&curve, run->end.at);
-  Growth *history = SCRATCH_NEW(scratch, Growth, HISTORY_POINTS + 1);
-  for (size_t i = 0; i <= HISTORY_POINTS; i++) {
-    int64_t nanos =
-        run->start.nanos + (int64_t)((double)(run->end.nanos - run->start.nanos) * (double)i / HISTORY_POINTS);
-    history[i] = (Growth){nanos, (uint64_t)round(scale * growth_bytes_at(&curve, growth_clock_at(run, nanos)))};
+// The checkpoints may happen to catch a holder that swings ever higher on its way up. So unless the objects that it
+// gained early in the span are there to see, its gain must be twice all that it has held before and dropped since.
+static bool outweighs_its_swings(const Case *it, double from, double total) {
+  const Curve *curve = it->curve;
+  double span = curve_end(curve) - from, newer = evidence_born_after(it->evidence, (uint64_t)from);
+  double older = fmax(0, curve_now(curve) - newer + evidence_noise(it->evidence, newer));
+  double lasting = newer - evidence_born_after(it->evidence, (uint64_t)(from + span / 2));
+  return total >= 2 * curve_largest_fall(curve, fmin(from, it->startup_end_at)) &&
+         (lasting >= total / 4 || total >= 2 * (curve_peak_before(curve, from) - older));
+}
+
+static bool keeps_gaining_since(const Case *it, double from) {
+  const Curve *curve = it->curve;
+  double span = curve_end(curve) - from, parts[PARTS], total = curve_gain(curve, from, curve_end(curve));
+  for (int i = 0; i < PARTS; i++)
+    parts[i] = curve_gain(curve, from + span * i / PARTS, from + span * (i + 1) / PARTS);
+  return total > it->bounds.leak / 8 && gains_in_every_part(parts, total) &&
+         is_not_slowing(curve, from, parts, total) && outweighs_its_swings(it, from, total) &&
+         curve_longest_guess(curve, from) <= span / 2 && !has_fallen_silent(curve, from) &&
+         !has_begun_to_drop(it, from, parts, total);
+}
+
+// A buffer grows in leaps, one or two each time its life doubles.
+static bool keeps_doubling(const Case *it) {
+  const Curve *curve = it->curve;
+  double born = first_gain_at(curve), life = curve_end(curve) - born;
+  double before = curve_floor_at(curve, born + 0.4 * life), long_before = curve_floor_at(curve, born + 0.16 * life);
+  return it->is_one_buffer && long_before > 0 && before >= 1.7 * long_before && curve_now(curve) >= 1.7 * before;
+}
+
+// The start of the longest span in which it kept gaining, or NAN.
+static double growing_since(const Case *it) {
+  double run = run_of(it->curve);
+  for (int step = 0; pow(SPAN_STEP, step) >= SHORTEST_SPAN_SHARE; step++)
+    if (keeps_gaining_since(it, curve_end(it->curve) - run * pow(SPAN_STEP, step)))
+      return curve_end(it->curve) - run * pow(SPAN_STEP, step);
+  return keeps_doubling(it) ? first_gain_at(it->curve) : NAN;
+}
+
+// Explanations.
+
+// It is emptied now and then, has been about as large before, and is not left with more each time.
+static bool comes_and_goes(const Case *it) {
+  const Curve *curve = it->curve;
+  double now = curve_now(curve), from = it->startup_end_at, end = curve_end(curve), third = (end - from) / 3;
+  double lasting = evidence_born_after(it->evidence, (uint64_t)from) -
+                   evidence_born_after(it->evidence, (uint64_t)(from + 2 * third));
+  bool rises = curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 2;
+  return curve_largest_fall(curve, curve_start(curve)) >= now / 2 && !(lasting > now / 5 && rises);
+}
+
+static bool replaces_without_growing(const Case *it, double full_at, double least_share) {
+  return curve_end(it->curve) - full_at >= run_of(it->curve) / 16 &&
+         renewed_since(it, full_at) >=
+             fmax(least_share * curve_now(it->curve), 2 * (double)it->evidence.interval_bytes);
+}
+
+// Like a memo over a fixed set of keys, it gained more and more slowly, and next to nothing of late.
+static bool levels_off(const Curve *curve) {
+  static const double shares[] = {0.01, 0.5, 0.8, 0.95};
+  double start = curve_start(curve), end = curve_end(curve), rate = INFINITY;
+  for (size_t i = 1; i < sizeof shares / sizeof *shares; i++) {
+    double time = curve_time_of_share(curve, start, shares[i]) - curve_time_of_share(curve, start, shares[i - 1]);
+    if (time <= 0 || (shares[i] - shares[i - 1]) / time > 0.75 * rate)
+      return false;
+    rate = (shares[i] - shares[i - 1]) / time;
   }
-  holder->history.items = history;
-  holder->history.count = HISTORY_POINTS + 1;
+  return curve_gain(curve, end - (end - first_gain_at(curve)) / 4, end) <= 0.06 * curve_gain(curve, start, end);
+}
+
+// The line that filled it goes on making as much again, so it is not one that belongs to start-up, or to a pool.
+static bool site_goes_on(const Case *it, double full_at) {
+  const Sample *typical = evidence_typical(it->evidence, 0);
+  const Activity *site = typical ? typical->activity : NULL;
+  return site && (double)site->last_at > (full_at + curve_end(it->curve)) / 2 &&
+         (double)site->bytes >= 2 * evidence_weight(it->evidence);
+}
+
+static bool is_from_initializer(const Case *it) {
+  double weight = 0;
+  for (size_t i = 0; i < it->evidence.count; i++) {
+    const Sample *sample = it->evidence.items[i];
+    bool found = false;
+    for (size_t depth = 0; sample->stack && !found && depth < sample->stack->frames.count; depth++) {
+      const RecordedMethod *method = sample->stack->frames.items[depth].method;
+      found = method && method->name && strcmp(method->name, "<clinit>") == 0;
+    }
+    weight += found ? (double)sample->weight_bytes : 0;
+  }
+  return weight > 0.9 * evidence_weight(it->evidence);
+}
+
+static Verdict judge_early(const Case *it) {
+  const Curve *curve = it->curve;
+  double start = curve_start(curve), full_at = curve_time_of_share(curve, start, 0.9);
+  if (replaces_without_growing(it, full_at, 1.0 / 32))
+    return verdict(it, VERDICT_STEADY, it->startup_end_at, "replaces its objects without growing");
+  if (full_at - start > run_of(curve) / 40 && site_goes_on(it, full_at) && !levels_off(curve))
+    return verdict(it, VERDICT_UNDECIDED, start, "was filled early, by code that went on running");
+  return verdict(it, VERDICT_STEADY, it->startup_end_at, "built early in the run");
+}
+
+static Verdict judge_later(const Case *it) {
+  const Curve *curve = it->curve;
+  double from = it->startup_end_at, end = curve_end(curve);
+  double begun_at = curve_time_of_share(curve, from, 0.1), full_at = curve_time_of_share(curve, from, 0.9);
+  bool only_swings = curve_gain(curve, from, end) <= fmax(curve_now(curve) / 20, 2 * curve_largest_fall(curve, from));
+  bool is_level = end - full_at >= (full_at - begun_at) / 3; // Even growth takes an eighth as long for its last tenth.
+  if ((only_swings || is_level) && replaces_without_growing(it, only_swings ? from : full_at, 1.0 / 3))
+    return verdict(it, VERDICT_STEADY, from, "replaces its objects without growing");
+  if (levels_off(curve))
+    return verdict(it, VERDICT_STEADY, from, "gains ever more rarely");
+  if (is_from_initializer(it))
+    return verdict(it, VERDICT_STEADY, from, "built by a class initializer");
+  if (it->is_in_use && end - full_at >= full_at - begun_at && !site_goes_on(it, full_at))
+    return verdict(it, VERDICT_STEADY, from, "has stopped growing and is in use, as a pool is");
+  bool stopped = curve_silence(curve, from) > (end - begun_at) / 10;
+  return verdict(it, VERDICT_UNDECIDED, from,
+                 stopped ? "grew after start-up, and then stopped for no reason that shows"
+                         : "is still gaining, but not steadily");
+}
+
+Verdict verdict_reach(const Case *it) {
+  const Curve *curve = it->curve;
+  double end = curve_end(curve), since_at = growing_since(it);
+  if (!isnan(since_at) && end - curve_time_of_share(curve, since_at, 0.01) >= it->least_span) {
+    bool all_along = since_at <= curve_start(curve) + run_of(curve) / 4;
+    return verdict(it, VERDICT_GROWING, since_at,
+                   all_along ? "kept gaining all through the run" : "has kept gaining since it began to");
+  }
+  if (comes_and_goes(it))
+    return verdict(it, VERDICT_STEADY, it->startup_end_at, "fills and empties");
+  if (!isnan(since_at) && !is_from_initializer(it))
+    return verdict(it, VERDICT_UNDECIDED, since_at, "began to grow too late in the run to tell");
+  double gained = curve_gain(curve, it->startup_end_at, end);
+  return gained < fmin(it->bounds.doubt, curve_now(curve) / 4) ? judge_early(it) : judge_later(it);
+}
+
+Verdict verdict_compare(const double *sizes, size_t count, Bounds bounds) {
+  double gained = sizes[count - 1] - sizes[0], least_step = INFINITY, last_step = sizes[count - 1] - sizes[count - 2];
+  for (size_t i = 1; i < count; i++)
+    least_step = fmin(least_step, sizes[i] - sizes[i - 1]);
+  if (gained < bounds.leak / 8)
+    return (Verdict){.kind = VERDICT_STEADY, .reason = "did not grow", .gained = fmax(0, gained)};
+  // A large cache swings by a few parts in a hundred, which two moments cannot tell from growth.
+  bool is_sure = count > 2 ? least_step > 0 && last_step >= gained / (double)count / 10 : gained >= sizes[0] / 20;
+  if (is_sure)
+    return (Verdict){VERDICT_GROWING, count > 2 ? "grew each time" : "grew", gained, 0, gained < bounds.leak};
+  return (Verdict){VERDICT_UNDECIDED, count > 2 ? "grew, but not each time" : "grew by a small part of its size",
+                   gained, 0, gained < bounds.doubt};
 }

@@ -1,20 +1,41 @@
-// Tells a holder that grows from one that is merely large, by how its size has changed.
+// Tells a holder that keeps adding up from one that is merely large, and says so when it cannot.
 #pragma once
 
+#include "profiler/leaks/curve.h"
 #include "profiler/leaks/findings.h"
-#include "profiler/leaks/sample.h"
-
-typedef enum { VERDICT_GROWING, VERDICT_UNDECIDED, VERDICT_STEADY } VerdictKind;
 
 typedef struct {
   VerdictKind kind;
   const char *reason; // A phrase that lasts.
+  double gained;      // What the verdict is about: its gain while it grew, or since start-up.
+  double since_at;    // When that began.
+  bool minor;         // It is not steady, but what it gained is too little to count.
 } Verdict;
 
-const char *verdict_name(VerdictKind kind);
+// The least gains that count, for a holder that keeps growing and for one that has stopped.
+typedef struct {
+  double leak, doubt;
+} Bounds;
 
-Verdict verdict_reach(Evidence evidence);
+// In bytes for memory, where the heap has so many alive, and otherwise in things of the kind.
+Bounds verdict_bounds(HolderKind kind, uint64_t live_bytes);
 
-// Fills in all that the samples tell of a holder whose `retained_bytes` are set: how many they are, their commonest
-// allocation, and how large it was at each time.
-void verdict_describe(Scratch *scratch, Evidence evidence, Verdict verdict, Holder *holder);
+typedef struct {
+  const Curve *curve;
+  Evidence evidence;
+  Bounds bounds;
+  double startup_end_at;
+  double least_span;  // Growth that has gone on for less may be the program's last piece of work.
+  bool is_one_buffer; // It grows by being replaced.
+  bool is_in_use;     // Since it last gained, its entries have been seen to work.
+} Case;
+
+Verdict verdict_reach(const Case *it);
+
+// The span that `Case.least_span` usually is. What a frame holds may be work in progress, however much it is.
+double verdict_least_span(const Curve *curve, bool on_stack);
+
+// For sizes at a few moments of the user's choice, at least two.
+Verdict verdict_compare(const double *sizes, size_t count, Bounds bounds);
+
+static inline bool verdict_counts(Verdict verdict) { return verdict.kind != VERDICT_STEADY && !verdict.minor; }

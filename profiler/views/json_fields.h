@@ -10,6 +10,11 @@ static inline void put_number(json_t *object, const char *key, uint64_t number) 
   json_object_set_new(object, key, json_integer((json_int_t)number));
 }
 
+// What a file does not record is null.
+static inline void put_known(json_t *object, const char *key, uint64_t number, bool known) {
+  json_object_set_new(object, key, known ? json_integer((json_int_t)number) : json_null());
+}
+
 // `string` is valid UTF-8, or NULL.
 static inline void put_string(json_t *object, const char *key, const char *string) {
   json_object_set_new(object, key, string ? json_string(string) : json_null());

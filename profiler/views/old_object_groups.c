@@ -1,39 +1,78 @@
-// The events of the last dump are entered in a chain tree, from the root down, and from there on are grouped and
-// judged like a live heap's samples. HotSpot tells neither what a sample weighs nor how many bytes had been allocated
-// at its birth, so all weigh the same and the clock is the time of day.
+// The events of the last dump become a small heap of their own, which has only the samples and the objects on their
+// chains, and is searched like any other. HotSpot tells neither what a sample weighs nor how many bytes had been
+// allocated at its birth, so all weigh the same and the clock is the time of day.
 #include "profiler/views/old_object_groups.h"
 
-#include "profiler/leaks/pile_chain.h"
 #include "profiler/leaks/sampler.h"
-#include "profiler/leaks/verdict.h"
-#include "profiler/text.h"
+#include "profiler/leaks/search.h"
 
 #include <string.h>
 
-enum { SCRATCH_BYTES = 256 << 20, MAX_HOPS = 256 };
+enum { MAX_HOPS = 256, MODIFIER_STATIC = 8 };
 
-static const char NO_CHAIN[] = "no known chain";
+static const char NO_CHAIN[] = "no known chain", CLASS_PREFIX[] = "Class Name: ";
+
+// Each object has a type of its own, whose fields are those that some chain goes through.
+typedef struct {
+  const RecordedOldObject *described;
+  const OldObjectSampleEvent *root_of; // NULL unless it is a root.
+  uint32_t sample;
+  HeapRefs children;
+} Node;
 
 typedef struct {
-  ChainTree tree;
-  Table links; // By address.
-} Builder;
+  HeapGraph graph;
+  LIST_OF(Node) nodes; // By reference.
+  Table by_address;
+  LIST_OF(uint32_t) counting; // 0, 1, 2...
+  JfrPool root_names;
+} SampleGraph;
 
-static Text type_name(const RecordedOldObject *object) { return chain_name_of(text_class(object->type).chars); }
+static const Node *node_of(const HeapGraph *graph, HeapRef object) {
+  return &((const SampleGraph *)graph)->nodes.items[object];
+}
 
-static Shape *step_to(Builder *builder, const Link *from, const RecordedOldObject *object) {
-  const RecordedReference *referrer = object->referrer;
-  Text type = type_name(object);
-  if (referrer->array)
-    return chain_tree_step(&builder->tree, from->shape, STEP_ELEMENT, "", type.chars);
-  if (!referrer->field || !referrer->field->name)
-    return chain_tree_step(&builder->tree, from->shape, STEP_CLASS, "", type.chars);
-  static const char prefix[] = "Class Name: ";
-  const char *description = referrer->object->description;
-  bool is_static = description && strncmp(description, prefix, strlen(prefix)) == 0 && referrer->field->modifiers & 8;
-  Text holder = is_static ? text_class_name(description + strlen(prefix)) : type_name(referrer->object);
-  Text name = text_format("%s.%s", holder.chars, referrer->field->name);
-  return chain_tree_step(&builder->tree, from->shape, is_static ? STEP_STATIC : STEP_FIELD, name.chars, type.chars);
+// NULL unless it is a class object.
+static const char *class_named_by(const RecordedOldObject *object) {
+  bool names_class = object->description && strncmp(object->description, CLASS_PREFIX, strlen(CLASS_PREFIX)) == 0;
+  return names_class && java_is_class(text_class(object->type).chars) ? object->description + strlen(CLASS_PREFIX)
+                                                                      : NULL;
+}
+
+static bool is_array(const Node *node) { return java_is_array(text_class(node->described->type).chars); }
+
+static void read_nodes(const HeapGraph *graph, const HeapRef *objects, uint32_t count, HeapObject *out) {
+  for (uint32_t i = 0; i < count; i++) {
+    const Node *node = node_of(graph, objects[i]);
+    out[i] = (HeapObject){node->children.items, node->children.count, objects[i], .sample = node->sample,
+                          .size_bytes = node->sample ? PILES_LEAST_BYTES : 0};
+  }
+}
+
+static HeapType type_of(const HeapGraph *graph, HeapTypeId type) {
+  const Node *node = node_of(graph, type);
+  return (HeapType){.form = is_array(node) ? HEAP_REFERENCE_ARRAY : HEAP_INSTANCE,
+                    .is_class = class_named_by(node->described),
+                    .reference_count = is_array(node) ? 0 : node->children.count,
+                    .reference_words = ((const SampleGraph *)graph)->counting.items};
+}
+
+static Text type_name(const HeapGraph *graph, HeapTypeId type) {
+  const RecordedOldObject *object = node_of(graph, type)->described;
+  return class_named_by(object) ? text_class_name(class_named_by(object)) : text_class(object->type);
+}
+
+static Text field_name(const HeapGraph *graph, HeapTypeId type, uint32_t index) {
+  const Node *node = node_of(graph, type);
+  const RecordedOldObjectField *field = node_of(graph, node->children.items[index])->described->referrer->field;
+  Text holder =
+      field && field->modifiers & MODIFIER_STATIC ? type_name(graph, type) : text_class(node->described->type);
+  return text_format("%s.%s", holder.chars, field && field->name ? field->name : "<class>");
+}
+
+static HeapRef no_loader(const HeapGraph *graph, HeapTypeId type) {
+  (void)graph, (void)type;
+  return 0;
 }
 
 // Samples that have no root are told apart by their sites.
@@ -41,49 +80,60 @@ static Text root_name(const OldObjectSampleEvent *event) {
   const RecordedStackFrame *site = text_site_frame(event->stack_trace);
   if (event->root)
     return text_format("root in %s", event->root->system ? event->root->system : "the VM");
-  return text_format("%s to %s%s%s", NO_CHAIN, text_class(event->object ? event->object->type : NULL).chars,
-                     site ? " from " : "", site ? text_method(site->method).chars : "");
+  return text_format("%s to %s%s%s", NO_CHAIN, text_class(event->object->type).chars, site ? " from " : "",
+                     site ? text_method(site->method).chars : "");
 }
 
-static Link *link_to(Builder *builder, const OldObjectSampleEvent *event) {
+static void visit_roots(const HeapGraph *graph, HeapRootVisitor *visitor) {
+  for (HeapRef object = graph->first; object < graph->end; object++) {
+    const OldObjectSampleEvent *event = node_of(graph, object)->root_of;
+    const char *name = event ? jfr_pool_keep_string(&((SampleGraph *)graph)->root_names, root_name(event).chars) : NULL;
+    if (name)
+      visitor->visit(visitor, object, &(HeapRoot){.kind = HEAP_ROOT_GLOBAL, .name = name});
+  }
+}
+
+// Adds the sample's object and those above it that are new, and returns its node.
+static Node *add_path(SampleGraph *self, const OldObjectSampleEvent *event) {
   const RecordedOldObject *path[MAX_HOPS];
   size_t length = 0;
   for (const RecordedOldObject *object = event->object; object && length < MAX_HOPS;
        object = object->referrer ? object->referrer->object : NULL)
     path[length++] = object;
-  Link *link = NULL;
-  while (length-- > 0 && !scratch_is_low(builder->tree.scratch)) {
-    const RecordedOldObject *object = path[length];
-    Link *known = table_get(&builder->links, object->address);
-    if (!known) {
-      Shape *step =
-          link ? step_to(builder, link, object)
-               : chain_tree_step(&builder->tree, NULL, STEP_ROOT, root_name(event).chars, type_name(object).chars);
-      known = chain_tree_link(&builder->tree, link, step, object->address);
-      table_put(&builder->links, object->address, known);
+  HeapRef parent = 0;
+  while (length-- > 0) {
+    HeapRef object = table_sum(&self->by_address, path[length]->address);
+    if (!object) {
+      object = table_add(&self->by_address, path[length]->address, self->nodes.count);
+      LIST_ADD(&self->nodes, (Node){path[length], .root_of = parent ? NULL : event});
+      LIST_ADD(&self->counting, self->counting.count);
+      if (parent)
+        LIST_ADD(&self->nodes.items[parent].children, object);
     }
-    link = known;
+    parent = object;
   }
-  return link;
+  return &self->nodes.items[parent];
 }
 
-// Fills `samples` and `links` from the events of the last dump. Returns how many have a root.
-static size_t read_samples(const Model *model, Scratch *scratch, Samples *samples, Link **links) {
+// Fills the graph and `samples` from the events of the last dump. Returns how many have a root.
+static size_t read_samples(const Model *model, SampleGraph *self, Samples *samples) {
   size_t count, rooted = 0;
   const OldObjectSampleEvent *const *events = MODEL_EVENTS(model, OldObjectSample, &count);
   for (size_t i = 0; i < count; i++)
     samples->end.nanos = events[i]->start_nanos > samples->end.nanos ? events[i]->start_nanos : samples->end.nanos;
-  Builder builder = {.tree = {.scratch = scratch}};
+  LIST_ADD(&self->nodes, (Node){0});
   for (size_t i = 0; i < count && samples->count < SAMPLER_CAPACITY; i++) {
     const OldObjectSampleEvent *event = events[i];
-    if (event->start_nanos != samples->end.nanos)
+    if (event->start_nanos != samples->end.nanos || !event->object)
       continue;
     uint64_t born_at = event->allocation_nanos > 0 ? event->allocation_nanos : 0;
     rooted += event->root != NULL;
-    links[samples->count] = link_to(&builder, event);
-    samples->items[samples->count++] = (Sample){.weight_bytes = 1, .born.at = born_at, .stack = event->stack_trace};
+    samples->items[samples->count++] =
+        (Sample){.weight_bytes = PILES_LEAST_BYTES, .born.at = born_at, .stack = event->stack_trace};
+    add_path(self, event)->sample = samples->count;
   }
-  table_clear(&builder.links);
+  self->graph = (HeapGraph){1,           self->nodes.count, self->nodes.count, read_nodes,         type_of,
+                            visit_roots, type_name,         field_name,        .loader = no_loader};
   return rooted;
 }
 
@@ -106,17 +156,15 @@ static void find_run(const Model *model, Samples *samples) {
     samples->start.at = 0;
 }
 
-static Holder describe(Scratch *scratch, const Piles *piles, const Pile *pile) {
-  Chain *chain = SCRATCH_NEW(scratch, Chain, 1);
-  *chain = pile_chain(scratch, piles, pile);
-  bool *chosen = SCRATCH_NEW(scratch, bool, piles->samples->count);
-  piles_choose(piles, pile, chosen);
-  Evidence evidence = {piles->samples, chosen};
-  bool unexplained = strncmp(chain->steps.items->name, NO_CHAIN, strlen(NO_CHAIN)) == 0;
-  Verdict verdict = unexplained ? (Verdict){VERDICT_UNDECIDED, "may be garbage"} : verdict_reach(evidence);
-  Holder holder = {.chains = {chain, 1}};
-  verdict_describe(scratch, evidence, verdict, &holder);
-  return holder;
+// The sizes were made up, and samples with no chain may well be dead.
+static void keep_what_is_known(Findings *findings) {
+  for (Holder *holder = findings->holders; holder < findings->holders + findings->count; holder++) {
+    holder->retained_bytes = holder->objects = holder->count = holder->owners = holder->gained_bytes = 0;
+    if (holder->chains.count > 0 && strncmp(holder->chains.items->steps.items->name, NO_CHAIN, strlen(NO_CHAIN)) == 0) {
+      holder->verdict = VERDICT_UNDECIDED;
+      holder->reason = "may be garbage";
+    }
+  }
 }
 
 static const char *shortcoming(const Samples *samples, size_t rooted) {
@@ -133,16 +181,29 @@ static const char *shortcoming(const Samples *samples, size_t rooted) {
 }
 
 const char *old_object_groups_find(const Model *model, Findings *findings) {
-  Scratch *scratch = &findings->scratch;
-  if (!scratch_open(scratch, SCRATCH_BYTES))
-    return "There is not enough memory to group its samples.";
-  Samples samples = {.items = SCRATCH_NEW(scratch, Sample, SAMPLER_CAPACITY), .interval_bytes = 1};
-  Link **links = SCRATCH_NEW(scratch, Link *, SAMPLER_CAPACITY);
-  size_t rooted = read_samples(model, scratch, &samples, links);
+  AUTO_FREE Sample *items = memory_allocate(SAMPLER_CAPACITY, sizeof *items);
+  AUTO_FREE const Sample **listed = memory_allocate(SAMPLER_CAPACITY, sizeof *listed);
+  Samples samples = {.items = items};
+  SampleGraph self = {0};
+  size_t rooted = read_samples(model, &self, &samples);
   find_run(model, &samples);
-  Piles piles = piles_find(scratch, &samples, links);
-  for (const Pile *pile = piles.heaviest; pile && findings->count < FINDINGS_MAX_HOLDERS; pile = pile->next)
-    findings->holders[findings->count++] = describe(scratch, &piles, pile);
-  findings->search = (LeakSearchEvent){.start_nanos = samples.end.nanos, .samples = samples.count};
+  for (size_t i = 0; i < samples.count; i++)
+    listed[i] = &items[i];
+  Kinds kinds = {0};
+  History history = {0};
+  search_run(&(Inquiry){&self.graph, &kinds, &history, BASIS_SAMPLES, samples.start, samples.end, items,
+                        .evidence = {listed, samples.count, PILES_LEAST_BYTES}},
+             findings);
+  keep_what_is_known(findings);
+  findings->search = (LeakSearchEvent){
+      .start_nanos = samples.end.nanos, .problem = findings->search.problem, .samples = samples.count};
+  history_free(&history);
+  kinds_free(&kinds);
+  for (uint32_t i = 0; i < self.nodes.count; i++)
+    free(self.nodes.items[i].children.items);
+  free(self.nodes.items);
+  free(self.counting.items);
+  table_clear(&self.by_address);
+  jfr_pool_clear(&self.root_names);
   return shortcoming(&samples, rooted);
 }

@@ -59,7 +59,7 @@ function tickStep(top, parts, base) {
 function chart({ label, width, height, endNanos, top, format }, draw) {
   const [left, right, above, below] = [62, 22, 10, 24];
   const end = Math.max(endNanos, 1e6);
-  const step = tickStep(Math.max(top, 1024), height > 150 ? 4 : 2, format === bytes ? 1024 : 10);
+  const step = tickStep(Math.max(top, format === count ? 4 : 1024), height > 150 ? 4 : 2, format === bytes ? 1024 : 10);
   const ceiling = step * Math.max(1, Math.ceil(top / step));
   const x = nanos => left + nanos / end * (width - left - right);
   const y = amount => height - below - amount / ceiling * (height - above - below);
@@ -88,37 +88,57 @@ function chainList({ lines }) {
     code(line.label), line.type && faint(" → ", code(line.type)),
     line.suspect && html("span", { class: "tag bad" }, "suspect"),
     line.piles_up && html("span", { class: "tag warn" }, "piles up here"),
+    line.thread && html("span", { class: "tag faint" }, `in ${line.thread}`),
     line.repeats > 1 && html("span", { class: "tag faint" }, `${count(line.repeats)} times over`))));
 }
 
 // A leak may be older than the recording, whose first chunks can have been dropped.
 function growthChart({ history, verdict }) {
-  const shape = { label: "Growth", width: 380, height: 160, format: bytes }, start = Math.min(0, history[0].nanos);
-  return [chart({ ...shape, endNanos: largest(history, "nanos") - start, top: largest(history, "bytes") }, (x, y) =>
-    curve(verdict === "growing" ? "bad" : "young", history.map(point => [x(point.nanos - start), y(point.bytes)]), y(0))),
+  const key = "count" in history[0] ? "count" : "bytes", start = Math.min(0, history[0].nanos);
+  const shape = { label: "Growth", width: 380, height: 160, format: key === "count" ? count : bytes };
+  return [chart({ ...shape, endNanos: largest(history, "nanos") - start, top: largest(history, key) }, (x, y) =>
+    curve(verdict === "growing" ? "bad" : "young", history.map(point => [x(point.nanos - start), y(point[key])]), y(0))),
   note("How much of it existed by then")];
 }
 
+const frames = (verb, lines) => (lines ?? []).map((frame, i) => html("div", {}, faint(i ? "called from " : verb), code(frame)));
+
 function holderBody(holder) {
-  const heading = (chain, i) => holder.loaders > 1 ? `${count(chain.samples)} of them held by` : i > 0 && "Also held by";
+  const counted = holder.count > 1 && ["loaders", "instances"].includes(holder.kind);
+  const heading = (chain, i) => counted ? `${count(chain.samples)} of them held by` : i > 0 && "Also held by";
   return html("div", { class: "split" },
     html("div", {},
       holder.chains.map((chain, i) => [heading(chain, i) && note(heading(chain, i)), chainList(chain)]),
-      holder.stack.map((frame, i) => html("div", {}, faint(i ? "called from " : "allocated in "), code(frame)))),
+      holder.more_chains > 0 && note(`And by ${count(holder.more_chains)} more chains`),
+      holder.detail && note(holder.detail),
+      holder.keys?.map((key, i) => html("div", {}, faint(i ? "or " : "such as "), code(key))),
+      frames("acquired in ", holder.acquired),
+      holder.stack.join() !== holder.acquired?.join() && frames("allocated in ", holder.stack)),
     html("div", {}, holder.history.length > 0 && growthChart(holder)));
 }
 
-function leaksSection({ leaks, holders, leak_search: search }) {
-  return leaks && [
-    html("p", { class: leaks.length ? "bad" : search.conclusive ? "good" : "" }, search.summary),
-    search.note && note(search.note),
-    leaks.map((leak, i) => html("div", { class: "card leak" }, html("h3", {}, `Leak ${i + 1}: ${leak.summary}`), holderBody(leak))),
-    holders.length > 0 && card(html("h3", {}, "Largest holders that are not known to grow"), holders.map(holder =>
-      html("details", {}, html("summary", {}, code(holder.name), ` ${holder.summary}`), holderBody(holder))))];
+const VERDICT_STYLES = { leak: "bad", undecided: "warn", clean: "good" };
+
+function leaksSection({ verdict, leaks, holders, ignored, unmatched_patterns: unmatched, why, leak_search: search }) {
+  if (!leaks) return false;
+  const full = title => (holder, i) => html("div", { class: "card leak" }, html("h3", {}, `${title} ${i + 1}: ${holder.summary}`), holderBody(holder));
+  const folded = (title, rows) => rows.length > 0 && card(html("h3", {}, title), rows.map(holder =>
+    html("details", {}, html("summary", {}, code(holder.name), ` ${holder.summary}`), holderBody(holder))));
+  return [
+    html("p", { class: VERDICT_STYLES[verdict] }, search.summary),
+    [search.missing, search.note, search.next_step].filter(Boolean).map(note),
+    unmatched.length > 0 && note(`Patterns that matched nothing: ${unmatched.join(", ")}`),
+    search.failing_thread && card(html("h3", {}, `Thread "${search.failing_thread.name}" ran out of memory`),
+      frames("in ", search.failing_thread.stack)),
+    why && card(html("h3", {}, why.summary), holderBody(why)),
+    leaks.map(full("Leak")),
+    holders.filter(holder => holder.accused).map(full(search.one_moment ? "Holder" : "Undecided")),
+    folded(search.one_moment ? "Other large holders" : "Largest holders that are explained", holders.filter(holder => !holder.accused)),
+    folded("Ignored", ignored)];
 }
 
 const loadersSection = ({ class_loaders: groups }) =>
-  groups?.length > 0 && groups.map(group => card(html("h3", {}, group.summary), holderBody(group)));
+  groups?.some(group => !group.accused) && groups.filter(group => !group.accused).map(group => card(html("h3", {}, group.summary), holderBody(group)));
 
 // The collector.
 
@@ -207,19 +227,20 @@ function typesSection({ sites, view }) {
 
 // The page.
 
-function tiles({ recording, gc, leaks, leak_search: search }) {
+function tiles({ recording, gc, verdict, leaks, leak_search: search }) {
   const tile = (name, value, kind = "") => card(faint(name), html("b", { class: kind }, value));
   return html("div", { class: "tiles" },
-    search?.conclusive && tile("Leaks", count(leaks.length), leaks.length ? "bad" : "good"),
+    search?.searched && tile("Leaks", verdict === "undecided" ? verdict : count(leaks.length), VERDICT_STYLES[verdict]),
     search?.live_bytes > 0 && tile("Alive", bytes(search.live_bytes)),
-    tile("Allocated", bytes(gc.allocated_bytes)), tile("Collections", count(gc.collections)),
-    tile("Longest pause", duration(gc.longest_pause_nanos)), tile("Recorded", duration(recording.duration_nanos)));
+    gc && [tile("Allocated", bytes(gc.allocated_bytes)), tile("Collections", count(gc.collections)),
+      tile("Longest pause", duration(gc.longest_pause_nanos)), tile("Recorded", duration(recording.duration_nanos))]);
 }
 
 const sections = [["Leaks", leaksSection], ["Class loaders", loadersSection], ["Heap", heapSection],
   ["Copy failures", failuresSection], ["Pins", pinsSection], ["Unloading", unloadingSection],
   ["Allocation", allocationSection], ["Hot methods", methodsSection]];
 sections.splice(data.view === "types" ? 0 : sections.length, 0, ["Type profiles", typesSection]);
+if (!data.recording) sections.length = 2; // A heap dump has only the first two.
 const present = sections.map(([name, build]) => ({ name, id: name.toLowerCase().replace(" ", "-"), body: build(data) }))
   .filter(section => section.body);
 
@@ -227,6 +248,6 @@ document.title = `tenure ${data.view} ${data.title}`;
 fill(document.body, {}, [
   html("h1", {}, faint(`tenure ${data.view} `), data.title),
   html("nav", {}, present.map(({ name, id }) => html("a", { href: `#${id}` }, name))),
-  !data.recording.complete && html("p", { class: "bad" }, "The recording is incomplete; this is what could be read."),
+  data.recording?.complete === false && html("p", { class: "bad" }, "The recording is incomplete; this is what could be read."),
   tiles(data),
   present.map(({ name, id, body }) => html("section", { id }, html("h2", {}, name), body))]);

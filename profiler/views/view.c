@@ -18,21 +18,28 @@ static const char *title_of(const Model *model) {
 }
 
 static bool cannot_tell(const json_t *root) {
-  return json_is_false(json_object_get(json_object_get(root, "leak_search"), "conclusive"));
+  return json_is_false(json_object_get(json_object_get(root, "leak_search"), "searched"));
 }
 
-static json_t *build(const Model *model, const ViewOptions *options) {
+static json_t *new_root(const ViewOptions *options, const char *title) {
   static const char *const names[] = {[VIEW_LEAKS] = "leaks", [VIEW_TYPES] = "types", [VIEW_REPORT] = "report"};
   json_t *root = json_object();
   put_string(root, "view", names[options->kind]);
-  put_string(root, "title", text_safe(title_of(model)).chars);
+  put_string(root, "title", text_safe(title).chars);
+  return root;
+}
+
+static json_t *build(const Model *model, const LeakReport *leaks, const ViewOptions *options) {
+  json_t *root = new_root(options, title_of(model));
   if (options->kind == VIEW_REPORT || options->html_path)
     report_view_add_json(model, root);
   if (options->kind != VIEW_TYPES)
-    leaks_view_add_json(model, root);
+    leaks_view_add_json(leaks, options->leaks, root);
+  json_t *about = json_object_get(root, "leak_search");
   if (options->follows_program && cannot_tell(root))
-    put_string(json_object_get(root, "leak_search"), "note",
-               "The program or its recording ended before a search was complete.");
+    put_string(about, "note", "The program or its recording ended before a search was complete.");
+  else if (json_is_null(json_object_get(root, "why")))
+    put_string(about, "note", "The recording was not made with this --why. Give it to a program, or to a heap dump.");
   if (options->kind != VIEW_LEAKS)
     types_view_add_json(model, options->filter, root);
   return root;
@@ -81,9 +88,10 @@ bool view_write_json(const json_t *root, const char *path) {
 }
 
 static ViewResult verdict(const json_t *root) {
-  if (cannot_tell(root))
-    return VIEW_CANNOT_TELL;
-  return json_array_size(json_object_get(root, "leaks")) > 0 ? VIEW_FOUND_LEAK : VIEW_SHOWN;
+  const char *verdict = get_string(root, "verdict");
+  if (!verdict || strcmp(verdict, "clean") == 0)
+    return VIEW_SHOWN;
+  return strcmp(verdict, "leak") == 0 ? VIEW_FOUND_LEAK : cannot_tell(root) ? VIEW_CANNOT_TELL : VIEW_UNDECIDED;
 }
 
 // The text comes last, because a reader of the standard output that has seen enough ends this process.
@@ -95,13 +103,45 @@ static ViewResult show(const json_t *root, const ViewOptions *options) {
   return flush_output() && written ? verdict(root) : VIEW_FAILED;
 }
 
+// These two leave `root` NULL, and return why, if there is nothing to show.
+
+static ViewResult read_dumps(const ViewOptions *options, size_t count, LeakReport *leaks, json_t **root) {
+  if (leak_report_from_dumps(leaks, options->paths, options->leaks))
+    leaks_view_add_json(leaks, options->leaks, *root = new_root(options, basename(options->paths[count - 1])));
+  return VIEW_FAILED;
+}
+
+static ViewResult read_recordings(const ViewOptions *options, size_t count, LeakReport *leaks, json_t **root) {
+  AUTO_FREE Model **models = memory_allocate(count, sizeof *models);
+  bool usable = true;
+  for (size_t i = 0; usable && i < count; i++)
+    usable = (models[i] = model_load(options->paths[i])) != NULL;
+  bool never_started = usable && models[count - 1]->never_started;
+  if (usable && count > 1)
+    usable = leak_report_from_recordings(leaks, models, count);
+  else if (usable && options->kind != VIEW_TYPES)
+    leak_report_from_recording(leaks, models[0]);
+  if (usable && !never_started)
+    *root = build(models[count - 1], leaks, options);
+  for (size_t i = 0; i < count; i++)
+    model_free(models[i]);
+  return never_started ? VIEW_NEVER_STARTED : VIEW_FAILED;
+}
+
 ViewResult view_show(const ViewOptions *options) {
-  Model *model = model_load(options->recording_path);
-  if (!model)
+  size_t count = 1;
+  while (options->paths[count])
+    count++;
+  if (count > HISTORY_MAX) {
+    fprintf(stderr, "tenure: at most %d files can be compared\n", HISTORY_MAX);
     return VIEW_FAILED;
-  json_t *root = model->never_started ? NULL : build(model, options);
-  model_free(model);
-  ViewResult result = root ? show(root, options) : VIEW_NEVER_STARTED;
+  }
+  AUTO_FREE LeakReport *leaks = memory_allocate(1, sizeof *leaks);
+  json_t *root = NULL;
+  ViewResult result = (options->are_dumps ? read_dumps : read_recordings)(options, count, leaks, &root);
+  leak_report_free(leaks);
+  if (root)
+    result = show(root, options);
   json_decref(root);
   return result;
 }

@@ -1,5 +1,7 @@
-// The commands `leaks`, `types` and `report`, once there is a recording to show.
+// The commands `leaks`, `types` and `report`, once there is a recording or a heap dump to show.
 #pragma once
+
+#include "profiler/views/leak_report.h"
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -8,16 +10,19 @@ typedef enum { VIEW_LEAKS, VIEW_TYPES, VIEW_REPORT } ViewKind;
 
 typedef struct {
   ViewKind kind;
-  const char *recording_path;
+  char *const *paths; // NULL-terminated, oldest first. Only `leaks` takes more than one, or heap dumps.
+  bool are_dumps;
   const char *json_path, *html_path; // NULL for none. Either, as "-", takes the place of the text.
   const char *filter;                // For type profiles, a class or package. NULL shows all of the user's code.
+  LeakOptions *leaks;
   bool follows_program; // The command has just made the recording, and the program's output comes before the text.
 } ViewOptions;
 
 typedef enum {
   VIEW_SHOWN,
   VIEW_FOUND_LEAK,    // Shown, and it names at least one leak.
-  VIEW_CANNOT_TELL,   // Shown, but the recording cannot tell whether there is a leak.
+  VIEW_UNDECIDED,     // Shown, and the search for leaks was made, but its verdict is neither that nor clean.
+  VIEW_CANNOT_TELL,   // Shown, but the recording has no search to go by.
   VIEW_NEVER_STARTED, // Nothing is shown or said: the recorded VM never came to the program.
   VIEW_FAILED,        // The reason is on standard error.
 } ViewResult;

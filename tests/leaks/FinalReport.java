@@ -1,7 +1,7 @@
 import java.util.ArrayList;
 import java.util.List;
 
-/** No leak: the result is built at the very end, partly in one growing buffer. */
+/** The result is built at the very end, partly in one growing buffer. That is no leak, though nothing shows it. */
 public class FinalReport {
     static final List<byte[]> PAGES = new ArrayList<>();
     static final StringBuilder INDEX = new StringBuilder();

@@ -7,7 +7,7 @@ draw() {
 
 "$TENURE" report --html page.html -Xmx128m -XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=1 LoaderLeak > out
 draw
-for section in leaks class-loaders heap copy-failures allocation type-profiles; do
+for section in leaks heap copy-failures allocation type-profiles; do
   expect_match drawn "<section id=\"$section\">"
 done
 expect_match drawn '<li class="suspect"><code>static LoaderLeak.REGISTRY</code>'

@@ -5,8 +5,11 @@
 #include "profiler/text.h"
 #include "vm/cli/mistakes.h"
 
+#include <ctype.h>
 #include <err.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +36,7 @@ void command_print_help(const Command *command) {
   puts("PROGRAM is any `java` command line without the word `java`.\n\nOptions:");
   for (CommandOption option = 0; option < OPTION_COUNT; option++) {
     if (takes(command, option))
-      printf("  %s %-*s%s\n", OPTIONS[option].spelling, 18 - (int)strlen(OPTIONS[option].spelling),
+      printf("  %s %-*s%s\n", OPTIONS[option].spelling, 19 - (int)strlen(OPTIONS[option].spelling),
              OPTIONS[option].value, OPTIONS[option].help);
   }
   printf("\nExample:\n  tenure %s %s\n", command->name, command->example);
@@ -75,12 +78,13 @@ static void fill_closed_streams(void) {
 
 int command_run(const Command *command, char **arguments) {
   fill_closed_streams();
-  CommandLine line = {0};
+  static CommandLine line;
   for (CommandOption option; *arguments != NULL && (option = command_find_option(*arguments)) != OPTION_COUNT;) {
     if (!takes(command, option))
       errx(EXIT_TROUBLE, "%s has no option %s; try `tenure %s --help`", command->name, OPTIONS[option].spelling,
            command->name);
     line.values[option] = take_value(option, &arguments);
+    LIST_ADD(&line.given, (GivenOption){option, line.values[option]});
   }
   if (*arguments != NULL && command_asks_for_help(*arguments)) {
     command_print_help(command);
@@ -121,4 +125,20 @@ uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t 
     errx(EXIT_TROUBLE, "%s needs a whole number from 1 to 2^52, not %s", OPTIONS[option].spelling,
          text_safe(text).chars);
   return (uint64_t)number;
+}
+
+uint64_t command_size(const CommandLine *line, CommandOption option) {
+  static const char units[] = "kmgt";
+  const char *text = line->values[option];
+  if (text == NULL)
+    return 0;
+  char *end;
+  double size = strtod(text, &end);
+  end += *end == ' ';
+  const char *unit = *end != '\0' ? strchr(units, tolower((unsigned char)*end)) : NULL;
+  size = ldexp(size, unit != NULL ? 10 * (int)(unit - units + 1) : 0);
+  if (fnmatch("+([0-9])?(.+([0-9]))?( )?([kmgt]?(i))?(b)", text, FNM_EXTMATCH | FNM_CASEFOLD) != 0 || size > 0x1p62)
+    errx(EXIT_TROUBLE, "%s needs a size such as 500k, 2m or 1g, not %s", OPTIONS[option].spelling,
+         text_safe(text).chars);
+  return (uint64_t)size;
 }

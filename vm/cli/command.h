@@ -1,6 +1,8 @@
 // What the subcommands share: how each is described, and its command line once parsed.
 #pragma once
 
+#include "gc/base/list.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -15,6 +17,12 @@ typedef enum {
 } CommandOption;
 
 typedef struct {
+  CommandOption option;
+  const char *value;
+} GivenOption;
+
+typedef struct {
+  LIST_OF(GivenOption) given;       // In order, for those that may be repeated.
   const char *values[OPTION_COUNT]; // NULL for an option not given; "" for one that was and takes no value.
   char **program;                   // The rest of the line: not empty, NULL-terminated.
 } CommandLine;
@@ -42,3 +50,6 @@ bool command_is_recording(const char *word);
 
 // The value of an option that takes a positive number, or `fallback`. Exits with a message if it is no such number.
 uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t fallback);
+
+// The same for a size, or 0: a number of bytes, or one with k, m, g or t and perhaps a B, as the reports print them.
+uint64_t command_size(const CommandLine *line, CommandOption option);

@@ -2,6 +2,7 @@
 // meant come only after the launcher has failed.
 #include "vm/cli/mistakes.h"
 
+#include "profiler/dumps/dump.h"
 #include "profiler/text.h"
 #include "profiler/views/view.h"
 
@@ -19,7 +20,8 @@ static bool is_like(const char *word, const char *pattern) {
 
 // If an option's value is forgotten, the option takes the next word, which is an input.
 static bool is_input(CommandOption option, const char *path) {
-  return is_like(path, "*.@(java|class|jar)") || (option != OPTION_RECORDING && command_is_recording(path));
+  return is_like(path, "*.@(java|class|jar)") || dump_probe(path) == DUMP_FOUND ||
+         (option != OPTION_RECORDING && command_is_recording(path));
 }
 
 static void check_output(CommandOption option, const char *path) {
@@ -68,7 +70,7 @@ static Text advice(char *const *program) {
   if (is_like(first.chars, "[!-]*.class"))
     return text_format("name the class, without .class");
   if (is_like(first.chars, "[!@-]*.*") && !is_like(first.chars, "*.java") && access(program[0], F_OK) == 0)
-    return text_format("%s is neither a flight recording nor a Java source file", first.chars);
+    return text_format("%s is not a flight recording, a heap dump or a Java source file", first.chars);
   for (char *const *word = program; *word != NULL && **word == '-'; word++) {
     CommandOption option = command_find_option(*word);
     if (option != OPTION_COUNT)

@@ -1,6 +1,7 @@
 // A program is run with a recording that holds what the view needs; from there on it is treated like any file.
 #include "vm/cli/show.h"
 
+#include "profiler/dumps/dump.h"
 #include "profiler/text.h"
 #include "profiler/views/view.h"
 #include "vm/cli/child.h"
@@ -14,12 +15,21 @@
 // Where the standard output is to hold only data, the program's goes to standard error.
 static ChildEnd record(const ViewOptions *view, char *const *program) {
   Text filter = text_format("-XX:ExactTypeProfilesOf=%s", view->filter != NULL ? view->filter : "");
-  char *options[] = {"-XX:+ExactTypeProfiles", view->filter != NULL ? filter.chars : NULL, NULL};
+  Text why = text_format("-XX:LeakChainsOf=%s", view->leaks->why != NULL ? view->leaks->why : "");
+  char *options[6] = {"-XX:+HaltOnSecondSignal"}, **next = options + 1;
+  if (view->kind != VIEW_LEAKS)
+    *next++ = "-XX:+ExactTypeProfiles";
+  if (view->filter != NULL)
+    *next++ = filter.chars;
+  if (view->leaks->why != NULL)
+    *next++ = why.chars;
+  if (view->leaks->show_keys)
+    *next = "-XX:+RecordLeakKeys";
   bool only_data = view_is_standard_output(view->json_path) || view_is_standard_output(view->html_path);
   return child_run(&(Child){
-      .options = view->kind == VIEW_LEAKS ? (char *[]){NULL} : options,
+      .options = options,
       .program = program,
-      .recording_path = view->recording_path,
+      .recording_path = view->paths[0],
       .recording_settings = view->kind == VIEW_TYPES ? "" : ",settings=profile,path-to-gc-roots=true",
       .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
   });
@@ -30,6 +40,7 @@ static int view_and_judge(const ViewOptions *view, bool recorded, const CommandL
   switch (recorded ? view_show(view) : VIEW_NEVER_STARTED) {
   case VIEW_SHOWN: return EXIT_SUCCESS;
   case VIEW_FOUND_LEAK: return fail_on_leak ? EXIT_FAILURE : EXIT_SUCCESS;
+  case VIEW_UNDECIDED: return fail_on_leak ? EXIT_TROUBLE : EXIT_SUCCESS;
   case VIEW_CANNOT_TELL: return fail_on_leak || view->follows_program ? EXIT_TROUBLE : EXIT_SUCCESS;
   case VIEW_NEVER_STARTED: mistakes_explain_no_start(line); return EXIT_TROUBLE;
   default: return EXIT_TROUBLE;
@@ -37,49 +48,84 @@ static int view_and_judge(const ViewOptions *view, bool recorded, const CommandL
 }
 
 // A program's own failure decides the exit status before the view's result does.
-static int show_program(ViewOptions *view, const CommandLine *line) {
-  if (view->recording_path == NULL)
-    view->recording_path = child_temporary_recording();
-  view->follows_program = true;
-  ChildEnd end = record(view, line->program);
+static int show_program(ViewOptions view, const CommandLine *line) {
+  const char *kept = line->values[OPTION_RECORDING];
+  view.paths = (char *[]){(char *)(kept != NULL ? kept : child_temporary_recording()), NULL};
+  view.follows_program = true;
+  ChildEnd end = record(&view, line->program);
   if (end.signal != 0)
     warnx("the program died (%s), so its recording lacks what is gathered at the end", strsignal(end.signal));
-  int status = view_and_judge(view, end.recorded, line);
+  int status = view_and_judge(&view, end.recorded, line);
   return end.status != 0 ? end.status : status;
 }
 
+static bool is_dump(const char *word) { return !command_is_recording(word) && dump_probe(word) != DUMP_NONE; }
+
+static int show_files(ViewOptions view, const CommandLine *line) {
+  view.paths = line->program;
+  view.are_dumps = is_dump(view.paths[0]);
+  const char *noun = view.are_dumps ? "heap dump" : "recording";
+  if (view.are_dumps && view.kind != VIEW_LEAKS)
+    errx(EXIT_TROUBLE, "%s is a heap dump, which only `tenure leaks` reads", text_safe(view.paths[0]).chars);
+  for (char *const *word = view.paths + 1; *word != NULL; word++) {
+    if (view.kind != VIEW_LEAKS || ((*word)[0] == '-' && (*word)[1] != '\0'))
+      errx(EXIT_TROUBLE, "nothing may follow a %s's name; options go before it", noun);
+    if (view.are_dumps ? command_is_recording(*word) : !command_is_recording(*word))
+      errx(EXIT_TROUBLE, "%s is not a %s, so it cannot be compared with one", text_safe(*word).chars, noun);
+  }
+  if (line->values[OPTION_RECORDING] != NULL)
+    errx(EXIT_TROUBLE, "--recording goes with a program to run, not with a %s", noun);
+  return view_and_judge(&view, true, line);
+}
+
+static LeakOptions leak_options(const CommandLine *line) {
+  LeakOptions leaks = {.gate.min_bytes = command_size(line, OPTION_MIN_SIZE),
+                       .why = line->values[OPTION_WHY],
+                       .show_keys = line->values[OPTION_SHOW_KEYS] != NULL};
+  for (const GivenOption *given = line->given.items; given < line->given.items + line->given.count; given++) {
+    const char *problem = given->option == OPTION_IGNORE_FILE ? leak_gate_add_file(&leaks.gate, given->value) : NULL;
+    if (problem != NULL)
+      errx(EXIT_TROUBLE, "cannot read %s: %s", text_safe(given->value).chars, problem);
+    if (given->option == OPTION_IGNORE)
+      leak_gate_add(&leaks.gate, given->value);
+  }
+  return leaks;
+}
+
 static int show(ViewKind kind, const CommandLine *line) {
+  LeakOptions leaks = leak_options(line);
   ViewOptions view = {
       .kind = kind,
-      .recording_path = line->values[OPTION_RECORDING],
       .json_path = line->values[OPTION_JSON],
       .html_path = line->values[OPTION_HTML],
       .filter = line->values[OPTION_FILTER],
+      .leaks = &leaks,
   };
-  if (!command_is_recording(line->program[0]))
-    return show_program(&view, line);
-  if (line->program[1] != NULL)
-    errx(EXIT_TROUBLE, "nothing may follow a recording's name; options go before it");
-  if (view.recording_path != NULL)
-    errx(EXIT_TROUBLE, "--recording goes with a program to run, not with a recording");
-  view.recording_path = line->program[0];
-  return view_and_judge(&view, true, line);
+  bool is_file = command_is_recording(line->program[0]) || is_dump(line->program[0]);
+  int status = is_file ? show_files(view, line) : show_program(view, line);
+  leak_gate_free(&leaks.gate);
+  return status;
 }
 
 static int show_leaks(const CommandLine *line) { return show(VIEW_LEAKS, line); }
 static int show_types(const CommandLine *line) { return show(VIEW_TYPES, line); }
 static int show_report(const CommandLine *line) { return show(VIEW_REPORT, line); }
 
-enum { OUTPUTS = 1 << OPTION_JSON | 1 << OPTION_HTML | 1 << OPTION_RECORDING };
+enum {
+  OUTPUTS = 1 << OPTION_JSON | 1 << OPTION_HTML | 1 << OPTION_RECORDING,
+  GATE = 1 << OPTION_FAIL_ON_LEAK | 1 << OPTION_IGNORE | 1 << OPTION_IGNORE_FILE | 1 << OPTION_MIN_SIZE,
+};
 
 const Command LEAKS_COMMAND = {
     .name = "leaks",
     .summary = "Name what leaks, the chain that holds it and its size",
-    .operand = "PROGRAM|FILE.jfr",
+    .operand = "PROGRAM|FILE.jfr...|DUMP...",
     .description = "Names each holder that kept growing: its size, its chain from a root, and where the objects were\n"
-                   "allocated. The report comes when the program exits, runs out of memory or gets Ctrl-C.",
+                   "allocated. The report comes when the program exits, runs out of memory or gets Ctrl-C.\n"
+                   "Given a heap dump from any JVM, it names the largest holders. Given several dumps or recordings\n"
+                   "of one process, the earliest first, it names what grew between them.",
     .example = "--html leaks.html -jar app.jar",
-    .options = OUTPUTS | 1 << OPTION_FAIL_ON_LEAK,
+    .options = OUTPUTS | GATE | 1 << OPTION_WHY | 1 << OPTION_SHOW_KEYS,
     .run = show_leaks,
 };
 
@@ -101,6 +147,6 @@ const Command REPORT_COMMAND = {
     .description = "Sums up a run, or a flight recording made by Tenure or HotSpot: collections and pauses, copy\n"
                    "failures, pins, class unloading, allocation sites, hot methods, leaks and type profiles.",
     .example = "--html report.html -jar app.jar",
-    .options = OUTPUTS | 1 << OPTION_FAIL_ON_LEAK | 1 << OPTION_FILTER,
+    .options = OUTPUTS | GATE | 1 << OPTION_FILTER,
     .run = show_report,
 };

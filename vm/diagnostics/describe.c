@@ -5,6 +5,7 @@
 // package with the main class.
 #include "vm/diagnostics/describe.h"
 
+#include "profiler/text.h"
 #include "vm/base/options.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/loading/loader.h"
@@ -22,17 +23,6 @@ static const char *copy_symbol(Symbol symbol, StringRoom *strings) {
 // ---- Whose code it is
 
 static Symbol program;
-
-static Symbol first_two_parts(const char *binary_name, size_t length) {
-  uint32_t end = 0;
-  for (uint32_t i = 0, dots = 0; i < length && dots < 2; i++) {
-    if (binary_name[i] == '.') {
-      dots++;
-      end = i + 1;
-    }
-  }
-  return (Symbol){binary_name, end};
-}
 
 // The launcher's command is the program and its arguments, joined by spaces. With -jar, the class path is the jar.
 Symbol describe_program(void) {
@@ -62,8 +52,7 @@ bool describe_is_dependency(const Class *class) {
   if (ends_with(program, jar))
     return !symbol_equals(symbol_of(basename(source.bytes)), program);
   return ends_with(program, symbol_of(".java")) ||
-         !symbol_equals(first_two_parts(class->binary_name, class->name.length),
-                        first_two_parts(program.bytes, program.length));
+         !text_is_same_project(class->binary_name, class->name.length, program.bytes, program.length);
 }
 
 // ---- Classes and code

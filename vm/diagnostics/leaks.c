@@ -7,10 +7,15 @@
 
 #include "profiler/leaks/chain_text.h"
 #include "profiler/leaks/finder.h"
+#include "profiler/leaks/ledger.h"
 #include "profiler/leaks/sampler.h"
 #include "profiler/recorder.h"
+#include "vm/base/console.h"
+#include "vm/base/options.h"
 #include "vm/diagnostics/describe.h"
 #include "vm/diagnostics/heap_dump.h"
+#include "vm/diagnostics/leak_host.h"
+#include "vm/diagnostics/native_hooks.h"
 #include "vm/runtime/heap/handle.h"
 #include "vm/runtime/loading/loader.h"
 
@@ -18,73 +23,28 @@ enum {
   REAL_WORK_SHARE = 16,      // One part in so many of all that was allocated,
   REAL_WORK_BYTES = 1 << 20, // and at least this.
   REST_FACTOR = 10, // A program that survives a full heap again and again runs so much longer than it is searched.
+  MAX_CAUSES = 16,
 };
 
-static atomic_bool searching_at_end;
+static atomic_bool searching_at_end, exiting;
 
 // These change only while the world is stopped.
-static uint64_t started_at_bytes;
 static uint64_t searched_at_bytes; // By the last search at an end. 0 if there was none.
 static int64_t rest_until_nanos;
-static Findings last;
-static bool last_explains_error; // It is of an OutOfMemoryError, and not printed yet.
-
-static bool is_own_code(const Class *class) {
-  return class->loader != &boot_loader && !describe_is_dependency(class) && !chain_name_is_library(class->binary_name);
-}
-
-static uint64_t stack_fingerprint(GcMutator *mutator) {
-  uint64_t hash = 0;
-  const Class *previous = NULL;
-  FrameWalker walker = frame_walker_start(&((Thread *)mutator)->stack);
-  for (int left = RECORDER_MAX_FRAMES; left > 0 && frame_walker_next(&walker);) {
-    if (walker.method->traits & METHOD_HIDDEN)
-      continue;
-    hash = (hash + ((uintptr_t)walker.method << 16) + walker.bci) * 0x9e3779b97f4a7c15;
-    hash ^= hash >> 29;
-    if (--left > SAMPLER_CALLERS && walker.method->holder != previous && is_own_code(walker.method->holder))
-      left = SAMPLER_CALLERS;
-    previous = walker.method->holder;
-  }
-  return hash;
-}
-
-static void name_root(const GcRoot *root, GcName *name) {
-  const Method *method = root->detail;
-  if (root->kind == GC_ROOT_STACK && method)
-    snprintf(name->text, sizeof name->text, "local variable in %s.%.*s", method->holder->binary_name,
-             SYMBOL_ARGS(method_name(method)));
-}
-
-// The JDK's loaders for reflection and for source files come and go by themselves.
-static bool may_be_leaked(const Loader *loader) {
-  GcRef object = loader_object(loader);
-  return !loader->permanent && !loader->is_reflection && object != GC_NULL &&
-         !class_is_in(class_of(object), JDK_SOURCE_LAUNCHER_PACKAGE);
-}
-
-// The caller frees the items.
-static Samples list_loaders(void) {
-  Samples loaders = {.start.at = started_at_bytes, .end.at = gc_allocated_bytes(), .interval_bytes = 1};
-  size_t most = 0;
-  for (const Loader *loader = loader_first(); loader; loader = loader->next)
-    most++;
-  loaders.items = memory_allocate(most, sizeof *loaders.items);
-  for (const Loader *loader = loader_first(); loader; loader = loader->next)
-    if (may_be_leaked(loader))
-      loaders.items[loaders.count++] =
-          (Sample){.object = loader_object(loader), .weight_bytes = 1, .born.at = loader->created_at_bytes};
-  return loaders;
-}
+static Findings *full_heap; // Of the last time that the heap was full, until it is printed.
+static uint64_t full_at_bytes;
+static uint64_t failed_request_bytes; // The request that failed then.
 
 // The world is stopped.
-static void search(const char *trigger) {
-  LeakQuestion question = {
-      .trigger = trigger, .name_root = name_root, .describe_thread = describe_thread_object, .loaders = list_loaders()};
-  findings_free(&last);
-  last_explains_error = false;
-  leak_finder_search(&question, &last);
-  free(question.loaders.items);
+static void search(const char *trigger, Findings *findings) {
+  leak_host_install();
+  leak_finder_search(&(LeakQuestion){trigger, options.leak_why, options.leak_keys}, findings);
+}
+
+static void search_and_forget(const char *trigger) {
+  AUTO_FREE Findings *findings = memory_allocate(1, sizeof *findings);
+  search(trigger, findings);
+  findings_free(findings);
 }
 
 static bool has_worked_since_last_search(void) {
@@ -95,26 +55,39 @@ static bool has_worked_since_last_search(void) {
 static void search_at_end(Thread *t, const char *trigger) {
   threads_stop(t);
   if (sampler_is_running() && has_worked_since_last_search()) {
-    search(trigger);
+    search_and_forget(trigger);
     searched_at_bytes = gc_allocated_bytes();
   }
   threads_resume(t);
   recorder_flush();
 }
 
+static void stop_following(void) {
+  ledger_close();
+  sampler_stop();
+  leak_host_forget_references();
+}
+
+void leaks_library_loaded(void) { native_hooks_install(); }
+void *leaks_function_found(void *function) { return native_hooks_replace(function); }
+
 void leaks_start(Thread *t, bool at_end) {
   threads_stop(t);
-  sampler_stop();
-  sampler_start(at_end ? SAMPLER_DENSE : SAMPLER_SPARSE, stack_fingerprint);
+  stop_following();
+  leak_host_install();
+  ledger_open(leak_host_fingerprint);
+  sampler_start(at_end ? SAMPLER_DENSE : SAMPLER_SPARSE, leak_host_fingerprint);
   searching_at_end = at_end;
   searched_at_bytes = 0;
-  started_at_bytes = gc_allocated_bytes();
   threads_resume(t);
+  thread_enter_native(t);
+  native_hooks_install();
+  thread_leave_native(t);
 }
 
 void leaks_stop(Thread *t) {
   threads_stop(t);
-  sampler_stop();
+  stop_following();
   searching_at_end = false;
   threads_resume(t);
 }
@@ -122,7 +95,7 @@ void leaks_stop(Thread *t) {
 void leaks_record(Thread *t) {
   threads_stop(t);
   if (sampler_is_running())
-    search("when the recording was dumped");
+    search_and_forget("when the recording was dumped");
   threads_resume(t);
 }
 
@@ -130,7 +103,7 @@ void leaks_record(Thread *t) {
 static bool is_outermost_main(const Thread *t) {
   FrameWalker walker = frame_walker_start(&t->stack);
   for (bool top = true; frame_walker_next(&walker); top = false)
-    if (!top && !chain_name_is_library(walker.method->holder->binary_name))
+    if (!top && !java_is_library(walker.method->holder->binary_name))
       return false;
   return true;
 }
@@ -141,49 +114,88 @@ void leaks_main_returning(Thread *t) {
 }
 
 void leaks_exiting(Thread *t) {
+  exiting = true;
   if (searching_at_end)
     search_at_end(t, "at exit");
+}
+
+bool leaks_is_exiting(void) { return exiting; }
+
+static const char *const ERROR_TRIGGER = "at the OutOfMemoryError";
+
+// Threads that fail together come here one by one, and by the second the first may have let go of what filled the heap.
+// So a search stands until the program has allocated as much again as it found.
+static void search_full_heap(uint64_t request_bytes) {
+  bool is_same_error = full_heap && gc_allocated_bytes() - full_at_bytes < full_heap->search.live_bytes / 2;
+  int64_t start_nanos = recorder_now_nanos();
+  if (is_same_error || start_nanos < rest_until_nanos)
+    return;
+  if (full_heap)
+    findings_free(full_heap);
+  else
+    full_heap = memory_allocate(1, sizeof *full_heap);
+  search(ERROR_TRIGGER, full_heap);
+  failed_request_bytes = request_bytes;
+  searched_at_bytes = full_at_bytes = gc_allocated_bytes();
+  rest_until_nanos = start_nanos + (REST_FACTOR + 1) * (recorder_now_nanos() - start_nanos);
 }
 
 void leaks_out_of_memory(Thread *t) {
   heap_dump_on_out_of_memory(t);
   threads_stop(t);
-  int64_t start_nanos = recorder_now_nanos();
-  if (start_nanos >= rest_until_nanos) {
-    search("at the OutOfMemoryError");
-    last_explains_error = true;
-    searched_at_bytes = gc_allocated_bytes();
-    rest_until_nanos = start_nanos + (REST_FACTOR + 1) * (recorder_now_nanos() - start_nanos);
-  }
+  search_full_heap(t->mutator.refused_bytes);
   threads_resume(t);
   recorder_flush();
 }
 
-static void print_full_heap(const Findings *found) {
+void leaks_out_of_other_memory(Thread *t) {
+  if (searching_at_end)
+    search_at_end(t, ERROR_TRIGGER);
+}
+
+static void print_full_heap(const Findings *found, FILE *out) {
   const Holder *largest = found->holders;
-  uint64_t limit_bytes = gc_usage().max_bytes;
+  while (largest < found->holders + found->count && largest->chains.count == 0)
+    largest++;
+  uint64_t limit_bytes = gc_usage().max_bytes, live_bytes = found->search.live_bytes;
   if (found->search.problem) {
-    fprintf(stderr, "Tenure could not search the full heap: %s.\n", found->search.problem);
-  } else if (found->search.live_bytes < limit_bytes / 10) {
-    fprintf(stderr, "Only %s of the heap's %s were alive, so the failed request was itself too large.\n",
-            text_bytes(found->search.live_bytes).chars, text_bytes(limit_bytes).chars);
-  } else if (found->count > 0) {
-    fprintf(stderr, "Of the %s that were alive, this chain held the most, %s in %s objects:\n",
-            text_bytes(found->search.live_bytes).chars, text_bytes(largest->retained_bytes).chars,
+    fprintf(out, "Tenure could not search the full heap: %s.\n", found->search.problem);
+  } else if (live_bytes < limit_bytes / 10 && failed_request_bytes > limit_bytes / 4) {
+    fprintf(out, "Only %s of the heap's %s were alive, so the failed request for %s was itself too large.\n",
+            text_bytes(live_bytes).chars, text_bytes(limit_bytes).chars, text_bytes(failed_request_bytes).chars);
+  } else if (live_bytes < limit_bytes / 10) {
+    fprintf(out, "The heap's %s were full, but another thread let go of nearly all of that before Tenure could look.\n",
+            text_bytes(limit_bytes).chars);
+  } else if (largest < found->holders + found->count) {
+    fprintf(out, "Of the %s that were alive, this chain held the most, %s in %s objects:\n",
+            text_bytes(live_bytes).chars, text_bytes(largest->retained_bytes).chars,
             text_count(largest->objects).chars);
-    chain_text_print(largest->chains.items, stderr);
+    chain_text_print(largest->chains.items, true, out);
     if (!sampler_is_running())
-      fputs("Run the program with `tenure leaks` to see where they were allocated and how fast they grew.\n", stderr);
+      fputs("Run the program with `tenure leaks` to see where they were allocated and how fast they grew.\n", out);
   }
 }
 
+// The error may have come wrapped, from another thread or from a class initializer.
+static bool is_out_of_memory(GcRef throwable) {
+  for (int depth = 0; throwable != GC_NULL && depth < MAX_CAUSES; depth++) {
+    if (class_is_subtype(class_of(throwable), jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR)))
+      return true;
+    throwable = *(GcRef *)jdk_field_address(throwable, JDK_THROWABLE_CAUSE);
+  }
+  return false;
+}
+
 void leaks_uncaught(Thread *t, Handle exception) {
-  if (class_of(handle_get(exception)) != jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR))
+  if (!jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR) || !is_out_of_memory(handle_get(exception)))
     return;
+  ThreadDescription thread;
+  RECORD(OutOfMemory, .event_thread = describe_thread(t, &thread));
   threads_stop(t);
-  if (last_explains_error &&
-      gc_allocated_bytes() - searched_at_bytes < gc_usage().max_bytes) // Else it is about another error.
-    print_full_heap(&last);
-  last_explains_error = false;
+  if (full_heap && full_heap->scratch.start &&
+      gc_allocated_bytes() - full_at_bytes < gc_usage().max_bytes) { // Else it is about another error.
+    print_full_heap(full_heap, console_err());
+    scratch_close(&full_heap->scratch);
+  }
   threads_resume(t);
 }

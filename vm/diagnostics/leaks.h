@@ -18,7 +18,8 @@ void leaks_record(Thread *t);
 
 // The VM is about to run its shutdown hooks, for whatever reason.
 void leaks_exiting(Thread *t);
+bool leaks_is_exiting(void); // Whether that has been called.
 
-// `exception` has ended `t`, and the uncaught exception handler has run. If it is an OutOfMemoryError, prints on
-// standard error the chain that held the most when the heap was full.
+// `exception` has ended `t`, and the uncaught exception handler has run. If it is an OutOfMemoryError or was caused by
+// one, records that, and prints on standard error the chain that held the most when the heap was full.
 void leaks_uncaught(Thread *t, Handle exception);

@@ -184,6 +184,7 @@ void recording_exit(Thread *t) {
   if (!current.open)
     return;
   add_snapshots(t, false); // Leaks were looked for earlier, while the program's frames were there.
+  leaks_stop(t); // Native threads would otherwise stop in the hooks of the ledger, and hold their locks for good.
   vm_events_shutdown(t, booted);
   recorder_stop();
 }

@@ -9,7 +9,9 @@
 #include "vm/base/log.h"
 #include "vm/base/options.h"
 #include "vm/base/version.h"
+#include "vm/diagnostics/acquisitions.h"
 #include "vm/diagnostics/describe.h"
+#include "vm/diagnostics/native_hooks.h"
 #include "vm/diagnostics/type_events.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/loading/loader.h"
@@ -50,6 +52,8 @@ static void request_samples(void) {
 }
 
 static void record_statistics(void) {
+  if (!thread_current()) // The recorder's own thread also looks for libraries that other libraries have loaded.
+    native_hooks_install();
   ClassCounts classes = loader_class_counts();
   RECORD(ClassLoadingStatistics, .loaded = (int64_t)classes.loaded, .unloaded = (int64_t)classes.unloaded);
   PinCounts pins = pins_count();
@@ -93,7 +97,8 @@ struct ThreadBirth {
   const RecordedStackTrace *stack_trace;
 };
 
-ThreadBirth *vm_events_thread_starting(const Thread *t) {
+ThreadBirth *vm_events_thread_starting(Thread *t, const Thread *child) {
+  acquisitions_thread_starting(t, child);
   if (!recorder_is_running())
     return NULL;
   ThreadDescription thread;
@@ -104,10 +109,15 @@ ThreadBirth *vm_events_thread_starting(const Thread *t) {
   return birth;
 }
 
-void vm_events_thread_not_started(ThreadBirth *birth) {
+static void free_birth(ThreadBirth *birth) {
   if (birth)
     jfr_pool_clear(&birth->pool);
   free(birth);
+}
+
+void vm_events_thread_not_started(const Thread *child) {
+  acquisitions_thread_ending(child);
+  free_birth(child->birth);
 }
 
 void vm_events_thread_began(const Thread *t, ThreadBirth *birth) {
@@ -115,10 +125,11 @@ void vm_events_thread_began(const Thread *t, ThreadBirth *birth) {
   const RecordedThread *thread = recorder_is_running() ? describe_thread(t, &room) : NULL;
   RECORD(ThreadStart, .event_thread = thread, .stack_trace = birth ? birth->stack_trace : NULL, .thread = thread,
          .parent = birth ? birth->parent : NULL);
-  vm_events_thread_not_started(birth);
+  free_birth(birth);
 }
 
 void vm_events_thread_ending(const Thread *t) {
+  acquisitions_thread_ending(t);
   ThreadDescription room;
   const RecordedThread *thread = recorder_is_running() ? describe_thread(t, &room) : NULL;
   RECORD(ThreadEnd, .event_thread = thread, .thread = thread);
@@ -158,6 +169,7 @@ void vm_events_sample(const Thread *t) {
 }
 
 void vm_events_class_loaded(const Class *class, int64_t start_nanos) {
+  acquisitions_class_defined(class);
   if (!recorder_is_running() || (!profiling && class->loader == &boot_loader))
     return;
   ThreadDescription thread;
@@ -171,6 +183,7 @@ void vm_events_class_loaded(const Class *class, int64_t start_nanos) {
 }
 
 void vm_events_class_unloaded(const Class *class) {
+  acquisitions_class_unloaded(class);
   if (!recorder_is_running())
     return;
   ThreadDescription thread;

@@ -1,6 +1,7 @@
 // The natives of jdk.internal.misc.Unsafe other than its loads and stores, which are in unsafe_access.c.
 //
 // Java has checked the arguments. Slot 0 holds the Unsafe itself, and a long takes two slots.
+#include "vm/diagnostics/acquisitions.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
@@ -33,17 +34,17 @@ static uint8_t *address_of(const Slot *base) {
 }
 
 BUILTIN(allocate_memory) {
-  result->j = (intptr_t)malloc(arguments[1].j);
+  result->j = (intptr_t)acquisitions_reallocate(t, NULL, arguments[1].j);
   return true;
 }
 
 BUILTIN(reallocate_memory) {
-  result->j = (intptr_t)realloc((void *)(intptr_t)arguments[1].j, arguments[3].j);
+  result->j = (intptr_t)acquisitions_reallocate(t, (void *)(intptr_t)arguments[1].j, arguments[3].j);
   return true;
 }
 
 BUILTIN(free_memory) {
-  free((void *)(intptr_t)arguments[1].j);
+  acquisitions_free((void *)(intptr_t)arguments[1].j);
   return true;
 }
 

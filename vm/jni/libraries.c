@@ -9,6 +9,7 @@
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -45,6 +46,8 @@ bool library_find_function(Thread *t, const Method *method, const char *name, vo
 
 JVM_EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure) {
   void *library = dlopen(path, RTLD_LAZY);
+  if (library)
+    leaks_library_loaded();
   if (!library && throw_on_failure) {
     JNI_ENTER(&thread_current()->env);
     throw_new(t, JDK_UNSATISFIED_LINK_ERROR, "%s: %s", path, dlerror());
@@ -53,7 +56,9 @@ JVM_EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure) {
 }
 
 JVM_EXPORT void JVM_UnloadLibrary(void *library) { dlclose(library); }
-JVM_EXPORT void *JVM_FindLibraryEntry(void *library, const char *name) { return dlsym(library, name); }
+JVM_EXPORT void *JVM_FindLibraryEntry(void *library, const char *name) {
+  return leaks_function_found(dlsym(library, name));
+}
 JVM_EXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return jni_version_is_supported(version); }
 
 // Paths need no conversion on Linux.

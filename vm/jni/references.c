@@ -5,6 +5,7 @@
 
 #include "gc/base/memory.h"
 #include "vm/base/options.h"
+#include "vm/runtime/upcalls.h"
 
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
   (void)env;
@@ -64,7 +65,12 @@ static void delete_local_ref(JNIEnv *env, jobject object) {
 
 static jobject new_pooled_ref(JNIEnv *env, GlobalKind kind, jobject object) {
   JNI_ENTER(env);
-  return jni_ref(object) == GC_NULL ? NULL : jni_object(global_handle_new(kind, jni_ref(object)));
+  if (jni_ref(object) == GC_NULL)
+    return NULL;
+  Handle handle = global_handle_new(kind, jni_ref(object));
+  if (kind == GLOBAL_JNI)
+    leaks_global_reference_made(t, handle.slot);
+  return jni_object(handle);
 }
 
 static jobject new_global_ref(JNIEnv *env, jobject object) { return new_pooled_ref(env, GLOBAL_JNI, object); }

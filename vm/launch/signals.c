@@ -6,8 +6,10 @@
 #include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/attach.h"
+#include "vm/diagnostics/leaks.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jni/entry.h"
+#include "vm/launch/shutdown.h"
 #include "vm/launch/signal_chain.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/threads/park.h"
@@ -27,8 +29,21 @@ static _Atomic uint32_t pending[NSIG];
 
 static bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
 
+// One request to stop often comes twice, to the process and to its group.
+enum { SAME_REQUEST_NANOS = 200 * 1000 * 1000, SIGNALLED_STATUS = 128 };
+static _Atomic uint64_t first_stop_nanos;
+static atomic_bool asked_again;
+
+static void note_stop(void) {
+  uint64_t first_nanos = 0, now_nanos = gc_now_nanos();
+  if (!atomic_compare_exchange_strong(&first_stop_nanos, &first_nanos, now_nanos) && leaks_is_exiting())
+    asked_again = asked_again || now_nanos - first_nanos > SAME_REQUEST_NANOS;
+}
+
 static void post(int number) {
   int saved_errno = errno;
+  if (is_shutdown_signal(number))
+    note_stop();
   pending[number]++;
   parker_signal(&posted);
   errno = saved_errno;
@@ -48,6 +63,8 @@ static void serve(Thread *t, int number) {
       threads_print(t, console_out());
     return;
   }
+  if (asked_again && options.halt_on_second_signal)
+    shutdown_halt(t, SIGNALLED_STATUS + number); // It waits for a search for leaks to end.
   if ((t->object != GC_NULL || thread_adopt(t, jni_handle(thread_system_group()), t->service_name)) &&
       jdk_call(t, JDK_SIGNAL_DISPATCH, (Value[]){{.i = number}}, NULL))
     return;

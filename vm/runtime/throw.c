@@ -128,6 +128,7 @@ static bool throw_without_constructor(Thread *t, JdkClass id, const char *messag
 bool throw_stack_overflow(Thread *t) { return throw_without_constructor(t, JDK_STACK_OVERFLOW_ERROR, NULL); }
 
 bool throw_out_of_memory(Thread *t, const char *what) {
+  leaks_out_of_other_memory(t);
   return throw_without_constructor(t, JDK_OUT_OF_MEMORY_ERROR, what);
 }
 

@@ -123,9 +123,9 @@ void virtual_threads_visit_frames(void visit(const Frame *frame));
 // Who started a thread, and from where. The thread has no id from the system until it runs, so the event waits.
 typedef struct ThreadBirth ThreadBirth;
 
-// `t` is about to start a thread. The result, which may be NULL, goes to one of the next two functions.
-ThreadBirth *vm_events_thread_starting(const Thread *t);
-void vm_events_thread_not_started(ThreadBirth *birth);
+// `t` is about to start `child`, whose `birth` is to be the result. That may be NULL.
+ThreadBirth *vm_events_thread_starting(Thread *t, const Thread *child);
+void vm_events_thread_not_started(const Thread *child);
 
 // `t` is the new thread, and has its Thread object. `birth` is NULL if it attached itself.
 void vm_events_thread_began(const Thread *t, ThreadBirth *birth);
@@ -150,6 +150,15 @@ void leaks_main_returning(Thread *t);
 
 // The heap is full and `t` is about to be thrown OutOfMemoryError.
 void leaks_out_of_memory(Thread *t);
+
+// Any other OutOfMemoryError is being made.
+void leaks_out_of_other_memory(Thread *t);
+
+// These three never collect. The caller of the last two is in native code. `leaks_function_found` gives what to call in
+// place of a function that a program has looked up.
+void leaks_global_reference_made(const Thread *t, const GcRef *slot);
+void leaks_library_loaded(void);
+void *leaks_function_found(void *function);
 
 // Does what -XX:+HeapDumpOnOutOfMemoryError asks for, once in a run (diagnostics/heap_dump.c). `space` is the error's
 // message.

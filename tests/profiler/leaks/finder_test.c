@@ -20,17 +20,17 @@ static void leak_into(GcRef *root) {
   }
 }
 
-static const Holder *largest_holder(const char *verdict) {
+static const Holder *largest_holder(VerdictKind verdict) {
   const Findings *found = toy_search();
   cr_assert_null(found->search.problem);
   cr_assert_gt(found->count, 0);
-  cr_assert_str_eq(found->holders->verdict, verdict, "%s", found->holders->reason);
+  cr_assert_eq(found->holders->verdict, verdict, "%s", found->holders->reason);
   return found->holders;
 }
 
 Test(finder, names_a_growing_list_with_its_exact_size) {
   leak_into(&toy.globals[0]);
-  const Holder *leak = largest_holder("growing");
+  const Holder *leak = largest_holder(VERDICT_GROWING);
   cr_assert_eq(leak->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
   cr_assert_eq(leak->objects, 2 * ITEMS);
   cr_assert_str_eq(toy_chain(leak, 0), "global 0 Node.next Node.data");
@@ -40,9 +40,9 @@ Test(finder, tells_a_leak_from_a_larger_table_built_first) {
   for (int i = 0; i < 2 * ITEMS; i++)
     toy_push(&toy.globals[1], DATA_BYTES);
   leak_into(&toy.globals[0]);
-  const Holder *holders = largest_holder("steady");
+  const Holder *holders = largest_holder(VERDICT_STEADY);
   cr_assert_eq(holders[0].retained_bytes, (uint64_t)2 * ITEMS * ITEM_BYTES);
-  cr_assert_str_eq(holders[1].verdict, "growing");
+  cr_assert_eq(holders[1].verdict, VERDICT_GROWING);
   cr_assert_eq(holders[1].retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
 }
 
@@ -52,7 +52,7 @@ Test(finder, calls_a_ring_buffer_steady) {
     GcRef data = toy_bytes(DATA_BYTES);
     gc_store((GcRef *)gc_array_elements(toy.globals[0]) + i % ITEMS, data);
   }
-  cr_assert_str_eq(toy_chain(largest_holder("steady"), 0), "global 0 element");
+  cr_assert_str_eq(toy_chain(largest_holder(VERDICT_STEADY), 0), "global 0 element");
 }
 
 Test(finder, does_not_take_the_slow_renewal_of_an_older_table_for_growth) {
@@ -64,7 +64,7 @@ Test(finder, does_not_take_the_slow_renewal_of_an_older_table_for_growth) {
     GcRef data = toy_bytes(DATA_BYTES);
     gc_store((GcRef *)gc_array_elements(toy.globals[0]) + i % (4 * ITEMS), data);
   }
-  cr_assert_gt(largest_holder("steady")->retained_bytes, (uint64_t)4 * ITEMS * DATA_BYTES);
+  cr_assert_gt(largest_holder(VERDICT_STEADY)->retained_bytes, (uint64_t)4 * ITEMS * DATA_BYTES);
 }
 
 Test(finder, calls_a_queue_that_falls_behind_growing) {
@@ -74,7 +74,7 @@ Test(finder, calls_a_queue_that_falls_behind_growing) {
     gc_store(slots + i * 3 / 4, GC_NULL);
     gc_store(slots + i, data);
   }
-  cr_assert_str_eq(toy_chain(largest_holder("growing"), 0), "global 0 element");
+  cr_assert_str_eq(toy_chain(largest_holder(VERDICT_GROWING), 0), "global 0 element");
 }
 
 Test(finder, prefers_a_lasting_root_to_a_nearer_local_variable) {
@@ -82,16 +82,16 @@ Test(finder, prefers_a_lasting_root_to_a_nearer_local_variable) {
   toy.local = toy.globals[2];
   for (int i = 0; i < ITEMS / 10; i++)
     toy.local = *gc_field(toy.local, NODE_NEXT);
-  const Holder *leak = largest_holder("growing");
+  const Holder *leak = largest_holder(VERDICT_GROWING);
   cr_assert_str_eq(toy_chain(leak, 0), "global 2 Node.next Node.data");
-  cr_assert_str_eq(toy_chain(leak, 1), "local Node.next Node.data", "the second holder is named too");
+  cr_assert_str_eq(toy_chain(leak, 1), "local", "the second holder is named too");
   cr_assert_eq(leak->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
 }
 
 Test(finder, leaves_out_of_the_size_what_something_else_holds) {
   leak_into(&toy.globals[0]);
   toy.globals[1] = *gc_field(toy.globals[0], NODE_DATA);
-  cr_assert_eq(largest_holder("growing")->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES - DATA_BYTES);
+  cr_assert_eq(largest_holder(VERDICT_GROWING)->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES - DATA_BYTES);
 }
 
 static void hold_only_through(GcTypeId reference) {
@@ -110,7 +110,7 @@ Test(finder, does_not_follow_a_weak_reference) {
 
 Test(finder, does_not_call_softly_held_data_a_leak) {
   hold_only_through(toy.soft);
-  cr_assert_eq(largest_holder("steady")->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
+  cr_assert_eq(largest_holder(VERDICT_STEADY)->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
 }
 
 Test(finder, follows_an_object_to_the_owner_of_its_type) {
@@ -120,14 +120,14 @@ Test(finder, follows_an_object_to_the_owner_of_its_type) {
   leak_into(&toy.local);
   gc_store(gc_field(gc_type_owner(plugin), NODE_DATA), toy.local);
   toy.local = GC_NULL;
-  cr_assert_str_eq(toy_chain(largest_holder("growing"), 0), "global 0 class Node.next Node.data");
+  cr_assert_str_eq(toy_chain(largest_holder(VERDICT_GROWING), 0), "global 0 class Node.next Node.data");
 }
 
 Test(finder, folds_a_list_of_millions) {
   enum { LENGTH = 2 * 1000 * 1000 };
   for (int i = 0; i < LENGTH; i++)
     toy_push(&toy.globals[0], 0);
-  const Holder *leak = largest_holder("growing");
+  const Holder *leak = largest_holder(VERDICT_GROWING);
   cr_assert_eq(leak->objects, LENGTH);
   cr_assert_str_eq(toy_chain(leak, 0), "global 0 Node.next");
   cr_assert_gt(leak->chains.items->steps.items[1].repeats, LENGTH * 0.99);
@@ -138,7 +138,7 @@ Test(finder, measures_without_the_sampler_but_gives_no_verdict) {
   sampler_stop();
   gc_resume_world();
   leak_into(&toy.globals[3]);
-  const Holder *holder = largest_holder("undecided");
+  const Holder *holder = largest_holder(VERDICT_UNDECIDED);
   cr_assert_eq(holder->retained_bytes, (uint64_t)ITEMS * ITEM_BYTES);
   cr_assert_str_eq(toy_chain(holder, 0), "global 3 Node.next Node.data");
 }
@@ -160,7 +160,7 @@ static uint64_t hash_lock_and_digest(void) {
 Test(finder, leaves_hashes_locks_and_ages_as_they_were) {
   leak_into(&toy.globals[0]);
   uint64_t before = hash_lock_and_digest();
-  cr_assert_gt(largest_holder("growing")->samples, 10);
+  cr_assert_gt(largest_holder(VERDICT_GROWING)->samples, 10);
   cr_assert_eq(hash_lock_and_digest(), before);
 }
 

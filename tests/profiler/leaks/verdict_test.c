@@ -1,33 +1,139 @@
-#include "profiler/leaks/verdict.h"
+#include "tests/profiler/leaks/curves.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
 
-enum { RUN = 1000000, MOST = 200 };
+enum { SEEDS = 6, LEAK = 1 << VERDICT_GROWING, UNDECIDED = 1 << VERDICT_UNDECIDED, CLEAN = 1 << VERDICT_STEADY };
 
-// The verdict on `count` samples born evenly between two percentages of the run, at a site in use from a third.
-static VerdictKind verdict_on(size_t count, uint64_t from, uint64_t to, uint64_t site_from) {
-  Sample items[MOST];
-  bool chosen[MOST];
-  for (size_t i = 0; i < count; i++) {
-    uint64_t born_at = (from * count + (to - from) * i) * (RUN / 100) / count;
-    items[i] = (Sample){.weight_bytes = 1, .born.at = born_at, .site_born_at = site_from * (RUN / 100)};
-    chosen[i] = true;
+// Over runs and holders of many sizes, each with several seeds.
+static void expect(uint32_t allowed, Scene scene) {
+  static const double sizes[] = {3e6, 4e7, 2e9}, run_factors[] = {15, 100, 1e4};
+  for (size_t i = 0; i < 3 * 3 * SEEDS; i++) {
+    scene.size_bytes = sizes[i % 3];
+    scene.run_bytes = scene.size_bytes * run_factors[i / 3 % 3];
+    scene.seed = i;
+    Verdict verdict = verdict_reach(&curves_generate(scene)->it);
+    cr_assert(allowed & 1 << (verdict.minor ? VERDICT_STEADY : verdict.kind),
+              "%s: parameter %g, size %g, run %g, seed %zu", verdict.reason, scene.parameter, scene.size_bytes,
+              scene.run_bytes, i);
   }
-  Samples samples = {.items = items, .count = count, .end.at = RUN, .interval_bytes = 1};
-  return verdict_reach((Evidence){&samples, chosen}).kind;
 }
 
-Test(verdict, births_all_through_the_run_are_growth) { cr_assert_eq(verdict_on(MOST, 0, 100, 0), VERDICT_GROWING); }
-Test(verdict, a_few_samples_decide_nothing) { cr_assert_eq(verdict_on(5, 0, 100, 0), VERDICT_UNDECIDED); }
-Test(verdict, early_births_are_steady) { cr_assert_eq(verdict_on(MOST, 0, 20, 0), VERDICT_STEADY); }
-Test(verdict, growth_that_stopped_halfway_is_steady) { cr_assert_eq(verdict_on(MOST, 0, 50, 0), VERDICT_STEADY); }
-Test(verdict, growth_that_stopped_lately_decides_nothing) {
-  cr_assert_eq(verdict_on(MOST, 0, 85, 0), VERDICT_UNDECIDED);
+// The same for each of some values of the parameter.
+static void expect_each(uint32_t allowed, Scene scene, const double *values, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    scene.parameter = values[i];
+    expect(allowed, scene);
+  }
 }
-Test(verdict, only_late_survivors_of_an_old_site_are_steady) {
-  cr_assert_eq(verdict_on(MOST, 70, 100, 0), VERDICT_STEADY);
+#define VALUES(...) (double[]){__VA_ARGS__}, sizeof(double[]){__VA_ARGS__} / sizeof(double)
+
+static double power(double time, double exponent) { return pow(time, exponent); }
+static double exponential(double time, double rate) { return expm1(rate * time) / expm1(rate); }
+static double late(double time, double from) { return fmax(0, (time - from) / (1 - from)); }
+static double early(double time, double until) { return fmin(1, time / until); }
+static double stairs(double time, double steps) { return fmin(1, ceil(time * steps) / steps); }
+static double burst(double time, double from) { return fmin(1, fmax(0, (time - from) * 10)); }
+static double two_bursts(double time, double first) {
+  return first * burst(time, 0.15) + (1 - first) * burst(time, 0.7);
 }
-Test(verdict, all_survivors_of_a_late_site_are_growth) { cr_assert_eq(verdict_on(MOST, 70, 100, 70), VERDICT_GROWING); }
-Test(verdict, a_site_from_the_last_moment_decides_nothing) {
-  cr_assert_eq(verdict_on(MOST, 90, 100, 90), VERDICT_UNDECIDED);
+static double table_and_leak(double time, double table) { return table * early(time, 0.05) + (1 - table) * time; }
+static double table_and_late_leak(double time, double from) { return (early(time, 0.05) + late(time, from)) / 2; }
+static double batches(double time, double count) { return fmod(time * count, 1) / fmod(count, 1); }
+static double doubling(double time, double phase) { return exp2(ceil(log2(time) + phase) - ceil(phase)); }
+
+Test(verdict, even_growth_is_a_leak_however_it_is_measured) {
+  expect(LEAK, (Scene){power, .parameter = 1});
+  expect(LEAK, (Scene){power, 1, .jitter = 0.01});
+}
+
+Test(verdict, growth_that_speeds_up_is_a_leak) {
+  expect_each(LEAK, (Scene){.shape = power}, VALUES(1.5, 2, 4));
+  expect_each(LEAK, (Scene){.shape = exponential}, VALUES(2, 6));
+}
+
+Test(verdict, growth_that_slows_without_a_bound_is_not_clean) {
+  expect(LEAK, (Scene){power, .parameter = 0.8});
+  expect(LEAK | UNDECIDED, (Scene){power, .parameter = 0.5});
+}
+
+Test(verdict, growth_from_late_in_the_run_is_a_leak) {
+  expect_each(LEAK, (Scene){.shape = late}, VALUES(0.2, 0.5, 0.75, 0.88));
+  expect_each(LEAK, (Scene){.shape = table_and_late_leak}, VALUES(0.3, 0.6, 0.85));
+}
+
+Test(verdict, growth_from_the_last_moment_is_not_clean) {
+  expect_each(LEAK | UNDECIDED, (Scene){.shape = late}, VALUES(0.95, 0.99, 0.999));
+}
+
+Test(verdict, growth_in_steps_is_a_leak) { expect_each(LEAK, (Scene){.shape = stairs}, VALUES(5, 8, 30)); }
+
+Test(verdict, a_leak_on_top_of_a_table_is_one) {
+  expect_each(LEAK, (Scene){.shape = table_and_leak}, VALUES(0.3, 0.6));
+}
+
+Test(verdict, a_queue_that_falls_behind_is_a_leak) {
+  for (int turnover = 1; turnover < 20; turnover *= 4)
+    expect(LEAK, (Scene){power, 1, .turnover = turnover});
+}
+
+Test(verdict, growth_among_much_that_turns_over_is_not_clean) {
+  expect_each(LEAK | UNDECIDED, (Scene){.shape = table_and_leak, .turnover = 10}, VALUES(0.3, 0.5));
+}
+
+Test(verdict, a_buffer_that_keeps_doubling_is_a_leak) {
+  for (int i = 0; i < 10; i++) {
+    double phase = 0.05 + 0.1 * i;
+    Case it = curves_generate((Scene){doubling, phase, .run_bytes = 1e9, .size_bytes = 1e7})->it;
+    it.is_one_buffer = true;
+    cr_assert_eq(verdict_reach(&it).kind, VERDICT_GROWING, "%g", phase);
+  }
+}
+
+Test(verdict, a_burst_after_start_up_is_undecided) {
+  expect_each(UNDECIDED, (Scene){.shape = burst}, VALUES(0.1, 0.3, 0.5, 0.8));
+  expect_each(UNDECIDED, (Scene){.shape = two_bursts}, VALUES(0.3, 0.6, 0.85));
+  expect_each(UNDECIDED, (Scene){.shape = early, .site_goes_on = true}, VALUES(0.3, 0.6, 0.8));
+}
+
+Test(verdict, a_table_from_start_up_is_clean_unless_its_code_goes_on) {
+  expect_each(CLEAN, (Scene){.shape = early}, VALUES(0.001, 0.02, 0.08));
+  expect(UNDECIDED, (Scene){early, 0.07, .site_goes_on = true});
+}
+
+Test(verdict, a_cache_that_turns_over_is_clean) {
+  expect_each(CLEAN, (Scene){.shape = early, .turnover = 5, .jitter = 0.02}, VALUES(0.02, 0.2, 0.5));
+  expect_each(CLEAN, (Scene){.shape = burst, .turnover = 10}, VALUES(0.2, 0.5));
+}
+
+Test(verdict, a_memo_is_clean_when_it_is_full_and_no_leak_when_it_nearly_is) {
+  expect_each(CLEAN, (Scene){.shape = exponential}, VALUES(-4, -6, -20));
+  expect(CLEAN | UNDECIDED, (Scene){exponential, .parameter = -2.5});
+}
+
+Test(verdict, batches_are_clean) { expect_each(CLEAN, (Scene){.shape = batches}, VALUES(2.9, 4.7, 10.8, 20.9)); }
+
+Test(verdict, a_pool_that_filled_late_is_clean_only_if_it_is_in_use) {
+  Case it = curves_generate((Scene){burst, 0.4, .run_bytes = 1e9, .size_bytes = 1e7})->it;
+  cr_assert_eq(verdict_reach(&it).kind, VERDICT_UNDECIDED);
+  it.is_in_use = true;
+  cr_assert_eq(verdict_reach(&it).kind, VERDICT_STEADY);
+}
+
+Test(verdict, a_small_gain_does_not_count) {
+  Verdict verdict = verdict_reach(&curves_generate((Scene){power, 1, .run_bytes = 1e9, .size_bytes = 2e5})->it);
+  cr_assert(verdict.minor);
+}
+
+#define COMPARE(...) \
+  verdict_compare((double[]){__VA_ARGS__}, sizeof(double[]){__VA_ARGS__} / sizeof(double), (Bounds){10, 20})
+
+Test(verdict, between_moments) {
+  cr_assert_eq(COMPARE(100, 200).kind, VERDICT_GROWING);
+  cr_assert_eq(COMPARE(100, 100).kind, VERDICT_STEADY);
+  cr_assert_eq(COMPARE(200, 100).kind, VERDICT_STEADY);
+  cr_assert_eq(COMPARE(1000, 1030).kind, VERDICT_UNDECIDED);
+  cr_assert_eq(COMPARE(1000, 1015, 1030).kind, VERDICT_GROWING);
+  cr_assert_eq(COMPARE(100, 200, 200).kind, VERDICT_UNDECIDED);
+  cr_assert(COMPARE(100, 108).minor);
 }

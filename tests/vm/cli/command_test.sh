@@ -42,8 +42,8 @@ no_start '$' -m missing/Main
 no_start '$' Broken.java
 no_start '; write -jar before app.jar' app.jar
 no_start '; leave out the word java' java -jar app.jar
-echo text > dump.hprof
-no_start '; dump.hprof is neither' dump.hprof
+echo text > notes.txt
+no_start '; notes.txt is not a flight recording' notes.txt
 no_start '; name the class' Main.class
 no_start '.*jcmd 1234 JFR.start' 1234
 no_start '; --json goes before' -Xmx64m --json result.json Main

@@ -48,7 +48,6 @@ static Loader *new_loader(Handle object) {
   const Class *class = class_of(handle_get(object));
   Loader *loader = memory_allocate(1, sizeof *loader);
   loader->serial = ++last_serial;
-  loader->created_at_bytes = gc_allocated_bytes();
   loader->is_platform = class == jdk_loaded_class(JDK_PLATFORM_CLASS_LOADER);
   loader->is_reflection = class == jdk_loaded_class(JDK_DELEGATING_CLASS_LOADER);
   loader->permanent = loader->is_platform || class == jdk_loaded_class(JDK_APP_CLASS_LOADER);

@@ -8,11 +8,10 @@
 typedef struct Module Module;
 
 struct Loader {
-  uint64_t serial;           // 1 for the boot loader; never reused.
-  const char *name;          // As ClassLoader.getName() gives it, or NULL.
-  const char *description;   // As messages give it: `'app'`, `'bootstrap'`, `MyLoader @5ca881b5`.
-  bool permanent;            // The boot, platform or application loader.
-  uint64_t created_at_bytes; // `gc_allocated_bytes` at the time.
+  uint64_t serial;         // 1 for the boot loader; never reused.
+  const char *name;        // As ClassLoader.getName() gives it, or NULL.
+  const char *description; // As messages give it: `'app'`, `'bootstrap'`, `MyLoader @5ca881b5`.
+  bool permanent;          // The boot, platform or application loader.
   Module *unnamed_module;
 
   // The rest is private to class loading.

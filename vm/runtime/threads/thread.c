@@ -288,10 +288,10 @@ int thread_spawn(Thread *t, GcRef object, void (*body)(Thread *t)) {
   thread->body = body;
   thread->daemon = *(bool *)jdk_field_address(thread_fields(object), JDK_THREAD_DAEMON);
   thread_bind_object(thread, object);
-  thread->birth = vm_events_thread_starting(t);
+  thread->birth = vm_events_thread_starting(t, thread);
   int error = launch(thread);
   if (error) {
-    vm_events_thread_not_started(thread->birth);
+    vm_events_thread_not_started(thread);
     thread_unbind_object(thread);
     thread_set_status(thread, THREAD_NEW);
     thread_recycle(thread);

@@ -1,0 +1,292 @@
+// Resources are in a table of chains with a fixed number of heads, so that a release can see without the lock that its
+// chain is empty, as nearly all are.
+//
+// The accounts' sizes are known at all times, so their checkpoints need no pause: one is made just before a change,
+// whenever the clock has moved on far enough. Each acquisition moves the clock too, since a program that leaks outside
+// the heap need not allocate in it.
+#include "profiler/leaks/ledger.h"
+
+#include "gc/base/lock.h"
+#include "profiler/leaks/sampler.h"
+#include "profiler/recorder.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+
+enum {
+  HEAD_BITS = 16,
+  LONGEST_TICK_BYTES = 64 << 10, // One huge block must not make all that went before it look like start-up.
+  HANDLE_TICK_BYTES = 4 << 10,
+  CHECKPOINT_SHARE = 32,
+  SPARE_ENTRIES = 20000,   // So many blocks may be entered at once,
+  NANOS_PER_ENTRY = 50000, // and then one in this time, which is some fifty times what it takes.
+  MOST_BLOCKS = 1 << 15,   // A block stands for at least this part of all bytes, which bounds the books.
+  FIRST_INTERVAL_BYTES = 512,
+  LAST_INTERVAL_BYTES = 32 << 10,
+};
+
+atomic_bool ledger_opened;
+
+static Lock lock = LOCK_OF_RANK(LEAK_LEDGER);
+static Resource *_Atomic heads[1 << HEAD_BITS];
+static Books books;
+static Table accounts_by_key;
+static Origins origins;
+static uint64_t native_bytes, checkpoint_at;
+static int64_t paid_until_nanos;
+static uint64_t paced_interval_bytes;
+static _Atomic uint64_t interval_bytes;
+
+// A signal's handler may close a file on a thread that is in here.
+static _Thread_local bool is_inside;
+
+static bool enter(void) {
+  if (is_inside)
+    return false;
+  is_inside = true;
+  lock_take(&lock);
+  return true;
+}
+
+static void leave(void) {
+  lock_release(&lock);
+  is_inside = false;
+}
+
+static Resource *_Atomic *head_of(uintptr_t id) { return &heads[id * 0x9e3779b97f4a7c15 >> (64 - HEAD_BITS)]; }
+
+Resource *ledger_find(HolderKind kind, uintptr_t id) {
+  Resource *resource = atomic_load_explicit(head_of(id), memory_order_relaxed);
+  while (resource && (resource->id != id || resource->account->kind != kind))
+    resource = resource->next;
+  return resource;
+}
+
+void ledger_list(Resource **out) {
+  for (size_t i = 0, left = books.count; left > 0; i++)
+    for (Resource *resource = heads[i]; resource; resource = resource->next, left--)
+      *out++ = resource;
+}
+
+static void add_checkpoint(Moment now) {
+  Checkpoint *checkpoint = history_add(&books.history, now);
+  for (const Account *account = books.accounts; account; account = account->next)
+    if (account->size > 0)
+      checkpoint_add(checkpoint, account->key, (Reading){.size = account->size});
+  checkpoint_at = now.at;
+}
+
+static Moment tick(uint64_t bytes, bool in_user_code) {
+  Moment now = sampler_advance(bytes, in_user_code);
+  if (now.at > checkpoint_at + checkpoint_at / CHECKPOINT_SHARE + LONGEST_TICK_BYTES)
+    add_checkpoint(now);
+  return now;
+}
+
+static void strike(Resource *resource, bool cleaned) {
+  Account *account = resource->account;
+  uint64_t weight = resource->sample.weight_bytes;
+  account->size -= weight;
+  account->cleaned_size += cleaned ? weight : 0;
+  native_bytes -= account->kind == HOLDER_NATIVE ? weight : 0;
+  Resource *before = *head_of(resource->id);
+  while (before != resource && before->next != resource)
+    before = before->next;
+  if (before == resource)
+    atomic_store_explicit(head_of(resource->id), resource->next, memory_order_relaxed);
+  else
+    before->next = resource->next;
+  books.count--;
+  free(resource);
+}
+
+static bool is_cleaning_thread(void) {
+  static _Thread_local enum { UNKNOWN, NO, YES } known;
+  char name[16];
+  if (known == UNKNOWN)
+    known = pthread_getname_np(pthread_self(), name, sizeof name) == 0 && java_is_cleaning_thread(name) ? YES : NO;
+  return known == YES;
+}
+
+void ledger_release(HolderKind kind, uintptr_t id) {
+  if (!atomic_load_explicit(head_of(id), memory_order_relaxed) || !enter())
+    return;
+  Resource *resource = ledger_find(kind, id);
+  if (resource) {
+    tick(0, false);
+    strike(resource, is_cleaning_thread());
+  }
+  leave();
+}
+
+bool ledger_has(HolderKind kind, uintptr_t id) {
+  if (!enter())
+    return true;
+  bool found = ledger_find(kind, id);
+  leave();
+  return found;
+}
+
+static void shrink(void) {
+  Origins shrunk = {0};
+  AUTO_FREE Resource **all = memory_allocate(books.count + 1, sizeof *all);
+  ledger_list(all);
+  for (size_t i = 0; i < books.count; i++)
+    origins_move(&shrunk, &all[i]->sample);
+  table_clear(&accounts_by_key);
+  for (Account **link = &books.accounts, *account; (account = *link);) {
+    if (account->size == 0 && account->cleaned_size == 0) {
+      *link = account->next;
+      free(account);
+      continue;
+    }
+    account->stack = EVENTS_KEEP(&shrunk.pool, StackTrace, account->stack);
+    table_put(&accounts_by_key, account->key, account);
+    link = &account->next;
+  }
+  origins_replace(&origins, &shrunk);
+}
+
+static Account *account_of(HolderKind kind, const Origin *origin) {
+  bool of_buffers = kind == HOLDER_NATIVE && java_makes_buffer(origin->stack);
+  uint64_t key = origin->site_hash * 0x9e3779b97f4a7c15 + 2 * (kind + 1) + of_buffers;
+  Account *account = table_get(&accounts_by_key, key);
+  if (!account) {
+    account = memory_allocate(1, sizeof *account);
+    *account = (Account){books.accounts, kind, of_buffers, key, .site_hash = origin->site_hash};
+    table_put(&accounts_by_key, key, books.accounts = account);
+  }
+  account->stack = origin->stack;
+  return account;
+}
+
+// Enters fewer blocks while they come faster than they can be paid for, and more again when they do not.
+static void pace(int64_t now_nanos) {
+  const int64_t spare_nanos = (int64_t)SPARE_ENTRIES * NANOS_PER_ENTRY;
+  paid_until_nanos += NANOS_PER_ENTRY;
+  if (paid_until_nanos < now_nanos) {
+    paced_interval_bytes /= 2;
+    paid_until_nanos = now_nanos;
+  } else if (paid_until_nanos > now_nanos + spare_nanos) {
+    paced_interval_bytes =
+        paced_interval_bytes < LAST_INTERVAL_BYTES / 2 ? 2 * paced_interval_bytes + FIRST_INTERVAL_BYTES : LAST_INTERVAL_BYTES;
+    paid_until_nanos -= spare_nanos / 16;
+  }
+  uint64_t least = books.count > MOST_BLOCKS ? native_bytes / MOST_BLOCKS : 0;
+  interval_bytes = paced_interval_bytes > least ? paced_interval_bytes : least;
+}
+
+uint64_t ledger_weigh(uint64_t size_bytes) {
+  static _Thread_local uint64_t random;
+  uint64_t interval = atomic_load_explicit(&interval_bytes, memory_order_relaxed);
+  if (size_bytes >= interval)
+    return size_bytes;
+  random = (random ? random : (uintptr_t)&random) * 6364136223846793005 + 1442695040888963407;
+  return (random >> 32) * interval >> 32 < size_bytes ? interval : 0;
+}
+
+static void add(GcMutator *self, HolderKind kind, uintptr_t id, uint64_t size, uint64_t weight) {
+  static const Origin unknown;
+  Resource *resource = ledger_find(kind, id);
+  if (resource)
+    strike(resource, false);
+  if (origins_should_shrink(&origins))
+    shrink();
+  const Origin *origin = self ? origins_here(&origins, self, 0) : &unknown;
+  Moment now = tick(kind != HOLDER_NATIVE         ? HANDLE_TICK_BYTES
+                    : weight < LONGEST_TICK_BYTES ? weight
+                                                  : LONGEST_TICK_BYTES,
+                    origin->in_user_code);
+  Account *account = account_of(kind, origin);
+  account->size += weight;
+  account->peak_size = account->size > account->peak_size ? account->size : account->peak_size;
+  account->acquisitions++;
+  account->acquired_size += weight;
+  resource = memory_allocate(1, sizeof *resource);
+  *resource = (Resource){*head_of(id), id, account,
+                         .sample = {.size_bytes = size, .weight_bytes = weight, .born = now, .stack = origin->stack}};
+  atomic_store_explicit(head_of(id), resource, memory_order_relaxed);
+  books.count++;
+  if (kind == HOLDER_NATIVE) {
+    native_bytes += weight;
+    pace(now.nanos);
+  }
+}
+
+void ledger_acquire(GcMutator *self, HolderKind kind, uintptr_t id, uint64_t size, uint64_t weight) {
+  if (!enter())
+    return;
+  if (ledger_is_open())
+    add(self, kind, id, size, weight);
+  leave();
+}
+
+void ledger_audit_descriptors(void) {
+  if (!ledger_is_open() || !enter())
+    return;
+  uint64_t open_count = 0, entered = 0;
+  DIR *folder = opendir("/proc/self/fd");
+  for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+    long number = strtol(entry->d_name, NULL, 10);
+    if (entry->d_name[0] == '.' || number == dirfd(folder))
+      continue;
+    open_count++;
+    if (!ledger_find(HOLDER_DESCRIPTORS, number))
+      add(NULL, HOLDER_DESCRIPTORS, number, 1, 1);
+  }
+  for (const Account *account = books.accounts; account; account = account->next)
+    entered += account->kind == HOLDER_DESCRIPTORS ? account->size : 0;
+  if (folder) // Otherwise the process has no descriptor to spare.
+    closedir(folder);
+  size_t count = folder && entered > open_count ? books.count : 0;
+  AUTO_FREE Resource **all = memory_allocate(count + 1, sizeof *all);
+  if (count > 0)
+    ledger_list(all);
+  for (size_t i = 0; i < count; i++)
+    if (all[i]->account->kind == HOLDER_DESCRIPTORS && fcntl((int)all[i]->id, F_GETFD) < 0)
+      strike(all[i], false);
+  leave();
+}
+
+void ledger_forget_code(void) {
+  if (!enter())
+    return;
+  origins_forget_code(&origins);
+  leave();
+}
+
+Books *ledger_borrow(Moment now) {
+  if (!ledger_is_open() || !enter())
+    return NULL;
+  add_checkpoint(now.at > checkpoint_at ? now : (Moment){checkpoint_at, now.nanos});
+  return &books;
+}
+
+void ledger_return(void) { leave(); }
+
+void ledger_open(StackFingerprint *fingerprint) {
+  if (!enter())
+    return;
+  origins.fingerprint = fingerprint;
+  ledger_opened = true;
+  leave();
+  ledger_audit_descriptors();
+}
+
+void ledger_close(void) {
+  if (!enter())
+    return;
+  ledger_opened = false;
+  for (size_t i = 0; books.count > 0; i++)
+    while (heads[i])
+      strike(heads[i], false);
+  for (Account *next; books.accounts; books.accounts = next) {
+    next = books.accounts->next;
+    free(books.accounts);
+  }
+  table_clear(&accounts_by_key);
+  history_free(&books.history);
+  origins_free(&origins);
+  interval_bytes = checkpoint_at = paced_interval_bytes = 0;
+  leave();
+}

@@ -1,0 +1,380 @@
+// A loader stays as long as anything refers to it, to one of its classes or to an instance of one. A walk with a fence
+// round all those meets every such reference at once, and what lies behind the fence is what the loaders retain.
+//
+// A loader is *superseded* if a newer one of its type defines the same classes, as after a redeployment. If it also
+// says that it is closed, it has no business being there, however long ago that was.
+#include "profiler/leaks/loaders.h"
+
+#include "profiler/leaks/chains.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+  MAX_TYPES = 7,
+  MAX_CROSSINGS = 512,
+  WALKS_BUDGET_OBJECTS = 2 * 1000 * 1000, // For loaders that are no news,
+  SUSPECTS_BUDGET_WALKS = 4,              // and for those that are, in a heap of any size.
+  LEAST_SUPERSEDED = 3,
+};
+
+typedef struct {
+  HeapRef object;
+  const Kind *kind;
+  const Sample *birth; // May be NULL.
+  uint32_t order;      // Newer ones have higher numbers, as far as that is known.
+  uint32_t classes, shared_classes;
+  bool is_member, is_closed, is_superseded;
+  uint32_t seen_by; // The last chain that has counted it.
+} LiveLoader;
+
+typedef struct {
+  WalkFence fence;
+  Search *search;
+  Table by_object;
+  LIST_OF(LiveLoader *) all;
+  LiveLoader **of_type; // The loader of each type, once `loader_of` was asked.
+  LiveLoader none;
+  uint32_t chains_seen;
+  uint64_t walks;
+} Loaders;
+
+static uint64_t loaders_key(const Kind *kind) { return kind->name->hash + HOLDER_LOADERS; }
+
+void loaders_count(Search *search, Checkpoint *checkpoint) {
+  Walk *walk = &search->walk;
+  Table seen = {0};
+  for (uint32_t i = 0; i < walk->unloadable.count; i++) {
+    HeapRef loader = walk->graph->loader(walk->graph, walk->unloadable.items[i]->type);
+    if (table_add(&seen, loader, 1) == 1)
+      checkpoint_add(checkpoint, loaders_key(kinds_examine(walk->kinds, walk->graph, loader).kind),
+                     (Reading){.size = 1});
+  }
+  table_clear(&seen);
+}
+
+static LiveLoader *loader_of(Loaders *loaders, HeapRef object, const Kind *kind) {
+  const HeapGraph *graph = loaders->search->walk.graph;
+  LiveLoader **known = &loaders->of_type[kind->type], *itself = table_get(&loaders->by_object, object);
+  if (!*known)
+    *known = table_get(&loaders->by_object, graph->loader(graph, kind->type));
+  if (!*known)
+    *known = &loaders->none;
+  return itself && itself->is_member ? itself : *known;
+}
+
+static bool stops(WalkFence *fence, HeapRef object, const Kind *kind) {
+  return loader_of((Loaders *)fence, object, kind)->is_member;
+}
+
+// Listing them.
+
+// A URLClassLoader says so in its class path. Application servers have a flag or a state of their own.
+static bool says_it_is_closed(Search *search, HeapRef loader) {
+  Kinds *kinds = search->walk.kinds;
+  const HeapGraph *graph = search->walk.graph;
+  if (!graph->number || !graph->string)
+    return false;
+  HeapRef path = kinds_follow(kinds, graph, loader, "ucp");
+  HeapRef state = kinds_follow(kinds, graph, kinds_follow(kinds, graph, loader, "state"), "name");
+  int64_t closed = 0;
+  bool is_text = state && java_is_string(kind_type(kinds_examine(kinds, graph, state).kind));
+  return (graph->number(graph, loader, "closed", &closed) && closed) ||
+         (path && graph->number(graph, path, "closed", &closed) && closed) ||
+         (is_text && java_is_ended_state(graph->string(graph, state).chars));
+}
+
+static int compare_ages(const void *left, const void *right) {
+  const LiveLoader *a = *(LiveLoader *const *)left, *b = *(LiveLoader *const *)right;
+  uint64_t a_at = a->birth ? a->birth->born.at : 0, b_at = b->birth ? b->birth->born.at : 0;
+  return a_at != b_at ? (a_at < b_at ? -1 : 1) : a->object < b->object ? -1 : 1;
+}
+
+static void list_loaders(Loaders *loaders) {
+  Walk *walk = &loaders->search->walk;
+  for (uint32_t i = 0; i < walk->unloadable.count; i++) {
+    HeapRef object = walk->graph->loader(walk->graph, walk->unloadable.items[i]->type);
+    const Kind *kind = kinds_examine(walk->kinds, walk->graph, object).kind;
+    if (table_get(&loaders->by_object, object) || java_is_transient_loader(kind->name->text))
+      continue;
+    LiveLoader *loader = SCRATCH_NEW(&walk->scratch, LiveLoader, 1);
+    *loader = (LiveLoader){.object = object, .kind = kind};
+    table_put(&loaders->by_object, object, loader);
+    LIST_ADD(&loaders->all, loader);
+  }
+  const Evidence *births = &loaders->search->inquiry->loader_births;
+  for (size_t i = 0; i < births->count; i++) {
+    LiveLoader *loader = table_get(&loaders->by_object, births->items[i]->object);
+    if (loader)
+      loader->birth = births->items[i];
+  }
+  if (loaders->all.count > 1)
+    qsort(loaders->all.items, loaders->all.count, sizeof *loaders->all.items, compare_ages);
+  for (uint32_t i = 0; i < loaders->all.count; i++)
+    loaders->all.items[i]->order = i + 1;
+}
+
+static void find_superseded(Loaders *loaders) {
+  const Walk *walk = &loaders->search->walk;
+  Table newest = {0}; // By the names of a class and of its loader's type.
+  for (int round = 0; round < 2; round++) {
+    for (uint32_t i = 0; i < walk->unloadable.count; i++) {
+      LiveLoader *loader = loader_of(loaders, 0, walk->unloadable.items[i]);
+      if (!loader->object)
+        continue;
+      uint64_t key = walk->unloadable.items[i]->name->hash * 31 + loader->kind->name->hash;
+      const LiveLoader *other = table_get(&newest, key);
+      if (!other || other->order < loader->order)
+        table_put(&newest, key, loader);
+      loader->classes += round;
+      loader->shared_classes += round && other != loader;
+      loader->is_superseded = loader->shared_classes > loader->classes / 2;
+    }
+  }
+  table_clear(&newest);
+}
+
+// One type of them.
+
+typedef struct {
+  const Name *type;
+  uint32_t members, superseded, closed, in_use;
+  LiveLoader *newest;
+} Group;
+
+#define FOR_EACH_LOADER(loader, loaders, group) \
+  for (uint32_t i_ = 0; i_ < (loaders)->all.count; i_++) \
+    for (LiveLoader * (loader) = (loaders)->all.items[i_]; (loader) && (loader)->kind->name == (group)->type; \
+         (loader) = NULL)
+
+// The parents of the others are in use, and where some are closed, so are all that are not.
+static void choose_members(Loaders *loaders, Group *group) {
+  Search *search = loaders->search;
+  for (uint32_t i = 0; i < loaders->all.count; i++)
+    loaders->all.items[i]->is_member = loaders->all.items[i]->kind->name == group->type;
+  FOR_EACH_LOADER(loader, loaders, group) {
+    LiveLoader *parent =
+        table_get(&loaders->by_object, kinds_follow(search->walk.kinds, search->walk.graph, loader->object, "parent"));
+    if (parent && !parent->is_superseded)
+      parent->is_member = false;
+    loader->is_closed = group->superseded > 0 && says_it_is_closed(search, loader->object);
+    group->closed += loader->is_closed;
+  }
+  FOR_EACH_LOADER(loader, loaders, group) {
+    loader->is_member &= loader->is_closed || group->closed == 0;
+    group->members += loader->is_member;
+    group->in_use += !loader->is_member;
+    group->newest = loader->is_member ? loader : group->newest;
+  }
+}
+
+static Verdict judge(Loaders *loaders, const Group *group, Evidence *evidence) {
+  Search *search = loaders->search;
+  *evidence = (Evidence){.items = SCRATCH_NEW(&search->walk.scratch, const Sample *, group->members)};
+  FOR_EACH_LOADER(loader, loaders, group) {
+    if (loader->is_member && loader->birth)
+      evidence->items[evidence->count++] = loader->birth;
+  }
+  bool alike = group->superseded >= LEAST_SUPERSEDED;
+  Bounds bounds = alike ? (Bounds){LEAST_SUPERSEDED - 0.5, LEAST_SUPERSEDED} : verdict_bounds(HOLDER_LOADERS, 0);
+  double sizes[HISTORY_MAX];
+  history_sizes(search->history, loaders_key(group->newest->kind), sizes);
+  for (size_t i = 0; i < search->history->count; i++)
+    sizes[i] = fmax(0, sizes[i] - group->in_use);
+  Verdict verdict = {.kind = VERDICT_UNDECIDED, .reason = "one moment cannot show growth", .minor = true};
+  if (search->inquiry->basis == BASIS_RUN)
+    verdict = search_judge(search, search->history, sizes, (Case){.evidence = *evidence, .bounds = bounds}, false);
+  else if (search->inquiry->basis == BASIS_MOMENTS)
+    verdict = verdict_compare(sizes, search->history->count, bounds);
+  else if (alike)
+    verdict = (Verdict){.kind = VERDICT_UNDECIDED, .reason = "they define the same classes"};
+  bool is_sure = group->closed >= LEAST_SUPERSEDED && search->inquiry->basis == BASIS_RUN;
+  if (group->closed == 0 || (verdict.kind == VERDICT_GROWING && !verdict.minor) ||
+      (verdict.kind == VERDICT_STEADY && search->inquiry->basis == BASIS_MOMENTS))
+    return verdict;
+  return (Verdict){is_sure ? VERDICT_GROWING : VERDICT_UNDECIDED, "closed and replaced, and still there",
+                   verdict.gained, verdict.since_at, false};
+}
+
+// How many of the loaders a crossing holds that the present chain has not counted.
+static uint64_t count_held(Loaders *loaders, const Crossing *crossing, LiveLoader **last) {
+  Walk *walk = &loaders->search->walk;
+  uint64_t count = 0;
+  for (uint32_t i = 0; i < crossing->targets.count; i++) {
+    HeapRef target = crossing->targets.items[i];
+    *last = loader_of(loaders, target, kinds_examine(walk->kinds, walk->graph, target).kind);
+    count += (*last)->seen_by != loaders->chains_seen;
+    (*last)->seen_by = loaders->chains_seen;
+  }
+  return count;
+}
+
+// The newest of a series is in use if something lasting refers to it that refers to none of the older ones.
+static bool is_newest_in_use(Loaders *loaders, const Group *group) {
+  const Walk *walk = &loaders->search->walk;
+  for (uint32_t i = 0; group->superseded > 0 && group->closed == 0 && i < walk->crossings.count; i++) {
+    const Crossing *crossing = walk->crossings.items[i];
+    LiveLoader *last = NULL;
+    loaders->chains_seen++;
+    bool is_own_field = crossing->step->step != STEP_ROOT && crossing->step->text[0] && !crossing->step->library;
+    if (is_own_field && count_held(loaders, crossing, &last) == 1 && last == group->newest)
+      return true;
+  }
+  return false;
+}
+
+static Chain chain_to_loader(Loaders *loaders, const Crossing *crossing, const Group *group) {
+  Search *search = loaders->search;
+  Chain chain = chains_across(search, crossing);
+  const Kind *kind = kinds_examine(search->walk.kinds, search->walk.graph, crossing->targets.items[0]).kind;
+  if (kind->name == group->type && !kind->is_class)
+    return chain;
+  if (!kind->is_class)
+    chains_extend(search, &chain, STEP_CLASS, "", JAVA_CLASS);
+  chains_extend(search, &chain, STEP_FIELD, JAVA_CLASS_LOADER_FIELD, group->type->text);
+  return chain;
+}
+
+typedef struct {
+  Chain chain;
+  uint64_t hash;
+  const Crossing *crossing;
+} Candidate;
+
+static int compare_candidates(const void *left, const void *right) {
+  const Candidate *a = left, *b = right;
+  if (a->chain.samples != b->chain.samples)
+    return a->chain.samples > b->chain.samples ? -1 : 1;
+  return a->crossing < b->crossing ? -1 : 1; // The order in which they were met.
+}
+
+// Crossings that are named alike, such as those of the nodes of one map, are one chain.
+static void add_chains(Loaders *loaders, const Group *group, Holder *holder) {
+  Search *search = loaders->search;
+  uint32_t count = search->walk.crossings.count < MAX_CROSSINGS ? search->walk.crossings.count : MAX_CROSSINGS;
+  AUTO_FREE Candidate *all = memory_allocate(count + 1, sizeof *all);
+  for (uint32_t i = 0; i < count; i++) {
+    const Crossing *crossing = search->walk.crossings.items[i];
+    all[i] = (Candidate){.chain = chain_to_loader(loaders, crossing, group), .crossing = crossing};
+    all[i].hash = text_hash((uintptr_t)place_collection(crossing->from), crossing->step->text);
+    if (place_collection(crossing->from)->is_holder)
+      all[i].hash = (uintptr_t)place_collection(crossing->from) * 8 + crossing->step->field;
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    loaders->chains_seen++;
+    for (uint32_t j = i; all[i].crossing && j < count; j++) {
+      LiveLoader *last;
+      if (all[j].hash != all[i].hash || (j > i && !all[j].crossing))
+        continue;
+      all[i].chain.samples += count_held(loaders, all[j].crossing, &last);
+      all[j].crossing = j > i ? NULL : all[j].crossing;
+    }
+  }
+  qsort(all, count, sizeof *all, compare_candidates);
+  holder->more_chains = search->walk.crossings.count - count;
+  for (uint32_t i = 0; i < count && all[i].crossing; i++)
+    chains_add(search, holder, all[i].chain);
+  for (Chain *chain = (Chain *)holder->chains.items; chain < holder->chains.items + holder->chains.count; chain++)
+    chain->samples = chain->samples < group->members ? chain->samples : group->members;
+}
+
+static bool is_flooded(const Walk *walk, HeapRef object) { return object && *walk_mark(walk, object) & MARK_FLOODED; }
+
+// Whether the objects that make up most of a pile are behind the fence.
+static bool is_in_loaders(const Walk *walk, const Place *place) {
+  const Place *heaviest = NULL;
+  for (const Place *child = place->first_child; child; child = child->next_sibling)
+    heaviest = !heaviest || child->total.held.bytes > heaviest->total.held.bytes ? child : heaviest;
+  return is_flooded(walk, place->first) || is_flooded(walk, place->last) ||
+         (heaviest && heaviest->total.held.bytes > place->own.held.bytes && is_in_loaders(walk, heaviest));
+}
+
+// A pile of what the loaders retain is the same finding, and knows where most of that was allocated.
+static void absorb_piles(Search *search, Holder *holder, bool alike) {
+  for (uint32_t i = 0; i < search->piles.count; i++) {
+    const Pile *pile = search->piles.items[i];
+    Holder *found = pile->holder;
+    if (!found || search_is_retracted(found) || found->verdict == VERDICT_STEADY || !(alike || holder_counts(holder)) ||
+        found->retained_bytes / 2 > holder->retained_bytes || !is_in_loaders(&search->walk, pile->place))
+      continue;
+    if (holder_counts(found) && (!holder_counts(holder) || found->verdict < holder->verdict))
+      holder->verdict = found->verdict, holder->reason = found->reason, holder->minor = false;
+    holder->site = holder->site ? holder->site : found->site;
+    holder->gained_bytes += found->gained_bytes;
+    search_retract(found);
+  }
+}
+
+static bool measure(Loaders *loaders, Group *group) {
+  Search *search = loaders->search;
+  Walk *walk = &search->walk;
+  Evidence evidence;
+  choose_members(loaders, group);
+  if (group->members == 0)
+    return true;
+  bool is_news = verdict_counts(judge(loaders, group, &evidence));
+  if (loaders->walks >= (is_news ? SUSPECTS_BUDGET_WALKS : 0) + WALKS_BUDGET_OBJECTS / (walk->live.objects + 1)) {
+    search->findings->search.unlisted += is_news;
+    return true;
+  }
+  loaders->walks++;
+  if (!walk_fence(walk, &loaders->fence))
+    return false;
+  if (is_newest_in_use(loaders, group)) {
+    group->newest->is_member = false;
+    group->members--, group->in_use++;
+    if (!walk_fence(walk, &loaders->fence))
+      return false;
+  }
+  Flood flood = {.colours = 1 << COLOUR_UNSEEN | 1 << COLOUR_FIRST};
+  for (uint32_t i = 0; i < walk->crossings.count; i++)
+    walk_flood(walk, &flood, &walk->crossings.items[i]->targets, UINT64_MAX);
+  Holder holder = {.kind = HOLDER_LOADERS,
+                   .retained_bytes = flood.amount.bytes,
+                   .objects = flood.amount.objects,
+                   .native_bytes = flood.native_bytes,
+                   .count = group->members,
+                   .in_use = group->superseded > 0 ? group->in_use : 0};
+  add_chains(loaders, group, &holder);
+  search_describe(search, &holder, judge(loaders, group, &evidence), evidence, false);
+  holder.gained_count = search->inquiry->basis == BASIS_MOMENTS ? holder.gained_bytes : 0;
+  holder.gained_bytes = 0;
+  holder.acquired = holder.site;
+  holder.site = NULL;
+  absorb_piles(search, &holder, group->superseded >= LEAST_SUPERSEDED);
+  walk_end_flood(walk, &flood);
+  if (holder.chains.count > 0)
+    search_add(search, &holder);
+  return !walk->failed;
+}
+
+static int compare_groups(const void *left, const void *right) {
+  const Group *a = left, *b = right;
+  return a->superseded != b->superseded ? (a->superseded > b->superseded ? -1 : 1)
+         : a->members != b->members     ? (a->members > b->members ? -1 : 1)
+                                        : strcmp(a->type->text, b->type->text);
+}
+
+bool loaders_measure(Search *search) {
+  Loaders loaders = {.fence = {stops}, .search = search};
+  loaders.of_type = SCRATCH_NEW(&search->walk.scratch, LiveLoader *, search->walk.graph->type_end);
+  list_loaders(&loaders);
+  find_superseded(&loaders);
+  Group *groups = SCRATCH_NEW(&search->walk.scratch, Group, loaders.all.count + 1);
+  Table by_type = {0};
+  for (uint32_t i = 0; i < loaders.all.count; i++) {
+    const LiveLoader *loader = loaders.all.items[i];
+    Group *group = table_get(&by_type, loader->kind->name->hash);
+    if (!group)
+      table_put(&by_type, loader->kind->name->hash, group = &groups[by_type.count]);
+    *group = (Group){loader->kind->name, group->members + 1, .superseded = group->superseded + loader->is_superseded};
+  }
+  qsort(groups, by_type.count, sizeof *groups, compare_groups);
+  bool measured = true;
+  for (size_t i = 0; measured && i < by_type.count && i < MAX_TYPES; i++)
+    measured = measure(&loaders, &(Group){.type = groups[i].type, .superseded = groups[i].superseded});
+  table_clear(&by_type);
+  table_clear(&loaders.by_object);
+  free(loaders.all.items);
+  return measured;
+}
