@@ -62,7 +62,7 @@ LIBJVM := $(BUILD)/lib/tenure/libjvm.so
 all: $(TENURE) $(LIBJVM) library # All that is installed, so that `sudo make install` leaves no files of root's here.
 
 # The targets that install what they need then start a new make, which finds the new JDK and uses every core.
-require = JDK='$(JDK)' CC='$(CC)' vm/packaging/require
+require = JDK='$(JDK)' RELEASE=$(RELEASE) CC='$(CC)' vm/packaging/require
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 demo:

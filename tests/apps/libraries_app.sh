@@ -1,3 +1,5 @@
 # JNI libraries, and the far corners of the JDK's own library.
 . "$ROOT/tests/apps/same_as_java.sh"
+libraries=/usr/lib/$($CC -print-multiarch) # Only Debian's own JDKs look there by themselves.
+export LD_LIBRARY_PATH=$libraries/jni:$libraries
 same_as_java "$ROOT"/tests/apps/*.java
