@@ -232,6 +232,8 @@ static void free_heap(DumpHeap *heap) {
   free(heap->chunks.items);
   free(heap->root_records.items);
   free(heap->roots.items);
+  free(heap->parked.items);
+  table_clear(&heap->first_parked);
   free(heap->refusal);
   bump_free(&heap->memory);
 }

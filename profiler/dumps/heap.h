@@ -154,6 +154,9 @@ typedef struct {
   DumpCursor *cursor;
 
   LIST_OF(DumpRoot) roots;
+  // For `visit_frames`. The `thread` of each is the object that it hangs from, and the table has 1 + its first index.
+  LIST_OF(DumpRoot) parked;
+  Table first_parked;
   bool has_stacks, has_virtual_roots; // Objects with a stack in them, and virtual threads among the roots.
   uint64_t *orphans;                  // A bit for each object that stands in for a root, or NULL.
   RecordedStackTrace failing_stack;

@@ -65,6 +65,7 @@ static void read_frame(DumpNames *names, Input *input) {
                                      .hidden = frame->class.hidden};
     frame->recorded = (RecordedStackFrame){.method = &frame->method, .line = (int32_t)values[4]};
     frame->local_name = keep_once(names, text_format("local variable in %s", text_method(&frame->method).chars));
+    frame->parked_name = keep_once(names, text_format("parked in %s", text_method(&frame->method).chars));
     frame->class_name = keep_once(names, text_format("running method %s", text_method(&frame->method).chars));
     table_put(&names->distinct, hash | 1, frame);
   }

@@ -12,7 +12,7 @@ typedef struct {
   RecordedMethod method;
   RecordedClass class;
   uint64_t class_id;
-  const char *local_name, *class_name; // Of the roots that it holds.
+  const char *local_name, *parked_name, *class_name; // Of the roots that it holds.
 } DumpFrame;
 
 typedef struct {

@@ -106,6 +106,49 @@ static void add_frames(DumpHeap *heap, HeapRef thread, const DumpTrace *trace, u
   }
 }
 
+static HeapRef follow_field(const DumpHeap *heap, HeapRef object, const char *name) {
+  HeapObject read;
+  heap->graph.read(&heap->graph, &object, 1, &read);
+  const DumpType *type = &heap->types[read.type];
+  for (uint32_t i = 0; object && type->class && !type->heap.is_class && i < type->class->slot_count; i++)
+    if (strcmp(type->class->slots[i].field->name, name) == 0)
+      return read.words[i];
+  return 0;
+}
+
+static void add_parked(DumpHeap *heap, HeapRef holder, HeapRef object, const char *name) {
+  if (!table_get(&heap->first_parked, holder))
+    table_add(&heap->first_parked, holder, heap->parked.count + 1ULL);
+  LIST_ADD(&heap->parked, (DumpRoot){object, {HEAP_ROOT_STACK, name, holder}});
+}
+
+// In Tenure's dumps a parked virtual thread's fields lead to all that its frames hold, so its roots are only names.
+// Takes the records of such a thread, and returns how many they are, or 0 for any other thread.
+static uint32_t take_parked_thread(DumpHeap *heap, const RootRecord *records, uint32_t count) {
+  HeapRef thread = heap_find(heap, records->id), continuation = follow_field(heap, thread, "cont");
+  const DumpTrace *trace = table_get(&heap->names->traces, (uint32_t)records->frame);
+  if (!trace || !follow_field(heap, thread, "runContinuation") || !follow_field(heap, continuation, "<references>"))
+    return 0;
+  for (uint32_t i = 0; i < trace->count && !table_get(&heap->first_parked, thread); i++)
+    if (trace->frames[i] && !trace->frames[i]->class.hidden && !text_is_library_class(&trace->frames[i]->class))
+      add_parked(heap, thread, continuation, trace->frames[i]->parked_name);
+  uint32_t taken = 1;
+  for (; taken < count && records[taken].thread == records->thread; taken++) {
+    const DumpFrame *frame = (uint32_t)records[taken].frame < trace->count ? trace->frames[records[taken].frame] : NULL;
+    HeapRef object = heap_find(heap, records[taken].id);
+    if (frame && object)
+      add_parked(heap, continuation, object, frame->local_name);
+  }
+  return taken;
+}
+
+static void visit_frames(const HeapGraph *graph, HeapRef object, HeapRootVisitor *visitor) {
+  const DumpHeap *heap = (const DumpHeap *)graph;
+  for (uint64_t i = table_sum(&heap->first_parked, object) - 1;
+       i < heap->parked.count && heap->parked.items[i].root.thread == object; i++)
+    visitor->visit(visitor, heap->parked.items[i].object, &heap->parked.items[i].root);
+}
+
 static void add_recorded_roots(DumpHeap *heap) {
   static const struct {
     HeapRootKind kind;
@@ -129,6 +172,12 @@ static void add_recorded_roots(DumpHeap *heap) {
     qsort(records, count, sizeof *records, compare_roots);
   for (uint32_t i = 0; i < count; i++) {
     const RootRecord *record = &records[i];
+    uint32_t taken =
+        heap->is_tenures && record->tag == HPROF_ROOT_THREAD_OBJECT ? take_parked_thread(heap, record, count - i) : 0;
+    if (taken > 0) {
+      i += taken - 1;
+      continue;
+    }
     HeapRef object = heap_find(heap, record->id);
     bool is_local = record->tag == HPROF_ROOT_JAVA_FRAME || record->tag == HPROF_ROOT_JNI_LOCAL;
     if (record->tag == HPROF_ROOT_THREAD_OBJECT) {
@@ -241,9 +290,10 @@ static void visit_roots(const HeapGraph *graph, HeapRootVisitor *visitor) {
 
 void heap_find_roots(DumpHeap *heap) {
   heap->graph.visit_roots = visit_roots;
+  heap->graph.visit_frames = visit_frames;
   if (heap->dump.lost_roots && heap->names->failing)
     keep_failing_stack(heap, heap->names->failing, 0);
   add_recorded_roots(heap);
-  if (heap->dump.missing || (heap->has_stacks && !heap->has_virtual_roots))
+  if (heap->dump.missing || (heap->has_stacks && !heap->has_virtual_roots && !heap->is_tenures))
     find_orphans(heap);
 }

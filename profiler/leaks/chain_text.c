@@ -91,6 +91,8 @@ static size_t mark_suspects(Segment *segments, size_t count) {
   const char *suspect = NULL;
   size_t end = 0;
   for (bool piled = false; end < count && !piled; end++) {
+    for (size_t i = 0; segments[end].first->kind == STEP_ROOT && i < end; i++) // They only lead to a parked thread.
+      segments[i].suspect = false;
     segments[end].suspect = is_users_field(segments[end].first);
     suspect = segments[end].suspect ? segments[end].first->name : suspect;
     piled = segments[end].piles_up;
@@ -212,10 +214,15 @@ Text chain_text_name(const Chain *chain) {
   for (size_t i = 0; i < chain->steps.count; i++) {
     const ChainStep *step = &chain->steps.items[i];
     bool only_the_jdk = !is_users_field(best) && (best->kind != STEP_ROOT || java_is_class(best->type));
-    if (is_users_field(step) || (only_the_jdk && step->kind == STEP_FIELD && !is_inner_step(step)))
+    if (is_users_field(step) || step->kind == STEP_ROOT ||
+        (only_the_jdk && step->kind == STEP_FIELD && !is_inner_step(step)))
       best = step;
     if (step->piles_up)
       break;
   }
+  // Where only the JDK's list holds virtual threads, their frame says more.
+  for (const ChainStep *step = best + 1; step < chain->steps.items + chain->steps.count; step++)
+    if (step->kind == STEP_ROOT && best->kind != STEP_ROOT && !is_users_field(best))
+      return step_label(step);
   return step_label(best);
 }

@@ -152,8 +152,21 @@ static Chain spell(Search *search, const Place *end, const Place *pile, const Cr
   return chain;
 }
 
+// Virtual threads that hold nothing to speak of are still told by where most of them are parked.
+static const Place *next_place(const Place *from, bool soft) {
+  const Place *next = heaviest_child(from, soft), *parked = NULL;
+  if (!from->parent || !from->kind->has_frames)
+    return next;
+  if (from->step->step == STEP_ROOT && from->depth > 1)
+    return next && next->step->step == STEP_ROOT ? next : NULL;
+  for (const Place *child = from->first_child; child; child = child->next_sibling)
+    if (child->step->step == STEP_ROOT && (!parked || child->own.held.objects > parked->own.held.objects))
+      parked = child;
+  return next ? next : parked;
+}
+
 Chain chains_through(Search *search, const Place *place, const Place *pile, bool soft) {
-  for (const Place *child; (child = heaviest_child(place, soft));) {
+  for (const Place *child; (child = next_place(place, soft));) {
     place = child;
     if (soft && place->is_holder && place->own.held.objects > 0)
       pile = place;

@@ -5,7 +5,7 @@
 #include "profiler/leaks/scratch.h"
 
 typedef enum {
-  STEP_ROOT,   // Named by a phrase, such as "local variable in Main.run".
+  STEP_ROOT,   // Named by a phrase, such as "local variable in Main.run". So is a step into a parked stack.
   STEP_STATIC, // Named "Class.field", like the next.
   STEP_FIELD,
   STEP_ELEMENT, // Of an array.

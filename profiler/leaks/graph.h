@@ -89,6 +89,10 @@ struct HeapGraph {
   // The primitive fields of an instance as Java would print them, `id=7, open=true`. It is asked of a few objects.
   Text (*primitives)(const HeapGraph *graph, HeapRef object);
 
+  // Names references that the fields of a parked virtual thread lead to anyway. For the thread it visits its
+  // continuation, as "parked in com.example.Main.run", and for that the objects in its frames, outermost first.
+  void (*visit_frames)(const HeapGraph *graph, HeapRef object, HeapRootVisitor *visitor);
+
   // Only a live heap has these: the memory that a class takes outside the heap, by the type of its class object, and a
   // hash of an object's primitive contents, or of the first of them.
   uint64_t (*metadata_bytes)(const HeapGraph *graph, HeapTypeId type);

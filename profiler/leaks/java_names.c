@@ -54,6 +54,10 @@ bool java_is_direct_buffer(const char *type) {
 }
 
 bool java_is_file_descriptor(const char *type) { return is(type, "java.io.FileDescriptor"); }
+bool java_may_have_frames(const char *type) {
+  return is(type, "java.lang.VirtualThread") || is(type, "java.lang.VirtualThread$VThreadContinuation");
+}
+
 bool java_is_no_queue(const char *type) { return is(type, "java.lang.ref.ReferenceQueue$Null"); }
 bool java_drops_when_cleared(const char *type) { return is(type, "java.util.WeakHashMap$Entry"); }
 

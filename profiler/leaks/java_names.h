@@ -25,6 +25,7 @@ bool java_is_string(const char *type);
 bool java_is_box(const char *type);
 bool java_is_direct_buffer(const char *type);
 bool java_is_file_descriptor(const char *type);
+bool java_may_have_frames(const char *type);     // A virtual thread, or its continuation.
 bool java_is_no_queue(const char *type);         // Stands in for the queue of a reference that has none.
 bool java_drops_when_cleared(const char *type);  // A reference that its owner lets go of at its next use.
 bool java_is_transient_loader(const char *type); // One that the JDK makes for reflection or for a source file.

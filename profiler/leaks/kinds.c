@@ -83,6 +83,7 @@ Kind *kinds_describe(Kinds *kinds, const HeapGraph *graph, HeapTypeId type) {
   } else if (name->library) {
     kind->is_node = java_is_node(name->text);
     kind->is_buffer = graph->buffer_bytes && java_is_direct_buffer(name->text);
+    kind->has_frames = graph->visit_frames && java_may_have_frames(name->text);
     kind->is_descriptor = java_is_file_descriptor(name->text);
     kind->is_no_queue = java_is_no_queue(name->text);
     kind->drops_when_cleared = java_drops_when_cleared(name->text);

@@ -66,6 +66,8 @@ static Place *fold_target(Place *from, const Name *step, const Kind *kind) {
 static Place *new_place(Places *places, Place *from, const Name *step, const Kind *kind, uint32_t variant) {
   bool new_custody = step->step == STEP_STATIC || is_users_field(step);
   uint64_t own = mix(step->hash, kind->name->hash), custody = mix(new_custody ? 1 : from->custody, own);
+  if (step->step == STEP_ROOT) // A variable is the same whether its virtual thread is parked or runs.
+    custody = mix(places->top->custody, own);
   Place *alike = is_users_field(step) ? table_get(&places->by_custody, custody) : NULL;
   if (alike && places->count >= BUDGET)
     return alike;

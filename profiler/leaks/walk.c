@@ -162,6 +162,21 @@ static void follow_referent(Walker *self, WalkEntry edge, const HeapObject *obje
     follow(self, edge);
 }
 
+typedef struct {
+  HeapRootVisitor visitor;
+  Walker *walker;
+  WalkEntry edge;
+} FrameFollower;
+
+static void follow_frame(HeapRootVisitor *visitor, HeapRef object, const HeapRoot *root) {
+  FrameFollower *self = (FrameFollower *)visitor;
+  if (self->walker->marks[object] != COLOUR_UNSEEN || self->walker->purpose == FENCING)
+    return; // A crossing is noted by the field that has the same reference.
+  self->edge.object = object;
+  self->edge.step = kinds_name(self->walker->walk->kinds, STEP_ROOT, root->name)->number;
+  follow(self->walker, self->edge);
+}
+
 // `edge` has all but its target and its step.
 static inline void follow_all(Walker *self, WalkEntry edge, const HeapObject *object, Kind *kind) {
   if (kind->form == HEAP_REFERENCE_ARRAY) {
@@ -257,7 +272,10 @@ static inline void visit(Walker *self, WalkEntry entry, const HeapObject *object
     entry.colour = colour(self, entry, way, &it);
   if (self->observer)
     self->observer->see(self->observer, &it);
-  follow_all(self, (WalkEntry){0, way->to->number, it.note, 0, entry.colour, 0}, object, kind);
+  WalkEntry edge = {0, way->to->number, it.note, 0, entry.colour, 0};
+  if (kind->has_frames)
+    self->graph->visit_frames(self->graph, entry.object, &(FrameFollower){{follow_frame}, self, edge}.visitor);
+  follow_all(self, edge, object, kind);
 }
 
 // The queue.

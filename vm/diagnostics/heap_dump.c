@@ -12,7 +12,6 @@
 #include "vm/base/clock.h"
 #include "vm/base/console.h"
 #include "vm/base/options.h"
-#include "vm/code/code.h"
 #include "vm/diagnostics/gzip.h"
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/heap/typed_access.h"
@@ -391,9 +390,9 @@ typedef struct {
   Thread thread;
 } ParkedRoots;
 
-static void put_saved_register(void *state, const GcRef *slot, const Frame *frame) {
+static void put_saved_register(void *state, GcRef object, const Method *method) {
   const ParkedRoots *roots = state;
-  put_local_root(roots->dump, &roots->thread, *slot, frame->code->method);
+  put_local_root(roots->dump, &roots->thread, object, method);
 }
 
 static void dump_roots(Dump *dump) {

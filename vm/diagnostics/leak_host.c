@@ -7,10 +7,12 @@
 #include "profiler/leaks/live_graph.h"
 #include "vm/diagnostics/describe.h"
 #include "vm/runtime/heap/java_string.h"
-#include "vm/runtime/heap/typed_access.h"
+#include "vm/runtime/heap/object.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/threads/thread.h"
 #include "vm/runtime/upcalls.h"
+#include "vm/virtual_threads/saved_stack.h"
+#include "vm/virtual_threads/virtual_thread.h"
 
 enum { LONGEST_STRING = 200, LEAST_TASKS = 3 };
 
@@ -75,17 +77,64 @@ static const void *root_detail(const GcRoot *root, const GcRef *slot) {
 }
 
 static Text name_root(const GcRoot *root, const void *detail) {
+  if (root->kind == GC_ROOT_THREAD)
+    return text_format("parked in %s", name_of(detail).chars);
   return root->kind == GC_ROOT_STACK ? text_format("local variable in %s", name_of(detail).chars)
                                      : text_format("%s made by %s", root->name, (const char *)detail);
 }
 
-static GcRef thread_object_of(const GcMutator *mutator) { return ((const Thread *)mutator)->object; }
+static GcRef thread_object_of(const GcMutator *mutator) {
+  const Thread *thread = (const Thread *)mutator;
+  return thread->stack.floor ? thread->current : thread->object;
+}
 
 static GcRef idle_on(const GcRef *slot) {
   const Thread *thread = (const Thread *)((const char *)slot - offsetof(Thread, object));
   if (thread->waited_count < LEAST_TASKS || *slot == GC_NULL)
     return GC_NULL;
   return thread->blocker != GC_NULL ? thread->blocker : *(GcRef *)jdk_field_address(*slot, JDK_THREAD_PARK_BLOCKER);
+}
+
+// ---- Parked virtual threads
+
+typedef struct {
+  LiveGraph *live;
+  HeapRootVisitor *visitor;
+} FrameRelay;
+
+static const char *live_graph_name_root(LiveGraph *live, const GcRoot *root, const Method *method) {
+  char *name = table_get(&live->root_names, (uintptr_t)method + root->kind);
+  if (!name) {
+    Text text = name_root(root, method);
+    size_t size_bytes = strlen(text.chars) + 1;
+    name = memcpy(bump_allocate(&live->memory, size_bytes), text.chars, size_bytes);
+    table_put(&live->root_names, (uintptr_t)method + root->kind, name);
+  }
+  return name;
+}
+
+static void relay(const FrameRelay *to, GcRef object, GcRootKind kind, const Method *method) {
+  HeapRoot root = {HEAP_ROOT_STACK, live_graph_name_root(to->live, &(GcRoot){.kind = kind}, method), GC_NULL};
+  to->visitor->visit(to->visitor, object, &root);
+}
+
+static void relay_register(void *state, GcRef object, const Method *method) {
+  relay(state, object, GC_ROOT_STACK, method);
+}
+
+static void visit_frames(const HeapGraph *graph, HeapRef object, HeapRootVisitor *visitor) {
+  FrameRelay to = {(LiveGraph *)graph, visitor};
+  if (object_is_a(object, JDK_CONTINUATION) && saved_stack_exists(object))
+    saved_stack_visit(object, relay_register, &to);
+  GcRef continuation = virtual_thread_saved_continuation(object);
+  if (continuation == GC_NULL)
+    return;
+  JavaStack frames = saved_stack_frames(continuation);
+  for (FrameWalker w = frame_walker_start(&frames); frame_walker_next(&w);)
+    if (!(w.method->traits & METHOD_HIDDEN) && !w.method->holder->trusted) {
+      relay(&to, continuation, GC_ROOT_THREAD, w.method);
+      return;
+    }
 }
 
 // ---- Classes and objects
@@ -169,6 +218,7 @@ void leak_host_install(void) {
                   .number = number,
                   .string = string,
                   .primitives = primitives,
+                  .visit_frames = visit_frames,
                   .metadata_bytes = metadata_bytes},
   };
   host.class_type = jdk_loaded_class(JDK_CLASS)->id;

@@ -9,6 +9,7 @@
 // same share one too: each chunk remembers the latest.
 #include "vm/virtual_threads/saved_stack.h"
 
+#include "vm/code/code.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/threads/monitor.h"
 #include "vm/virtual_threads/shape.h"
@@ -180,6 +181,14 @@ LockStack saved_stack_locks(GcRef continuation) {
   return locks;
 }
 
+// An inlined method has the registers from its locals on.
+static const Method *owner_of(const Frame *frame, uint32_t reg) {
+  const Scope *scope = &frame->code->scopes[code_position(frame->code, frame->ip).scope];
+  while (scope->locals > reg)
+    scope = &frame->code->scopes[scope->caller];
+  return scope->method;
+}
+
 void saved_stack_visit(GcRef continuation, SavedRegisterVisitor *visit, void *state) {
   const Shape *shape = shape_in(continuation);
   LockStack locks = {0};
@@ -188,8 +197,8 @@ void saved_stack_visit(GcRef continuation, SavedRegisterVisitor *visit, void *st
   for (uint32_t i = 0, frame = 1; i < shape->reference_count; i++) {
     while (frame < shape->frame_count && shape->starts[frame + 1] <= shape->references[i])
       frame++;
-    uint64_t number = take_number(&reader);
-    if (number)
-      visit(state, &reader.objects[number - 1], &shape->frames[frame]);
+    GcRef object = take_object(&reader);
+    if (object != GC_NULL)
+      visit(state, object, owner_of(&shape->frames[frame], shape->references[i] - shape->starts[frame]));
   }
 }

@@ -33,7 +33,6 @@ JavaStack saved_stack_frames(GcRef continuation);
 // A copy of the lock records. The caller frees its `base`.
 LockStack saved_stack_locks(GcRef continuation);
 
-// Calls `visit` for each register that holds an object, from the outermost frame inward. `slot` is an element of the
-// array in Continuation.<references>, and several registers may share one. `frame` is one of `saved_stack_frames`.
-typedef void SavedRegisterVisitor(void *state, const GcRef *slot, const Frame *frame);
+// Visits the object in each register, from the outermost frame inward, with the method that the register belongs to.
+typedef void SavedRegisterVisitor(void *state, GcRef object, const Method *method);
 void saved_stack_visit(GcRef continuation, SavedRegisterVisitor *visit, void *state);
