@@ -154,7 +154,6 @@ static void *map(DumpHeap *heap) {
       mmap(NULL, heap->mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED)
     return NULL;
-  madvise(memory, heap->mapped_bytes, MADV_HUGEPAGE);
   heap->entries = memory;
   heap->chunk_hints = (uint8_t *)(heap->entries + object_count);
   heap->words = (HeapRef *)(heap->chunk_hints + object_count / sizeof(HeapRef) * sizeof(HeapRef));

@@ -329,7 +329,7 @@ static void visit_batch(Walker *self, uint32_t count) {
 static void drain(Walker *self) {
   WalkEntries *queue = &self->queue;
   for (uint32_t left; (left = queue->count - self->next) > 0 && !self->walk->failed;) {
-    if (self->next >= LEAST_COMPACTED && self->next >= left) {
+    if (self->next >= LEAST_COMPACTED && self->next >= left / 4) { // The queue is most of the memory of a search.
       memmove(queue->items, queue->items + self->next, left * sizeof *queue->items);
       queue->count = left, self->next = 0;
     }
