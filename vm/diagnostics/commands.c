@@ -2,6 +2,10 @@
 #include "vm/diagnostics/commands.h"
 
 #include "profiler/text.h"
+#include "vm/base/java_home.h"
+#include "vm/base/log.h"
+#include "vm/base/options.h"
+#include "vm/base/version.h"
 #include "vm/diagnostics/gzip.h"
 #include "vm/diagnostics/recording.h"
 #include "vm/runtime/classes/class.h"
@@ -136,6 +140,25 @@ static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
   return commands_print_histogram(t, with_garbage, out);
 }
 
+// ---- What the VM is
+
+#define PRINTING_COMMAND(name) \
+  static bool name(Thread *t __attribute__((unused)), const char *arguments __attribute__((unused)), FILE *out)
+
+PRINTING_COMMAND(print_version) {
+  return fprintf(out, TENURE_VM_NAME " version " TENURE_VERSION "\nJDK %d\n", jdk_release.number) > 0;
+}
+PRINTING_COMMAND(print_uptime) { return fprintf(out, "%.3f s\n", (double)log_uptime_nanos() / 1e9) > 0; }
+
+PRINTING_COMMAND(print_command_line) {
+  const char *command = options_property("sun.java.command"), *class_path = options_property("java.class.path");
+  fputs("VM Arguments:\njvm_args:", out);
+  for (size_t i = 0; i < options.arguments.count; i++)
+    fprintf(out, " %s", options.arguments.items[i]);
+  return fprintf(out, "\njava_command: %s\njava_class_path (initial): %s\n", command ? command : "<unknown>",
+                 class_path ? class_path : "<not set>") > 0;
+}
+
 // ---- Those that the class library serves
 
 #define JAVA_COMMAND(name, module, method, takes_arguments) \
@@ -181,9 +204,14 @@ static const struct {
     {"ManagementAgent.status", "", print_agent_status},
     {"ManagementAgent.stop", "", stop_remote_agent},
     {"Thread.print", "", print_threads},
+    {"VM.command_line", "", print_command_line},
     {"VM.system_properties", "", print_properties},
+    {"VM.uptime", "", print_uptime},
+    {"VM.version", "", print_version},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+const char *commands_name(size_t index) { return index < COMMAND_COUNT ? commands[index].name : NULL; }
 
 bool commands_run(Thread *t, const char *line, FILE *out) {
   char name[PATH_MAX] = "";

@@ -9,6 +9,9 @@
 // whether it worked. May collect; never throws.
 bool commands_run(Thread *t, const char *line, FILE *out);
 
+// The name of each command in turn, and then NULL.
+const char *commands_name(size_t index);
+
 // GC.heap_dump and GC.class_histogram, on the same terms. `gzip_level` is as the user typed it, or NULL.
 bool commands_dump_heap(Thread *t, HeapDumpRequest request, const char *gzip_level, FILE *out);
 bool commands_print_histogram(Thread *t, bool with_garbage, FILE *out);

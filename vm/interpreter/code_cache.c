@@ -9,6 +9,7 @@
 #include "vm/interpreter/code_cache.h"
 
 #include "gc/base/memory.h"
+#include "vm/base/clock.h"
 #include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/interpreter/interpreter.h"
@@ -24,6 +25,7 @@
 
 enum { SWEEP_BYTES = 512 << 10 };
 
+_Atomic int64_t code_cache_optimizing_nanos;
 static Code *_Atomic codes;
 static _Atomic size_t size_bytes;
 static size_t next_sweep_bytes = SWEEP_BYTES;
@@ -207,7 +209,9 @@ void code_cache_optimize(Code *hot) {
   if (atomic_exchange(&hot->claimed, true) ||
       (options.max_code_bytes && code_cache_size_bytes() >= options.max_code_bytes))
     return;
+  int64_t start_nanos = clock_monotonic_nanos();
   Code *better = translate(hot->method, hot->generation + 1U);
+  code_cache_optimizing_nanos += clock_monotonic_nanos() - start_nanos;
   if ((better && install(better, hot->withdrawn ? NULL : hot)) || hot->withdrawn)
     for (const Crossing *c = hot->crossings; c < hot->crossings + hot->crossing_count; c++)
       intercept(hot, c->index, interpreter_crossing_handler());

@@ -28,3 +28,6 @@ void code_cache_sweep(void);
 
 // The bytes that translated code holds now.
 size_t code_cache_size_bytes(void);
+
+// The time that has gone into making code faster. Whoever does such work adds to it.
+extern _Atomic int64_t code_cache_optimizing_nanos;

@@ -1,8 +1,18 @@
-// The JDK's own performance counters. HotSpot shares them with other processes through a file; here each is an
-// ordinary buffer in the heap.
+// The JDK's own performance counters. Each is an ordinary buffer in the heap, and texts also go to the file that other
+// processes read. Attaching maps the file of any JVM.
 #include "vm/base/clock.h"
+#include "vm/diagnostics/perf_data.h"
+#include "vm/jni/entry.h"
+#include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
+#include "vm/runtime/throw.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 // createLong(String name, int variability, int units, long value)
 BUILTIN(create_long) {
@@ -12,6 +22,60 @@ BUILTIN(create_long) {
   *(int64_t *)gc_array_elements(handle_get(bytes)) = arguments[4].j;
   TRY(jdk_call(t, JDK_BYTE_BUFFER_WRAP, &(Value){.l = bytes}, &(Value){.l = buffer}));
   result->ref = handle_get(buffer);
+  return true;
+}
+
+// createByteArray(String name, int variability, int units, byte[] value, int room)
+BUILTIN(create_text) {
+  if (arguments[1].ref == GC_NULL || arguments[4].ref == GC_NULL)
+    return throw_null_pointer(t);
+  AUTO_FREE char *name = string_to_utf8(arguments[1].ref);
+  AUTO_FREE char *text = memory_format("%.*s", gc_array_length(arguments[4].ref), (char *)array_data(arguments[4].ref));
+  if (perf_data_is_wanted())
+    perf_data_add_text(name, text);
+  HANDLE_SCOPE(scope, t);
+  Handle buffer = handle_new(&scope);
+  TRY(jdk_call(t, JDK_BYTE_BUFFER_WRAP, &(Value){.l = builtin_handle(&arguments[4])}, &(Value){.l = buffer}));
+  result->ref = handle_get(buffer);
+  return true;
+}
+
+static jobject map_file(JNIEnv *env, int32_t pid) {
+  AUTO_FREE char *pattern = memory_format("/tmp/hsperfdata_*/%d", pid ? pid : getpid());
+  glob_t found;
+  struct stat status;
+  int file = glob(pattern, 0, NULL, &found) == 0
+                 ? open(found.gl_pathv[0], O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
+                 : -1;
+  globfree(&found);
+  if (file < 0)
+    return NULL;
+  void *start =
+      fstat(file, &status) == 0 ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
+  close(file);
+  return start == MAP_FAILED ? NULL : (*env)->NewDirectByteBuffer(env, start, status.st_size);
+}
+
+static bool attach_to(Thread *t, int32_t pid, Slot *result) {
+  LOCAL_FRAME(frame, t);
+  thread_enter_native(t);
+  jobject buffer = map_file(&t->env, pid);
+  thread_leave_native(t);
+  TRY(!thread_has_exception(t));
+  result->ref = jni_ref(buffer);
+  return buffer || throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Could not map vmid to user Name");
+}
+
+// attach(String user, int pid, int mode), and later attach0(int pid). The caller is 0.
+BUILTIN(attach_as_user) { return attach_to(t, arguments[2].i, result); }
+BUILTIN(attach) { return attach_to(t, arguments[1].i, result); }
+
+BUILTIN(detach) {
+  LOCAL_FRAME(frame, t);
+  jobject buffer = jni_object(builtin_handle(&arguments[1]));
+  thread_enter_native(t);
+  munmap(t->env->GetDirectBufferAddress(&t->env, buffer), (size_t)t->env->GetDirectBufferCapacity(&t->env, buffer));
+  thread_leave_native(t);
   return true;
 }
 
@@ -26,4 +90,5 @@ BUILTIN(frequency) {
 }
 
 BUILTINS(perf, "jdk/internal/perf/Perf", {"registerNatives", NULL, builtin_nothing}, {"createLong", NULL, create_long},
-         {"highResCounter", NULL, counter}, {"highResFrequency", NULL, frequency});
+         {"createByteArray", NULL, create_text}, {"attach", NULL, attach_as_user}, {"attach0", NULL, attach},
+         {"detach", NULL, detach}, {"highResCounter", NULL, counter}, {"highResFrequency", NULL, frequency});

@@ -2,6 +2,7 @@
 // whether a handler that was there before the VM can mend the fault.
 #include "vm/launch/crashes.h"
 
+#include "vm/diagnostics/perf_data.h"
 #include "vm/interpreter/lost_page.h"
 #include "vm/launch/signal_chain.h"
 #include "vm/runtime/fatal.h"
@@ -24,6 +25,7 @@ static void report_crash(int number, siginfo_t *info, void *context) {
   if (signal_chain_forward(number, info, context))
     return;
   signal(number, SIG_DFL);
+  perf_data_remove();
   char message[160];
   snprintf(message, sizeof message, "%s at address %p%s", strsignal(number), info->si_addr,
            lost_page ? ": a mapped file was truncated, or its device is full or has failed" : "");

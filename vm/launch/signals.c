@@ -7,6 +7,7 @@
 #include "vm/base/options.h"
 #include "vm/diagnostics/attach.h"
 #include "vm/diagnostics/leaks.h"
+#include "vm/diagnostics/perf_data.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jni/entry.h"
 #include "vm/launch/shutdown.h"
@@ -84,11 +85,20 @@ static void unblock_own_signals(void) {
   pthread_sigmask(SIG_UNBLOCK, &own, NULL);
 }
 
+// Having little else to do, the dispatcher also keeps jstat's figures fresh.
+static Deadline next_update(void) {
+  return perf_data_is_wanted() ? deadline_after_millis(PERF_DATA_PERIOD_MILLIS) : DEADLINE_NEVER;
+}
+
 static void dispatch(Thread *t) {
   if (!options.reduce_signals)
     unblock_own_signals();
-  for (;;) {
-    parker_wait(t, &posted, DEADLINE_NEVER);
+  for (Deadline update = next_update();;) {
+    parker_wait(t, &posted, update);
+    if (deadline_has_passed(update)) {
+      perf_data_update(t);
+      update = next_update();
+    }
     for (int number = 1; number < NSIG; number++)
       for (; pending[number] > 0; pending[number]--)
         serve(t, number);

@@ -1,6 +1,6 @@
-// Tells the listeners on a collector's bean of its collections.
+// Tells the listeners on a collector's bean of its collections, and the pools' sensors of their thresholds.
 //
-// Nothing runs until the first listener is added. Then a hook wakes a Java thread after each collection, and that
+// Nothing runs until the first listener or threshold. Then a hook wakes a Java thread after each collection, and that
 // thread sends the bean's last GcInfo. If it falls behind, it reports only the latest collection of each kind.
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
@@ -10,20 +10,22 @@
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
 
-#include <semaphore.h>
 #include <unistd.h>
 
-static sem_t wake_ups;
+enum { THRESHOLD_PERIOD_MILLIS = 50 }; // Classes and code take memory between collections too.
+
+static Parker wake_ups;
 static _Atomic bool wanted[2];               // By GcScope.
 static const char *_Atomic unsent_causes[2]; // NULL if there is nothing to send.
 
 static void after_collection(GcHooks *self, const GcCollection *collection) {
   (void)self;
-  if (wanted[collection->scope] &&
-      !atomic_exchange(&unsent_causes[collection->scope], gc_cause_name(collection->cause)))
-    sem_post(&wake_ups);
+  if (wanted[collection->scope])
+    unsent_causes[collection->scope] = gc_cause_name(collection->cause);
+  parker_signal(&wake_ups);
 }
 
 static bool notify(Thread *t, GcScope kind, const char *cause_text) {
@@ -38,13 +40,15 @@ static bool notify(Thread *t, GcScope kind, const char *cause_text) {
 }
 
 // A listener that fails does not stop later notifications.
-static void send_unsent(JNIEnv *env) {
+static void notify_and_wait(JNIEnv *env) {
   JNI_ENTER(env);
   for (GcScope kind = GC_YOUNG; kind <= GC_FULL; kind++) {
     const char *cause = atomic_exchange(&unsent_causes[kind], NULL);
     if (cause && !notify(t, kind, cause))
       exception_clear(t);
   }
+  parker_wait(t, &wake_ups,
+              memory_beans_check_thresholds(t) ? deadline_after_millis(THRESHOLD_PERIOD_MILLIS) : DEADLINE_NEVER);
 }
 
 static void *serve(void *unused) {
@@ -52,16 +56,13 @@ static void *serve(void *unused) {
   JavaVMAttachArgs arguments = {JNI_VERSION_10, "Notification Thread", thread_system_group()};
   while (jni_vm->AttachCurrentThreadAsDaemon(&jni_vm, &env, &arguments) != JNI_OK) // The heap is full.
     sleep(1);
-  for (;;) {
-    send_unsent(env);
-    sem_wait(&wake_ups);
-  }
+  for (;;)
+    notify_and_wait(env);
   return unused;
 }
 
 static bool start(Thread *t) {
   static GcHooks hooks = {.after_collection = after_collection};
-  sem_init(&wake_ups, 0, 0);
   pthread_t thread;
   if (pthread_create(&thread, NULL, serve, NULL) != 0)
     return throw_out_of_memory(t, "unable to create native thread");
@@ -70,14 +71,19 @@ static bool start(Thread *t) {
   return true;
 }
 
-// setNotificationEnabled(GarbageCollectorMXBean collector, boolean enabled)
-BUILTIN(set_enabled) {
+bool notifications_wake(Thread *t) {
   static atomic_flag started = ATOMIC_FLAG_INIT;
-  wanted[memory_beans_scope(arguments[1].ref)] = arguments[2].i;
+  parker_signal(&wake_ups);
   if (atomic_flag_test_and_set(&started) || start(t))
     return true;
   atomic_flag_clear(&started);
   return false;
+}
+
+// setNotificationEnabled(GarbageCollectorMXBean collector, boolean enabled)
+BUILTIN(set_enabled) {
+  wanted[memory_beans_scope(arguments[1].ref)] = arguments[2].i;
+  return notifications_wake(t);
 }
 
 BUILTINS(collector, "com/sun/management/internal/GarbageCollectorExtImpl",

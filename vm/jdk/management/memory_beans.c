@@ -1,10 +1,11 @@
 // The pools and the managers have the names that HotSpot's serial collector gives its own, which tools know. Each has
-// one Java object, made when it is first asked for. Usage thresholds are declared to be unsupported.
+// one Java object, made when it is first asked for.
 #include "vm/jdk/management/memory_beans.h"
 
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/base/options.h"
+#include "vm/diagnostics/perf_data.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
@@ -66,6 +67,20 @@ typedef struct {
 static Collection last_collections[2];
 static Usage peaks[POOL_COUNT], after_last_collection[POOL_COUNT];
 
+// A pool has one for its usage, and one for its usage after a collection.
+typedef struct {
+  GcRef *_Atomic sensor;       // The slot of a global handle.
+  _Atomic int64_t limit_bytes; // 0 for none.
+  _Atomic int32_t excesses;    // Collections that left it over the limit, which the sensor has yet to hear of.
+  bool is_triggered;
+} Threshold;
+
+static Threshold usage_thresholds[POOL_COUNT], collection_thresholds[POOL_COUNT];
+
+static bool exceeds(const Threshold *threshold, Usage usage) {
+  return threshold->limit_bytes && usage.used >= threshold->limit_bytes;
+}
+
 static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 
 // The generations share the heap's limit, so only the old one, where all may end up, is said to have a limit.
@@ -95,13 +110,16 @@ static Usage noting_peak(Bean pool, Usage usage) {
 static void after_collection(GcHooks *self, const GcCollection *collection) {
   (void)self;
   Collection *last = &last_collections[collection->scope];
+  perf_data_note_collection(collection);
   last->start_nanos = collection->start_nanos;
   last->end_nanos = collection->end_nanos;
   for (Bean pool = 0; pool < POOL_COUNT; pool++) {
     last->before[pool] = noting_peak(pool, usage_of(pool, &collection->before));
     last->after[pool] = noting_peak(pool, usage_of(pool, &collection->after));
-    if (beans[YOUNG_COLLECTOR + collection->scope].pools >> pool & 1)
+    if (beans[YOUNG_COLLECTOR + collection->scope].pools >> pool & 1) {
       after_last_collection[pool] = last->after[pool];
+      collection_thresholds[pool].excesses += exceeds(&collection_thresholds[pool], last->after[pool]);
+    }
   }
 }
 
@@ -134,7 +152,11 @@ static bool bean_new(Thread *t, Bean bean, Handle out) {
   HANDLE_SCOPE(scope, t);
   Handle name = handle_new(&scope);
   TRY(string_of_symbol(t, symbol_of(beans[bean].name), name));
-  Value arguments[] = {{.l = out}, {.l = name}, {.i = HEAP_POOLS >> bean & 1}, {.j = UNDEFINED}, {.j = UNDEFINED}};
+  Value arguments[] = {{.l = out},
+                       {.l = name},
+                       {.i = HEAP_POOLS >> bean & 1},
+                       {.j = bean == EDEN || bean == SURVIVOR ? UNDEFINED : 0},
+                       {.j = HEAP_POOLS >> bean & 1 ? 0 : UNDEFINED}};
   if (bean != YOUNG_COLLECTOR && bean != FULL_COLLECTOR)
     return jdk_construct(t, bean < POOL_COUNT ? JDK_POOL_NEW : JDK_MANAGER_NEW, arguments);
   Class *from_optional_module;
@@ -171,6 +193,47 @@ static Bean bean_of(GcRef object) {
 Handle memory_beans_collector(GcScope scope) { return (Handle){objects[YOUNG_COLLECTOR + scope]}; }
 
 GcScope memory_beans_scope(GcRef collector) { return bean_of(collector) == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL; }
+
+// ---- Thresholds
+
+static bool check_threshold(Thread *t, Threshold *threshold, Usage usage, int32_t crossings) {
+  HANDLE_SCOPE(scope, t);
+  Value arguments[] = {{.l = {threshold->sensor}}, {.i = crossings}, {.l = handle_new(&scope)}};
+  bool was_triggered = threshold->is_triggered;
+  threshold->is_triggered = crossings > 0 || (was_triggered && exceeds(threshold, usage));
+  if (crossings > 0)
+    return usage_new(t, usage, arguments[2].l) && jdk_call(t, JDK_SENSOR_TRIGGER, arguments, NULL);
+  return was_triggered == threshold->is_triggered || jdk_call(t, JDK_SENSOR_CLEAR, arguments, NULL);
+}
+
+bool memory_beans_check_thresholds(Thread *t) {
+  bool any = false;
+  for (Bean pool = 0; pool < POOL_COUNT; pool++) {
+    Threshold *now = &usage_thresholds[pool], *collected = &collection_thresholds[pool];
+    Usage usage = current_usage(pool);
+    if (!check_threshold(t, now, usage, !now->is_triggered && exceeds(now, usage)) ||
+        !check_threshold(t, collected, after_last_collection[pool], atomic_exchange(&collected->excesses, 0)))
+      exception_clear(t);
+    any |= now->limit_bytes || collected->limit_bytes;
+  }
+  return any;
+}
+
+// Java gives a pool its sensor once, before the first limit: set...Sensor(Sensor), set...Threshold0(long old, long
+// new).
+#define THRESHOLD_BUILTINS(kind) \
+  BUILTIN(set_##kind##_sensor) { \
+    kind##_thresholds[bean_of(arguments[0].ref) % POOL_COUNT].sensor = \
+        global_handle_new(GLOBAL_VM, arguments[1].ref).slot; \
+    return true; \
+  } \
+  BUILTIN(set_##kind##_limit) { \
+    kind##_thresholds[bean_of(arguments[0].ref) % POOL_COUNT].limit_bytes = arguments[3].j; \
+    return notifications_wake(t); \
+  }
+
+THRESHOLD_BUILTINS(usage)
+THRESHOLD_BUILTINS(collection)
 
 // ---- Natives
 
@@ -260,7 +323,9 @@ BUILTINS(memory, "sun/management/MemoryImpl", {"getMemoryPools0", NULL, all_pool
          {"getMemoryManagers0", NULL, all_managers}, {"getMemoryUsage0", NULL, total_usage});
 BUILTINS(pool, "sun/management/MemoryPoolImpl", {"getUsage0", NULL, pool_usage}, {"getPeakUsage0", NULL, peak_usage},
          {"resetPeakUsage0", NULL, reset_peak}, {"getCollectionUsage0", NULL, collection_usage},
-         {"getMemoryManagers0", NULL, pool_managers});
+         {"getMemoryManagers0", NULL, pool_managers}, {"setPoolUsageSensor", NULL, set_usage_sensor},
+         {"setUsageThreshold0", NULL, set_usage_limit}, {"setPoolCollectionSensor", NULL, set_collection_sensor},
+         {"setCollectionThreshold0", NULL, set_collection_limit});
 BUILTINS(manager, "sun/management/MemoryManagerImpl", {"getMemoryPools0", NULL, managed_pools});
 BUILTINS(collector, "sun/management/GarbageCollectorImpl", {"getCollectionCount", NULL, collection_count},
          {"getCollectionTime", NULL, collection_millis});

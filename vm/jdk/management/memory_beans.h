@@ -9,3 +9,9 @@ void memory_beans_start(void);
 // The bean of a collector, once Java has asked for it, and the way back.
 Handle memory_beans_collector(GcScope scope);
 GcScope memory_beans_scope(GcRef collector);
+
+// Tells the sensors of the pools whose thresholds have been crossed. Returns whether any is set. Never throws.
+bool memory_beans_check_thresholds(Thread *t);
+
+// gc_notifications.c: starts the thread that does so, if need be, and has it look now.
+MUST_CHECK bool notifications_wake(Thread *t);

@@ -6,6 +6,7 @@
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/diagnostics/heap_dump.h"
+#include "vm/interpreter/code_cache.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
@@ -41,9 +42,10 @@ JVM_EXPORT void *JVM_GetManagement(jint version) {
 }
 
 BUILTIN(declare_support) {
-  static const JdkField supported[] = {JDK_SUPPORTS_OWN_CPU_TIME, JDK_SUPPORTS_OTHERS_CPU_TIME,
-                                       JDK_SUPPORTS_MONITOR_USAGE, JDK_SUPPORTS_SYNCHRONIZER_USAGE,
-                                       JDK_SUPPORTS_ALLOCATED_MEMORY};
+  static const JdkField supported[] = {JDK_SUPPORTS_OWN_CPU_TIME,     JDK_SUPPORTS_OTHERS_CPU_TIME,
+                                       JDK_SUPPORTS_MONITOR_USAGE,    JDK_SUPPORTS_SYNCHRONIZER_USAGE,
+                                       JDK_SUPPORTS_ALLOCATED_MEMORY, JDK_SUPPORTS_CONTENTION,
+                                       JDK_SUPPORTS_COMPILATION_TIME, JDK_SUPPORTS_COMMANDS};
   GcRef statics = class_mirror(jdk_loaded_class(JDK_VM_MANAGEMENT));
   for (size_t i = 0; i < sizeof supported / sizeof *supported; i++)
     field_set_boolean((Handle){&statics}, supported[i], true);
@@ -57,7 +59,8 @@ BUILTIN(declare_support) {
   }
 
 FIGURE(always_measured, i, true)
-FIGURE(never_measured, i, false)
+FIGURE(contention_is_measured, i, threads_are_timed)
+FIGURE(compilation_millis, j, code_cache_optimizing_nanos / NANOS_PER_MILLI)
 FIGURE(loaded_classes, j, (int64_t)loader_class_counts().loaded)
 FIGURE(unloaded_classes, j, (int64_t)loader_class_counts().unloaded)
 FIGURE(logs_classes, i, log_is_enabled(LOG_CLASS_LOAD))
@@ -72,7 +75,8 @@ FIGURE(daemon_threads, i, (int32_t)threads_count().daemons)
 
 BUILTINS(vm, "sun/management/VMManagementImpl", {"initOptionalSupportFields", NULL, declare_support},
          {"isThreadCpuTimeEnabled", NULL, always_measured}, {"isThreadAllocatedMemoryEnabled", NULL, always_measured},
-         {"isThreadContentionMonitoringEnabled", NULL, never_measured}, {"getTotalClassCount", NULL, loaded_classes},
+         {"isThreadContentionMonitoringEnabled", NULL, contention_is_measured},
+         {"getTotalCompileTime", NULL, compilation_millis}, {"getTotalClassCount", NULL, loaded_classes},
          {"getUnloadedClassCount", NULL, unloaded_classes}, {"getVerboseClass", NULL, logs_classes},
          {"getVerboseGC", NULL, logs_collections}, {"getProcessId", NULL, process_id},
          {"getStartupTime", NULL, start_millis}, {"getUptime0", NULL, uptime_millis},

@@ -69,6 +69,18 @@ BUILTIN(allocation_of_all) {
   return true;
 }
 
+// The times start from nothing whenever it is switched on.
+BUILTIN(time_contention) {
+  threads_stop(t);
+  threads_are_timed = arguments[0].i;
+  for (Thread *each = threads_first(); each; each = each->next) {
+    each->blocked_nanos = each->waited_nanos = 0;
+    each->status_start_nanos = clock_monotonic_nanos();
+  }
+  threads_resume(t);
+  return true;
+}
+
 BUILTIN(reset_peak) {
   threads_reset_peak();
   return true;
@@ -90,7 +102,7 @@ static bool list_to_array(Thread *t, const HandleList *list, JdkClass component,
 typedef struct {
   Handle thread, lock, owner; // `thread` has no slot if the thread is not alive.
   int32_t state;
-  int64_t blocked_count, waited_count;
+  int64_t blocked_count, waited_count, blocked_millis, waited_millis;
   Trace trace;
   HandleList monitors, synchronizers;
   int32_t *monitor_depths;
@@ -119,6 +131,12 @@ static void list_monitors(HandleScope *scope, const Thread *thread, Snapshot *sn
   }
 }
 
+// With the spell that it is in now.
+static int64_t millis_spent(const Thread *thread, int64_t earlier_nanos, bool goes_on) {
+  int64_t nanos = earlier_nanos + (goes_on ? clock_monotonic_nanos() - thread->status_start_nanos : 0);
+  return threads_are_timed ? nanos / NANOS_PER_MILLI : UNKNOWN;
+}
+
 static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
   HandleScope *scope = dump->scope;
   Thread own = thread_own_part(thread);
@@ -132,6 +150,8 @@ static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
                        .state = own.status | (in_native ? IN_NATIVE : 0),
                        .blocked_count = thread->blocked_count,
                        .waited_count = thread->waited_count,
+                       .blocked_millis = millis_spent(thread, thread->blocked_nanos, thread->status == THREAD_BLOCKED),
+                       .waited_millis = millis_spent(thread, thread->waited_nanos, thread_status_waits(thread->status)),
                        .trace = stack_trace_capture(scope, &own, dump->max_depth)};
   if (dump->with_monitors)
     list_monitors(scope, &own, &snapshot);
@@ -183,9 +203,9 @@ static bool thread_info_store(Thread *t, const Snapshot *snapshot, Handle infos,
     ((int32_t *)gc_array_elements(handle_get(depths)))[i] = snapshot->monitor_depths[i];
   // clang-format off
   Value arguments[] = {{.l = info}, {.l = snapshot->thread}, {.i = snapshot->state}, {.l = snapshot->lock},
-                       {.l = snapshot->owner}, {.j = snapshot->blocked_count}, {.j = UNKNOWN},
-                       {.j = snapshot->waited_count}, {.j = UNKNOWN}, {.l = trace}, {.l = monitors}, {.l = depths},
-                       {.l = synchronizers}};
+                       {.l = snapshot->owner}, {.j = snapshot->blocked_count}, {.j = snapshot->blocked_millis},
+                       {.j = snapshot->waited_count}, {.j = snapshot->waited_millis}, {.l = trace}, {.l = monitors},
+                       {.l = depths}, {.l = synchronizers}};
   // clang-format on
   TRY(jdk_construct(t, JDK_THREAD_INFO_NEW, arguments));
   array_set_reference(infos, index, info);
@@ -257,7 +277,8 @@ BUILTINS(threads, "sun/management/ThreadImpl", {"getThreadTotalCpuTime0", NULL, 
          {"getThreadUserCpuTime1", NULL, user_time_of_many}, {"getThreadAllocatedMemory0", NULL, allocation_of_one},
          {"getThreadAllocatedMemory1", NULL, allocation_of_many},
          {"getTotalThreadAllocatedMemory", NULL, allocation_of_all},
-         {"setThreadCpuTimeEnabled0", NULL, builtin_nothing},
+         {"setThreadContentionMonitoringEnabled0", NULL, time_contention},
+         {"resetContentionTimes0", NULL, builtin_nothing}, {"setThreadCpuTimeEnabled0", NULL, builtin_nothing},
          {"setThreadAllocatedMemoryEnabled0", NULL, builtin_nothing}, {"resetPeakThreadCount0", NULL, reset_peak},
          {"getThreadInfo1", NULL, get_infos}, {"dumpThreads0", NULL, dump_infos},
          {"findMonitorDeadlockedThreads0", NULL, find_monitor_deadlocks},

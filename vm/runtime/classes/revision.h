@@ -6,16 +6,17 @@
 #include "vm/runtime/classes/class.h"
 
 typedef struct Revision {
-  uint32_t serial;                // 0 in a first file.
-  ClassFile *older;               // The next version that is not freed yet. The list ends with the first file.
-  Bytes original;                 // What a retransformation starts from.
-  const uint32_t *member_offsets; // Of a later file's fields and then its methods, in the order that the class has them.
-  bool kept;                      // Something other than a frame may name its obsolete methods.
+  uint32_t serial;  // 0 in a first file.
+  ClassFile *older; // The next version that is not freed yet. The list ends with the first file.
+  Bytes original;   // What a retransformation starts from.
+  const uint32_t
+      *member_offsets; // Of a later file's fields and then its methods, in the order that the class has them.
+  bool kept;           // Something other than a frame may name its obsolete methods.
 
   // Indices of `class_constant`: those that a later file has added, and in a first file those that are free again.
   LIST_OF(int32_t) constants;
-  // In a first file, or NULL: the constants that later annotations have added to its pool. Java reads an annotation long
-  // after it was given the bytes, so those of every version name constants by their place in this longer pool.
+  // In a first file, or NULL: the constants that later annotations have added to its pool. Java reads an annotation
+  // long after it was given the bytes, so those of every version name constants by their place in this longer pool.
   ClassFile *added_pool;
 } Revision;
 

@@ -5,6 +5,7 @@
 // thread that has ended is kept for the next one, and a few such keep their Java stacks too, which saves mapping them.
 #include "vm/runtime/threads/thread.h"
 
+#include "vm/base/clock.h"
 #include "vm/base/options.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
@@ -73,7 +74,18 @@ GcRef thread_fields(GcRef object) {
   return has_holder ? field_get_reference((Handle){&object}, JDK_THREAD_HOLDER) : object;
 }
 
+_Atomic bool threads_are_timed;
+
+static void account_for_status(Thread *t) {
+  int64_t now_nanos = clock_monotonic_nanos(),
+          spent_nanos = now_nanos - atomic_exchange(&t->status_start_nanos, now_nanos);
+  if (thread_status_waits(t->status) || t->status == THREAD_BLOCKED)
+    *(t->status == THREAD_BLOCKED ? &t->blocked_nanos : &t->waited_nanos) += spent_nanos;
+}
+
 void thread_set_status(Thread *t, ThreadStatus status) {
+  if (atomic_load_explicit(&threads_are_timed, memory_order_relaxed))
+    account_for_status(t);
   atomic_store_explicit(&t->status, status, memory_order_relaxed);
   GcRef fields = thread_fields(t->object);
   if (fields != GC_NULL)

@@ -60,6 +60,8 @@ typedef enum {
   THREAD_BLOCKED = 0x401,
 } ThreadStatus;
 
+static inline bool thread_status_waits(ThreadStatus status) { return status & 0x080; }
+
 enum { MAX_MACHINE_ARGUMENTS = 32 };
 
 // What machine code keeps in its thread. See vm/compiler/frames.c.
@@ -96,6 +98,8 @@ struct Thread {
   _Atomic ThreadStatus status; // Mirrored in the Thread object.
   uint64_t blocked_count;      // How often it had to queue for a monitor.
   uint64_t waited_count;       // How often it waited, slept or parked.
+  // While `threads_are_timed`: how long it has done each, before its present status began.
+  _Atomic int64_t blocked_nanos, waited_nanos, status_start_nanos;
 
   uint64_t serial;       // Counts threads from 1; never reused.
   _Atomic int32_t os_id; // The kernel's thread id, or 0 until it runs.
@@ -148,6 +152,8 @@ void thread_poll(Thread *t);
 
 // Makes `target` sample its own stack at its next poll. The caller holds the list of threads.
 void thread_request_sample(Thread *target);
+
+extern _Atomic bool threads_are_timed;
 
 void thread_set_status(Thread *t, ThreadStatus status);
 
