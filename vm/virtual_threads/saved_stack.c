@@ -92,7 +92,7 @@ bool saved_stack_store(Thread *t, Handle continuation, StackPart part, const Fra
     put_object(&writer, &record->object);
     put_number(&writer, record->outermost);
   }
-  const Slot *registers = part.base[1].registers;
+  const Slot *registers = part.base->registers;
   for (const uint32_t *reg = shape->references; reg < shape->primitives; reg++)
     put_object(&writer, &registers[*reg].ref);
   for (const uint32_t *reg = shape->primitives, *end = reg + shape->primitive_count; reg < end; reg++)

@@ -54,10 +54,10 @@ static Shape *shape_new(const Frame *base, const Frame *top) {
   uint32_t frame_count = (uint32_t)(top - base), end = 0;
   LIST_ADD(&starts, 0);
   for (const Frame *frame = base + 1; frame <= top; frame++) {
-    uint32_t start = (uint32_t)(frame->registers - base[1].registers), count = frame->code->register_count;
+    uint32_t start = (uint32_t)(frame->registers - base->registers), count = frame->code->register_count;
     end = start + count;
-    if (frame < top || operation_is(frame->ip->operation, NEW_FRAME))
-      count = (uint32_t)(frame[1].registers - frame->registers);
+    if (operation_is(frame->ip->operation, NEW_FRAME))
+      count = frame->ip->a;
     LIST_ADD(&starts, start);
     classify(frame, start, count, &references, &primitives);
   }
@@ -116,11 +116,11 @@ static uint32_t hash_frames(const Frame *base, const Frame *top) {
   return (uint32_t)(hash * 0x9e3779b97f4a7c15 >> 32);
 }
 
-// An instruction belongs to one piece of code, and says where its callee's registers start.
+// An instruction belongs to one piece of code. A frame that machine code called may start further on than usual.
 static bool matches(const Shape *shape, const Frame *base, const Frame *top) {
   TRY(shape->frame_count == top - base);
   for (uint32_t i = shape->frame_count; i > 0; i--)
-    TRY(shape->frames[i].ip == base[i].ip);
+    TRY(shape->frames[i].ip == base[i].ip && base->registers + shape->starts[i] == base[i].registers);
   return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "vm/runtime/heap/handle.h"
 
-// Registers are counted from the first one of the outermost frame.
+// Registers are counted from those of the frame below the outermost.
 typedef struct Shape {
   struct Shape *next; // In its bucket.
   GcRef chunk;        // The StackChunk that stands for it in the heap, held weakly.

@@ -1,6 +1,6 @@
 // since: 21
 // options: --enable-preview -Djdk.virtualThreadScheduler.parallelism=2
-// also: withdrawn
+// also: withdrawn exits
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 // since: 25
 // options: -Djdk.virtualThreadScheduler.parallelism=2 -Djdk.virtualThreadScheduler.maxPoolSize=2
-// also: withdrawn
+// also: withdrawn exits
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
