@@ -168,7 +168,7 @@ static const Place *next_place(const Place *from, bool soft) {
 Chain chains_through(Search *search, const Place *place, const Place *pile, bool soft) {
   for (const Place *child; (child = next_place(place, soft));) {
     place = child;
-    if (soft && place->is_holder && place->own.held.objects > 0)
+    if (soft && place->own.held.objects > 0 && (place->is_holder || !pile || !pile->is_holder))
       pile = place;
   }
   return spell(search, place, pile, NULL);

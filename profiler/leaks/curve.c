@@ -113,10 +113,20 @@ double curve_largest_fall(const Curve *curve, double from) {
   return fall;
 }
 
-double curve_peak_before(const Curve *curve, double at) {
+double curve_time_of_size(const Curve *curve, double from, double size) {
+  for (const CurvePoint *point = curve->points + 1; point < curve->points + curve->count; point++) {
+    if (point->at < from || point->size < size)
+      continue;
+    double share = point[-1].size < size ? (size - point[-1].size) / (point->size - point[-1].size) : 0;
+    return fmax(from, point[-1].at + share * (point->at - point[-1].at));
+  }
+  return curve_end(curve);
+}
+
+double curve_peak(const Curve *curve, double from, double to) {
   double peak = 0;
-  for (const CurvePoint *point = curve->points; point < curve->points + curve->count && point->at <= at; point++)
-    peak = fmax(peak, point->size);
+  for (const CurvePoint *point = curve->points; point < curve->points + curve->count && point->at <= to; point++)
+    peak = point->at >= from ? fmax(peak, point->size) : peak;
   return peak;
 }
 

@@ -45,7 +45,10 @@ double curve_time_of_share(const Curve *curve, double from, double share);
 // The most that it shrank since `from`, from a peak to a later trough.
 double curve_largest_fall(const Curve *curve, double from);
 
-double curve_peak_before(const Curve *curve, double at);
+// The first time since `from` that it was so large, or else the end.
+double curve_time_of_size(const Curve *curve, double from, double size);
+
+double curve_peak(const Curve *curve, double from, double to);
 double curve_mean(const Curve *curve, double from, double to);
 
 // The longest time between two gains since `from`, and the time since the last.

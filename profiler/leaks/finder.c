@@ -27,7 +27,7 @@ static void counted(Inquiry *inquiry, Search *search) {
   resources_count(&self->resources, search);
   if (!search->findings)
     return;
-  resources_add_births(&self->resources, inquiry);
+  resources_inform(&self->resources, inquiry);
   old_objects_record(&self->old_objects, &self->samples, search->findings->search.start_nanos);
 }
 

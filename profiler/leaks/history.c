@@ -47,19 +47,27 @@ Reading checkpoint_get(const Checkpoint *checkpoint, uint64_t key) {
   return reading ? *reading : (Reading){0};
 }
 
-void checkpoint_add_places(Checkpoint *checkpoint, const Places *places, uint64_t classes) {
+static bool shares_custody_above(const Place *place) {
+  for (const Place *above = place->parent; above; above = above->parent)
+    if (above->custody == place->custody)
+      return true;
+  return false;
+}
+
+void checkpoint_add_places(Checkpoint *checkpoint, const Places *places, uint64_t classes, uint64_t threads) {
   uint64_t whole_bytes = place_kept_bytes(places->top), least_bytes = whole_bytes / NOTED_SHARE;
   least_bytes = least_bytes < LEAST_NOTED_BYTES    ? LEAST_NOTED_BYTES
                 : least_bytes > ALWAYS_NOTED_BYTES ? ALWAYS_NOTED_BYTES
                                                    : least_bytes;
-  checkpoint_add(checkpoint, HISTORY_WHOLE_HEAP, (Reading){.size = whole_bytes, .entries = classes});
+  checkpoint_add(checkpoint, HISTORY_WHOLE_HEAP, (Reading){.size = whole_bytes, .owners = threads, .entries = classes});
   for (uint32_t i = 1; i < places->count; i++) {
     const Place *place = places->all[i];
     if (!place->is_holder || place_kept_bytes(place) < least_bytes)
       continue;
     Reading reading = {place_kept_bytes(place), place_owners(place), place->entries, place->total.digest};
     checkpoint_add(checkpoint, place->key, reading);
-    checkpoint_add(checkpoint, place->custody, reading);
+    if (!shares_custody_above(place))
+      checkpoint_add(checkpoint, place->custody, reading);
   }
 }
 

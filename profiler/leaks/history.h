@@ -30,11 +30,11 @@ void history_free(History *history);
 void checkpoint_add(Checkpoint *checkpoint, uint64_t key, Reading reading);
 Reading checkpoint_get(const Checkpoint *checkpoint, uint64_t key);
 
-// The key of the whole heap, whose `entries` are its classes.
+// The key of the whole heap, whose `entries` are its classes and whose `owners` are its running threads.
 enum { HISTORY_WHOLE_HEAP = 1 };
 
 // Notes the places that are not tiny, each under its key and under its custody.
-void checkpoint_add_places(Checkpoint *checkpoint, const Places *places, uint64_t classes);
+void checkpoint_add_places(Checkpoint *checkpoint, const Places *places, uint64_t classes, uint64_t threads);
 
 // What a place of the last checkpoint held at each.
 void history_readings(const History *history, const Place *place, Reading *readings);

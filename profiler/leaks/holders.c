@@ -2,7 +2,8 @@
 // the references that cross into it lead to, and one more walk measures all piles.
 //
 // A crossing that leads to most of a territory is a second holder: it gets a chain of its own, and the size is what
-// removing both frees. If it comes from another pile with the same entries, the two are one finding.
+// removing both frees. If it comes from another pile with the same entries, the two are one finding. A pile inside
+// another is a finding of its own, and no part of that one's size.
 #include "profiler/leaks/holders.h"
 
 #include "profiler/leaks/chains.h"
@@ -47,6 +48,8 @@ static void select_piles(Measure *measure) {
   event->least_listed_bytes = PILES_LEAST_BYTES;
   for (uint32_t i = 0; i < search->piles.count; i++) {
     Pile *pile = search->piles.items[i];
+    if (pile->place->step->field == JAVA_IMAGE && pile->place->own.buffer_bytes > 0)
+      continue;
     bool matters =
         search->inquiry->basis == BASIS_MOMENT ? piles_is_threads(search, pile->place) : verdict_counts(pile->verdict);
     if (measure->count < (matters || pile->verdict.kind == VERDICT_GROWING ? MAX_PILES : MAX_OTHER_PILES)) {
@@ -148,7 +151,7 @@ static void add_own_chains(Measure *measure, Pile *pile, Holder *holder) {
     Pile *twin = measure->piles[i];
     if (speaker(twin) != pile)
       continue;
-    holder->native_bytes += twin->place->total.buffer_bytes;
+    holder->native_bytes += measure->search->walk.buffer_bytes_by_colour[twin->colour];
     if (twin == pile)
       continue;
     holder->count += are_like_runs(pile, twin) ? twin->place->entries : 0;
@@ -185,7 +188,8 @@ static bool is_at_work(const Pile *pile, const Crossing *crossing) {
 // Returns NULL, or the pile that has to be measured anew because this one has turned out to have a twin.
 static Pile *measure_pile(Measure *measure, Pile *pile) {
   Walk *walk = &measure->search->walk;
-  Flood flood = {.colours = colours_of(measure, pile, true), .dams = colours_of(measure, pile, false)};
+  Flood flood = {.colours = colours_of(measure, pile, false)};
+  uint64_t within = colours_of(measure, pile, true);
   Amount whole = territory(walk, flood.colours);
   Holder *holder = &measure->found[pile->colour - COLOUR_FIRST];
   *holder = (Holder){0};
@@ -198,7 +202,7 @@ static Pile *measure_pile(Measure *measure, Pile *pile) {
       leave_out_ordinary(measure, pile, holder, &flood);
     for (uint32_t i = 0; i < walk->crossings.count && !again; i++) {
       const Crossing *crossing = walk->crossings.items[i];
-      if (is_second[i] || !(flood.colours & bit(crossing->to_colour)) || flood.colours & bit(crossing->from_colour))
+      if (is_second[i] || !(flood.colours & bit(crossing->to_colour)) || within & bit(crossing->from_colour))
         continue;
       is_second[i] = round == 0 ? hits_most_items(walk, crossing, pile)
                                 : !walk_flood(walk, &flood, &crossing->targets,

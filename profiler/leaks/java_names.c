@@ -84,6 +84,12 @@ static bool is_called_from(const RecordedStackTrace *stack, size_t depth, const 
   return false;
 }
 
+bool java_takes_task(const char *type, const char *method, size_t method_length) {
+  Text name = text_format("%.*s", (int)method_length, method);
+  return starts_with(type, "java.util.concurrent.") &&
+         (is(name.chars, "take") || is(name.chars, "poll") || is(name.chars, "awaitWork"));
+}
+
 bool java_makes_buffer(const RecordedStackTrace *stack) {
   return is_called_from(stack, 3, "java.nio.DirectByteBuffer", "<init>") ||
          (is_called_from(stack, 4, "sun.nio.ch.FileChannelImpl", "map") &&
@@ -117,6 +123,8 @@ static bool is_class_list(const char *field) {
 
 JavaField java_field(const char *field) {
   const char *dot = strrchr(field, '.');
+  if (starts_with(field, "jdk.internal.jimage."))
+    return JAVA_IMAGE;
   if (!dot || !starts_with(field, "java."))
     return JAVA_PLAIN_FIELD;
   if (java_is_in_collection(field))

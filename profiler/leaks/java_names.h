@@ -33,6 +33,9 @@ bool java_is_transient_loader(const char *type); // One that the JDK makes for r
 bool java_is_ended_state(const char *name);     // The name of an enum constant that says that a loader has stopped.
 bool java_is_cleaning_thread(const char *name); // By the kernel's name for it: it runs cleaners or finalizers.
 
+// Whether a thread that waits under a frame of this method waits for its next task. `method` need not be terminated.
+bool java_takes_task(const char *type, const char *method, size_t method_length);
+
 // Whether native memory that was acquired from here belongs to a direct or mapped buffer.
 bool java_makes_buffer(const RecordedStackTrace *stack);
 
@@ -48,6 +51,7 @@ typedef enum {
   JAVA_WRAPPED,  // The collection that a set or a view is made of.
   JAVA_PAIRS,    // An array in which keys and values take turns.
   JAVA_CLASSES,  // A loader's list of its classes.
+  JAVA_IMAGE,    // The JDK's mapping of its own classes, which is no memory of the program's.
   JAVA_OF_CLASS, // A field of a class object that is none of its statics.
   JAVA_QUEUE,    // Of a reference.
   JAVA_ENQUEUED, // Of a reference: not null once the collector has dealt with it.

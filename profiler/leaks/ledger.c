@@ -168,8 +168,9 @@ static void pace(int64_t now_nanos) {
     paced_interval_bytes /= 2;
     paid_until_nanos = now_nanos;
   } else if (paid_until_nanos > now_nanos + spare_nanos) {
-    paced_interval_bytes =
-        paced_interval_bytes < LAST_INTERVAL_BYTES / 2 ? 2 * paced_interval_bytes + FIRST_INTERVAL_BYTES : LAST_INTERVAL_BYTES;
+    paced_interval_bytes = paced_interval_bytes < LAST_INTERVAL_BYTES / 2
+                               ? 2 * paced_interval_bytes + FIRST_INTERVAL_BYTES
+                               : LAST_INTERVAL_BYTES;
     paid_until_nanos -= spare_nanos / 16;
   }
   uint64_t least = books.count > MOST_BLOCKS ? native_bytes / MOST_BLOCKS : 0;

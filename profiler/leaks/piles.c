@@ -14,6 +14,10 @@ enum {
   MANY_ENTRIES = 32,
   BYTES_PER_CLASS = 4 << 10, // What loading and using a class puts on the heap, as a rule.
   LEAST_SAMPLES = 8,
+  BUFFER_OBJECTS = 6, // A direct one comes with a cleaner and what that needs.
+  LEAST_WORKERS = 6,
+  OTHER_THREADS = 24, // The JDK's, and the server's own.
+  MOST_WORKER_BYTES = 256 << 10,
 };
 
 // The last checkpoint that belongs to start-up, or else the first.
@@ -129,6 +133,27 @@ bool piles_is_in_use(const Search *search, const Pile *pile) {
   return false;
 }
 
+// A server keeps some buffers for each of its workers. They come when the workers do, or else are seen to be taken out
+// and put back.
+static bool is_one_for_each_thread(const Search *search, const Pile *pile) {
+  size_t first = startup_checkpoint(search), now = search->history->count - 1;
+  const Reading *own = pile->readings;
+  uint64_t threads[HISTORY_MAX], count = own[now].entries > own[now].owners ? own[now].entries : own[now].owners;
+  uint64_t unexplained_bytes = 0;
+  bool is_reused = piles_is_in_use(search, pile);
+  for (size_t i = 0; i <= now; i++)
+    threads[i] = checkpoint_get(&search->history->items[i], HISTORY_WHOLE_HEAP).owners;
+  for (size_t i = first + 1; i <= now; i++) {
+    is_reused |= own[i].entries < own[i - 1].entries;
+    unexplained_bytes +=
+        threads[i] <= threads[i - 1] && own[i].size > own[i - 1].size ? own[i].size - own[i - 1].size : 0;
+  }
+  bool came_with_them = threads[now] >= threads[first] + count / 2 && unexplained_bytes <= own[now].size / 4;
+  return count >= LEAST_WORKERS && count <= search->inquiry->pool_workers + OTHER_THREADS &&
+         search->inquiry->pool_workers > 0 && own[now].size / count <= MOST_WORKER_BYTES &&
+         (is_reused || came_with_them);
+}
+
 static bool is_on_stack(const Place *place) {
   while (place->depth > 1 && place->step->step != STEP_STATIC)
     place = place->parent;
@@ -139,7 +164,7 @@ Verdict piles_judge(Search *search, const Pile *pile) {
   const Place *place = pile->place;
   Case it = {.evidence = pile->evidence,
              .bounds = search->bounds,
-             .is_one_buffer = place->total.held.objects <= 4 * place_owners(place),
+             .is_one_buffer = place->total.held.objects <= BUFFER_OBJECTS * place_owners(place),
              .is_in_use = piles_is_in_use(search, pile)};
   return search_judge(search, search->history, pile->sizes, it, is_on_stack(place));
 }
@@ -167,7 +192,14 @@ static Verdict judge(Search *search, const Pile *pile) {
       return (Verdict){VERDICT_UNDECIDED, "is new, but may only have moved", size, 0, size < search->bounds.doubt};
     return verdict;
   }
-  default: return piles_judge(search, pile);
+  default: {
+    Verdict verdict = piles_judge(search, pile);
+    if (verdict.kind != VERDICT_STEADY && is_class_list(pile->place))
+      return (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
+    if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile))
+      return (Verdict){.kind = VERDICT_STEADY, .reason = "has about one entry for each worker of a pool"};
+    return verdict;
+  }
   }
 }
 
@@ -178,8 +210,6 @@ void piles_find(Search *search) {
     Pile *pile = search->piles.items[i];
     pile->outer = piles_pile_of(pile->place->parent);
     pile->verdict = judge(search, pile);
-    if (is_class_list(pile->place) && pile->verdict.kind != VERDICT_STEADY && search->inquiry->basis == BASIS_RUN)
-      pile->verdict = (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
   }
 }
 
@@ -189,9 +219,10 @@ void piles_judge_the_rest(Search *search) {
   double sizes[HISTORY_MAX], least = INFINITY;
   for (size_t i = 0; i < history->count; i++) {
     Reading whole = checkpoint_get(&history->items[i], HISTORY_WHOLE_HEAP);
-    sizes[i] = (double)whole.size - (double)whole.entries * BYTES_PER_CLASS;
+    sizes[i] = (double)whole.size;
     for (uint32_t j = 0; j < search->piles.count; j++)
       sizes[i] -= search->piles.items[j]->verdict.minor ? 0 : search->piles.items[j]->sizes[i];
+    sizes[i] = fmax(0, sizes[i]) - (double)whole.entries * BYTES_PER_CLASS;
     least = fmin(least, sizes[i]);
   }
   for (size_t i = 0; i < history->count; i++)

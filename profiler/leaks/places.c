@@ -4,6 +4,8 @@
 // first led to, wherever that is, so that the number of places follows the size of the program and not of its data.
 #include "profiler/leaks/places.h"
 
+#include <string.h>
+
 enum {
   TIMES_BEFORE_LOOP = 2, // Nested collections take the same steps a few times without being a loop.
   LEAST_RUN = 4,         // Fewer objects of one type in a row are wrappers rather than a list.
@@ -123,12 +125,20 @@ static Place *head_of_run(Place *target) {
   return head;
 }
 
+static bool are_of_one_class(const Name *field, const Name *other) {
+  const char *dot = strrchr(field->text, '.');
+  return dot && strncmp(field->text, other->text, dot + 1 - field->text) == 0;
+}
+
 // All that is on the way round a loop is the inside of one run. So is a loop that only fields of the user's lead to
-// from a run, as in a tree with nodes of many types.
+// from a run, as in a tree with nodes of many types, and a stretch of a list beyond a node of another type.
 static void mark_run(Place *target) {
   Place *head = head_of_run(target);
   for (Place *above = head; is_users_field(above->step) && above->parent->parent; above = above->parent)
     if (above->parent->is_run && above->parent->folds > PLACES_FEW_OBJECTS)
+      head = above->parent;
+  for (Place *above = head; above->step->step == STEP_FIELD && above->parent->parent; above = above->parent)
+    if (above->parent->folds > 0 && are_of_one_class(above->parent->loop->step, target->loop->step))
       head = above->parent;
   for (Place *place = target->loop->from; place != head; place = place->parent)
     place->is_inside = true;
@@ -156,7 +166,8 @@ static void finish_holder(Place *place) {
   uint64_t arrivals = place->own.held.objects - place->folds;
   place->is_roots =
       place->depth == 1 && arrivals > 1 && arrivals > place->entries && !place->kind->is_class && !place->is_run;
-  place->is_holder |= place->is_run || place->is_roots || place->kind->form != HEAP_INSTANCE;
+  place->is_holder |=
+      place->is_run || place->is_roots || place->kind->form != HEAP_INSTANCE || place->own.buffer_bytes > 0;
   if (place->is_run || place->is_roots)
     place->entries = place->is_run ? place->run_objects : arrivals;
   if (!place->is_holder || place->entries == 0)

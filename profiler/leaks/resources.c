@@ -88,8 +88,38 @@ void resources_count(const Resources *resources, Search *search) {
   }
 }
 
-void resources_add_births(const Resources *resources, Inquiry *inquiry) {
-  for (size_t i = 0; resources->books && i < resources->books->count; i++) {
+// The workers of a pool wait on one object, and have done so before.
+static bool are_a_pool(const Resources *resources, Resource *const *threads, size_t count) {
+  Table by_queue = {0};
+  size_t pooled = 0;
+  for (size_t i = 0; resources->idle_on && i < count; i++) {
+    GcRef queue = resources->idle_on((const GcRef *)threads[i]->id);
+    uint64_t sharing = queue == GC_NULL ? 0 : table_add(&by_queue, queue, 1);
+    pooled += sharing == LEAST_POOL ? LEAST_POOL : sharing > LEAST_POOL;
+  }
+  table_clear(&by_queue);
+  return pooled > count / 2;
+}
+
+// The resources of one account lie together.
+static size_t account_end(const Resources *resources, size_t first) {
+  size_t end = first;
+  while (end < resources->books->count && resources->all[end]->account == resources->all[first]->account)
+    end++;
+  return end;
+}
+
+void resources_inform(const Resources *resources, Inquiry *inquiry) {
+  size_t total = resources->books ? resources->books->count : 0;
+  if (total > 1)
+    qsort(resources->all, total, sizeof *resources->all, compare_resources);
+  for (size_t first = 0, end = 0; first < total; first = end) {
+    end = account_end(resources, first);
+    if (resources->all[first]->account->kind == HOLDER_THREADS &&
+        are_a_pool(resources, resources->all + first, end - first))
+      inquiry->pool_workers += end - first;
+  }
+  for (size_t i = 0; i < total; i++) {
     const Resource *resource = resources->all[i];
     Evidence *list = resource->account->of_buffers               ? &inquiry->evidence
                      : resource->account->kind == HOLDER_LOADERS ? &inquiry->loader_births
@@ -138,19 +168,6 @@ static Tally tally_up(Search *search, const Account *account, Resource *const *r
   return tally;
 }
 
-// The workers of a pool wait on one object, and have done so before.
-static bool are_a_pool(const Resources *resources, Resource *const *threads, size_t count) {
-  Table by_queue = {0};
-  size_t pooled = 0;
-  for (size_t i = 0; resources->idle_on && i < count; i++) {
-    GcRef queue = resources->idle_on((const GcRef *)threads[i]->id);
-    uint64_t sharing = queue == GC_NULL ? 0 : table_add(&by_queue, queue, 1);
-    pooled += sharing == LEAST_POOL ? LEAST_POOL : sharing > LEAST_POOL;
-  }
-  table_clear(&by_queue);
-  return pooled > count / 2;
-}
-
 // What only the collector frees is bounded by nothing but how often that runs.
 static Verdict reconsider_cleaned(const Tally *tally, Verdict verdict, Bounds bounds) {
   const Account *account = tally->account;
@@ -173,6 +190,8 @@ static Verdict judge(const Resources *resources, Search *search, const Tally *ta
              .is_one_buffer = tally->evidence.count <= FEW_BLOCKS,
              .is_in_use = is_in_use};
   Verdict verdict = search_judge(search, history, sizes, it, false);
+  if (account->kind == HOLDER_THREADS && is_in_use && verdict.kind != VERDICT_STEADY)
+    return (Verdict){.kind = VERDICT_STEADY, .reason = "are the workers of a pool, and wait for tasks"};
   if (account->acquisitions <= FEW_BLOCKS && verdict.kind == VERDICT_UNDECIDED)
     return (Verdict){.kind = VERDICT_STEADY, .reason = "was acquired once"};
   return reconsider_cleaned(tally, verdict, bounds);
@@ -218,6 +237,11 @@ static void absorb(Holder *holder, Holder *part) {
   search_retract(part);
 }
 
+// What threads hold is theirs whatever it does.
+static bool is_same_fault(const Holder *holder, const Holder *pile) {
+  return holder_counts(holder) && (holder->kind == HOLDER_THREADS || pile->verdict != VERDICT_STEADY);
+}
+
 static void judge_account(const Resources *resources, Search *search, const Account *account, Resource *const *items,
                           size_t count) {
   Tally tally = tally_up(search, account, items, count);
@@ -236,8 +260,7 @@ static void judge_account(const Resources *resources, Search *search, const Acco
   search_describe(search, &holder, verdict, tally.evidence, account->kind != HOLDER_NATIVE);
   holder.acquired = holder.site ? holder.site : account->stack;
   holder.site = NULL;
-  for (; pile && pile->holder->verdict != VERDICT_STEADY && (verdict_counts(verdict) || holder_counts(pile->holder)) &&
-         verdict.kind != VERDICT_STEADY;
+  for (; pile && is_same_fault(&holder, pile->holder);
        pile = account->kind == HOLDER_THREADS ? pile_of(search, &tally) : NULL) {
     if (account->kind == HOLDER_CLASSES) { // The pile's size has the classes in it.
       holder.retained_bytes = holder.native_bytes = 0;
@@ -249,7 +272,7 @@ static void judge_account(const Resources *resources, Search *search, const Acco
   if (holder.chains.count == 0 && tally.place)
     chains_add(search, &holder, chains_to(search, tally.place, holder_above(tally.place, tally.count)));
   table_clear(&tally.threads);
-  double least = account->kind == HOLDER_NATIVE ? PILES_LEAST_BYTES : verdict_bounds(account->kind, 0).leak / 2;
+  double least = account->kind == HOLDER_NATIVE ? PILES_LEAST_BYTES : LEAST_POOL;
   if (holder_counts(&holder) || (account->kind == HOLDER_NATIVE ? tally.size : tally.count) >= least)
     search_add(search, &holder);
 }
@@ -268,11 +291,10 @@ void resources_judge(const Resources *resources, Search *search) {
   if (!resources->books)
     return;
   size_t total = resources->books->count;
-  qsort(resources->all, total, sizeof *resources->all, compare_resources);
+
   for (size_t first = 0, end = 0; first < total; first = end) {
     const Account *account = resources->all[first]->account;
-    while (end < total && resources->all[end]->account == account)
-      end++;
+    end = account_end(resources, first);
     if (!account->of_buffers && account->kind != HOLDER_LOADERS && account->peak_size >= LEAST_POOL)
       judge_account(resources, search, account, resources->all + first, end - first);
   }

@@ -21,9 +21,9 @@ void resources_close(Resources *resources);
 void resources_see(const Resources *resources, const Sighting *it);
 
 // After that walk. The first notes in its checkpoint how many classes each line has alive. The second gives the inquiry
-// the births of the buffers and the loaders, for which its lists have room.
+// the births of the buffers and the loaders, for which its lists have room, and the workers of pools.
 void resources_count(const Resources *resources, Search *search);
-void resources_add_births(const Resources *resources, Inquiry *inquiry);
+void resources_inform(const Resources *resources, Inquiry *inquiry);
 
 // Adds the findings. One that a pile of the heap already tells of takes that one's place.
 void resources_judge(const Resources *resources, Search *search);

@@ -9,7 +9,13 @@
 
 #include <math.h>
 
-enum { FINDINGS_SCRATCH_BYTES = 128 << 20, HISTORY_POINTS = 24, LEAST_SAMPLES = 8 };
+enum {
+  FINDINGS_SCRATCH_BYTES = 128 << 20,
+  THREAD_BYTES = 16 << 10,
+  RESERVED_HOLDERS = 12, // Of the room in the findings, for those that count.
+  HISTORY_POINTS = 24,
+  LEAST_SAMPLES = 8
+};
 
 Verdict search_judge(Search *search, const History *history, const double *sizes, Case it, bool on_stack) {
   Curve *curve = search->curve;
@@ -57,7 +63,8 @@ void search_describe(Search *search, Holder *holder, Verdict verdict, Evidence e
 
 Holder *search_add(Search *search, const Holder *holder) {
   Findings *findings = search->findings;
-  if (findings->count == FINDINGS_MAX_HOLDERS) {
+  if (findings->count >=
+      FINDINGS_MAX_HOLDERS - (holder_counts(holder) || holder->kind == HOLDER_LOADERS ? 0 : RESERVED_HOLDERS)) {
     findings->search.unlisted += holder_counts(holder);
     return NULL;
   }
@@ -87,7 +94,10 @@ static bool count(Search *search) {
       !walk_count(&search->walk, inquiry->samples || inquiry->observer ? &placer.observer : NULL))
     return false;
   Checkpoint *checkpoint = history_add(inquiry->history, inquiry->now);
-  checkpoint_add_places(checkpoint, &search->walk.places, search->walk.classes);
+  uint64_t threads = 0;
+  for (uint32_t i = 0; i < search->walk.roots.count; i++)
+    threads += search->walk.roots.items[i].kind == HEAP_ROOT_THREAD;
+  checkpoint_add_places(checkpoint, &search->walk.places, search->walk.classes, threads);
   loaders_count(search, checkpoint);
   if (inquiry->counted)
     inquiry->counted(inquiry, search);
@@ -125,12 +135,19 @@ static void prepare(Search *search) {
   }
 }
 
-static int compare_holders(const void *left, const void *right) {
+// A dump has the objects of threads but not their stacks, which are far larger.
+static uint64_t rank_of(const Holder *holder, Basis basis) {
+  return holder->retained_bytes +
+         (basis == BASIS_MOMENT && holder->kind == HOLDER_THREADS ? holder->count * THREAD_BYTES : 0);
+}
+
+static int compare_holders(const void *left, const void *right, void *state) {
+  Basis basis = ((const Inquiry *)state)->basis;
   const Holder *a = left, *b = right;
   if (search_is_retracted(a) != search_is_retracted(b))
     return search_is_retracted(a) ? 1 : -1;
-  if (a->retained_bytes != b->retained_bytes)
-    return a->retained_bytes > b->retained_bytes ? -1 : 1;
+  if (rank_of(a, basis) != rank_of(b, basis))
+    return rank_of(a, basis) > rank_of(b, basis) ? -1 : 1;
   return (a->count < b->count) - (a->count > b->count);
 }
 
@@ -151,7 +168,7 @@ static bool find(Search *search) {
     inquiry->measured(inquiry, search);
   if (!loaders_measure(search))
     return false;
-  qsort(findings->holders, findings->count, sizeof *findings->holders, compare_holders);
+  qsort_r(findings->holders, findings->count, sizeof *findings->holders, compare_holders, inquiry);
   while (findings->count > 0 && search_is_retracted(&findings->holders[findings->count - 1]))
     findings->count--;
   for (size_t i = 0; i < findings->count; i++)

@@ -25,6 +25,7 @@ typedef struct Inquiry {
   Sample *samples;        // By `HeapObject.sample`. The search sets their places.
   Evidence evidence;      // Those, and any that `counted` adds. The search sorts them.
   Evidence loader_births; // Their objects are class loaders.
+  uint64_t pool_workers;  // How many of the running threads belong to pools.
   const char *why;        // A class whose instances are to be explained.
   bool show_keys;
   WalkObserver *observer;                                 // Of the first walk.

@@ -28,7 +28,7 @@ Bounds verdict_bounds(HolderKind kind, uint64_t live_bytes) {
   if (kind > HOLDER_NATIVE)
     return counts[kind];
   double tenth = (double)live_bytes / 10;
-  return (Bounds){fmin(fmax(tenth, SMALLEST_LEAK_BYTES), SURE_LEAK_BYTES),
+  return (Bounds){fmin(fmax((double)live_bytes / 4, SMALLEST_LEAK_BYTES), SURE_LEAK_BYTES),
                   fmin(fmax(tenth, SURE_LEAK_BYTES), SURE_DOUBT_BYTES)};
 }
 
@@ -89,8 +89,10 @@ static bool outweighs_its_swings(const Case *it, double from, double total) {
   double span = curve_end(curve) - from, newer = evidence_born_after(it->evidence, (uint64_t)from);
   double older = fmax(0, curve_now(curve) - newer + evidence_noise(it->evidence, newer));
   double lasting = newer - evidence_born_after(it->evidence, (uint64_t)(from + span / 2));
-  return total >= 2 * curve_largest_fall(curve, fmin(from, it->startup_end_at)) &&
-         (lasting >= total / 4 || total >= 2 * (curve_peak_before(curve, from) - older));
+  double since = fmin(from, it->startup_end_at);
+  return total >= 2 * curve_largest_fall(curve, since) &&
+         curve_peak(curve, since, from + span / 2) <= curve_now(curve) - total / 4 &&
+         (lasting >= total / 4 || total >= 2 * (curve_peak(curve, 0, from) - older));
 }
 
 static bool keeps_gaining_since(const Case *it, double from) {
@@ -123,14 +125,19 @@ static double growing_since(const Case *it) {
 
 // Explanations.
 
-// It is emptied now and then, has been about as large before, and is not left with more each time.
-static bool comes_and_goes(const Case *it) {
+// Whatever else comes and goes, much that it got after start-up has stayed, and it is larger by that.
+static bool keeps_a_residue(const Case *it) {
   const Curve *curve = it->curve;
-  double now = curve_now(curve), from = it->startup_end_at, end = curve_end(curve), third = (end - from) / 3;
+  double from = it->startup_end_at, end = curve_end(curve), third = (end - from) / 3;
   double lasting = evidence_born_after(it->evidence, (uint64_t)from) -
                    evidence_born_after(it->evidence, (uint64_t)(from + 2 * third));
-  bool rises = curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 2;
-  return curve_largest_fall(curve, curve_start(curve)) >= now / 2 && !(lasting > now / 5 && rises);
+  return lasting > curve_now(curve) / 8 &&
+         curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
+}
+
+// It is emptied now and then, and has been about as large before.
+static bool comes_and_goes(const Case *it) {
+  return curve_largest_fall(it->curve, curve_start(it->curve)) >= curve_now(it->curve) / 2 && !keeps_a_residue(it);
 }
 
 static bool replaces_without_growing(const Case *it, double full_at, double least_share) {
@@ -184,14 +191,35 @@ static Verdict judge_early(const Case *it) {
   return verdict(it, VERDICT_STEADY, it->startup_end_at, "built early in the run");
 }
 
+// It was about as large long ago, and has replaced much since. Even growth would have made its last tenth in an eighth
+// of the time that it took for the rest.
+static bool has_reached_a_bound(const Case *it, double begun_at) {
+  const Curve *curve = it->curve;
+  double from = it->startup_end_at, now = curve_now(curve), gain = curve_gain(curve, from, curve_end(curve));
+  double end = curve_end(curve), fall = curve_largest_fall(curve, from);
+  double full_at = curve_time_of_size(curve, from, now - fmax(gain / 10, now / 20));
+  double near_at =
+      curve_time_of_size(curve, from, now - fmin(2 * fall, now / 3)); // The checkpoints miss the peaks of a swing.
+  return ((end - full_at >= (full_at - begun_at) / 3 && replaces_without_growing(it, full_at, 1.0 / 3)) ||
+          (end - near_at >= near_at - begun_at && replaces_without_growing(it, near_at, 2.0 / 3))) &&
+         !(fall > now / 4 && keeps_a_residue(it));
+}
+
+// Nearly all of it is one array or buffer, and the line that made that has made no other.
+static bool was_made_once(const Case *it) {
+  const Sample *one = it->is_one_buffer ? evidence_typical(it->evidence, 0) : NULL;
+  return one && one->stack && (double)one->size_bytes >= 0.9 * curve_now(it->curve) &&
+         (!one->activity || one->activity->bytes <= one->size_bytes);
+}
+
 static Verdict judge_later(const Case *it) {
   const Curve *curve = it->curve;
   double from = it->startup_end_at, end = curve_end(curve);
   double begun_at = curve_time_of_share(curve, from, 0.1), full_at = curve_time_of_share(curve, from, 0.9);
-  bool only_swings = curve_gain(curve, from, end) <= fmax(curve_now(curve) / 20, 2 * curve_largest_fall(curve, from));
-  bool is_level = end - full_at >= (full_at - begun_at) / 3; // Even growth takes an eighth as long for its last tenth.
-  if ((only_swings || is_level) && replaces_without_growing(it, only_swings ? from : full_at, 1.0 / 3))
+  if (has_reached_a_bound(it, begun_at))
     return verdict(it, VERDICT_STEADY, from, "replaces its objects without growing");
+  if (was_made_once(it))
+    return verdict(it, VERDICT_STEADY, from, "is one block that was made once");
   if (levels_off(curve))
     return verdict(it, VERDICT_STEADY, from, "gains ever more rarely");
   if (is_from_initializer(it))

@@ -69,7 +69,7 @@ static void list_root(HeapRootVisitor *visitor, HeapRef object, const HeapRoot *
   Walk *walk = self->walk;
   const char *text = root->kind == HEAP_ROOT_CLASS ? "loaded class" : root->name;
   if (text != self->text)
-    self->text = text, self->name = kinds_name(walk->kinds, STEP_ROOT, text);
+    self->text = text, self->name = kinds_name(walk->kinds, STEP_ROOT, java_chain_name(text).chars);
   // A frame holds the class of its code, and through that the statics of a loader that is not permanent.
   bool lasting = root->kind == HEAP_ROOT_STACK && kinds_examine(walk->kinds, walk->graph, object).kind->is_class;
   TRY_ADD(walk, &walk->roots, (WalkRoot){object, root->thread, lasting ? HEAP_ROOT_GLOBAL : root->kind, self->name});
@@ -256,6 +256,7 @@ static inline Colour colour(Walker *self, WalkEntry entry, const Way *way, const
     self->marks[entry.object] = own | MARK_HOLDER;
   self->walk->by_colour[own].objects++;
   self->walk->by_colour[own].bytes += it->object->size_bytes + it->native_bytes;
+  self->walk->buffer_bytes_by_colour[own] += it->kind->is_buffer ? it->native_bytes : 0;
   return own;
 }
 
@@ -361,7 +362,9 @@ static void search_tier(Walker *self, HeapRootKind tier) {
     if (root->kind != tier)
       continue;
     WalkEntry entry = {.object = root->object, .step = root->name->number, .colour = COLOUR_OUTSIDE};
-    HeapRef thread = tier == HEAP_ROOT_THREAD ? root->object : tier == HEAP_ROOT_STACK ? root->thread : 0;
+    HeapRef thread = tier == HEAP_ROOT_THREAD ? root->object : root->thread;
+    if (thread != self->thread)
+      drain(self);
     walk->turn += thread != self->thread;
     self->thread = thread;
     if (tier == HEAP_ROOT_THREAD && self->marks[root->object] == MARK_FLOODED)
@@ -448,7 +451,7 @@ bool walk_count(Walk *walk, WalkObserver *observer) {
 }
 
 bool walk_colour(Walk *walk, WalkObserver *observer) {
-  memset(walk->by_colour, 0, sizeof walk->by_colour);
+
   return search(walk, (Walker){.purpose = COLOURING, .observer = observer});
 }
 
@@ -458,8 +461,7 @@ bool walk_fence(Walk *walk, WalkFence *fence) { return search(walk, (Walker){.pu
 
 static inline void wet(Walk *walk, Flood *flood, HeapRef object) {
   uint8_t *mark = walk_mark(walk, object);
-  uint64_t open = *mark & MARK_HOLDER ? flood->colours & ~flood->dams : flood->colours;
-  if (*mark & MARK_FLOODED || !(open >> *mark % COLOUR_END & 1))
+  if (*mark >= COLOUR_END || !(flood->colours >> *mark & 1))
     return;
   *mark |= MARK_FLOODED;
   TRY_ADD(walk, &flood->flooded, object);

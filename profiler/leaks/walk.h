@@ -73,8 +73,9 @@ typedef struct {
   Amount live;                      // In the heap alone.
   uint64_t classes;                 // How many class objects are among that,
   LIST_OF(const Kind *) unloadable; // and those that have a loader that could go.
-  Amount by_colour[COLOUR_END];     // After `walk_colour`.
-  LIST_OF(Crossing *) crossings;    // After `walk_colour` and `walk_fence`, in the order met.
+  Amount by_colour[COLOUR_END];     // After `walk_colour`, like the next.
+  uint64_t buffer_bytes_by_colour[COLOUR_END];
+  LIST_OF(Crossing *) crossings; // After `walk_colour` and `walk_fence`, in the order met.
 
   // The rest is private.
   Scratch mark_table;
@@ -94,8 +95,8 @@ void walk_close(Walk *walk);
 // Makes the places and counts what is in them. It comes first, and once.
 __attribute__((warn_unused_result)) bool walk_count(Walk *walk, WalkObserver *observer);
 
-// Gives the *territory* of each pile that has a colour that colour: its holders, and all whose shortest path leads
-// through them. Notes every reference that crosses into one, other than to a holder.
+// Comes next, if at all. Gives the *territory* of each pile that has a colour that colour: its holders, and all whose
+// shortest path leads through them. Notes every reference that crosses into one, other than to a holder.
 __attribute__((warn_unused_result)) bool walk_colour(Walk *walk, WalkObserver *observer);
 
 // Colours all that can be reached without passing the fence as outside, and notes every reference that it stops.
@@ -113,10 +114,10 @@ static inline uint32_t walk_entries_in(const HeapObject *object, const Kind *kin
 static inline uint8_t *walk_mark(const Walk *walk, HeapRef object) { return &walk->marks[object - walk->graph->first]; }
 static inline Colour walk_colour_of(const Walk *walk, HeapRef object) { return *walk_mark(walk, object) % COLOUR_END; }
 
-// Spreads over the objects of some colours, and marks them as flooded. Set the first two members and zero the rest.
+// Spreads over the objects of some colours, and marks them as flooded. It does not enter holders. Set the first member
+// and zero the rest.
 typedef struct {
   uint64_t colours; // A bit for each.
-  uint64_t dams;    // The same: it does not enter the holders of these.
   HeapRefs flooded;
   Amount amount;
   uint64_t native_bytes; // The part of `amount` that is outside the heap.

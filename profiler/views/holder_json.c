@@ -102,8 +102,7 @@ static Text summary(const Holder *holder, Basis basis) {
   if (holder->kind == HOLDER_INSTANCES)
     return text_format("%s of %s, %s in themselves", entries_text(holder, holder->count).chars,
                        holder->reason ? holder->reason : "?", text_bytes(holder->retained_bytes).chars);
-  if (basis == BASIS_MOMENT && holder->verdict == VERDICT_UNDECIDED &&
-      (holder->kind != HOLDER_LOADERS || holder->minor))
+  if (holder->verdict == VERDICT_UNDECIDED && (holder->kind == HOLDER_LOADERS ? holder->minor : basis == BASIS_MOMENT))
     return size_text(holder);
   return text_format("%s, %s", size_text(holder).chars, course_text(holder, basis).chars);
 }
@@ -225,6 +224,15 @@ static Text name_of(const Holder *holder) {
               : text_format("%s native code", acquiring_verb(holder));
 }
 
+static Text pile_label(const Chain *chain) {
+  ChainLines folded;
+  chain_text_fold(chain, &folded);
+  size_t index = 0;
+  while (index + 1 < folded.count && !folded.lines[index].piles_up)
+    index++;
+  return folded.lines[index].label;
+}
+
 static void add_figures(json_t *json, const Holder *holder, Basis basis) {
   put_known(json, "retained_bytes", holder->retained_bytes, holder->retained_bytes > 0);
   put_known(json, "native_bytes", holder->native_bytes, holder->native_bytes > 0 || holder->owners > 0);
@@ -256,6 +264,7 @@ static void add_figures(json_t *json, const Holder *holder, Basis basis) {
 json_t *holder_json(const Holder *holder, Basis basis, bool accused, bool show_keys) {
   json_t *json = json_object();
   put_string(json, "name", name_of(holder).chars);
+  put_string(json, "pile", holder->chains.count > 0 ? pile_label(holder->chains.items).chars : NULL);
   put_string(json, "kind", holder_kind_name(holder->kind));
   put_string(json, "summary", summary(holder, basis).chars);
   put_string(json, "verdict", verdict_name(holder->verdict));

@@ -9,6 +9,7 @@ enum {
   CLEAN_LINES = 11, // With the blank line before it, twelve.
   HOLDERS_SHOWN = 5,
   SMALLEST_SHOWN_SHARE = 50,
+  FEWEST_SHOWN = 32, // Threads, descriptors or classes.
   NAMES_ON_A_LINE = 4,
   FAILING_FRAMES_SHOWN = 12,
 };
@@ -44,16 +45,28 @@ static size_t print_list(const char *lead, const json_t *items, FILE *out) {
   return count > 0 && fputs(".\n", out) != EOF;
 }
 
+static bool is_memory(const json_t *holder) {
+  return strcmp(get_string(holder, "kind"), "heap") == 0 || strcmp(get_string(holder, "kind"), "native") == 0;
+}
+
 static Text size_of(const json_t *holder) {
-  const char *kind = get_string(holder, "kind");
-  if (strcmp(kind, "heap") != 0 && strcmp(kind, "native") != 0)
-    return text_format("%s %s", get_count(holder, "count").chars, kind);
+  if (!is_memory(holder))
+    return text_format("%s %s", get_count(holder, "count").chars, get_string(holder, "kind"));
   return get_number(holder, "retained_bytes") ? get_bytes(holder, "retained_bytes")
                                               : text_counted(get_number(holder, "samples"), "sample");
 }
 
+// A field of the user's may lead to several of the JDK's piles.
+static Text full_name(const json_t *holder) {
+  const char *name = get_string(holder, "name"), *pile = get_string(holder, "pile");
+  bool is_farther = pile && strchr(pile, '.') && pile[0] != '.' && strcmp(name, pile) != 0;
+  return text_safe(is_farther ? text_format("%s > %s", name, pile).chars : name);
+}
+
 static bool is_worth_a_line(const json_t *holder, uint64_t live_bytes) {
   uint64_t size_bytes = get_number(holder, "retained_bytes");
+  if (!is_memory(holder) && get_number(holder, "count") < FEWEST_SHOWN)
+    return false;
   return !is_true(holder, "accused") && (size_bytes == 0 || size_bytes >= live_bytes / SMALLEST_SHOWN_SHARE ||
                                          strcmp(get_string(holder, "verdict"), "growing") == 0);
 }
@@ -70,7 +83,7 @@ static size_t print_other_holders(const json_t *root, size_t most, FILE *out) {
               is_true(about, "one_moment") ? "Other large holders" : "Largest holders that are explained");
     const char *location = get_string(holder, "location");
     bool has_reason = !is_true(about, "one_moment") || strcmp(get_string(holder, "verdict"), "steady") == 0;
-    fprintf(out, "  %11s  %s%s%s%s\n", size_of(holder).chars, get_text(holder, "name").chars, has_reason ? ": " : "",
+    fprintf(out, "  %11s  %s%s%s%s\n", size_of(holder).chars, full_name(holder).chars, has_reason ? ": " : "",
             has_reason ? get_text(holder, "reason").chars : "",
             location ? text_safe(text_format(" (%s)", location).chars).chars : "");
   }

@@ -14,7 +14,7 @@
 #include "vm/virtual_threads/saved_stack.h"
 #include "vm/virtual_threads/virtual_thread.h"
 
-enum { LONGEST_STRING = 200, LEAST_TASKS = 3 };
+enum { LONGEST_STRING = 200, LEAST_TASKS = 3, WAITING_DEPTH = 12 };
 
 static bool is_own_code(const Class *class) {
   return class->loader != &boot_loader && !describe_is_dependency(class) && !java_is_library(class->binary_name);
@@ -90,9 +90,13 @@ static GcRef thread_object_of(const GcMutator *mutator) {
 
 static GcRef idle_on(const GcRef *slot) {
   const Thread *thread = (const Thread *)((const char *)slot - offsetof(Thread, object));
-  if (thread->waited_count < LEAST_TASKS || *slot == GC_NULL)
-    return GC_NULL;
-  return thread->blocker != GC_NULL ? thread->blocker : *(GcRef *)jdk_field_address(*slot, JDK_THREAD_PARK_BLOCKER);
+  FrameWalker walker = frame_walker_start(&thread->stack);
+  for (int depth = 0; thread->waited_count >= LEAST_TASKS && depth < WAITING_DEPTH && frame_walker_next(&walker);
+       depth++)
+    if (java_takes_task(walker.method->holder->binary_name, method_name(walker.method).bytes,
+                        method_name(walker.method).length))
+      return *(GcRef *)jdk_field_address(*slot, JDK_THREAD_PARK_BLOCKER);
+  return GC_NULL;
 }
 
 // ---- Parked virtual threads
