@@ -33,7 +33,7 @@ def near($value; $error): (. // 0) / ($value | tonumber) - 1 | fabs <= $error;
 JQ
 
 folder=$ROOT/tests/leaks
-compile "$folder"/*.java
+compile -XDignore.symbol.file "$folder"/*.java
 $CC -shared -fPIC -I"$JDK/include" -I"$JDK/include/linux" -o libleaky.so "$folder/leaky.c"
 echo 'leak: no' > fixed.expect
 failed=0

@@ -40,6 +40,7 @@ static double two_bursts(double time, double first) {
 static double table_and_leak(double time, double table) { return table * early(time, 0.05) + (1 - table) * time; }
 static double table_and_late_leak(double time, double from) { return (early(time, 0.05) + late(time, from)) / 2; }
 static double batches(double time, double count) { return fmod(time * count, 1) / fmod(count, 1); }
+static double waves(double time, double count) { return burst(time, 0.2) * (3 + sin(2 * M_PI * count * time)) / 4; }
 static double doubling(double time, double phase) { return exp2(ceil(log2(time) + phase) - ceil(phase)); }
 
 Test(verdict, even_growth_is_a_leak_however_it_is_measured) {
@@ -104,6 +105,12 @@ Test(verdict, a_table_from_start_up_is_clean_unless_its_code_goes_on) {
 Test(verdict, a_cache_that_turns_over_is_clean) {
   expect_each(CLEAN, (Scene){.shape = early, .turnover = 5, .jitter = 0.02}, VALUES(0.02, 0.2, 0.5));
   expect_each(CLEAN, (Scene){.shape = burst, .turnover = 10}, VALUES(0.2, 0.5));
+}
+
+// Checkpoints that lie far apart can keep missing its peaks.
+Test(verdict, a_window_that_swings_is_no_leak) {
+  expect_each(CLEAN, (Scene){.shape = waves, .turnover = 10}, VALUES(4.3, 5.1, 6.6));
+  expect_each(CLEAN | UNDECIDED, (Scene){.shape = waves, .turnover = 10}, VALUES(9.2, 14.3, 30.1));
 }
 
 Test(verdict, a_memo_is_clean_when_it_is_full_and_no_leak_when_it_nearly_is) {
