@@ -1,4 +1,5 @@
-# same_as_java SOURCE...: each program prints on Tenure, also with a tiny young generation, what it prints on `java`.
+# same_as_java SOURCE...: each program prints on Tenure, also with a tiny young generation and with
+# JNI checked, what it prints on `java`.
 . "$ROOT/bench/program.sh"
 
 same_as_java() {
@@ -7,7 +8,7 @@ same_as_java() {
     cd "$ROOT" || return
     mapfile -t arguments < <(program_arguments "${source#"$ROOT"/}")
     "$JDK/bin/java" "${arguments[@]}" > "$here/expected" 2>&1 || fail "$source fails on java: $(cat "$here/expected")"
-    for options in -Xmx512m -Xmn1m; do
+    for options in -Xmx512m -Xmn1m -Xcheck:jni; do
       "$TENURE" $options "${arguments[@]}" 2>&1 | diff "$here/expected" - || fail "$source differs with $options"
     done
   done

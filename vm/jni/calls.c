@@ -36,7 +36,7 @@ static Value value_from_array(BasicType type, jvalue argument) {
 }
 
 // C promotes small integers to int, and float to double.
-static jvalue next_in_list(BasicType type, va_list *list) {
+jvalue jni_next_argument(BasicType type, va_list *list) {
   switch (type) {
   case TYPE_BOOLEAN: return (jvalue){.z = va_arg(*list, int) != 0};
   case TYPE_FLOAT: return (jvalue){.f = (jfloat)va_arg(*list, double)};
@@ -63,7 +63,7 @@ static Result call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, Arg
   if (kind != CALL_STATIC)
     next++->l = kind == CALL_NEW ? handle_new(&scope) : jni_handle(target);
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);)
-    *next++ = value_from_array(p.type, arguments.list ? next_in_list(p.type, arguments.list) : *arguments.array++);
+    *next++ = value_from_array(p.type, arguments.list ? jni_next_argument(p.type, arguments.list) : *arguments.array++);
   Value result = {.l = handle_new(&scope)};
   if ((kind == CALL_NEW && !object_instantiate(t, jni_class(target), values[0].l)) ||
       !dispatch(t, kind, method, values, &result))

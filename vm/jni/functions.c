@@ -4,6 +4,8 @@
 #include "vm/base/console.h"
 #include "vm/base/java_home.h"
 #include "vm/base/log.h"
+#include "vm/base/options.h"
+#include "vm/jni/checks/checks.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
@@ -175,4 +177,6 @@ void jni_functions_prepare(void) {
   jni_add_field_functions(&jni_functions.named);
   jni_add_reference_functions(&jni_functions.named);
   jni_add_string_functions(&jni_functions.named);
+  if (options.check_jni)
+    jni_checks_install();
 }

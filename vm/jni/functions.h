@@ -14,6 +14,10 @@ void jni_add_reference_functions(JniFunctions *table);
 void jni_add_string_functions(JniFunctions *table);
 
 jlong jni_string_utf_length(JNIEnv *env, jstring string);
+jobjectRefType jni_reference_type(Thread *t, jobject object);
+
+// Takes a Java argument of that type off a list.
+jvalue jni_next_argument(BasicType type, va_list *list);
 
 // The process's one JavaVM, once it is being created.
 extern JavaVM jni_vm;

@@ -8,7 +8,9 @@
 
 #include "gc/base/memory.h"
 #include "gc/base/utf8.h"
+#include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/jni/checks/checks.h"
 #include "vm/jni/entry.h"
 #include "vm/jni/libraries.h"
 #include "vm/jni/pins.h"
@@ -36,6 +38,7 @@ typedef double FloatingFunction(Word, Word, Word, Word, Word, Word, Word, Word, 
 typedef struct NativeBinding {
   Builtin *builtin;
   void *_Atomic function; // NULL until it is registered or found.
+  void *_Atomic checked;  // In its place under -Xcheck:jni, which so costs other runs nothing.
   ffi_cif *signature;     // NULL if the function can be called directly.
   bool is_floating;       // It takes or returns a float or a double.
   uint32_t parameter_count;
@@ -85,7 +88,9 @@ static NativeBinding *binding_of(Method *method) {
   return atomic_compare_exchange_strong(&method->native, &known, binding) ? binding : known;
 }
 
-void native_register(Method *method, void *function) { binding_of(method)->function = function; }
+void native_register(Method *method, void *function) {
+  *(options.check_jni ? &binding_of(method)->checked : &binding_of(method)->function) = function;
+}
 
 // Writes at most six bytes for each of `name`, and returns the end.
 static char *mangle(char *out, Symbol name) {
@@ -168,8 +173,9 @@ static Slot result_slot(BasicType type, Word word) {
   }
 }
 
-static bool call_function(Thread *t, const Method *method, const NativeBinding *binding, void *function,
-                          Slot *arguments, Slot *result) {
+__attribute__((always_inline)) static inline bool call_function(Thread *t, const Method *method,
+                                                                const NativeBinding *binding, void *function,
+                                                                Slot *arguments, Slot *result, bool checked) {
   LOCAL_FRAME(frame, t);
   Word w[MAX_WORDS];
   memset(w, 0, DIRECT_WORDS * sizeof *w);
@@ -179,6 +185,11 @@ static bool call_function(Thread *t, const Method *method, const NativeBinding *
   for (uint32_t i = 0; i < binding->parameter_count; arguments += type_slot_count(binding->parameters[i++]))
     w[2 + i] = argument_word(binding->parameters[i], arguments);
   uint32_t outer_pins = t->pins.count;
+  for (uint32_t i = 1; checked && i < 2 + binding->parameter_count; i++)
+    if (i == 1 || binding->parameters[i - 2] == TYPE_REFERENCE)
+      w[i] = (Word)jni_checks_pass(t, (jobject)w[i]);
+  if (checked)
+    jni_checks_cross(t, NULL);
 
   thread_enter_native(t);
   Word word = binding->signature     ? call_through_ffi(binding->signature, function, w)
@@ -186,6 +197,8 @@ static bool call_function(Thread *t, const Method *method, const NativeBinding *
                                      : ((DirectFunction *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7]);
   thread_leave_native(t);
 
+  if (checked)
+    jni_checks_cross(t, method->result_type == TYPE_REFERENCE && !thread_has_exception(t) ? (jobject)word : NULL);
   if (UNLIKELY(t->pins.count > outer_pins))
     pins_outlive_call(t, outer_pins);
   TRY(!thread_has_exception(t));
@@ -196,12 +209,14 @@ static bool call_function(Thread *t, const Method *method, const NativeBinding *
 
 __attribute__((noinline)) static bool bind_and_invoke(Thread *t, Method *method, Slot *arguments, Slot *result) {
   NativeBinding *binding = binding_of(method);
-  if (!binding->builtin && !binding->function) {
+  if (!binding->builtin && !binding->function && !binding->checked) {
     void *function;
     TRY(find_function(t, method, &function));
-    binding->function = function;
+    native_register(method, function);
   }
-  return native_invoke(t, method, arguments, result);
+  void *checked = binding->builtin ? NULL : binding->checked;
+  return checked ? call_function(t, method, binding, checked, arguments, result, true)
+                 : native_invoke(t, method, arguments, result);
 }
 
 bool native_invoke(Thread *t, Method *method, Slot *arguments, Slot *result) {
@@ -211,5 +226,5 @@ bool native_invoke(Thread *t, Method *method, Slot *arguments, Slot *result) {
   void *function = binding ? binding->function : NULL;
   if (UNLIKELY(!function))
     return bind_and_invoke(t, method, arguments, result);
-  return call_function(t, method, binding, function, arguments, result);
+  return call_function(t, method, binding, function, arguments, result, false);
 }

@@ -5,6 +5,7 @@
 
 #include "gc/base/memory.h"
 #include "vm/base/options.h"
+#include "vm/jni/checks/checks.h"
 #include "vm/runtime/upcalls.h"
 
 static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
@@ -25,6 +26,8 @@ static jint push_local_frame(JNIEnv *env, jint capacity) {
 void jni_drop_local_frames(Thread *t, const LocalFrame *outer) {
   while (t->local_frame != outer) {
     LocalFrame *frame = t->local_frame;
+    if (options.check_jni)
+      jni_checks_end_frame(frame);
     t->local_frame = frame->outer;
     free(frame->deleted.items);
     if (frame->pushed)
@@ -87,8 +90,7 @@ static jboolean is_same_object(JNIEnv *env, jobject a, jobject b) {
   return jni_ref(a) == jni_ref(b);
 }
 
-static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
-  JNI_ENTER(env);
+jobjectRefType jni_reference_type(Thread *t, jobject object) {
   const GcRef *slot = (GcRef *)object;
   bool is_argument = (uintptr_t)slot - (uintptr_t)t->stack.base < t->stack.mapped_bytes;
   if (is_argument || is_local_handle(t, object))
@@ -96,6 +98,11 @@ static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
   if (global_handles_contain(GLOBAL_JNI, slot))
     return JNIGlobalRefType;
   return global_handles_contain(GLOBAL_JNI_WEAK, slot) ? JNIWeakGlobalRefType : JNIInvalidRefType;
+}
+
+static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
+  JNI_ENTER(env);
+  return jni_reference_type(t, object);
 }
 
 void jni_add_reference_functions(JniFunctions *table) {

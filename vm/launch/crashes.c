@@ -4,6 +4,7 @@
 
 #include "vm/diagnostics/perf_data.h"
 #include "vm/interpreter/lost_page.h"
+#include "vm/jni/checks/checks.h"
 #include "vm/launch/signal_chain.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/upcalls.h"
@@ -22,6 +23,8 @@ static void report_crash(int number, siginfo_t *info, void *context) {
     return;
   if (lost_page)
     lost_page_abandon_access();
+  if (number == SIGSEGV)
+    jni_checks_explain_fault(info->si_addr);
   if (signal_chain_forward(number, info, context))
     return;
   signal(number, SIG_DFL);

@@ -1,0 +1,167 @@
+// Native code gets a copy in pages of its own, which ends at a page that it cannot touch. On release the elements move
+// back and the copy's pages are poisoned the same way, so that a late or a wild access faults at the very instruction.
+// The few bytes between the copy and its pages' ends hold a pattern, which is checked on release.
+//
+// A pinned array may be written by Java code and other threads meanwhile, so a second copy tells who changed each byte.
+//
+// The JDK's own methods get the real memory: they are not the user's to mend, and they pin large arrays very often.
+#include "vm/jni/checks/loans.h"
+
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum {
+  PATTERN = 0xFB,
+  ALIGNMENT_BYTES = 16,
+  LEAST_FRONT_BYTES = 64,
+  BLOCK_BYTES = 256,
+  POISONED_LOANS = 4096,
+  MOST_OPEN_LOANS = 4096, // A process has only so many mappings. More are lent unguarded.
+  LARGE_BYTES = 256 << 10,
+};
+
+// A library that works through a large array in small pieces would never end, so only so much of those is copied.
+static size_t large_allowance_bytes = (size_t)1 << 30;
+
+typedef struct {
+  uint8_t *pages, *copy, *guard; // The guard is the last page.
+  uint8_t *real, *agreed;
+  size_t size_bytes;
+  const char *lender;
+  uint32_t count; // Pins nest.
+} Loan;
+
+static LIST_OF(Loan) open_loans;
+static Loan poisoned[POISONED_LOANS];
+static size_t poisoned_count;
+
+static size_t mapped_bytes(const Loan *loan) { return (size_t)(loan->guard - loan->pages) + (size_t)getpagesize(); }
+
+static bool holds(const Loan *loan, const void *address) {
+  return loan->pages && (uintptr_t)address - (uintptr_t)loan->pages < mapped_bytes(loan);
+}
+
+static Loan *find(Loan *loans, size_t count, const void *address) {
+  while (count-- > 0)
+    if (holds(&loans[count], address))
+      return &loans[count];
+  return NULL;
+}
+
+static const Loan *find_poisoned(const void *address) {
+  return find(poisoned, MIN(poisoned_count, POISONED_LOANS), address);
+}
+
+static void reconcile(const Loan *loan) {
+  for (size_t first = 0; first < loan->size_bytes; first += BLOCK_BYTES) {
+    size_t count = MIN(BLOCK_BYTES, loan->size_bytes - first);
+    uint8_t *copy = loan->copy + first, *real = loan->real + first, *agreed = loan->agreed + first;
+    if (memcmp(copy, agreed, count) == 0 && memcmp(real, agreed, count) == 0)
+      continue;
+    for (size_t i = 0; i < count; i++) {
+      if (copy[i] != agreed[i])
+        real[i] = agreed[i] = copy[i];
+      else if (real[i] != agreed[i])
+        copy[i] = agreed[i] = real[i];
+    }
+  }
+}
+
+static Loan *lend(const void *real, size_t size_bytes, const char *lender) {
+  for (Loan *loan = open_loans.items; loan != open_loans.items + open_loans.count; loan++) {
+    if (loan->real == real) {
+      reconcile(loan);
+      return loan;
+    }
+  }
+  size_t charged_bytes = size_bytes >= LARGE_BYTES ? size_bytes : 0, page_bytes = (size_t)getpagesize();
+  if (open_loans.count == MOST_OPEN_LOANS || charged_bytes > large_allowance_bytes)
+    return NULL;
+  large_allowance_bytes -= charged_bytes;
+  size_t aligned_bytes = roundup(size_bytes, ALIGNMENT_BYTES);
+  size_t usable_bytes = roundup(LEAST_FRONT_BYTES + aligned_bytes, page_bytes);
+  uint8_t *pages = mmap(NULL, usable_bytes + page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED)
+    return NULL;
+  Loan loan = {pages,
+               pages + usable_bytes - aligned_bytes,
+               pages + usable_bytes,
+               (uint8_t *)real,
+               .size_bytes = size_bytes,
+               .lender = lender};
+  mprotect(loan.guard, page_bytes, PROT_NONE);
+  memset(pages, PATTERN, usable_bytes);
+  loan.agreed = memcpy(memory_resize(NULL, size_bytes + 1, 1), real, size_bytes);
+  memcpy(loan.copy, loan.agreed, size_bytes);
+  LIST_ADD(&open_loans, loan);
+  return &open_loans.items[open_loans.count - 1];
+}
+
+void *loans_open(JNIEnv *env, const void *real, size_t size_bytes, const char *lender) {
+  const Method *method = mistake_method(thread_from_env(env));
+  if (!real || (method && method->holder->trusted))
+    return (void *)real;
+  lock_take(&checks_lock);
+  Loan *loan = lend(real, size_bytes, lender);
+  void *pointer = loan ? loan->copy : (void *)real;
+  if (loan)
+    loan->count++;
+  lock_release(&checks_lock);
+  return pointer;
+}
+
+static bool has_pattern(const uint8_t *start, const uint8_t *end) {
+  return start == end || (*start == PATTERN && memcmp(start, start + 1, (size_t)(end - start) - 1) == 0);
+}
+
+static void poison(Loan *loan) {
+  Loan *oldest = &poisoned[poisoned_count++ % POISONED_LOANS];
+  if (oldest->pages)
+    munmap(oldest->pages, mapped_bytes(oldest));
+  (void)mmap(loan->pages, mapped_bytes(loan), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  free(loan->agreed);
+  *oldest = *loan;
+  *loan = open_loans.items[--open_loans.count];
+}
+
+void *loans_close(const void *pointer, const char *user, bool keep_open) {
+  lock_take(&checks_lock);
+  Loan *loan = find(open_loans.items, open_loans.count, pointer);
+  const char *mistake = NULL;
+  if (!loan)
+    mistake = find_poisoned(pointer) ? "a pointer that was released before" : NULL;
+  else if (pointer != loan->copy)
+    mistake = "a pointer other than the one that was lent";
+  else if (!has_pattern(loan->copy + loan->size_bytes, loan->guard))
+    mistake = "memory that has been written past its end";
+  else if (!has_pattern(loan->pages, loan->copy))
+    mistake = "memory that has been written before its start";
+  void *real = loan ? loan->real : (void *)pointer;
+  if (loan && !mistake)
+    reconcile(loan);
+  if (loan && !mistake && !keep_open && --loan->count == 0)
+    poison(loan);
+  lock_release(&checks_lock);
+  if (mistake)
+    mistake_fatal("%s got %s", user, mistake);
+  return real;
+}
+
+void loans_reconcile(void) {
+  lock_take(&checks_lock);
+  for (uint32_t i = 0; i < open_loans.count; i++)
+    if (strstr(open_loans.items[i].lender, "Critical"))
+      reconcile(&open_loans.items[i]);
+  lock_release(&checks_lock);
+}
+
+// It takes no lock, since the process is lost anyway.
+void jni_checks_explain_fault(const void *address) {
+  const Loan *loan = find(open_loans.items, open_loans.count, address);
+  if (loan)
+    mistake_fatal("it read or wrote past the end of the %zu bytes from %s, at byte %td", loan->size_bytes, loan->lender,
+                  (const uint8_t *)address - loan->copy);
+  if ((loan = find_poisoned(address)))
+    mistake_fatal("it used the pointer from %s after its release", loan->lender);
+}
