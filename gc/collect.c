@@ -9,6 +9,7 @@
 #include "gc/pin_counter.h"
 #include "gc/policy.h"
 #include "gc/roots.h"
+#include "gc/stress.h"
 #include "gc/workers.h"
 
 #include <inttypes.h>
@@ -187,6 +188,8 @@ static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause)
 }
 
 GcScope gc_collect_stopped(const GcMutator *self, GcScope scope, GcCause cause) {
+  for (uint32_t owed = gc_stress_first_failures_owed(); owed > (scope == GC_YOUNG); owed--)
+    collect(self, GC_YOUNG, GC_CAUSE_STRESS);
   size_t used_blocks = gc_blocks_count(GC_BLOCK_OLD) + gc_blocks_count(GC_BLOCK_YOUNG);
   if (gc_cards_suspended && used_blocks > gc_policy.survival.old_blocks)
     scope = GC_FULL; // There is no room to promote everything, and no record of what to keep.

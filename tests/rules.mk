@@ -83,6 +83,8 @@ $(eval $(call unit_test_rule,gc,$(GC_LAYER)))
 $(eval $(call unit_test_rule,jfr,$(JFR_LAYER)))
 $(eval $(call unit_test_rule,profiler,$(PROFILER_LAYER)))
 $(eval $(call unit_test_rule,vm,$(VM_LAYER)))
+$(BUILD)/tests/vm/cli/comparison_test: $(BUILD)/obj/vm/cli/comparison.o
+$(BUILD)/tests/vm/cli/shrink_test: $(BUILD)/obj/vm/cli/shrink.o
 
 .SECONDEXPANSION:
 

@@ -23,7 +23,7 @@ static FILE *reopen(int file) {
   return stream;
 }
 
-static int new_file(void) {
+int capture_new_file(void) {
   char *path;
   int file = asprintf(&path, "%s.XXXXXX", child_temporary_recording()) < 0 ? -1 : mkostemp(path, O_CLOEXEC);
   if (file < 0)
@@ -63,10 +63,10 @@ static void check_room(int file) {
 
 Capture capture_run(Child child) {
   static int saved_input = -1;
-  Capture capture = {.streams = {saved_input, new_file(), new_file()}};
+  Capture capture = {.streams = {saved_input, capture_new_file(), capture_new_file()}};
   pid_t feeder = 0;
   if (saved_input < 0) {
-    saved_input = new_file();
+    saved_input = capture_new_file();
     feeder = start_feeder(saved_input, &capture.streams[STDIN_FILENO]);
   } else {
     lseek(saved_input, 0, SEEK_SET);
@@ -87,42 +87,8 @@ void capture_close(const Capture *capture) {
   close(capture->streams[STDERR_FILENO]);
 }
 
-uint64_t capture_first_difference(const Capture *a, const Capture *b, int stream) {
-  FILE *first = reopen(a->streams[stream]), *second = reopen(b->streams[stream]);
-  uint64_t line = 1;
-  for (int byte; (byte = getc_unlocked(first)) == getc_unlocked(second); line += byte == '\n') {
-    if (byte == EOF) {
-      line = 0;
-      break;
-    }
-  }
-  fclose(first);
-  fclose(second);
-  return line;
-}
-
-// The sum of a hash of each line, which is the same for any order of them.
-static uint64_t hash_lines(int file) {
+void capture_print(int file, uint64_t first, uint64_t count, const char *label, FILE *out) {
   FILE *in = reopen(file);
-  uint64_t sum = 0, line = 0;
-  for (int byte; (byte = getc_unlocked(in)) != EOF;) {
-    line = (line + (uint64_t)byte + 1) * 0x9E3779B97F4A7C15;
-    line ^= line >> 32;
-    if (byte == '\n') {
-      sum += line;
-      line = 0;
-    }
-  }
-  fclose(in);
-  return sum + line;
-}
-
-bool capture_same_lines(const Capture *a, const Capture *b, int stream) {
-  return hash_lines(a->streams[stream]) == hash_lines(b->streams[stream]);
-}
-
-void capture_print(const Capture *capture, int stream, uint64_t first, uint64_t count, const char *label, FILE *out) {
-  FILE *in = reopen(capture->streams[stream]);
   char *line = NULL;
   size_t capacity = 0;
   for (uint64_t number = 1; number < first + count && getline(&line, &capacity, in) > 0; number++) {

@@ -92,13 +92,20 @@ static void become(const Child *child) {
   free(arguments);
 }
 
-static ChildEnd await(pid_t pid, const sigset_t *signals) {
+static void set_alarm(uint64_t seconds) { alarm(seconds < UINT_MAX ? (unsigned)seconds : UINT_MAX); }
+
+static ChildEnd await(const Child *child, pid_t pid, const sigset_t *signals) {
   ChildEnd end = {0};
   int status = 0;
+  set_alarm(child->duration_seconds != 0 ? child->duration_seconds : child->timeout_seconds);
   while (waitpid(pid, &status, WNOHANG) == 0) {
     siginfo_t received;
     int signal = sigwaitinfo(signals, &received);
-    if (signal == SIGALRM) {
+    if (signal == SIGALRM && child->duration_seconds != 0 && !end.lasted) {
+      end.lasted = true;
+      kill(pid, SIGTERM);
+      set_alarm(child->timeout_seconds);
+    } else if (signal == SIGALRM) {
       end.timed_out = true;
       kill(pid, SIGKILL);
     } else if (signal > 0 && signal != SIGCHLD) {
@@ -137,8 +144,7 @@ ChildEnd child_run(const Child *child) {
   }
   if (pid < 0)
     err(EXIT_TROUBLE, "cannot start the program");
-  alarm(child->timeout_seconds < UINT_MAX ? (unsigned)child->timeout_seconds : UINT_MAX);
-  ChildEnd end = await(pid, &signals);
+  ChildEnd end = await(child, pid, &signals);
   alarm(0);
   sigprocmask(SIG_SETMASK, &before, NULL);
 

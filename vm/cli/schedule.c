@@ -1,51 +1,79 @@
 // The seed is used twice. Here it picks the character of the run: many collections or few, failures rare or of every
 // copy. In the VM it picks the moments. Intervals are scaled to the program, so that a short run has enough
 // collections to meet failures and a long one is not slowed by thousands, each verified.
+//
+// A server's load is not known, so its collections fall due often and the VM skips those that it has no time for.
 #include "vm/cli/schedule.h"
 
+#include "gc/stress.h"
+
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-static uint64_t draw_below(unsigned short state[3], uint64_t limit) { return (uint64_t)(erand48(state) * limit); }
+enum { SERVER_ALLOCATIONS = 500, SERVER_PAUSE_PERCENT = 25 };
 
-static uint64_t draw_failure_count(unsigned short state[3]) {
-  static const uint64_t one_copy_in[] = {2, 5, 20, 100};
-  return one_copy_in[draw_below(state, sizeof one_copy_in / sizeof *one_copy_in)];
+static uint64_t draw_below(uint64_t *state, uint64_t limit) { return gc_random(state) % limit; }
+
+void schedule_add(Schedule *schedule, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  LIST_ADD(schedule, memory_format_list(format, arguments));
+  va_end(arguments);
+  LIST_ADD(schedule, NULL);
+  schedule->count--;
 }
 
-void schedule_draw(Schedule *schedule, uint64_t seed, uint64_t allocations) {
-  uint64_t mixed = seed * 0x9E3779B97F4A7C15; // Neighbouring seeds must not begin with neighbouring draws.
-  unsigned short state[3] = {mixed >> 16, mixed >> 32, mixed >> 48};
-  uint64_t young_interval = 1 + allocations / (12 << draw_below(state, 3));
-  uint64_t full_interval = young_interval * (4 + draw_below(state, 12));
-  uint64_t promotion_count = draw_failure_count(state), promotion_interval = 1 + draw_below(state, 3);
-  uint64_t evacuation_count = draw_failure_count(state), evacuation_interval = 1 + draw_below(state, 3);
-
-  const struct {
-    const char *name;
-    uint64_t value; // 0 for a flag.
-  } options[SCHEDULE_OPTIONS] = {
-      {"StressSeed", seed},
-      {"+ScavengeALot", 0},
-      {"ScavengeALotInterval", young_interval},
-      {"+FullGCALot", 0},
-      {"FullGCALotInterval", full_interval},
-      {"+PromotionFailureALot", 0},
-      {"PromotionFailureALotCount", promotion_count},
-      {"PromotionFailureALotInterval", promotion_interval},
-      {"+EvacuationFailureALot", 0},
-      {"EvacuationFailureALotCount", evacuation_count},
-      {"EvacuationFailureALotInterval", evacuation_interval},
-      {"+VerifyBeforeGC", 0},
-      {"+VerifyAfterGC", 0},
-  };
-  for (size_t i = 0; i < SCHEDULE_OPTIONS; i++) {
-    char *text = schedule->options[i] = schedule->text[i];
-    if (options[i].value == 0)
-      snprintf(text, sizeof *schedule->text, "-XX:%s", options[i].name);
-    else
-      snprintf(text, sizeof *schedule->text, "-XX:%s=%" PRIu64, options[i].name, options[i].value);
+static Schedule draw(uint64_t *state, uint64_t young_interval, bool with_counts) {
+  static const uint32_t one_copy_in[] = {2, 5, 20, 100};
+  Schedule schedule = {0};
+  schedule_add(&schedule, "-XX:+ScavengeALot");
+  schedule_add(&schedule, "-XX:ScavengeALotInterval=%" PRIu64, young_interval);
+  schedule_add(&schedule, "-XX:+FullGCALot");
+  schedule_add(&schedule, "-XX:FullGCALotInterval=%" PRIu64, young_interval * (4 + draw_below(state, 12)));
+  for (const char *const *kind = (const char *[]){"Promotion", "Evacuation", NULL}; *kind != NULL; kind++) {
+    schedule_add(&schedule, "-XX:+%sFailureALot", *kind);
+    if (with_counts)
+      schedule_add(&schedule, "-XX:%sFailureALotCount=%u", *kind,
+                   one_copy_in[draw_below(state, sizeof one_copy_in / sizeof *one_copy_in)]);
+    schedule_add(&schedule, "-XX:%sFailureALotInterval=%" PRIu64, *kind, 1 + draw_below(state, 3));
   }
-  schedule->options[SCHEDULE_OPTIONS] = NULL;
+  schedule_add(&schedule, "-XX:+VerifyBeforeGC");
+  schedule_add(&schedule, "-XX:+VerifyAfterGC");
+  return schedule;
+}
+
+Schedule schedule_draw(uint64_t seed, uint64_t allocations) {
+  uint64_t state = gc_random(&(uint64_t){seed});
+  Schedule schedule = draw(&state, 1 + allocations / (12 << draw_below(&state, 3)), true);
+  schedule_add(&schedule, "-XX:StressSeed=%" PRIu64, seed);
+  return schedule;
+}
+
+Schedule schedule_draw_for_server(uint64_t seed) {
+  Schedule schedule = draw(&seed, SERVER_ALLOCATIONS + draw_below(&seed, SERVER_ALLOCATIONS), false);
+  schedule_add(&schedule, "-XX:StressPausePercent=%d", SERVER_PAUSE_PERCENT);
+  return schedule;
+}
+
+static void select_steps(Schedule *schedule, const char *kind, const Selection *selection) {
+  if (selection->prefix == SELECT_ALL)
+    return;
+  AUTO_FREE char *numbers = NULL;
+  FILE *out = memory_stream(&numbers, &(size_t){0});
+  if (selection->prefix > 0)
+    fprintf(out, ",1-%" PRIu64, selection->prefix);
+  for (uint32_t i = selection->later.count; i-- > 0;)
+    fprintf(out, ",%" PRIu64, selection->later.items[i]);
+  fclose(out);
+  schedule_add(schedule, "-XX:Stress%s=%s", kind, numbers[0] != '\0' ? numbers + 1 : "0");
+}
+
+void schedule_select(Schedule *schedule, const Selection *collections, const Selection *failures) {
+  select_steps(schedule, "Collections", collections);
+  select_steps(schedule, "Failures", failures);
+}
+
+void schedule_free(Schedule *schedule) {
+  for (uint32_t i = 0; i < schedule->count; i++)
+    free(schedule->items[i]);
+  free(schedule->items);
 }

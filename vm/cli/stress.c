@@ -1,229 +1,201 @@
-// The program runs once undisturbed, and then under one schedule after another. The VM verifies the heap around every
-// collection and dies if it is damaged, so a run is judged from outside: by how it ended and what it printed. Each
-// run's failure records come from its recording.
-//
-// A difference may be the program's own doing. Before the first is blamed on the collector, the program runs
-// undisturbed a few more times, and whatever differs among those runs is not compared again. The order of the lines
-// is a matter of its own: a collection changes when threads run, so it counts only for a program that starts none.
+// The program runs once undisturbed, and then under one schedule after another. Each run's failure records come from
+// its recording. A schedule that goes wrong is run again with ever fewer of its steps.
 #include "vm/cli/stress.h"
 
-#include "profiler/text.h"
-#include "vm/cli/capture.h"
-#include "vm/cli/mistakes.h"
+#include "vm/cli/judge.h"
 #include "vm/cli/schedule.h"
 #include "vm/cli/stress_report.h"
 
 #include <err.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-// What is compared between runs. The two streams have their file numbers.
-typedef enum { EXIT_STATUS, OUTPUT = STDOUT_FILENO, ERRORS = STDERR_FILENO, ORDER, ASPECT_COUNT } Aspect;
-static const char *const ASPECT_NAMES[] = {"exit status", "standard output", "standard error", "order of lines"};
-
 enum {
-  CONTROL_RUNS = 5,
   TYPICAL_OBJECT_BYTES = 48,
   FEWEST_ALLOCATIONS = 2048, // Starting the class library takes more than this.
   ENOUGH_COLLECTIONS = 200,
+  MOST_TRIALS = 200,       // To shrink one schedule.
+  SHRINKING_TIMEOUTS = 3,  // All the shrinking together may take so many times as long as one run may.
+  SERVER_END_SECONDS = 60, // From SIGTERM.
 };
 
 typedef struct {
-  const CommandLine *line;
-  uint64_t timeout_seconds;
-  uint64_t allocations; // A guess at how many the program makes.
-  Capture undisturbed;
-  bool has_threads;
-  bool controlled;  // The runs that find what varies have been made.
-  bool interrupted; // By Ctrl-C or the like. The run that met it does not count.
-  bool varies[ASPECT_COUNT];
+  Judge judge;
   StressReport report;
+  uint64_t allocations; // A guess at how many the program makes.
+  uint64_t shrinking_seconds;
 } Stress;
 
-static void show_progress(const char *text) {
-  if (isatty(STDERR_FILENO))
-    fprintf(stderr, "\r\033[K%s", text);
-}
+static uint64_t current_seed(const Stress *stress) { return stress->report.first_seed + stress->report.runs; }
 
-static Capture run(Stress *stress, char *const *options, const char *progress) {
-  show_progress(progress);
-  Capture capture = capture_run((Child){
-      .options = options,
-      .program = stress->line->program,
-      .recording_path = child_temporary_recording(),
-      .recording_settings = "",
-      .timeout_seconds = stress->timeout_seconds,
-  });
-  show_progress("");
-  stress->interrupted |= capture.end.interrupted;
-  return capture;
-}
-
-// Any seed fixes identity hashes and the order of Set.of, to the values that the disturbed runs will have.
-static Capture run_undisturbed(Stress *stress, const char *progress) {
-  return run(stress, (char *[]){"-XX:StressSeed=1", NULL}, progress);
-}
-
-static Model *load_recording(const Capture *capture) {
-  return capture->end.recorded && capture->end.signal == 0 ? model_load(child_temporary_recording()) : NULL;
-}
-
-// Exits with a message unless the program ran to an end of its own.
-static Model *load_baseline(const Stress *stress) {
-  const Capture *first = &stress->undisturbed;
-  if (stress->interrupted || first->end.timed_out)
-    errx(EXIT_TROUBLE, "the undisturbed run did not end; stress needs a program that ends by itself");
-  Model *model = load_recording(first);
-  if (model != NULL && !model->never_started)
-    return model;
-  model_free(model);
-  capture_print(first, ERRORS, 1, 20, "", stderr);
-  if (first->end.signal != 0)
-    errx(EXIT_TROUBLE, "the program dies (%s) even when undisturbed", strsignal(first->end.signal));
-  capture_print(first, OUTPUT, 1, 20, "", stderr); // Where the VM says why it could not be created.
-  mistakes_explain_no_start(stress->line);
-  exit(EXIT_TROUBLE);
+static Schedule draw_schedule(const Stress *stress, uint64_t allocations) {
+  Schedule schedule = stress->judge.duration_seconds != 0 ? schedule_draw_for_server(current_seed(stress))
+                                                          : schedule_draw(current_seed(stress), allocations);
+  schedule_add(&schedule, "-XX:+CheckJNICalls");
+  schedule_add(&schedule, "-XX:+FatalJNIWarnings");
+  return schedule;
 }
 
 static void take_baseline(Stress *stress) {
-  time_t start = time(NULL);
-  const Capture *first = &stress->undisturbed;
-  stress->undisturbed = run_undisturbed(stress, "Waiting for the undisturbed run to end");
-  if (stress->timeout_seconds == 0)
-    stress->timeout_seconds = 60 + 100 * (time(NULL) - start);
-
-  Model *model = load_baseline(stress);
+  Model *model = judge_take_baseline(&stress->judge);
   // A power of two, so that a little noise in the figure does not change the schedules.
   stress->allocations = FEWEST_ALLOCATIONS;
   while (stress->allocations < model->allocation_sites.total / TYPICAL_OBJECT_BYTES)
     stress->allocations *= 2;
-  stress->has_threads = model->program_started_threads;
   model_free(model);
+  const Capture *first = &stress->judge.undisturbed;
   if (first->end.status != 0) {
     fprintf(stress->report.out, "Undisturbed, the program exits with status %d.\n", first->end.status);
-    capture_print(first, ERRORS, 1, 5, "  ", stress->report.out);
+    capture_print(first->streams[ERRORS], 1, 5, "  ", stress->report.out);
   }
 }
 
-// Judging a run.
+// Shrinking.
 
-// Where a run first departs from the undisturbed one.
 typedef struct {
-  int stream;
-  uint64_t line; // 0 if it does not, and 1 for another exit status.
-} Difference;
+  Shrinking shrinking;
+  Stress *stress;
+  uint64_t allocations;
+  Problem problem;
+  uint32_t trials;
+  char stack[8192]; // At the first step of the last trial that went wrong.
+} Search;
 
-static Difference difference(const Stress *stress, const Capture *capture, Aspect aspect) {
-  if (aspect == EXIT_STATUS)
-    return (Difference){ERRORS, capture->end.status != stress->undisturbed.end.status};
-  for (int stream = OUTPUT; stream <= ERRORS; stream++) {
-    uint64_t line = capture_first_difference(&stress->undisturbed, capture, stream);
-    if (line != 0 && aspect == (capture_same_lines(&stress->undisturbed, capture, stream) ? ORDER : (Aspect)stream))
-      return (Difference){stream, line};
-  }
-  return (Difference){0};
+static Schedule selected_schedule(const Search *search) {
+  Schedule schedule = draw_schedule(search->stress, search->allocations);
+  schedule_select(&schedule, &search->shrinking.collections, &search->shrinking.failures);
+  return schedule;
 }
 
-static void find_what_varies(Stress *stress) {
-  stress->controlled = true;
-  for (int i = 0; i < CONTROL_RUNS && !stress->interrupted; i++) {
-    Capture control = run_undisturbed(stress, "Checking whether the program varies by itself");
-    for (Aspect aspect = 0; aspect < ASPECT_COUNT && !stress->interrupted; aspect++)
-      stress->varies[aspect] |= difference(stress, &control, aspect).line != 0;
-    capture_close(&control);
+static Trial try_selection(Shrinking *shrinking) {
+  Search *search = (Search *)shrinking;
+  Stress *stress = search->stress;
+  Judge *judge = &stress->judge;
+  if (judge->interrupted || search->trials == MOST_TRIALS ||
+      stress->shrinking_seconds >= SHRINKING_TIMEOUTS * judge->timeout_seconds)
+    return TRIAL_NOT_MADE;
+  time_t start = time(NULL);
+  Schedule schedule = selected_schedule(search);
+  Text progress = text_format("Shrinking seed %" PRIu64 ": trial %u", current_seed(stress), ++search->trials);
+  Capture capture = judge_run(judge, schedule.items, progress.chars);
+  bool wrong = !judge->interrupted && judge_compare(judge, &capture).problem == search->problem;
+  if (wrong) {
+    ssize_t length = pread(judge->first_stack, search->stack, sizeof search->stack - 1, 0);
+    const char *last_newline = length > 0 ? memrchr(search->stack, '\n', length) : NULL;
+    search->stack[last_newline ? last_newline - search->stack : 0] = '\0';
   }
+  capture_close(&capture);
+  schedule_free(&schedule);
+  stress->shrinking_seconds += time(NULL) - start;
+  return judge->interrupted ? TRIAL_NOT_MADE : wrong ? TRIAL_WRONG : TRIAL_SOUND;
 }
 
-// Says what is wrong with the run, or nothing, and prints the evidence.
-static Text judge(Stress *stress, const Capture *capture) {
-  if (capture->end.timed_out)
-    return text_format("no end after %" PRIu64 " s", stress->timeout_seconds);
-  if (capture->end.signal != 0) {
-    capture_print(capture, ERRORS, 1, 20, "  ", stress->report.out);
-    return text_format("the VM died (%s)", strsignal(capture->end.signal));
-  }
-  for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-    Difference first = stress->varies[aspect] ? (Difference){0} : difference(stress, capture, aspect);
-    if (first.line == 0)
-      continue;
-    if (aspect == ORDER && stress->has_threads)
-      stress->varies[ORDER] = true;
-    else if (!stress->controlled)
-      find_what_varies(stress);
-    if (stress->varies[aspect] || stress->interrupted)
-      continue;
-    if (aspect == EXIT_STATUS) {
-      capture_print(capture, ERRORS, 1, 20, "  ", stress->report.out);
-      return text_format("exit status %d, not %d", capture->end.status, stress->undisturbed.end.status);
-    }
-    capture_print(&stress->undisturbed, first.stream, first.line, 1, "  undisturbed: ", stress->report.out);
-    capture_print(capture, first.stream, first.line, 1, "  this run:    ", stress->report.out);
-    return text_format("%s differs at line %" PRIu64, ASPECT_NAMES[first.stream], first.line);
-  }
-  return (Text){""};
+static void shrink_schedule(Stress *stress, uint64_t allocations, Problem problem) {
+  Search search = {.shrinking.try = try_selection, .stress = stress, .allocations = allocations, .problem = problem};
+  const Selection *collections = &search.shrinking.collections, *failures = &search.shrinking.failures;
+  bool is_fewest = shrink(&search.shrinking);
+  Schedule schedule = selected_schedule(&search);
+  if (collections->prefix == SELECT_ALL && failures->prefix == SELECT_ALL)
+    fputs("It could not be shrunk: it did not go wrong again in the time that there was.\n", stress->report.out);
+  else
+    stress_report_shrunk(&stress->report, &search.shrinking, is_fewest, search.stack, schedule.items,
+                         stress->judge.line->program);
+  schedule_free(&schedule);
+  free(collections->later.items);
+  free(failures->later.items);
 }
 
 // The disturbed runs.
 
 // Returns false, having reported nothing, if the run was sound but too quiet to meet both kinds of failure. That is
 // the case when the program's objects are larger, and so fewer, than was guessed.
-static bool try_schedule(Stress *stress, const Schedule *schedule, bool last_try, const char *progress) {
-  Capture capture = run(stress, schedule->options, progress);
-  Model *model = load_recording(&capture);
-  Text problem = stress->interrupted ? (Text){""} : judge(stress, &capture);
-  capture_close(&capture);
-  bool bad = problem.chars[0] != '\0';
-  bool quiet = !bad && !last_try && model != NULL && model->collection_count < ENOUGH_COLLECTIONS &&
+static bool try_schedule(Stress *stress, uint64_t allocations, const char *progress) {
+  Judge *judge = &stress->judge;
+  StressReport *report = &stress->report;
+  bool is_server = judge->duration_seconds != 0;
+  Schedule schedule = draw_schedule(stress, allocations);
+  Capture capture = judge_run(judge, schedule.items, is_server ? "" : progress);
+  Model *model = judge_load_recording(judge, &capture);
+  Judgement judgement = judge->interrupted && !is_server ? (Judgement){0} : judge_fairly(judge, &capture);
+  bool bad = judgement.problem != SOUND;
+  bool quiet = !bad && allocations > 1 && model != NULL && model->collection_count < ENOUGH_COLLECTIONS &&
                (model->promotion.collections == 0 || model->evacuation.collections == 0);
-  if (bad)
-    stress_report_bad_run(&stress->report, problem.chars, schedule->options, stress->line->program);
-  if (model != NULL && !quiet && !stress->interrupted)
-    stress_report_failures(&stress->report, model);
+  bool counts = !quiet && (is_server || !judge->interrupted); // Ctrl-C is as good an end for a server as any.
+  if (counts && is_server && !bad && !capture.end.lasted && !judge->interrupted)
+    fputs("The program ended by itself, before the time was up.\n", report->out);
+  if (counts && bad)
+    stress_report_bad_run(report, judge_explain(judge, &capture, judgement, report->out).chars, schedule.items,
+                          judge->line->program);
+  if (counts && bad && !is_server)
+    shrink_schedule(stress, allocations, judgement.problem);
+  if (counts && model != NULL)
+    stress_report_failures(report, model);
+  report->runs += counts;
   model_free(model);
+  capture_close(&capture);
+  schedule_free(&schedule);
   return !quiet;
 }
 
-static void run_next_seed(Stress *stress, uint64_t runs) {
-  StressReport *report = &stress->report;
-  Text progress = text_format("Run %" PRIu64 " of %" PRIu64, report->runs + 1, runs);
-  for (uint64_t allocations = stress->allocations; !stress->interrupted; allocations /= 4) {
-    Schedule schedule;
-    schedule_draw(&schedule, report->first_seed + report->runs, allocations);
-    if (try_schedule(stress, &schedule, allocations <= 1, progress.chars))
-      break;
+static void report_coverage(Stress *stress) {
+  bool order_varies = false;
+  for (Problem stream = OUTPUT; stream <= ERRORS; stream++) {
+    Coverage coverage = comparison_coverage(stress->judge.comparisons[stream]);
+    stress_report_coverage(&stress->report, STREAM_NAMES[stream], coverage);
+    order_varies |= coverage.order_varies;
+    comparison_free(stress->judge.comparisons[stream]);
   }
-  report->runs += !stress->interrupted;
+  if (stress->judge.status_varies)
+    stress_report_varying(&stress->report, "exit status");
+  if (order_varies)
+    stress_report_varying(&stress->report, "order of lines");
+}
+
+static uint64_t parse_duration(const char *text) {
+  if (text == NULL)
+    return 0;
+  char *unit;
+  long long count = strtoll(text, &unit, 10);
+  if (count < 1 || count > INT32_MAX || strlen(unit) > 1 || strchr("smh", *unit) == NULL)
+    errx(EXIT_TROUBLE, "--duration needs a time such as 30, 30s, 5m or 1h, not %s", text_safe(text).chars);
+  return count * (*unit == 'h' ? 3600 : *unit == 'm' ? 60 : 1);
 }
 
 static int run_stress(const CommandLine *line) {
   if (command_is_recording(line->program[0]))
     errx(EXIT_TROUBLE, "stress needs a program to run; `tenure report` shows the failures in a recording");
-  uint64_t runs = command_number(line, OPTION_RUNS, 10);
+  uint64_t duration_seconds = parse_duration(line->values[OPTION_DURATION]);
+  bool is_server = duration_seconds != 0;
+  uint64_t runs = command_number(line, OPTION_RUNS, is_server ? 1 : 10);
   uint64_t first_seed = command_number(line, OPTION_SEED, 1 + arc4random_uniform(999999));
   Stress stress = {
-      .line = line,
-      .timeout_seconds = command_number(line, OPTION_TIMEOUT, 0),
+      .judge = {.line = line,
+                .duration_seconds = duration_seconds,
+                .timeout_seconds = command_number(line, OPTION_TIMEOUT, is_server ? SERVER_END_SECONDS : 0)},
       .report = stress_report_start(line->values[OPTION_JSON], first_seed),
   };
-  take_baseline(&stress);
-  while (stress.report.runs < runs && !stress.interrupted)
-    run_next_seed(&stress, runs);
+  const bool *interrupted = &stress.judge.interrupted;
+  if (!is_server)
+    take_baseline(&stress);
+  while (stress.report.runs < runs && !*interrupted) {
+    Text progress = text_format("Run %" PRIu64 " of %" PRIu64, stress.report.runs + 1, runs);
+    for (uint64_t allocations = stress.allocations;
+         !try_schedule(&stress, allocations, progress.chars) && !*interrupted;)
+      allocations /= 4;
+  }
 
-  if (stress.interrupted)
+  if (*interrupted)
     warnx("interrupted after %s", text_counted(stress.report.runs, "run").chars);
   if (stress.report.runs == 0)
     exit(EXIT_TROUBLE);
-  for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
-    if (stress.varies[aspect])
-      stress_report_varying(&stress.report, ASPECT_NAMES[aspect]);
-  }
+  if (!is_server)
+    report_coverage(&stress);
   bool sound = json_array_size(stress.report.bad_runs) == 0;
   if (!stress_report_finish(&stress.report))
     return EXIT_TROUBLE;
-  return !sound ? EXIT_FAILURE : stress.interrupted ? EXIT_TROUBLE : EXIT_SUCCESS;
+  return !sound ? EXIT_FAILURE : *interrupted ? EXIT_TROUBLE : EXIT_SUCCESS;
 }
 
 const Command STRESS_COMMAND = {
@@ -232,9 +204,9 @@ const Command STRESS_COMMAND = {
     .operand = "PROGRAM",
     .description =
         "Runs the program once undisturbed, then under a different schedule of collections and copy failures\n"
-        "each time. Verifies the heap and compares the output and the exit status. If a run goes wrong,\n"
-        "prints the command that replays it and exits with status 1.",
+        "each time. Verifies the heap, checks JNI calls, and compares the output and the exit status. If a run\n"
+        "goes wrong, shrinks its schedule, prints the command that replays it and exits with status 1.",
     .example = "--runs 50 -jar app.jar",
-    .options = 1 << OPTION_RUNS | 1 << OPTION_SEED | 1 << OPTION_TIMEOUT | 1 << OPTION_JSON,
+    .options = 1 << OPTION_RUNS | 1 << OPTION_SEED | 1 << OPTION_TIMEOUT | 1 << OPTION_DURATION | 1 << OPTION_JSON,
     .run = run_stress,
 };

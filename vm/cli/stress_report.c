@@ -1,7 +1,7 @@
 // Each line of text is printed as soon as it is known, and its facts are kept for the JSON, which is written last.
 #include "vm/cli/stress_report.h"
 
-#include "profiler/text.h"
+#include "profiler/views/json_fields.h"
 #include "profiler/views/view.h"
 #include "vm/cli/command.h"
 
@@ -19,6 +19,7 @@ StressReport stress_report_start(const char *json_path, uint64_t first_seed) {
       .records = json_array(),
       .bad_runs = json_array(),
       .varying = json_array(),
+      .compared = json_array(),
   };
 }
 
@@ -88,14 +89,11 @@ static void quote_words(FILE *out, char *const *words) {
 static char *replay_command(char *const *options, char *const *program) {
   char *line = NULL;
   size_t length;
-  FILE *out = open_memstream(&line, &length);
-  if (out != NULL) {
-    quote_word(out, program_invocation_name);
-    quote_words(out, options);
-    quote_words(out, program);
-  }
-  if (out == NULL || fclose(out) != 0)
-    err(EXIT_TROUBLE, "cannot hold the command line");
+  FILE *out = memory_stream(&line, &length);
+  quote_word(out, program_invocation_name);
+  quote_words(out, options);
+  quote_words(out, program);
+  fclose(out);
   return line;
 }
 
@@ -107,8 +105,61 @@ void stress_report_bad_run(StressReport *report, const char *problem, char *cons
   free(replay);
 }
 
+static Text describe_steps(json_t *shrunk, const char *key, const Selection *selection, const char *noun) {
+  uint64_t count = selection->prefix + selection->later.count;
+  put_known(shrunk, key, count, selection->prefix != SELECT_ALL);
+  return selection->prefix == SELECT_ALL ? text_format("every %s", noun) : text_counted(count, noun);
+}
+
+void stress_report_shrunk(StressReport *report, const Shrinking *shrinking, bool is_fewest, const char *stack,
+                          char *const *options, char *const *program) {
+  json_t *shrunk =
+      put_new(json_array_get(report->bad_runs, json_array_size(report->bad_runs) - 1), "shrunk", json_object());
+  AUTO_FREE char *replay = replay_command(options, program);
+  Text collections = describe_steps(shrunk, "collections", &shrinking->collections, "forced collection");
+  Text failures = describe_steps(shrunk, "failures", &shrinking->failures, "injected failure");
+  fprintf(report->out, "It still goes wrong with %s and %s%s:\n  %s\n%s", collections.chars, failures.chars,
+          is_fewest ? "" : ", and fewer may do", replay, stack[0] != '\0' ? "The first of them comes:\n" : "");
+  put_boolean(shrunk, "fewest", is_fewest);
+  put_string(shrunk, "replay", replay);
+  json_t *frames = put_new(shrunk, "stack", json_array());
+  AUTO_FREE char *lines = memory_format("%s", stack);
+  for (char *rest = lines, *frame; (frame = strtok_r(rest, "\t\n", &rest)) != NULL;) {
+    fprintf(report->out, "    %s\n", text_safe(frame).chars);
+    json_array_append_new(frames, json_string(text_safe(frame).chars));
+  }
+}
+
 void stress_report_varying(StressReport *report, const char *aspect) {
   json_array_append_new(report->varying, json_string(aspect));
+}
+
+void stress_report_coverage(StressReport *report, const char *stream, Coverage coverage) {
+  json_t *row = append_object(report->compared);
+  put_string(row, "stream", stream);
+  put_number(row, "bytes", coverage.size_bytes);
+  put_number(row, "compared_bytes", coverage.compared_bytes);
+  put_number(row, "varying_lines", coverage.varying_lines);
+  put_boolean(row, "varies", coverage.varies);
+}
+
+static void print_coverage(const StressReport *report) {
+  for (size_t i = 0; i < json_array_size(report->varying); i++)
+    fprintf(report->out, "The program's %s varies by itself, so it was not compared.\n",
+            json_string_value(json_array_get(report->varying, i)));
+  for (size_t i = 0; i < json_array_size(report->compared); i++) {
+    const json_t *row = json_array_get(report->compared, i);
+    const char *stream = get_string(row, "stream");
+    Text size = text_counted(get_number(row, "bytes"), "byte");
+    if (json_is_true(json_object_get(row, "varies"))) {
+      fprintf(report->out, "The program's %s varies by itself in %s. The rest was compared: %s of %s.\n", stream,
+              text_counted(get_number(row, "varying_lines"), "line").chars, get_count(row, "compared_bytes").chars,
+              size.chars);
+      json_array_append_new(report->varying, json_string(stream));
+    } else if (get_number(row, "bytes") > 0) {
+      fprintf(report->out, "All of the program's %s was compared: %s.\n", stream, size.chars);
+    }
+  }
 }
 
 bool stress_report_finish(StressReport *report) {
@@ -116,19 +167,19 @@ bool stress_report_finish(StressReport *report) {
   fprintf(report->out, "\n%s, %s: promotion failed in %s and evacuation in %s.\n",
           text_counted(report->runs, "run").chars, text_counted(report->collections, "collection").chars,
           text_count(report->promotion_failures).chars, text_count(report->evacuation_failures).chars);
-  for (size_t i = 0; i < json_array_size(report->varying); i++)
-    fprintf(report->out, "The program's %s varies by itself, so it was not compared.\n",
-            json_string_value(json_array_get(report->varying, i)));
+  print_coverage(report);
   if (mismatches == 0)
-    fputs("No mismatch, and the heap was sound before and after every collection.\n", report->out);
+    fprintf(report->out, "%s the heap was sound before and after every collection.\n",
+            json_array_size(report->compared) > 0 ? "No mismatch, and" : "The output was not compared, but");
   else
     fprintf(report->out, "%zu of the runs went wrong.\n", mismatches);
 
-  json_t *root = json_pack(
-      "{sI sI sI sI sI sI so so so}", "runs", (json_int_t)report->runs, "seed", (json_int_t)report->first_seed,
-      "collections", (json_int_t)report->collections, "promotion_failures", (json_int_t)report->promotion_failures,
-      "evacuation_failures", (json_int_t)report->evacuation_failures, "mismatches", (json_int_t)mismatches,
-      "varies_by_itself", report->varying, "bad_runs", report->bad_runs, "records", report->records);
+  json_t *root =
+      json_pack("{sI sI sI sI sI sI so so so so}", "runs", (json_int_t)report->runs, "seed",
+                (json_int_t)report->first_seed, "collections", (json_int_t)report->collections, "promotion_failures",
+                (json_int_t)report->promotion_failures, "evacuation_failures", (json_int_t)report->evacuation_failures,
+                "mismatches", (json_int_t)mismatches, "varies_by_itself", report->varying, "compared", report->compared,
+                "bad_runs", report->bad_runs, "records", report->records);
   bool written = view_write_json(root, report->json_path);
   json_decref(root);
   return written;

@@ -3,17 +3,31 @@ cat > Moody.java << 'END'
 import java.lang.ref.WeakReference;
 public class Moody {
     static Object sink;
+    static boolean isCollectedSoon() {
+        WeakReference<Object> weak = new WeakReference<>(new Object());
+        for (int i = 0; i < 20_000; i++) sink = new Object();
+        return weak.get() == null;
+    }
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "hashes" -> System.out.println(new Object().hashCode() + " " + java.util.Set.of("a", "b", "c", "d", "e"));
             case "clock" -> System.out.println(System.nanoTime());
+            case "runner" -> { // Like a test runner, with times in some of its lines.
+                long start = System.nanoTime();
+                boolean failed = args.length > 1 && isCollectedSoon();
+                System.out.println("took " + (System.nanoTime() - start) / 100_000_000 + " s");
+                System.out.println("at " + System.nanoTime() + " failed=" + failed + "\nOK");
+            }
+            case "window" -> { // Two particular collections are needed, and no others.
+                boolean first = isCollectedSoon();
+                for (int i = 0; i < 60_000; i++) sink = new Object();
+                System.out.println(isCollectedSoon() && first);
+            }
             case "input" -> System.exit(new String(System.in.readAllBytes()).equals("fed\n") ? 0 : 9);
             case "tired" -> { if (new java.io.File("bedtime").delete()) Thread.sleep(60_000); }
             case "large" -> { for (int i = 0; i < 2_000; i++) sink = new byte[30_000]; }
             default -> { // Behaves in another way if a collection comes soon after the start, as a damaged heap might.
-                WeakReference<Object> weak = new WeakReference<>(new Object());
-                for (int i = 0; i < 20_000 && weak.get() != null; i++) sink = new Object();
-                boolean collected = weak.get() == null;
+                boolean collected = isCollectedSoon();
                 if (args[0].equals("hang") && collected) Thread.sleep(60_000);
                 if (args[0].equals("threads")) new Thread().start();
                 if (args.length > 1) System.out.println(collected ? "a\nb" : "b\na");
@@ -44,11 +58,27 @@ expect_no_match out 'status|varies'
 expect_status 0 "$TENURE" stress --runs 1 Moody clock
 expect_match out 'standard output varies by itself'
 
+# Only the times are set aside, and a fault on the same line as one is found.
+expect_status 0 "$TENURE" stress --runs 2 --json runner.json Moody runner
+expect_match out 'standard output varies by itself in [12] lines?. The rest was compared: 2[69] of [0-9]+ bytes'
+jq -e '.compared[0] | .stream == "standard output" and .compared_bytes >= 26 and .compared_bytes < .bytes' runner.json
+expect_status 1 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody runner failing
+expect_match out 'this run: +at [0-9]+ failed=true'
+
 expect_status 1 "$TENURE" stress --runs 1 --seed 1 --json bad.json -Xmn32m Moody "it's weak"
 expect_match out 'this run: +collected: true'
 expect_match out 'Seed 1 went wrong: standard output differs at line 1'
 jq -e '.mismatches == 1' bad.json
 [[ $(bash -c "$(jq -r '.bad_runs[0].replay' bad.json)") == 'collected: true' ]]
+
+# A bad run is shrunk to the steps that matter, with the stack at the first.
+expect_status 1 "$TENURE" stress --runs 1 --seed 2 --json window.json -Xmn32m Moody window
+expect_match out '^It still goes wrong with 2 forced collections and 0 injected failures:$'
+jq -e '.bad_runs[0].shrunk | .fewest and (.stack | (.[0] | test("Moody.isCollectedSoon")) and (.[1] | test("Moody.java:20")))' window.json
+JAVA_TOOL_OPTIONS=-Xlog:gc bash -c "$(jq -r '.bad_runs[0].shrunk.replay' window.json)" > replayed
+[[ $(grep -c Pause replayed) == 2 && $(tail -n 1 replayed) == true ]]
+expect_status 1 "$TENURE" -XX:StressCollections=1-,2 Hello
+expect_match out 'StressCollections needs numbers and ranges'
 
 # Another order of the same lines is a fault only in a program with no threads of its own. Other lines always are.
 expect_status 1 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody alone swapped

@@ -7,14 +7,12 @@
 #include "vm/runtime/classes/class.h"
 #include "vm/runtime/heap/handle.h"
 #include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/stress_options.h"
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/threads/replay.h"
 
 #include <inttypes.h>
 #include <sys/param.h>
-
-// -XX:+CollectAlways makes one collection in so many a full one.
-enum { COLLECT_ALWAYS_FULL_INTERVAL = 101 };
 
 // The Reference Handler has little else to do, and so it is the one that notices when the program is idle.
 enum { IDLE_CHECK_MILLIS = 1000 };
@@ -101,13 +99,15 @@ static void visit_running_pins(void (*visit)(GcRef array)) {
 }
 
 static void before_collection(GcHooks *self, const GcCollection *collection) {
-  (void)self, (void)collection;
+  (void)self;
   visit_running_pins(gc_pin);
+  stress_options_before_collection(collection);
 }
 
 static void after_collection(GcHooks *self, const GcCollection *collection) {
   (void)self;
   visit_running_pins(gc_unpin);
+  stress_options_after_collection(collection);
   if (log_is_enabled(LOG_GC))
     log_collection(collection);
   if (reference_handler && gc_has_pending_references()) {
@@ -134,26 +134,6 @@ GcRef heap_settle(Thread *t, GcRef kept) {
 }
 
 static uint32_t clamp(int64_t number) { return number > UINT32_MAX ? UINT32_MAX : (uint32_t)number; }
-
-static GcStress stress_from_options(void) {
-  GcStress stress = {
-      .young_interval = options.scavenge_a_lot ? clamp(options.scavenge_interval) : 0,
-      .full_interval = options.full_gc_a_lot ? clamp(options.full_gc_interval) : 0,
-      .promotion_failure = {options.promotion_failure_a_lot, clamp(options.promotion_failure_count),
-                            clamp(options.promotion_failure_interval)},
-      .evacuation_failure = {options.evacuation_failure_a_lot, clamp(options.evacuation_failure_count),
-                             clamp(options.evacuation_failure_interval)},
-      .seed = (uint64_t)options.stress_seed,
-      .verify_before = options.verify_before_gc,
-      .verify_after = options.verify_after_gc,
-  };
-  if (options.collect_always) {
-    stress.young_interval = 1;
-    stress.full_interval = COLLECT_ALWAYS_FULL_INTERVAL;
-    stress.poison = true;
-  }
-  return stress;
-}
 
 // Zero if neither option is given.
 static double share_of(double percent, int64_t divisor) {
@@ -186,7 +166,7 @@ const char *heap_start(void) {
       .young_bytes = options.young_bytes,
       .workers = clamp(options.gc_threads),
       .max_tenuring_threshold = options.max_tenuring_threshold ? clamp(options.max_tenuring_threshold) : 1,
-      .stress = stress_from_options(),
+      .stress = stress_options_choose(),
       .brief_soft_references = options.soft_millis_per_mb == 0,
   });
 }

@@ -1,0 +1,85 @@
+#include "vm/cli/comparison.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static Comparison *comparison;
+
+static void free_comparison(void) { comparison_free(comparison); }
+TestSuite(comparison, .fini = free_comparison);
+
+static int file_of(const char *text) {
+  int file = memfd_create("output", 0);
+  cr_assert_eq(write(file, text, strlen(text)), (ssize_t)strlen(text));
+  return file;
+}
+
+static void start(const char *text, bool has_threads) { comparison = comparison_new(file_of(text), has_threads); }
+static bool learn(const char *text) { return comparison_learn(comparison, file_of(text)); }
+static Difference check(const char *text) { return comparison_check(comparison, file_of(text)); }
+
+Test(comparison, holds_output_that_never_varied_to_every_byte) {
+  start("a  b\n\nc\n", false);
+  cr_assert_not(learn("a  b\n\nc\n"));
+  cr_assert(check("a b\n\nc\n").found && check("a  b\n \nc\n").found && check("a  b\n\nc").found && check("").found);
+  cr_assert_eq(check("a  b\n\nc\nd\n").actual_line, 4);
+  cr_assert_eq(check("a  b\n\n").expected_line, 3);
+  cr_assert_eq(comparison_coverage(comparison).compared_bytes, 8);
+}
+
+Test(comparison, sets_aside_only_the_word_that_varies) {
+  start("sum=42,at=17:00:01.123\n[  7] sum=42\n", false);
+  cr_assert(learn("sum=42,at=17:00:01.456\n[  8] sum=42\n"));
+  cr_assert_not(learn("sum=42,at=17:01:00.000\n[1,234] sum=42\n"));
+  cr_assert_eq(check("sum=43,at=17:00:01.123\n[  7] sum=42\n").actual_line, 1);
+  cr_assert_eq(check("sum=42,at=17:00:01.123\n[  7] sum=42 lost\n").actual_line, 2);
+  Coverage coverage = comparison_coverage(comparison);
+  cr_assert(coverage.varying_lines == 2 && coverage.size_bytes - coverage.compared_bytes == 13);
+}
+
+Test(comparison, lets_a_duration_differ_and_counts_it_as_not_compared) {
+  start("3 ships in 0 ms\n", false);
+  cr_assert(check("4 ships in 0 ms\n").found && check("3 ships in 0 moves\n").found);
+  cr_assert_not(check("3 ships in 1.5s\n").found);
+  cr_assert_eq(comparison_coverage(comparison).compared_bytes, 12);
+}
+
+Test(comparison, follows_a_part_whose_number_of_words_varies) {
+  start("key a/b ok\n", false);
+  cr_assert(learn("key c+d/e ok\n"));
+  cr_assert_not(check("key f ok\n").found);
+  cr_assert(check("key f bad\n").found);
+}
+
+Test(comparison, leaves_out_lines_that_come_and_go_and_no_others) {
+  start("start\ntick 1\nsum 5\n", false);
+  cr_assert(learn("start\ntick 1\ntick 2\nsum 5\n"));
+  cr_assert_not(check("tick 1\nstart\ntick 2\ntick 3\nsum 5\n").found);
+  cr_assert_eq(check("start\ntick 1\ntick 2\nsum 6\n").actual_line, 4);
+  cr_assert_eq(check("start\nsum 5\nException\n").actual_line, 3);
+}
+
+Test(comparison, pairs_the_stamped_lines_of_threads_in_any_order) {
+  start("101 worker 1 has 10\n102 worker 2 has 20\n103 worker 3 has 30\n", true);
+  cr_assert(learn("201 worker 3 has 30\n202 worker 1 has 10\n203 worker 2 has 20\n"));
+  cr_assert_not(check("301 worker 2 has 20\n302 worker 3 has 30\n303 worker 1 has 10\n").found);
+  cr_assert_eq(check("301 worker 2 has 20\n302 worker 3 has 31\n303 worker 1 has 10\n").actual_line, 2);
+}
+
+Test(comparison, holds_a_lone_thread_to_its_order_until_that_is_seen_to_vary) {
+  start("a\nb\nb\n", false);
+  cr_assert(check("b\na\nb\n").found);
+  learn("b\nb\na\n");
+  cr_assert_not(check("b\na\nb\n").found);
+  cr_assert(check("b\na\na\n").found);
+}
+
+Test(comparison, when_relaxed_needs_only_the_lines_that_never_varied) {
+  start("fig\nsum 5\n", false);
+  learn("kiwi\nsum 5\n");
+  comparison_relax(comparison);
+  cr_assert_not(check("pear\nplum\nsum 5\n").found);
+  cr_assert(check("pear\nplum\nsum 6\n").found);
+}

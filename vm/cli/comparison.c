@@ -1,0 +1,348 @@
+// Each line of the first run is paired with one of the other run: in order, or, where threads may have reordered them,
+// with its equal or else the most alike. A pair is compared word by word, and a word that an undisturbed run changed
+// is a wildcard from then on. So is a duration: one that is always "0 ms" when undisturbed is not under stress.
+//
+// If undisturbed runs print more or fewer lines, those of the *shapes* whose number changed are left out of the
+// pairing. A line's shape is its words without the numbers.
+#include "vm/cli/comparison.h"
+
+#include "gc/base/list.h"
+#include "gc/base/table.h"
+#include "vm/cli/command.h"
+
+#include <ctype.h>
+#include <err.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+
+// The search for the most alike tries about so many pairs in all, and at least so many for each line.
+enum { MOST_TRIES = 20000000, FEWEST_CANDIDATES = 16 };
+
+typedef struct {
+  uint64_t hash;
+  uint32_t size_bytes;
+  bool has_digit, is_duration, varies;
+} Word;
+
+typedef struct Line {
+  const char *start, *end;
+  LIST_OF(Word) words; // Split when first needed.
+  struct Line *partner, *next_equal;
+  bool left_out;
+  bool varies;           // In its words, or only in its spacing.
+  bool elastic;          // Even in how many words it has,
+  uint32_t elastic_from; // from this one on.
+} Line;
+
+typedef struct {
+  const char *bytes;
+  size_t size_bytes;
+  LIST_OF(Line) lines; // Likewise.
+} Output;
+
+#define FOR_EACH_LINE(line, output) \
+  for (Line * (line) = (output)->lines.items; (line) != (output)->lines.items + (output)->lines.count; (line)++)
+
+struct Comparison {
+  Output expected;
+  Table passing_shapes; // Of the lines that come and go.
+  bool has_threads, order_varies, relaxed;
+};
+
+// Lines and words.
+
+static Output output_open(int file) {
+  struct stat status;
+  const char *bytes = "";
+  if (fstat(file, &status) != 0 ||
+      (status.st_size > 0 && (bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0)) == MAP_FAILED))
+    err(EXIT_TROUBLE, "cannot read the program's output");
+  return (Output){.bytes = bytes, .size_bytes = status.st_size};
+}
+
+static void output_close(Output *output) {
+  FOR_EACH_LINE(line, output) { free(line->words.items); }
+  free(output->lines.items);
+  if (output->size_bytes > 0)
+    munmap((char *)output->bytes, output->size_bytes);
+}
+
+static void split_into_lines(Output *output) {
+  const char *end = output->bytes + output->size_bytes;
+  for (const char *at = output->lines.count == 0 ? output->bytes : end, *next; at < end; at = next) {
+    const char *newline = memchr(at, '\n', end - at);
+    next = newline ? newline + 1 : end;
+    LIST_ADD(&output->lines, (Line){.start = at, .end = next});
+  }
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value) {
+  hash = (hash + value + 1) * 0x9E3779B97F4A7C15;
+  return hash ^ hash >> 32;
+}
+
+static uint64_t hash_of(const char *start, const char *end) {
+  uint64_t hash = 0;
+  while (start < end)
+    hash = mix(hash, (uint8_t)*start++);
+  return hash;
+}
+
+// These two take any place from the line's start on.
+static bool is_digit(const Line *line, const char *at) { return at < line->end && isdigit((uint8_t)*at); }
+static bool is_in_word(const Line *line, const char *at) {
+  return at < line->end && (isalnum((uint8_t)*at) || (uint8_t)*at >= 0x80);
+}
+
+// Whether this is the punctuation of a number, as in -1,234.5 or 12:30.
+static bool is_in_number(const Line *line, const char *at) {
+  if (!is_digit(line, at + 1))
+    return false;
+  if (*at == '-')
+    return at == line->start || !is_in_word(line, at - 1);
+  bool groups = *at == ',' && is_digit(line, at + 2) && is_digit(line, at + 3) && !is_digit(line, at + 4);
+  return at > line->start && is_digit(line, at - 1) && (*at == '.' || *at == ':' || groups);
+}
+
+// The end of the number with a unit of time that starts here, or NULL.
+static const char *duration_end(const Line *line, const char *start) {
+  static const char *const units[] = {"ns", "us", "µs", "ms", "millis", "milliseconds", "s", "sec", "secs", "seconds"};
+  const char *at = start;
+  while (is_digit(line, at) || is_in_number(line, at))
+    at++;
+  const char *unit = at + (at < line->end && *at == ' '), *end = unit;
+  while (at > start && is_in_word(line, end))
+    end++;
+  for (size_t i = 0; end > unit && i < sizeof units / sizeof *units; i++)
+    if (strlen(units[i]) == (size_t)(end - unit) && memcmp(units[i], unit, end - unit) == 0)
+      return end;
+  return NULL;
+}
+
+// Any other mark than a space is a word by itself.
+static void split_into_words(Line *line) {
+  for (const char *at = line->words.count == 0 ? line->start : line->end, *end; at < line->end; at = end) {
+    const char *duration = duration_end(line, at);
+    bool has_digit = false;
+    for (end = at; is_in_word(line, end) || is_in_number(line, end); end++)
+      has_digit |= is_digit(line, end);
+    end = duration ? duration : MAX(end, at + 1);
+    if (!isspace((uint8_t)*at))
+      LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, .is_duration = duration != NULL});
+  }
+}
+
+static uint64_t shape_of(Line *line) {
+  split_into_words(line);
+  uint64_t shape = 0;
+  for (uint32_t i = 0; i < line->words.count; i++)
+    shape = mix(shape, line->words.items[i].has_digit ? 0 : line->words.items[i].hash);
+  return shape;
+}
+
+// A pair of lines.
+
+static bool is_same_text(const Line *a, const Line *b) {
+  return a->end - a->start == b->end - b->start && memcmp(a->start, b->start, a->end - a->start) == 0;
+}
+
+static bool agrees(const Word *expected, const Word *actual) {
+  return expected->varies || expected->hash == actual->hash || (expected->is_duration && actual->is_duration);
+}
+
+// How far the two are from agreeing, mostly in words. With `excuse`, all that they differ in varies from now on.
+static uint32_t distance(Line *expected, Line *actual, bool excuse) {
+  if (is_same_text(expected, actual))
+    return 0;
+  split_into_words(expected);
+  split_into_words(actual);
+  Word *words = expected->words.items;
+  const Word *others = actual->words.items;
+  uint32_t first = 0, end = expected->words.count, others_end = actual->words.count;
+  bool aligned = end == others_end && !expected->elastic, times_differ = false;
+  if (!aligned) { // What lies between their common start and their common end differs.
+    uint32_t limit = MIN(expected->elastic ? expected->elastic_from : end, others_end);
+    while (first < limit && agrees(&words[first], &others[first]))
+      first++;
+    while (first < MIN(end, others_end) && agrees(&words[end - 1], &others[others_end - 1]))
+      end--, others_end--;
+  }
+  uint32_t count = !aligned && !expected->elastic;
+  for (uint32_t i = first; i < end; i++) {
+    bool differs = !aligned || words[i].hash != others[i].hash;
+    count += aligned ? !agrees(&words[i], &others[i]) : !words[i].varies;
+    times_differ |= differs && words[i].is_duration;
+    words[i].varies |= differs && excuse;
+  }
+  bool only_spacing = count == 0 && !times_differ && !expected->varies;
+  expected->varies |= excuse;
+  if (excuse && !aligned)
+    expected->elastic = true, expected->elastic_from = first;
+  return count + only_spacing;
+}
+
+// Pairing.
+
+static bool is_single(const Line *line) { return !line->left_out && line->partner == NULL; }
+
+static Line *next_single(const Output *output, Line *from) {
+  while (from != output->lines.items + output->lines.count && !is_single(from))
+    from++;
+  return from != output->lines.items + output->lines.count ? from : NULL;
+}
+
+static void pair(Line *expected, Line *actual) { expected->partner = actual, actual->partner = expected; }
+
+// Returns how many lines there are to pair.
+static size_t unpair(const Comparison *comparison, Output *output) {
+  split_into_lines(output);
+  size_t count = 0;
+  FOR_EACH_LINE(line, output) {
+    line->partner = NULL;
+    line->left_out = (comparison->relaxed && line->varies) ||
+                     (comparison->passing_shapes.count > 0 && table_get(&comparison->passing_shapes, shape_of(line)));
+    count += !line->left_out;
+  }
+  return count;
+}
+
+static void pair_equals(Output *expected, Output *actual) {
+  Table first_by_text = {0};
+  for (uint32_t i = actual->lines.count; i-- > 0;) {
+    Line *line = &actual->lines.items[i];
+    line->next_equal = table_get(&first_by_text, hash_of(line->start, line->end));
+    table_put(&first_by_text, hash_of(line->start, line->end), line);
+  }
+  FOR_EACH_LINE(line, expected) {
+    Line *equal = table_get(&first_by_text, hash_of(line->start, line->end));
+    if (equal && is_single(equal) && is_single(line)) {
+      pair(line, equal);
+      table_put(&first_by_text, hash_of(line->start, line->end), equal->next_equal ? equal->next_equal : equal);
+    }
+  }
+  table_clear(&first_by_text);
+}
+
+static void pair_lines(Comparison *comparison, Output *actual, bool in_any_order) {
+  size_t count = unpair(comparison, &comparison->expected) + unpair(comparison, actual);
+  if (in_any_order)
+    pair_equals(&comparison->expected, actual);
+  size_t candidates = in_any_order ? MAX(FEWEST_CANDIDATES, MOST_TRIES / (count + 1)) : 1;
+  Line *first = actual->lines.items;
+  FOR_EACH_LINE(line, &comparison->expected) {
+    if (!is_single(line))
+      continue;
+    Line *best = first = next_single(actual, first), *other = best;
+    if (!best)
+      return;
+    uint32_t least = UINT32_MAX;
+    for (size_t i = 0; other && i < candidates && least > 0; i++, other = next_single(actual, other + 1)) {
+      uint32_t far = distance(line, other, false);
+      best = far < least ? other : best;
+      least = MIN(far, least);
+    }
+    pair(line, best);
+  }
+}
+
+// Whole outputs.
+
+static uint64_t number_of(const Output *output, const Line *line) { return line ? line - output->lines.items + 1 : 0; }
+
+static Difference first_difference(Comparison *comparison, Output *actual, bool in_any_order) {
+  Output *expected = &comparison->expected;
+  pair_lines(comparison, actual, in_any_order);
+  FOR_EACH_LINE(line, expected) {
+    if (!line->left_out && (!line->partner || distance(line, line->partner, false) > 0))
+      return (Difference){true, number_of(expected, line), number_of(actual, line->partner)};
+  }
+  const Line *extra = comparison->relaxed ? NULL : next_single(actual, actual->lines.items);
+  return (Difference){extra != NULL, 0, number_of(actual, extra)};
+}
+
+static void excuse_pairs(Comparison *comparison) {
+  FOR_EACH_LINE(line, &comparison->expected) {
+    if (line->partner)
+      distance(line, line->partner, true);
+  }
+}
+
+static Difference check(Comparison *comparison, Output *actual, bool may_be_reordered) {
+  const Output *expected = &comparison->expected;
+  if (actual->size_bytes == expected->size_bytes && memcmp(actual->bytes, expected->bytes, actual->size_bytes) == 0)
+    return (Difference){0};
+  Difference difference = first_difference(comparison, actual, false);
+  if (difference.found && (may_be_reordered || comparison->order_varies)) {
+    difference = first_difference(comparison, actual, true);
+    comparison->order_varies |= !difference.found;
+  }
+  if (!difference.found)
+    excuse_pairs(comparison); // So that the durations that differ count as not compared.
+  return difference;
+}
+
+Difference comparison_check(Comparison *comparison, int file) {
+  Output actual = output_open(file);
+  Difference difference = check(comparison, &actual, comparison->has_threads);
+  output_close(&actual);
+  return difference;
+}
+
+static void find_passing_shapes(Comparison *comparison, Output *actual) {
+  Output *outputs[] = {&comparison->expected, actual};
+  Table counts[2] = {0};
+  for (size_t i = 0; i < 2; i++)
+    FOR_EACH_LINE(line, outputs[i]) { table_add(&counts[i], shape_of(line), 1); }
+  for (size_t i = 0; i < 2; i++) {
+    FOR_EACH_LINE(line, outputs[i]) {
+      if (table_sum(&counts[0], shape_of(line)) != table_sum(&counts[1], shape_of(line)))
+        table_add(&comparison->passing_shapes, shape_of(line), 1);
+    }
+  }
+  table_clear(&counts[0]);
+  table_clear(&counts[1]);
+}
+
+bool comparison_learn(Comparison *comparison, int file) {
+  Output actual = output_open(file);
+  bool is_news = check(comparison, &actual, true).found;
+  if (is_news) {
+    if (unpair(comparison, &comparison->expected) != unpair(comparison, &actual) && !comparison->relaxed)
+      find_passing_shapes(comparison, &actual);
+    pair_lines(comparison, &actual, comparison->has_threads || comparison->order_varies);
+    excuse_pairs(comparison);
+  }
+  output_close(&actual);
+  return is_news;
+}
+
+void comparison_relax(Comparison *comparison) { comparison->relaxed = comparison->order_varies = true; }
+
+Coverage comparison_coverage(Comparison *comparison) {
+  Output *expected = &comparison->expected;
+  Coverage coverage = {expected->size_bytes, expected->size_bytes, .order_varies = comparison->order_varies};
+  if (expected->lines.count > 0)
+    unpair(comparison, expected);
+  FOR_EACH_LINE(line, expected) {
+    coverage.varying_lines += line->left_out || line->varies;
+    coverage.compared_bytes -= line->left_out ? line->end - line->start : 0;
+    for (uint32_t i = 0; i < line->words.count && !line->left_out; i++)
+      coverage.compared_bytes -= line->words.items[i].varies ? line->words.items[i].size_bytes : 0;
+  }
+  coverage.varies = coverage.varying_lines > 0 || comparison->passing_shapes.count > 0;
+  return coverage;
+}
+
+Comparison *comparison_new(int file, bool has_threads) {
+  Comparison *comparison = memory_allocate(1, sizeof *comparison);
+  *comparison = (Comparison){.expected = output_open(file), .has_threads = has_threads};
+  return comparison;
+}
+
+void comparison_free(Comparison *comparison) {
+  output_close(&comparison->expected);
+  table_clear(&comparison->passing_shapes);
+  free(comparison);
+}

@@ -1,0 +1,174 @@
+// The VM verifies the heap around every collection, checks JNI calls, and dies if it finds a fault. So a run is judged
+// from outside: by how it ended and what it printed.
+//
+// A difference may be the program's own doing. Before one is blamed on the collector, the program runs undisturbed
+// until that shows nothing new, and whatever differs among those runs is not compared again.
+#include "vm/cli/judge.h"
+
+#include "profiler/views/view.h"
+#include "vm/cli/mistakes.h"
+#include "vm/cli/schedule.h"
+
+#include <err.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { QUIET_CONTROL_RUNS = 5, MOST_CONTROL_RUNS = 20, EVIDENCE_LINES = 20 };
+
+const char *const STREAM_NAMES[STANDARD_STREAMS] = {[OUTPUT] = "standard output", [ERRORS] = "standard error"};
+
+static void show_progress(const char *text) {
+  if (isatty(STDERR_FILENO))
+    fprintf(stderr, "\r\033[K%s", text);
+}
+
+static void offer_file(Schedule *options, const char *option, int *file) {
+  if (*file != 0)
+    close(*file);
+  *file = capture_new_file();
+  schedule_add(options, "-XX:%s=/proc/%d/fd/%d", option, getpid(), *file);
+}
+
+Capture judge_run(Judge *judge, char *const *options, const char *progress) {
+  Schedule all = {0};
+  offer_file(&all, "ErrorFile", &judge->fatal_report);
+  offer_file(&all, "StressStackFile", &judge->first_stack);
+  while (*options != NULL)
+    schedule_add(&all, "%s", *options++);
+  bool only_data = view_is_standard_output(judge->line->values[OPTION_JSON]);
+  Child child = {
+      .options = all.items,
+      .program = judge->line->program,
+      .recording_path = child_temporary_recording(),
+      .recording_settings = "",
+      .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
+      .duration_seconds = judge->duration_seconds,
+      .timeout_seconds = judge->timeout_seconds,
+  };
+  Capture capture = {.streams = {-1, -1, -1}};
+  show_progress(progress);
+  if (judge->duration_seconds != 0)
+    capture.end = child_run(&child);
+  else
+    capture = capture_run(child);
+  show_progress("");
+  schedule_free(&all);
+  judge->interrupted |= capture.end.interrupted;
+  return capture;
+}
+
+// Any seed fixes identity hashes and the order of Set.of, to the values that the disturbed runs will have.
+static Capture run_undisturbed(Judge *judge, const char *progress) {
+  return judge_run(judge, (char *[]){"-XX:StressSeed=1", NULL}, progress);
+}
+
+Model *judge_load_recording(const Judge *judge, const Capture *capture) {
+  if (capture->end.signal != 0)
+    return NULL;
+  Model *model = capture->end.recorded ? model_load(child_temporary_recording()) : NULL;
+  bool is_first = judge->comparisons[OUTPUT] == NULL;
+  if (!is_first || (model != NULL && !model->never_started))
+    return model;
+  model_free(model);
+  for (Problem stream = ERRORS; stream >= OUTPUT && judge->duration_seconds == 0; stream--)
+    capture_print(capture->streams[stream], 1, EVIDENCE_LINES, "", stderr);
+  mistakes_explain_no_start(judge->line);
+  exit(EXIT_TROUBLE);
+}
+
+Model *judge_take_baseline(Judge *judge) {
+  time_t start = time(NULL);
+  const Capture *first = &judge->undisturbed;
+  judge->undisturbed = run_undisturbed(judge, "Waiting for the undisturbed run to end");
+  if (judge->timeout_seconds == 0)
+    judge->timeout_seconds = 60 + 100 * (time(NULL) - start);
+  if (judge->interrupted || first->end.timed_out)
+    errx(EXIT_TROUBLE, "the undisturbed run did not end; a program that does not end by itself needs --duration");
+  Model *model = judge_load_recording(judge, first);
+  if (model == NULL) {
+    capture_print(first->streams[ERRORS], 1, EVIDENCE_LINES, "", stderr);
+    errx(EXIT_TROUBLE, "the program dies (%s) even when undisturbed", strsignal(first->end.signal));
+  }
+  for (Problem stream = OUTPUT; stream <= ERRORS; stream++)
+    judge->comparisons[stream] = comparison_new(first->streams[stream], model->program_started_threads);
+  return model;
+}
+
+Judgement judge_compare(Judge *judge, const Capture *capture) {
+  const ChildEnd *end = &capture->end;
+  bool was_asked_to_end = end->lasted || end->interrupted;
+  if (end->timed_out)
+    return (Judgement){.problem = HANG};
+  bool died_as_asked = was_asked_to_end && (end->signal == SIGTERM || end->signal == SIGINT || end->signal == SIGHUP);
+  if ((end->signal != 0 && !died_as_asked) || lseek(judge->fatal_report, 0, SEEK_END) > 0)
+    return (Judgement){.problem = DEATH};
+  if (end->status != judge->undisturbed.end.status && !judge->status_varies && !was_asked_to_end)
+    return (Judgement){.problem = EXIT_STATUS};
+  for (Problem stream = OUTPUT; stream <= ERRORS && judge->comparisons[stream] != NULL; stream++) {
+    Difference difference = comparison_check(judge->comparisons[stream], capture->streams[stream]);
+    if (difference.found)
+      return (Judgement){stream, difference};
+  }
+  return (Judgement){.problem = SOUND};
+}
+
+static void find_what_varies(Judge *judge) {
+  int quiet_from[STANDARD_STREAMS] = {0}, enough = QUIET_CONTROL_RUNS, runs = 0;
+  for (; runs < enough && runs < MOST_CONTROL_RUNS && !judge->interrupted; runs++) {
+    Capture control = run_undisturbed(judge, "Checking whether the program varies by itself");
+    for (Problem stream = OUTPUT; stream <= ERRORS && !judge->interrupted; stream++) {
+      if (comparison_learn(judge->comparisons[stream], control.streams[stream])) {
+        quiet_from[stream] = runs + 1;
+        enough = runs + 1 + QUIET_CONTROL_RUNS;
+        judge->has_varied = true;
+      }
+    }
+    judge->status_varies |= !judge->interrupted && control.end.status != judge->undisturbed.end.status;
+    capture_close(&control);
+  }
+  for (Problem stream = OUTPUT; stream <= ERRORS && !judge->interrupted; stream++)
+    if (runs - quiet_from[stream] < QUIET_CONTROL_RUNS)
+      comparison_relax(judge->comparisons[stream]);
+  judge->controlled = true;
+}
+
+// A clock's slower hands move only now and then, so a program that has varied gets another chance each time.
+Judgement judge_fairly(Judge *judge, const Capture *capture) {
+  Judgement judgement = judge_compare(judge, capture);
+  bool may_be_its_own = judgement.problem == OUTPUT || judgement.problem == ERRORS || judgement.problem == EXIT_STATUS;
+  if (!may_be_its_own || judge->duration_seconds != 0 || (judge->controlled && !judge->has_varied))
+    return judgement;
+  find_what_varies(judge);
+  return judge_compare(judge, capture);
+}
+
+static Text explain_death(const Judge *judge, const Capture *capture, FILE *out) {
+  Text reason = {""};
+  bool has_report = pread(judge->fatal_report, reason.chars, sizeof reason.chars - 1, 0) > 0;
+  if (judge->duration_seconds == 0)
+    capture_print(has_report ? judge->fatal_report : capture->streams[ERRORS], 1, EVIDENCE_LINES, "  ", out);
+  reason.chars[strcspn(reason.chars, "\n")] = '\0';
+  const char *colon = strstr(reason.chars, ": "); // After "Fatal error".
+  return text_format("the VM died (%s)", colon ? text_safe(colon + 2).chars : strsignal(capture->end.signal));
+}
+
+Text judge_explain(const Judge *judge, const Capture *capture, Judgement judgement, FILE *out) {
+  switch (judgement.problem) {
+  case HANG:
+    return text_format("no end after %" PRIu64 " s%s", judge->timeout_seconds,
+                       capture->end.lasted ? " of SIGTERM" : "");
+  case DEATH: return explain_death(judge, capture, out);
+  case EXIT_STATUS:
+    if (judge->duration_seconds == 0)
+      capture_print(capture->streams[ERRORS], 1, EVIDENCE_LINES, "  ", out);
+    return text_format("exit status %d, not %d", capture->end.status, judge->undisturbed.end.status);
+  default: break;
+  }
+  uint64_t expected = judgement.difference.expected_line, actual = judgement.difference.actual_line;
+  capture_print(judge->undisturbed.streams[judgement.problem], expected, expected != 0, "  undisturbed: ", out);
+  capture_print(capture->streams[judgement.problem], actual, actual != 0, "  this run:    ", out);
+  return text_format("%s differs at line %" PRIu64, STREAM_NAMES[judgement.problem], actual != 0 ? actual : expected);
+}
