@@ -21,8 +21,8 @@ typedef enum __attribute__((packed)) {
 
 // The collector's own tables, all indexed by address. They are here only so that the barrier can be inline.
 extern GcBlockState gc_block_states[GC_MAX_BLOCKS];
-extern _Atomic bool gc_block_has_cards[GC_MAX_BLOCKS];
-extern _Atomic uint64_t *gc_cards;
+extern _Atomic(bool) gc_block_has_cards[GC_MAX_BLOCKS];
+extern _Atomic(uint64_t) *gc_cards;
 extern bool gc_cards_suspended; // The next collection will promote everything, and so needs no cards.
 
 static inline GcBlockState gc_block_state_at(const void *address) {
@@ -31,7 +31,7 @@ static inline GcBlockState gc_block_state_at(const void *address) {
 
 static inline bool gc_is_young(GcRef object) { return gc_block_state_at(gc_address(object)) >= GC_BLOCK_YOUNG; }
 
-static inline _Atomic uint64_t *gc_card(const GcRef *field) { return &gc_cards[(uintptr_t)field >> GC_CARD_SHIFT]; }
+static inline _Atomic(uint64_t) *gc_card(const GcRef *field) { return &gc_cards[(uintptr_t)field >> GC_CARD_SHIFT]; }
 static inline uint64_t gc_card_bit(const GcRef *field) {
   return (uint64_t)1 << ((uintptr_t)field / sizeof *field % 64);
 }

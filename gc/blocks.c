@@ -37,6 +37,7 @@ typedef enum __attribute__((packed)) {
   MEMORY_USED,
 } Memory;
 
+GcRef gc_highest_reference = UINT32_MAX;
 GcBlockState gc_block_states[GC_MAX_BLOCKS];
 static Memory memory_of[GC_MAX_BLOCKS];
 
@@ -62,7 +63,8 @@ static size_t run_bytes(GcRun run) { return (run.end - run.first) * GC_BLOCK_BYT
 
 static bool place(size_t count) {
   // The last block stays out, so that the end of the heap is a GcRef too.
-  for (GcBlock first = PLACEMENT_STEP_BLOCKS; first + count < GC_MAX_BLOCKS; first += PLACEMENT_STEP_BLOCKS) {
+  for (GcBlock first = PLACEMENT_STEP_BLOCKS; first + count <= gc_block_of(gc_highest_reference);
+       first += PLACEMENT_STEP_BLOCKS) {
     GcRun run = {first, first + count};
     void *start = mmap(gc_block_address(first), run_bytes(run), PROT_READ,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);

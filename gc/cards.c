@@ -44,7 +44,7 @@ void gc_write_barrier_range(GcRef *first, size_t count) {
 void gc_write_barrier_object(GcRef object) {
   const GcType *type = gc_type(gc_type_id(object));
   if (type->kind == GC_KIND_REFERENCE_ARRAY)
-    gc_write_barrier_range(gc_array_elements(object), (size_t)gc_array_length(object));
+    gc_write_barrier_range(gc_first_element(object), (size_t)gc_tail_length(object));
   for (uint32_t i = 0; i < type->reference_count; i++)
     gc_write_barrier(gc_field(object, type->reference_offsets[i]));
   if (gc_kind_has_referent(type->kind))

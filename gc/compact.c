@@ -28,8 +28,9 @@ enum {
 
 static struct {
   GcRun heap;
-  GcRef dense_end; // Nothing below it moves.
-  GcRef end;       // Of the last object, afterwards.
+  GcRef dense_end;     // Nothing below it moves.
+  GcRef sliding_words; // From there to the end of the heap.
+  GcRef end;           // Of the last object, afterwards.
 } plan;
 
 static struct {
@@ -41,8 +42,11 @@ static inline uint64_t live_bits(size_t chunk) {
   return atomic_load_explicit(&gc_marks.bitmap[chunk], memory_order_relaxed);
 }
 
+// Null and immediates lie outside the range, like the dense stretch.
+GC_INLINE bool may_move(GcRef value) { return value - plan.dense_end < plan.sliding_words; }
+
 GC_INLINE GcRef new_place(GcRef object) {
-  if (object < plan.dense_end)
+  if (!may_move(object))
     return object;
   GcRef destination = gc_marks.destinations[object / GC_CHUNK_WORDS];
   uint64_t before = live_bits(object / GC_CHUNK_WORDS) & ~(UINT64_MAX << object % GC_CHUNK_WORDS);
@@ -118,6 +122,7 @@ static void make_plan(size_t live_bytes, size_t dead_wood_bytes) {
   GC_FOR_EACH_RUN(run, GC_BLOCK_YOUNG) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
   GC_FOR_EACH_RUN(run, GC_BLOCK_OLD) { gc_blocks_set(run, GC_BLOCK_CONDEMNED); }
   plan.dense_end = gc_block_ref(keep_dense_stretch(dead_words_to_allow(live_bytes, dead_wood_bytes)));
+  plan.sliding_words = gc_block_ref(plan.heap.end) - plan.dense_end;
   gc_pins_visit(&(GcRootVisitor){.visit = fix_pinned});
   for (const uint64_t *huge = gc_marks.huge.base; dead_wood_bytes != 0 && huge < gc_marks.huge.top; huge++)
     fix((GcRef)*huge);
@@ -126,7 +131,8 @@ static void make_plan(size_t live_bytes, size_t dead_wood_bytes) {
 
 static void update_root(GcRootVisitor *self, GcRef *slot, const GcRoot *root) {
   (void)self, (void)root;
-  *slot = *slot != GC_NULL && gc_is_marked(*slot) ? new_place(*slot) : GC_NULL;
+  if (gc_is_object(*slot))
+    *slot = gc_is_marked(*slot) ? new_place(*slot) : GC_NULL;
 }
 
 static void update_roots(GcStack *dead_types) {
@@ -144,7 +150,7 @@ static void update_roots(GcStack *dead_types) {
 
 static void update_slots(GcRef *slot, const GcRef *end) {
   for (; slot < end; slot++)
-    if (*slot >= plan.dense_end)
+    if (may_move(*slot))
       *slot = new_place(*slot);
 }
 
@@ -174,8 +180,7 @@ GC_INLINE GcRef update_object(GcRef object) {
     GcRef *referent = gc_field(object, gc_type(gc_type_id(object))->referent_offset);
     *referent = new_place(*referent);
   } else if (UNLIKELY(layout->kind == GC_KIND_REFERENCE_ARRAY) && size_bytes < GC_HUGE_BYTES) {
-    GcRef *elements = gc_array_elements(object);
-    update_slots(elements, elements + gc_array_length(object));
+    update_slots(gc_first_element(object), gc_elements_end(object));
   }
   return (GcRef)(size_bytes / GC_ALIGNMENT_BYTES);
 }

@@ -70,13 +70,18 @@ const char *gc_start(const GcConfig *wanted) {
   if (gc_policy.max_blocks != 0)
     return "The collector has already started.";
   config = *wanted;
+  gc_highest_reference = config.immediates ? gc_immediate(0) - 1 : UINT32_MAX;
   if (config.max_heap_bytes != 0 && config.max_heap_bytes < SMALLEST_HEAP_BYTES)
     return "Too small maximum heap: the least is 1 MB.";
   if (config.max_heap_bytes != 0 && config.initial_heap_bytes > config.max_heap_bytes)
     return "Initial heap size set to a larger value than the maximum heap size.";
   if (!(config.max_heap_bytes != 0 ? reserve(config.max_heap_bytes, 3) : reserve_default()))
-    return "Could not reserve enough space for the heap, which must fit in the first 32 GB of addresses and within "
-           "`ulimit -v`.";
+    return config.immediates
+               ? "Could not reserve enough space for the heap, which with immediates must fit in the first "
+                 "16 GB of addresses and within `ulimit -v`."
+               : "Could not reserve enough space for the heap, which must fit in the first 32 GB of addresses and "
+                 "within "
+                 "`ulimit -v`.";
   if (config.young_bytes != 0)
     config.young_bytes =
         gc_clamp(config.young_bytes, SMALLEST_YOUNG_BYTES, config.max_heap_bytes - config.max_heap_bytes / 8);

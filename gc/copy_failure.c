@@ -4,6 +4,8 @@
 #include "gc/figures.h"
 #include "gc/memory.h"
 
+void gc_copy_failure_reset(GcCopyFailure *record) { *record = (GcCopyFailure){0}; }
+
 void gc_copy_failure_register(GcCopyFailure *record, size_t size_bytes, GcFailureCause cause) {
   if (!gc_copy_failure_has_failed(record)) {
     record->first_bytes = record->smallest_bytes = size_bytes;

@@ -32,7 +32,7 @@ typedef struct {
 } GcPromotionFailure;
 
 static inline bool gc_copy_failure_has_failed(const GcCopyFailure *record) { return record->count != 0; }
-static inline void gc_copy_failure_reset(GcCopyFailure *record) { *record = (GcCopyFailure){0}; }
+void gc_copy_failure_reset(GcCopyFailure *record);
 
 // These two keep all but `types`, which can only be ranked once every failure is known.
 void gc_copy_failure_register(GcCopyFailure *record, size_t size_bytes, GcFailureCause cause);

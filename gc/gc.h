@@ -13,6 +13,8 @@
 #include "gc/mutator.h"
 #include "gc/pin.h"
 #include "gc/type.h"
+#include "gc/value.h"
+#include "gc/variables.h"
 
 // Makes copies fail on purpose: in every `interval`th young collection, every `count`th copy of the kind.
 typedef struct {
@@ -42,6 +44,7 @@ typedef struct {
   uint32_t max_tenuring_threshold; // How many young collections may copy an object before one promotes it.
   GcStress stress;
   bool brief_soft_references; // Every full collection clears them, and not only the last before allocation fails.
+  bool immediates;            // Slots may hold the integers of value.h. The heap then lies below 16 GB.
 } GcConfig;
 
 // A share of a small memory, by default a half, up to 125 MB; and a quarter of a large one.
@@ -52,6 +55,12 @@ const char *gc_start(const GcConfig *wanted) __attribute__((warn_unused_result))
 
 // The configuration in force, with the defaults filled in. `young_bytes` stays 0 if it is not fixed.
 const GcConfig *gc_config(void);
+
+// Safepoint. `gc_allocate_array` for a type with a tail, of `length` elements.
+static inline GcRef gc_allocate_with_tail(GcMutator *mutator, GcTypeId id, int32_t length) {
+  int32_t fixed = gc_fixed_length(gc_type(id));
+  return length <= INT32_MAX - fixed ? gc_allocate_array(mutator, id, fixed + length) : GC_NULL;
+}
 
 // Safepoint. `self` is as for `gc_stop_world`.
 void gc_collect(GcMutator *self, GcScope scope, GcCause cause);

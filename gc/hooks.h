@@ -26,7 +26,8 @@ typedef struct {
 } GcRoot;
 
 typedef struct GcRootVisitor {
-  // The slot may hold GC_NULL. Afterwards the object that it names may not be there yet: do not read it.
+  // The slot may hold GC_NULL or an immediate. Afterwards the object that it names may not be there yet: do not read
+  // it.
   void (*visit)(struct GcRootVisitor *self, GcRef *slot, const GcRoot *root);
   bool young_only; // Slots for which `gc_is_young` is false may be left out.
 } GcRootVisitor;
@@ -50,7 +51,7 @@ typedef struct GcHooks {
   // crossed the mark: zeroed, with its type and length set. `weight_bytes` is what the thread has allocated since its
   // last sample. It must not reach a safepoint. The interval may be changed at any time; 0 means no samples.
   void (*sampled)(struct GcHooks *self, GcMutator *mutator, GcRef object, uint64_t weight_bytes);
-  _Atomic size_t sample_interval_bytes;
+  _Atomic(size_t) sample_interval_bytes;
 
   // Runs soon after `gc_request_inspection`, when the world is stopped and the heap is whole.
   void (*inspect)(struct GcHooks *self);

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "gc/hooks.h"
+#include "gc/value.h"
 
-// Visits every strong root: the hooks', the owners of permanent types, pins and the pending list. It leaves out null
-// slots. The visitor must not change a slot.
+// Visits every strong root: the hooks', the owners of permanent types, pins and the pending list. It leaves out slots
+// that hold no object. The visitor must not change a slot.
 void gc_visit_roots(GcRootVisitor *visitor);
 
 typedef void GcFieldVisitor(void *state, const GcRef *slot);
@@ -16,18 +17,18 @@ static inline __attribute__((always_inline)) const GcRef *gc_visit_fields(GcRef 
                                                                           void *state) {
   const GcType *type = gc_type(gc_type_id(object));
   if (type->kind == GC_KIND_REFERENCE_ARRAY) {
-    const GcRef *slot = gc_array_elements(object);
-    for (const GcRef *end = slot + gc_array_length(object); slot < end; slot++)
-      if (*slot != GC_NULL)
+    const GcRef *elements = (const GcRef *)gc_array_elements(object), *end = elements + gc_array_length(object);
+    for (const GcRef *slot = elements + gc_fixed_length(type); slot < end; slot++)
+      if (gc_is_object(*slot))
         visit(state, slot);
   }
   const GcRef *referent = gc_kind_has_referent(type->kind) ? gc_field(object, type->referent_offset) : NULL;
   for (uint32_t i = 0; i < type->reference_count; i++) {
     const GcRef *slot = gc_field(object, type->reference_offsets[i]);
-    if (*slot != GC_NULL && slot != referent)
+    if (gc_is_object(*slot) && slot != referent)
       visit(state, slot);
   }
-  if (referent == NULL || *referent == GC_NULL)
+  if (referent == NULL || !gc_is_object(*referent))
     return NULL;
   if (type->kind != GC_KIND_FINAL || *gc_field(object, type->inactive_offset) == GC_NULL)
     return referent;

@@ -11,7 +11,10 @@ typedef struct {
   uint32_t size_bytes; // 0 for arrays.
   GcKind kind;
   uint8_t element_shift;
-  bool wide;         // It has references beyond `map`.
+  union {
+    uint8_t wide;         // Instances: it has references beyond `map`.
+    uint8_t fixed_length; // Arrays: as `gc_fixed_length`.
+  };
   _Atomic bool seen; // This full collection has marked the owner.
 } GcLayout;
 
@@ -23,6 +26,13 @@ GC_INLINE size_t gc_layout_size_bytes(const GcLayout *layout, GcRef object) {
   return LIKELY(layout->size_bytes != 0) ? layout->size_bytes
                                          : gc_array_size_bytes(gc_array_length(object), layout->element_shift);
 }
+
+// The first element of an array of references, or of a tail of them.
+GC_INLINE GcRef *gc_first_element(GcRef array) {
+  return (GcRef *)gc_array_elements(array) + gc_layout(gc_mark(array))->fixed_length;
+}
+
+GC_INLINE GcRef *gc_elements_end(GcRef array) { return (GcRef *)gc_array_elements(array) + gc_array_length(array); }
 
 // The maps of a wide type that come after the first. There is one for every 256 bytes of the instance.
 const uint64_t *gc_layout_later_maps(const GcLayout *layout) __attribute__((pure));

@@ -18,7 +18,7 @@ static Lock huge_lock = LOCK_OF_RANK(GC_HUGE_OBJECTS);
 static inline uint64_t object_item(GcRef object) { return (uint64_t)object << 32; }
 
 GC_INLINE void push(GcStack *work, GcRef object) {
-  if (object != GC_NULL && !gc_is_marked(object))
+  if (gc_is_object(object) && !gc_is_marked(object))
     gc_stack_push(work, object_item(object));
 }
 
@@ -93,8 +93,7 @@ GC_NOINLINE void scan_array_or_referent(GcWorker *worker, GcRef object, GcKind k
   } else if (gc_array_length(object) > GC_SLICE_LENGTH) {
     gc_stack_push(&worker->work, gc_all_slices(object));
   } else {
-    GcRef *elements = gc_array_elements(object);
-    scan_slice(&worker->work, (GcSlice){object, elements, elements + gc_array_length(object)});
+    scan_slice(&worker->work, (GcSlice){object, gc_first_element(object), gc_elements_end(object)});
   }
 }
 

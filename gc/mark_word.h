@@ -7,7 +7,19 @@
 // every state the type id stays readable.
 #pragma once
 
+#ifdef __cplusplus
+extern "C++" {
+#include <atomic>
+}
+#undef _Atomic
+#define _Atomic(Type) std::atomic<Type> // As in C++23.
+using std::atomic_bool;
+using std::memory_order_acquire;
+using std::memory_order_relaxed;
+using std::memory_order_release;
+#else
 #include <stdatomic.h>
+#endif
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -29,6 +41,12 @@ enum {
   GC_MAX_TYPES = 1 << 20,
   GC_MAX_AGE = 15,
 };
+
+// The start of an array, and so of an object with a tail.
+typedef struct {
+  GcMark mark;
+  int32_t length;
+} GcArrayHeader;
 
 typedef enum {
   GC_TAG_UNLOCKED,
@@ -62,7 +80,7 @@ static inline uint32_t gc_mark_payload(GcMark mark) { return gc_mark_hash(mark);
 static inline void *gc_address(GcRef object) { return (void *)((uintptr_t)object << GC_ALIGNMENT_SHIFT); }
 static inline GcRef gc_ref(const void *address) { return (GcRef)((uintptr_t)address >> GC_ALIGNMENT_SHIFT); }
 
-static inline _Atomic GcMark *gc_mark_word(GcRef object) { return gc_address(object); }
+static inline _Atomic(GcMark) *gc_mark_word(GcRef object) { return (_Atomic(GcMark) *)gc_address(object); }
 static inline GcMark gc_mark(GcRef object) { return atomic_load_explicit(gc_mark_word(object), memory_order_relaxed); }
 static inline void gc_set_mark(GcRef object, GcMark mark) {
   atomic_store_explicit(gc_mark_word(object), mark, memory_order_relaxed);

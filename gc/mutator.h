@@ -15,17 +15,18 @@ typedef struct {
 // The embedder provides the memory, and reads only `id` and `refused_bytes`.
 typedef struct GcMutator {
   uint8_t *top, *limit; // The fast path may fill [top, limit), which is zeroed.
-  _Atomic uint32_t requests;
-  _Atomic bool running;
+  _Atomic(uint32_t) requests;
+  _Atomic(bool) running;
   uint64_t id; // The embedder's name for the thread, which a promotion failure records. It may change it.
 
   uint8_t *start, *end; // [top, end) is free, and `top - start` bytes have yet to be counted. top <= limit <= end.
-  _Atomic uint64_t allocated_bytes;
+  _Atomic(uint64_t) allocated_bytes;
   size_t next_buffer_bytes;
   uint64_t hash_state, sample_state;
   GcSampleClock samples[GC_MAX_HOOKS];
   struct GcMutator *next, *previous;
-  size_t refused_bytes; // The size of the last object that did not fit.
+  size_t refused_bytes;   // The size of the last object that did not fit.
+  struct GcLocal *locals; // The innermost GC_LOCAL.
 } GcMutator;
 
 // Makes the calling thread a running mutator. It waits while the world is stopped.

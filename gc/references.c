@@ -13,7 +13,7 @@ static GcRef *referent_of(GcRef object) { return gc_field(object, type_of(object
 GcRef *gc_references_discover(GcWorker *worker, GcRef object, bool clear_soft) {
   const GcType *type = type_of(object);
   GcRef *referent = gc_field(object, type->referent_offset);
-  if (*referent == GC_NULL || (type->kind == GC_KIND_SOFT && !clear_soft) ||
+  if (!gc_is_object(*referent) || (type->kind == GC_KIND_SOFT && !clear_soft) ||
       (type->kind == GC_KIND_FINAL && *gc_field(object, type->inactive_offset) != GC_NULL))
     return referent;
   gc_stack_push(&worker->discovered, object);

@@ -12,6 +12,6 @@ extern GcHooks *_Atomic gc_hooks[GC_MAX_HOOKS];
   for (size_t index_ = 0; index_ < GC_MAX_HOOKS; index_++) \
     for (GcHooks * (hooks) = gc_hooks[index_]; (hooks) != NULL && (hooks)->function != NULL; (hooks) = NULL)
 
-// Visits the roots that a collection may change: the hooks' and the pending list.
+// Visits the roots that a collection may change: the variables, the hooks' and the pending list.
 void gc_roots_visit_movable(GcRootVisitor *visitor);
 void gc_roots_visit_weak(GcRootVisitor *visitor);

@@ -38,7 +38,7 @@ static uint32_t checked_slot(const GcType *type, uint32_t offset) {
   return offset / sizeof(GcRef);
 }
 
-static GcLayout lay_out_instance(Definition *definition, uint32_t *offsets) {
+static GcLayout lay_out_fields(Definition *definition, uint32_t *offsets) {
   GcType *type = &definition->type;
   GcLayout layout = {.kind = type->kind, .size_bytes = type->size_bytes};
   uint32_t referent_slot = gc_kind_has_referent(type->kind) ? checked_slot(type, type->referent_offset) : 0;
@@ -55,6 +55,27 @@ static GcLayout lay_out_instance(Definition *definition, uint32_t *offsets) {
   return layout;
 }
 
+// To a collection the fixed fields before a tail are its first elements, so its size is found as any array's.
+static GcLayout lay_out_array(Definition *definition, uint32_t *offsets) {
+  GcType *type = &definition->type;
+  if (type->kind == GC_KIND_REFERENCE_ARRAY)
+    type->element_shift = (uint8_t)__builtin_ctz(sizeof(GcRef));
+  uint32_t fixed_bytes = type->tail_offset - GC_ARRAY_ELEMENTS_OFFSET;
+  if (type->tail_offset == 0)
+    type->reference_count = 0;
+  else
+    CHECK(fixed_bytes <= GC_MAX_TAIL_OFFSET - GC_ARRAY_ELEMENTS_OFFSET &&
+              fixed_bytes % (1U << type->element_shift) == 0,
+          "a tail cannot begin at offset %u", type->tail_offset);
+  type->size_bytes = type->tail_offset;
+  GcLayout layout = lay_out_fields(definition, offsets);
+  CHECK((layout.map >> GC_ARRAY_LENGTH_OFFSET / sizeof(GcRef) & 1) == 0, "a reference cannot lie on the length");
+  type->size_bytes = layout.size_bytes = 0;
+  layout.element_shift = type->element_shift;
+  layout.fixed_length = (uint8_t)gc_fixed_length(type);
+  return layout;
+}
+
 GcTypeId gc_type_define(const GcType *type) {
   GcTypeId id = take_id();
   if (id == 0)
@@ -64,14 +85,13 @@ GcTypeId gc_type_define(const GcType *type) {
       memory_allocate(1, sizeof *definition + map_count * sizeof(uint64_t) + type->reference_count * sizeof(uint32_t));
   GcType *copy = &definition->type;
   *copy = *type;
+  uint32_t *offsets = (uint32_t *)(definition->maps + map_count);
   if (type->kind == GC_KIND_DATA_ARRAY || type->kind == GC_KIND_REFERENCE_ARRAY) {
-    copy->size_bytes = copy->reference_count = 0;
-    if (type->kind == GC_KIND_REFERENCE_ARRAY)
-      copy->element_shift = (uint8_t)__builtin_ctz(sizeof(GcRef));
-    gc_layouts[id] = (GcLayout){.kind = type->kind, .element_shift = copy->element_shift};
+    gc_layouts[id] = lay_out_array(definition, offsets);
   } else {
+    CHECK(type->tail_offset == 0, "a type with a tail must be of an array's kind");
     copy->size_bytes = (uint32_t)gc_align(gc_max(type->size_bytes, GC_FIELDS_OFFSET));
-    gc_layouts[id] = lay_out_instance(definition, (uint32_t *)(definition->maps + map_count));
+    gc_layouts[id] = lay_out_fields(definition, offsets);
   }
   atomic_store_explicit(&gc_types[id], copy, memory_order_release);
   return id;

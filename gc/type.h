@@ -17,6 +17,8 @@ typedef enum __attribute__((packed)) {
 
 static inline bool gc_kind_has_referent(GcKind kind) { return kind >= GC_KIND_SOFT; }
 
+enum { GC_MAX_TAIL_OFFSET = 256 };
+
 typedef struct {
   GcKind kind;
   uint8_t element_shift; // Data arrays: the log of an element's bytes.
@@ -35,6 +37,10 @@ typedef struct {
   // Optional, and not copied. An embedder that would rather make names on demand leaves them NULL: see GcHooks.
   const char *name;
   const char *const *reference_names; // Beside `reference_offsets`.
+
+  // Arrays: if not 0, the elements are a *tail* that begins here, after a GcArrayHeader and fixed fields, whose
+  // references are listed as for an instance. It is a multiple of an element's size, and at most GC_MAX_TAIL_OFFSET.
+  uint32_t tail_offset;
 } GcType;
 
 // Returns the new type's id, or 0 if all GC_MAX_TYPES are taken. Any thread may call it, even before `gc_start`.
@@ -43,11 +49,20 @@ GcTypeId gc_type_define(const GcType *type);
 // Lets the id be given out again. No reachable object may have it.
 void gc_type_free(GcTypeId id);
 
-extern const GcType *_Atomic gc_types[GC_MAX_TYPES];
+extern _Atomic(const GcType *) gc_types[GC_MAX_TYPES];
 
 // The type as it was defined, with its size rounded up, or NULL if the id is not in use.
 static inline const GcType *gc_type(GcTypeId id) {
   return id < GC_MAX_TYPES ? atomic_load_explicit(&gc_types[id], memory_order_acquire) : NULL;
+}
+
+// How many elements' room the fixed fields of a type with a tail take. `gc_array_length` counts them too.
+static inline int32_t gc_fixed_length(const GcType *type) {
+  return type->tail_offset != 0 ? (int32_t)(type->tail_offset - GC_ARRAY_ELEMENTS_OFFSET) >> type->element_shift : 0;
+}
+
+static inline int32_t gc_tail_length(GcRef object) {
+  return gc_array_length(object) - gc_fixed_length(gc_type(gc_type_id(object)));
 }
 
 // Every id in use is below this.

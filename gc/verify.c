@@ -89,7 +89,7 @@ GC_INLINE const char *reach(Verifier *verifier, GcRef object) {
 }
 
 GC_INLINE void check_root(Verifier *verifier, GcRef object, const GcRoot *root) {
-  const char *damage = object != GC_NULL ? reach(verifier, object) : NULL;
+  const char *damage = gc_is_object(object) ? reach(verifier, object) : NULL;
   if (damage != NULL)
     report(verifier, "the root \"%s\" refers to %p: %s", root != NULL && root->name != NULL ? root->name : "unnamed",
            gc_address(object), damage);

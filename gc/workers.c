@@ -8,6 +8,7 @@
 
 #include "gc/base/lock.h"
 #include "gc/gc.h"
+#include "gc/layout.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -199,5 +200,6 @@ GcSlice gc_take_slice(GcStack *work, uint64_t item) {
       gc_stack_push(work, gc_slices(array, middle, level));
   }
   GcRef *elements = gc_array_elements(array);
-  return (GcSlice){array, elements + first * GC_SLICE_LENGTH, elements + gc_min((first + 1) * GC_SLICE_LENGTH, length)};
+  return (GcSlice){array, first != 0 ? elements + first * GC_SLICE_LENGTH : gc_first_element(array),
+                   elements + gc_min((first + 1) * GC_SLICE_LENGTH, length)};
 }

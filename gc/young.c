@@ -76,8 +76,7 @@ GC_NOINLINE void scan_array_or_referent(GcWorker *worker, GcRef object, GcKind k
   } else if (gc_array_length(object) > GC_SLICE_LENGTH) {
     gc_stack_push(&worker->work, gc_all_slices(object));
   } else {
-    GcRef *elements = gc_array_elements(object);
-    push_slots(&worker->work, elements, elements + gc_array_length(object));
+    push_slots(&worker->work, gc_first_element(object), gc_elements_end(object));
   }
 }
 

@@ -12,7 +12,11 @@ enum { RECORDER_MAX_FRAMES = 64, RECORDER_NAME_BYTES = 128 };
 // Room for descriptions, usually on the C stack and left uninitialized. Their strings are borrowed and last only
 // until the next safepoint: record them at once, or copy them with EVENTS_KEEP.
 typedef struct {
+#ifdef __cplusplus
+  RecordedClass class_, loader_class;
+#else
   RecordedClass class, loader_class;
+#endif
   RecordedClassLoader loader;
 } ClassParts;
 

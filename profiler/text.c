@@ -74,7 +74,7 @@ Text text_class_name(const char *internal_name) {
   return text;
 }
 
-Text text_class(const RecordedClass *class) { return text_class_name(class ? class->name : NULL); }
+Text text_class(const RecordedClass *type) { return text_class_name(type ? type->name : NULL); }
 
 Text text_method(const RecordedMethod *method) {
   return method ? text_format("%s.%s", text_class(method->type).chars, method->name ? method->name : "?")
@@ -178,12 +178,12 @@ static bool is_in_jdk_package(const char *name) {
   return false;
 }
 
-bool text_is_library_class(const RecordedClass *class) {
-  if (!class || class->dependency)
+bool text_is_library_class(const RecordedClass *type) {
+  if (!type || type->dependency)
     return false;
-  if (is_in_jdk_package(class->name))
+  if (is_in_jdk_package(type->name))
     return true;
-  const RecordedClassLoader *loader = class->loader;
+  const RecordedClassLoader *loader = type->loader;
   return loader && !loader->type && loader->name && strcmp(loader->name, "bootstrap") == 0;
 }
 

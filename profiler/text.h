@@ -17,7 +17,7 @@ __attribute__((format(printf, 1, 2))) Text text_format(const char *format, ...);
 Text text_safe(const char *untrusted);
 
 Text text_class_name(const char *internal_name); // java.util.Map$Entry, byte[]
-Text text_class(const RecordedClass *class);
+Text text_class(const RecordedClass *type);
 Text text_method(const RecordedMethod *method);      // Outer$Inner.run
 Text text_location(const RecordedStackFrame *frame); // Outer.java:12
 
@@ -33,7 +33,7 @@ Text text_primitive(char descriptor, uint64_t bits);
 uint64_t text_hash(uint64_t hash, const char *string);
 
 // Whether the class is the JDK's rather than the user's.
-bool text_is_library_class(const RecordedClass *class);
+bool text_is_library_class(const RecordedClass *type);
 
 // Whether the packages of two classes, whose names have these lengths, begin with the same two parts or are both none.
 bool text_is_same_project(const char *name, size_t length, const char *other, size_t other_length);

@@ -28,7 +28,7 @@ touch built
 build install DESTDIR="$PWD/staged here" PREFIX=/opt/café
 find "$source" -newer built > left # What `sudo make install` would leave to root.
 expect_no_match left .
-for file in bin/tenure lib/tenure/libjvm.so share/man/man1/tenure.1 lib/pkgconfig/tenure-gc.pc; do
+for file in bin/tenure lib/tenure/libjvm.so share/man/man1/tenure.1 lib/pkgconfig/tenure-gc.pc lib/libtenure-gc.so; do
   [[ -f "staged here/opt/café/$file" ]] || fail "$file was not installed"
 done
 cp -a 'staged here/opt/café' 'mon café'

@@ -7,10 +7,10 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 // Hands the message to the fatal handler, or else prints it on standard error, and aborts.
-_Noreturn void gc_fatal(const char *format, ...) __attribute__((cold, format(printf, 1, 2)));
+void gc_fatal(const char *format, ...) __attribute__((noreturn, cold, format(printf, 1, 2)));
 
 // Says on standard error that the system refused memory that the process cannot do without, and exits with status 1.
-_Noreturn void gc_out_of_memory(size_t size_bytes) __attribute__((cold));
+void gc_out_of_memory(size_t size_bytes) __attribute__((noreturn, cold));
 
 // Lets the embedder report fatal errors its own way. If the handler returns, the process aborts.
 void gc_set_fatal_handler(void (*handler)(const char *message));

@@ -2,6 +2,7 @@
 // of the graph's: that of its instances, and that of its class object.
 #include "profiler/leaks/live_graph.h"
 
+#include "gc/memory.h"
 #include "profiler/leaks/sample_marker.h"
 
 #include <string.h>
@@ -13,8 +14,24 @@ static const LiveHost *host = &(const LiveHost){0};
 void live_graph_set_host(const LiveHost *new_host) { host = new_host; }
 const LiveHost *live_graph_host(void) { return host; }
 
+static size_t copies_bytes(const HeapGraph *graph) { return (uintptr_t)gc_address(graph->end); }
+
+static void copy_slot(void *copies, const GcRef *slot) { ((GcRef *)copies)[(uintptr_t)slot / sizeof *slot] = *slot; }
+
+// Leaves out immediates, and the data before a tail of references, whose fixed fields then pass for elements.
+static void read_copy(LiveGraph *live, GcRef object, HeapObject *out) {
+  if (!live->copies)
+    live->copies = gc_table_map(copies_bytes(&live->graph));
+  const GcRef *referent = gc_visit_fields(object, copy_slot, live->copies);
+  if (referent)
+    copy_slot(live->copies, referent);
+  out->words = live->copies + (uintptr_t)gc_address(object) / sizeof(GcRef);
+  if (gc_type(gc_type_id(object))->kind == GC_KIND_REFERENCE_ARRAY)
+    out->length += GC_ARRAY_ELEMENTS_OFFSET / sizeof(GcRef);
+}
+
 static void read_objects(const HeapGraph *graph, const HeapRef *objects, uint32_t count, HeapObject *out) {
-  (void)graph;
+  bool has_immediates = gc_config()->immediates;
   for (uint32_t i = 0; i < count; i++)
     __builtin_prefetch(gc_address(objects[i]));
   for (uint32_t i = 0; i < count; i++) {
@@ -31,6 +48,8 @@ static void read_objects(const HeapGraph *graph, const HeapRef *objects, uint32_
                           .class_object = type->permanent ? GC_NULL : gc_type_owner(id),
                           .sample = sample_marker_is_sample(mark) ? sample_marker_index(mark) + 1 : 0,
                           .size_bytes = gc_object_size_bytes(object)};
+    if (UNLIKELY(has_immediates || (is_array && type->tail_offset)))
+      read_copy((LiveGraph *)graph, object, &out[i]);
   }
 }
 
@@ -52,13 +71,13 @@ static HeapType describe_type(const HeapGraph *graph, HeapTypeId id) {
   const GcType *type = gc_type(layout_of(id));
   bool lacks_referent = gc_kind_has_referent(type->kind);
   live->words.count = 0;
-  for (uint32_t i = 0; i < type->reference_count + lacks_referent; i++) {
+  for (uint32_t i = 0; type->kind != GC_KIND_REFERENCE_ARRAY && i < type->reference_count + lacks_referent; i++) {
     lacks_referent &= i == type->reference_count || offset_of(type, i) != type->referent_offset;
     LIST_ADD(&live->words, offset_of(type, i) / sizeof(GcRef));
   }
-  return (HeapType){.form = type->kind == GC_KIND_DATA_ARRAY        ? HEAP_DATA_ARRAY
-                            : type->kind == GC_KIND_REFERENCE_ARRAY ? HEAP_REFERENCE_ARRAY
-                                                                    : HEAP_INSTANCE,
+  return (HeapType){.form = type->kind == GC_KIND_DATA_ARRAY && !type->tail_offset ? HEAP_DATA_ARRAY
+                            : type->kind == GC_KIND_REFERENCE_ARRAY                ? HEAP_REFERENCE_ARRAY
+                                                                                   : HEAP_INSTANCE,
                     .strength = strengths[type->kind],
                     .is_class = id % 2,
                     .reference_count = live->words.count,
@@ -86,7 +105,9 @@ static uint64_t digest(const HeapGraph *graph, HeapRef object) {
   (void)graph;
   const GcType *type = gc_type(gc_type_id(object));
   const uint32_t *words = gc_address(object);
-  size_t size_bytes = type->kind == GC_KIND_DATA_ARRAY ? DIGESTED_ARRAY_BYTES : type->size_bytes;
+  size_t size_bytes = type->tail_offset                  ? type->tail_offset
+                      : type->kind == GC_KIND_DATA_ARRAY ? DIGESTED_ARRAY_BYTES
+                                                         : type->size_bytes;
   uint64_t sum = 0;
   for (uint32_t i = GC_FIELDS_OFFSET / sizeof *words; i < size_bytes / sizeof *words; i++)
     sum += (uint64_t)words[i] * (2 * i + 1);
@@ -158,4 +179,6 @@ void live_graph_close(LiveGraph *live) {
   table_clear(&live->root_names);
   bump_free(&live->memory);
   free(live->words.items);
+  if (live->copies)
+    gc_table_unmap(live->copies, copies_bytes(&live->graph));
 }

@@ -32,6 +32,7 @@ typedef struct {
   Table root_names;
   Bump memory;
   LIST_OF(uint32_t) words;
+  GcRef *copies; // Of the objects that have more than references in their slots, by address. Mapped on first use.
 } LiveGraph;
 
 void live_graph_open(LiveGraph *live);
