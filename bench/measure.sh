@@ -39,6 +39,14 @@ measure_pauses() {
   sed -i '/^\[/d' "$scratch/out"
 }
 
+# The same programs, with each collector left to size its young generation.
+measure_unsized() {
+  mapfile -t program < <(printf '%s\n' "${program[@]}" | grep -v '^-Xmn')
+  measure_pauses "$1"
+}
+
+measure_policy() { measure_programs "$1"; }
+
 measure_micro() {
   timed "${vm[@]}" "${program[@]}" > /dev/null
   sed 's/^/nanoseconds each|/' "$scratch/out"
