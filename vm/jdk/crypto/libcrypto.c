@@ -21,7 +21,7 @@ static void load(void) {
 bool libcrypto_is_ready(size_t work_bytes) {
   static _Atomic size_t declined_bytes;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (!ready && (declined_bytes += work_bytes) >= PATIENCE_BYTES)
+  if (!ready && atomic_fetch_add(&declined_bytes, work_bytes) + work_bytes >= PATIENCE_BYTES)
     pthread_once(&once, load);
   return ready;
 }

@@ -120,12 +120,14 @@ BUILTIN(get_flags) {
 // Java has checked the name, and only one flag of each type is writeable.
 BUILTIN(set_boolean) {
   __atomic_store_n(&options.heap_dump_on_out_of_memory, arguments[1].i != 0, __ATOMIC_RELAXED);
-  return dump_flags_were_set = true;
+  dump_flags_were_set = true;
+  return true;
 }
 
 BUILTIN(set_string) {
   __atomic_store_n(&options.heap_dump_path, text_join_surrogates(string_to_utf8(arguments[1].ref)), __ATOMIC_RELEASE);
-  return dump_flags_were_set = true;
+  dump_flags_were_set = true;
+  return true;
 }
 
 BUILTINS(flag, "com/sun/management/internal/Flag", {"initialize", NULL, builtin_nothing},
