@@ -23,11 +23,13 @@ static inline int32_t release_class_version(void) { return CLASS_VERSION_OF_RELE
 // The releases that a row of some table holds for. Code asks the tables, and never for the release itself.
 typedef struct {
   uint32_t first, last;
+  bool only_some_updates; // Of those releases have the method, so that it is no fault if the row finds none.
 } Releases;
 
 // clang-format off
-#define RELEASES(first, last) {first, last}
-#define SINCE(first) {first, UINT32_MAX}
+#define RELEASES(first, last) {first, last, false}
+#define SOME_UPDATES_OF(first, last) {first, last, true}
+#define SINCE(first) {first, UINT32_MAX, false}
 // clang-format on
 
 static inline bool releases_include(Releases releases, uint32_t number) {

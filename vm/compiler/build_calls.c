@@ -66,9 +66,9 @@ static Node *build_with_arguments(Builder *b, IrOperation op, Node *last) {
 }
 
 bool leaf_may_fault(const Method *method) {
-  Symbol name = method->holder->name;
-  return !symbol_starts_with(name, "java/") || symbol_starts_with(name, "java/util/zip/") ||
-         symbol_starts_with(name, "java/nio/");
+  const Class *class = method->holder;
+  return !class_is_in(class, JDK_JAVA_PACKAGES) || class_is_in(class, JDK_ZIP_PACKAGE) ||
+         class_is_in(class, JDK_NIO_PACKAGE);
 }
 
 // A leaf that gives a result, and has neither an array nor a receiver that can change, has nothing to write to.
@@ -76,9 +76,9 @@ static bool only_reads(const Method *method) {
   Symbol descriptor = method_descriptor(method);
   bool has_fixed_receiver = method->flags & ACC_STATIC || method->holder == jdk_loaded_class(JDK_STRING) ||
                             method->holder == jdk_loaded_class(JDK_CLASS) || !method->holder->super;
-  return has_fixed_receiver && symbol_starts_with(method->holder->name, "java/lang/") &&
-         method->result_type != TYPE_VOID && method->result_type != TYPE_LONG &&
-         !strstr(method->holder->binary_name, "reflect") && !memchr(descriptor.bytes, '[', descriptor.length);
+  return has_fixed_receiver && class_is_in(method->holder, JDK_LANG_PACKAGE) && method->result_type != TYPE_VOID &&
+         method->result_type != TYPE_LONG && !strstr(method->holder->binary_name, "reflect") &&
+         !memchr(descriptor.bytes, '[', descriptor.length);
 }
 
 Node *build_leaf_call(Builder *b) {

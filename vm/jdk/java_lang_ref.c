@@ -5,6 +5,7 @@
 #include "vm/runtime/heap/heap.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/leaves.h"
 
 JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
   JNI_ENTER(env);
@@ -34,6 +35,18 @@ JVM_EXPORT void JVM_ReferenceClear(JNIEnv *env, jobject reference) {
   JNI_ENTER(env);
   field_set_reference(jni_handle(reference), JDK_REFERENCE_REFERENT, handle_null());
 }
+
+JVM_EXPORT jobject JVM_ReferenceGet(JNIEnv *env, jobject reference) {
+  JNI_ENTER(env);
+  return jni_return(&scope, field_get_reference(jni_handle(reference), JDK_REFERENCE_REFERENT));
+}
+
+LEAF(get) {
+  result->ref = *(GcRef *)jdk_field_address(arguments[0].ref, JDK_REFERENCE_REFERENT);
+  return true;
+}
+
+LEAVES(reference, SOME_UPDATES_OF(17, 25), "java/lang/ref/Reference", {"get0", NULL, get});
 
 // Every ThreadLocal.get comes here, so it is spared the trip through JNI.
 BUILTIN(refers_to) {

@@ -22,7 +22,8 @@ static void open_jdk(void) {
 TestSuite(bindings, .init = open_jdk);
 
 static const Class *read_class(Symbol name) {
-  static const char *const MODULES[] = {"java.base", "java.instrument", "java.management", "jdk.management"};
+  static const char *const MODULES[] = {"java.base", "java.instrument", "java.management", "jdk.management",
+                                        "jdk.management.agent"};
   Class *class = ARENA_NEW(&arena, Class, 1);
   Bytes file = {0};
   for (size_t i = 0; i < sizeof MODULES / sizeof *MODULES && !file.start; i++)
@@ -31,6 +32,10 @@ static const Class *read_class(Symbol name) {
   *class = (Class){.name = name, .arena = &arena, .first_file = {.bytes = file, .trusted = true}};
   cr_assert(parser_parse(class, &(Refusal){0}));
   return class;
+}
+
+static bool is_expected(Releases releases) {
+  return releases_include(releases, jdk_release.number) && !releases.only_some_updates;
 }
 
 // A NULL descriptor stands for any.
@@ -82,7 +87,7 @@ Test(bindings, every_intrinsic_has_its_method) {
 // The classes with `$$` in their names are written by the VM.
 Test(bindings, every_builtin_has_its_native_method) {
   for (const BuiltinClass *const *table = __start_builtins; table != __stop_builtins; table++) {
-    if (!releases_include((*table)->releases, jdk_release.number) || strstr((*table)->class_name, "$$"))
+    if (!is_expected((*table)->releases) || strstr((*table)->class_name, "$$"))
       continue;
     const Class *class = read_class(symbol_of((*table)->class_name));
     for (const BuiltinMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
@@ -93,7 +98,7 @@ Test(bindings, every_builtin_has_its_native_method) {
 Test(bindings, every_leaf_has_its_method) {
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
     cr_expect_neq((*table)->releases.last, UINT32_MAX, "leaves of %s claim releases to come", (*table)->class_name);
-    if (!releases_include((*table)->releases, jdk_release.number))
+    if (!is_expected((*table)->releases))
       continue;
     const Class *class = read_class(symbol_of((*table)->class_name));
     for (const LeafMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)

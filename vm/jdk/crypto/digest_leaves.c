@@ -76,4 +76,4 @@ LEAVES(md5, RELEASES(17, 25), PROVIDER "MD5", {"implCompress0", "([BI)V", one_bl
 LEAVES(sha1, RELEASES(17, 25), PROVIDER "SHA", {"implCompress0", "([BI)V", one_block});
 LEAVES(sha2, RELEASES(17, 25), PROVIDER "SHA2", {"implCompress0", "([BI)V", one_block});
 LEAVES(sha5, RELEASES(17, 25), PROVIDER "SHA5", {"implCompress0", "([BI)V", one_block});
-LEAVES(sha3, RELEASES(17, 25), PROVIDER "SHA3", {"keccak", "([J)V", keccak});
+LEAVES(sha3, SOME_UPDATES_OF(17, 25), PROVIDER "SHA3", {"keccak", "([J)V", keccak});

@@ -11,6 +11,7 @@
 #include "vm/virtual_threads/continuation.h"
 
 JVM_EXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
+JVM_EXPORT jboolean JVM_AOTEndRecording(void) { return false; }
 JVM_EXPORT jint JVM_GetCDSConfigStatus(void) { return 0; }
 JVM_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(void) { return false; }
 

@@ -227,7 +227,7 @@ static inline Class *class_element(Class *class) {
   return class;
 }
 
-// Whether the class is of that package of the JDK. Only the JDK can define classes in those of java.base.
+// Whether the class is of that package of the JDK, or of one below it. Only the JDK can define classes in java/.
 static inline bool class_is_in(const Class *class, JdkPackage package) {
   return symbol_starts_with(class->name, jdk_package_name(package));
 }

@@ -470,7 +470,7 @@ bool format_check_header(const Class *class, Refusal *refusal) {
                   SYMBOL_ARGS(class->name));
   uint32_t newest = (uint32_t)release_class_version(), release = major - CLASS_VERSION_OF_RELEASE_0;
   if (major > newest) {
-    AUTO_FREE char *advice = java_home_advice((Releases){release, minor == UINT16_MAX ? release : UINT32_MAX});
+    AUTO_FREE char *advice = java_home_advice((Releases)RELEASES(release, minor == UINT16_MAX ? release : UINT32_MAX));
     return refuse(
         refusal, error,
         "%.*s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), this "
