@@ -46,11 +46,12 @@ bool management_need_module(Thread *t, const char *name, FILE *out) {
          report_exception(t, out);
 }
 
+// The second argument is for the thread dumper: it may not overwrite.
 bool agents_run_for_tool(Thread *t, const char *module, JdkMethod method, const char *argument, FILE *out) {
   HANDLE_SCOPE(scope, t);
   Value text = {.l = handle_new(&scope)}, result = {.l = handle_new(&scope)};
   TRY(management_need_module(t, module, out));
-  if ((argument && !string_new(t, argument, text.l)) || !jdk_call(t, method, &text, &result))
+  if ((argument && !string_new(t, argument, text.l)) || !jdk_call(t, method, (Value[]){text, {.i = false}}, &result))
     return report_exception(t, out);
   GcRef answer = handle_get(result.l);
   if (answer != GC_NULL && class_is_array(class_of(answer)))

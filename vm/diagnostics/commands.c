@@ -13,6 +13,8 @@
 #include "vm/runtime/upcalls.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static bool print_threads(Thread *t, const char *arguments, FILE *out) {
   (void)arguments; // They ask HotSpot for more detail.
@@ -161,15 +163,51 @@ PRINTING_COMMAND(print_command_line) {
 
 // ---- Those that the class library serves
 
+static bool is_in_release(JdkMethod method, FILE *out) {
+  if (!jdk_has_method(method))
+    fputs("The program's JDK is too old for this command.\n", out);
+  return jdk_has_method(method);
+}
+
 #define JAVA_COMMAND(name, module, method, takes_arguments) \
   static bool name(Thread *t, const char *arguments, FILE *out) { \
-    return agents_run_for_tool(t, module, method, (takes_arguments) ? arguments : NULL, out); \
+    return is_in_release(method, out) && \
+           agents_run_for_tool(t, module, method, (takes_arguments) ? arguments : NULL, out); \
   }
 
 JAVA_COMMAND(print_properties, "java.base", JDK_SYSTEM_PROPERTIES_AS_BYTES, false)
 JAVA_COMMAND(start_local_agent, "jdk.management.agent", JDK_MANAGEMENT_START_LOCAL, false)
 JAVA_COMMAND(stop_remote_agent, "jdk.management.agent", JDK_MANAGEMENT_STOP, false)
 JAVA_COMMAND(print_agent_status, "jdk.management.agent", JDK_MANAGEMENT_STATUS, false)
+JAVA_COMMAND(print_pollers, "java.base", JDK_PRINT_POLLERS, false)
+JAVA_COMMAND(print_scheduler, "java.base", JDK_PRINT_SCHEDULER, false)
+
+#define THREAD_DUMP_ARGUMENTS " [-format=plain|json] [-overwrite] FILE"
+
+static bool dump_threads(Thread *t, const char *arguments, FILE *out) {
+  char word[PATH_MAX], path[PATH_MAX] = "";
+  bool valid = true, overwrite = false, json = false;
+  while (*arguments && (valid = recording_arguments_next_word(&arguments, ' ', word))) {
+    if (read_switch(word, "-overwrite", &overwrite))
+      continue;
+    if (strcmp(word, "-format=json") == 0 || strcmp(word, "-format=plain") == 0)
+      json = strcmp(word, "-format=json") == 0;
+    else if (!(valid = !*path && (word[0] != '-' || !word[1])))
+      break;
+    else
+      memcpy(path, word, sizeof path);
+  }
+  if (!valid || !*path) {
+    fputs("Usage: Thread.dump_to_file" THREAD_DUMP_ARGUMENTS "\n", out);
+    return false;
+  }
+  JdkMethod method = json ? JDK_DUMP_THREADS_AS_JSON : JDK_DUMP_THREADS;
+  TRY(is_in_release(method, out));
+  struct stat status; // Java makes a new file, or says that there is one.
+  if (overwrite && strcmp(path, "-") != 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+    unlink(path);
+  return agents_run_for_tool(t, "java.base", method, path, out);
+}
 
 // The agent takes whole names of properties, with commas between them.
 static bool start_remote_agent(Thread *t, const char *arguments, FILE *out) {
@@ -203,7 +241,10 @@ static const struct {
     {"ManagementAgent.start_local", "", start_local_agent},
     {"ManagementAgent.status", "", print_agent_status},
     {"ManagementAgent.stop", "", stop_remote_agent},
+    {"Thread.dump_to_file", THREAD_DUMP_ARGUMENTS, dump_threads},
     {"Thread.print", "", print_threads},
+    {"Thread.vthread_pollers", "", print_pollers},
+    {"Thread.vthread_scheduler", "", print_scheduler},
     {"VM.command_line", "", print_command_line},
     {"VM.system_properties", "", print_properties},
     {"VM.uptime", "", print_uptime},

@@ -174,7 +174,7 @@ static void describe_java_side(GcRef object, ThreadDescription *room) {
 const RecordedThread *describe_thread(const Thread *thread, ThreadDescription *room) {
   if (!thread)
     return NULL;
-  describe_java_side(thread->object, room);
+  describe_java_side(thread->stack.floor ? thread->current : thread->object, room);
   room->thread.os_id = thread->os_id;
   if (!room->thread.os_name)
     room->thread.os_name = thread->hidden ? thread->service_name : "main";

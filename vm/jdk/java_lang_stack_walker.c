@@ -7,6 +7,7 @@
 #include "vm/runtime/classes/revision.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/stack_trace.h"
+#include "vm/runtime/threads/held_monitors.h"
 #include "vm/runtime/throw.h"
 
 // The bits of StackStreamFactory's `mode`.
@@ -17,7 +18,30 @@ typedef struct {
   bool more, started;
   int64_t mode;
   FrameNoter *note;
+  int32_t depth;           // Of the walker's frame.
+  int32_t *monitor_depths; // For live frames: by lock record, from the floor on.
+  uint32_t monitor_count;
 } Walk;
+
+static void advance(Walk *walk) {
+  walk->more = frame_walker_next(&walk->walker);
+  walk->depth++;
+}
+
+// The JDK uses live frames only to say which monitors pin a virtual thread, and so they get nothing else.
+static bool note_monitors(Thread *t, const Walk *walk, Handle frames, int32_t index) {
+  HANDLE_SCOPE(scope, t);
+  Handle monitors = handle_new(&scope);
+  int32_t count = 0;
+  for (uint32_t i = 0; i < walk->monitor_count; i++)
+    count += walk->monitor_depths[i] == walk->depth;
+  TRY(jdk_array_new(t, JDK_OBJECT, count, monitors));
+  for (uint32_t i = 0; i < walk->monitor_count; i++)
+    if (walk->monitor_depths[i] == walk->depth)
+      array_set_reference(monitors, --count, (Handle){&t->locks.base[t->locks.floor + i].object});
+  field_set_reference(handle_of(&scope, array_get_reference(frames, index)), JDK_LIVE_FRAME_MONITORS, monitors);
+  return true;
+}
 
 static bool belongs_to_the_walk(const Class *class) {
   const Class *abstract_walker = jdk_loaded_class(JDK_ABSTRACT_STACK_WALKER);
@@ -40,7 +64,7 @@ bool stack_walk_more(Thread *t, int64_t anchor, FrameBatch *batch) {
   Walk *walk = (Walk *)(intptr_t)anchor;
   int64_t mode = walk->mode;
   int32_t index = batch->start;
-  for (; walk->more && index < batch->end; walk->more = frame_walker_next(&walk->walker)) {
+  for (; walk->more && index < batch->end; advance(walk)) {
     const Method *method = walk->walker.method;
     if ((method->traits & METHOD_HIDDEN) && (!(mode & SHOW_HIDDEN) || (mode & FOR_CALLER_CLASS)))
       continue;
@@ -51,6 +75,7 @@ bool stack_walk_more(Thread *t, int64_t anchor, FrameBatch *batch) {
     walk->started = true;
     if (method_is_obsolete(method)) // Java will hold its address.
       method->file->revision->kept = true;
+    TRY(!walk->monitor_depths || note_monitors(t, walk, batch->frames, index));
     TRY(walk->note(t, batch->frames, index++, &walk->walker, mode & CLASSES_ONLY));
   }
   batch->end = index;
@@ -65,14 +90,20 @@ void stack_walk_continue(int64_t anchor, JavaStack stack) {
 
 bool stack_walk(Thread *t, Handle stream, JavaStack stack, int64_t mode, int32_t skip, FrameNoter *note,
                 FrameBatch batch, Handle out) {
-  if (mode & LIVE_FRAMES)
-    return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support LiveStackFrame");
-  Walk walk = {.walker = frame_walker_start(&stack), .mode = mode, .note = note};
+  if (mode & LIVE_FRAMES && (!t->stack.floor || stack.top != t->stack.top))
+    return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure has LiveStackFrame only in virtual threads");
+  Walk walk = {.walker = frame_walker_start(&stack), .mode = mode, .note = note, .depth = -1};
+  AUTO_FREE int32_t *monitor_depths = NULL;
+  if (mode & LIVE_FRAMES) {
+    Thread carried = thread_virtual_part(t);
+    walk.monitor_depths = monitor_depths = held_monitor_depths(&carried);
+    walk.monitor_count = (uint32_t)(carried.locks.top - carried.locks.base);
+  }
   do
-    walk.more = frame_walker_next(&walk.walker);
+    advance(&walk);
   while (walk.more && belongs_to_the_walk(walk.walker.method->holder));
   for (int32_t i = 0; i < skip && walk.more; i++)
-    walk.more = frame_walker_next(&walk.walker);
+    advance(&walk);
 
   int32_t room = batch.end - batch.start;
   TRY(stack_walk_more(t, (intptr_t)&walk, &batch));
