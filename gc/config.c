@@ -14,8 +14,6 @@ enum {
   LEAST_TABLES_BYTES = 16 * GC_MB,
   MODEST_HEAP_BYTES = 125 * GC_MB, // HotSpot's figure, which programs in small containers have come to rely on.
   DEFAULT_WORKERS = 8,
-  DEFAULT_FAILURE_COUNT = 1000,
-  DEFAULT_FAILURE_INTERVAL = 5,
 };
 
 static const size_t LARGEST_DEFAULT_HEAP_BYTES = (size_t)24 << 30;
@@ -28,11 +26,6 @@ static uint32_t choose_workers(void) {
   if (config.workers != 0)
     return (uint32_t)gc_min(config.workers, GC_MAX_WORKERS);
   return config.stress.seed != 0 ? 1 : (uint32_t)gc_min(gc_processor_count(), DEFAULT_WORKERS);
-}
-
-static void complete(GcInjection *injection) {
-  injection->count = injection->count != 0 ? injection->count : DEFAULT_FAILURE_COUNT;
-  injection->interval = injection->interval != 0 ? injection->interval : DEFAULT_FAILURE_INTERVAL;
 }
 
 // Under `ulimit -v` the heap must leave room for the collector's tables, and one part in `share` of the limit for the
@@ -88,8 +81,6 @@ const char *gc_start(const GcConfig *wanted) {
   if (config.max_tenuring_threshold == 0 || config.max_tenuring_threshold > GC_MAX_AGE)
     config.max_tenuring_threshold = GC_MAX_AGE;
   config.workers = choose_workers();
-  complete(&config.stress.promotion_failure);
-  complete(&config.stress.evacuation_failure);
   gc_cards_start();
   gc_marks_start();
   gc_policy_start();

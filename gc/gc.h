@@ -19,7 +19,7 @@
 // Makes copies fail on purpose: in every `interval`th young collection, every `count`th copy of the kind.
 typedef struct {
   bool enabled;
-  uint32_t count;    // 0 means 1000.
+  uint32_t count;    // 0 means 100, and a failure for certain in each such collection and in the very first.
   uint32_t interval; // 0 means 5.
 } GcInjection;
 

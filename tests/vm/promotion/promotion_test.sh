@@ -40,3 +40,18 @@ expect_advice_to_work "${heap[@]}" Promo 45 30
 expect_status 0 "$TENURE" report -Xmn1m -XX:+PromotionFailureALot -XX:PromotionFailureALotCount=10 Burst
 expect_match out 'by cause: injected 100%'
 expect_no_match out 'avoid it|found no room'
+
+# Either switch alone, or both, make failures in any program that collects, even if only once and in full.
+echo 'class Once { public static void main(String[] args) { System.gc(); } }' > Once.java
+compile Once.java "$ROOT/docs/examples/Shop.java"
+for program in '-Xmx64m -Xmn8m Promo 14 26' Shop Once; do
+  for kinds in Promotion Evacuation 'Promotion Evacuation'; do
+    read -ra words <<< "$(sed -E 's/[A-Za-z]+/-XX:+&FailureALot/g' <<< "$kinds") $program"
+    expect_status 0 "$TENURE" -Xlog:gc "${words[@]}"
+    for kind in $kinds; do
+      expect_match out "$kind failed \(injected\)"
+      failed=$(grep -c "$kind failed" out) young=$(grep -c 'Pause Young' out)
+      ((5 * failed >= young - 1)) || fail "$kind failed in $failed of $young collections of $program"
+    done
+  done
+done
