@@ -60,6 +60,15 @@ Capture judge_run(Judge *judge, char *const *options, const char *progress) {
   return capture;
 }
 
+// The first line of the last run's report, without its heading. Empty if there is none.
+static Text fatal_reason(const Judge *judge) {
+  Text start = {""};
+  if (pread(judge->fatal_report, start.chars, sizeof start.chars - 1, 0) > 0)
+    start.chars[strcspn(start.chars, "\n")] = '\0';
+  const char *colon = strstr(start.chars, ": ");
+  return text_safe(colon ? colon + 2 : "");
+}
+
 // Any seed fixes identity hashes and the order of Set.of, to the values that the disturbed runs will have.
 static Capture run_undisturbed(Judge *judge, const char *progress) {
   return judge_run(judge, (char *[]){"-XX:StressSeed=1", NULL}, progress);
@@ -79,6 +88,12 @@ Model *judge_load_recording(const Judge *judge, const Capture *capture) {
   exit(EXIT_TROUBLE);
 }
 
+static bool checks_name_a_mistake(Judge *judge) {
+  Capture checked = judge_run(judge, (char *[]){"-XX:StressSeed=1", "-XX:+CheckJNICalls", NULL}, "Checking JNI calls");
+  capture_close(&checked);
+  return strstr(fatal_reason(judge).chars, "JNI mistake") != NULL;
+}
+
 Model *judge_take_baseline(Judge *judge) {
   time_t start = time(NULL);
   const Capture *first = &judge->undisturbed;
@@ -88,6 +103,8 @@ Model *judge_take_baseline(Judge *judge) {
   if (judge->interrupted || first->end.timed_out)
     errx(EXIT_TROUBLE, "the undisturbed run did not end; a program that does not end by itself needs --duration");
   Model *model = judge_load_recording(judge, first);
+  if (model == NULL && checks_name_a_mistake(judge))
+    return NULL;
   if (model == NULL) {
     capture_print(first->streams[ERRORS], 1, EVIDENCE_LINES, "", stderr);
     errx(EXIT_TROUBLE, "the program dies (%s) even when undisturbed", strsignal(first->end.signal));
@@ -139,20 +156,18 @@ static void find_what_varies(Judge *judge) {
 Judgement judge_fairly(Judge *judge, const Capture *capture) {
   Judgement judgement = judge_compare(judge, capture);
   bool may_be_its_own = judgement.problem == OUTPUT || judgement.problem == ERRORS || judgement.problem == EXIT_STATUS;
-  if (!may_be_its_own || judge->duration_seconds != 0 || (judge->controlled && !judge->has_varied))
+  if (!may_be_its_own || judge->comparisons[OUTPUT] == NULL || (judge->controlled && !judge->has_varied))
     return judgement;
   find_what_varies(judge);
   return judge_compare(judge, capture);
 }
 
 static Text explain_death(const Judge *judge, const Capture *capture, FILE *out) {
-  Text reason = {""};
-  bool has_report = pread(judge->fatal_report, reason.chars, sizeof reason.chars - 1, 0) > 0;
+  Text reason = fatal_reason(judge);
+  bool has_report = reason.chars[0] != '\0';
   if (judge->duration_seconds == 0)
     capture_print(has_report ? judge->fatal_report : capture->streams[ERRORS], 1, EVIDENCE_LINES, "  ", out);
-  reason.chars[strcspn(reason.chars, "\n")] = '\0';
-  const char *colon = strstr(reason.chars, ": "); // After "Fatal error".
-  return text_format("the VM died (%s)", colon ? text_safe(colon + 2).chars : strsignal(capture->end.signal));
+  return text_format("the VM died (%s)", has_report ? reason.chars : strsignal(capture->end.signal));
 }
 
 Text judge_explain(const Judge *judge, const Capture *capture, Judgement judgement, FILE *out) {

@@ -35,7 +35,8 @@ Capture judge_run(Judge *judge, char *const *options, const char *progress);
 // The last run's recording, or NULL if it died. Exits with a message if the program never started.
 Model *judge_load_recording(const Judge *judge, const Capture *capture);
 
-// Makes the undisturbed run, and returns its recording. Exits with a message unless it ran to an end of its own.
+// Makes the undisturbed run, and returns its recording. If it died of a mistake that the JNI checks can name,
+// returns NULL, and no output will be compared. Otherwise exits with a message unless it ran to an end of its own.
 Model *judge_take_baseline(Judge *judge);
 
 // By what is known so far to vary by itself.

@@ -42,7 +42,7 @@ static void take_baseline(Stress *stress) {
   Model *model = judge_take_baseline(&stress->judge);
   // A power of two, so that a little noise in the figure does not change the schedules.
   stress->allocations = FEWEST_ALLOCATIONS;
-  while (stress->allocations < model->allocation_sites.total / TYPICAL_OBJECT_BYTES)
+  while (model != NULL && stress->allocations < model->allocation_sites.total / TYPICAL_OBJECT_BYTES)
     stress->allocations *= 2;
   model_free(model);
   const Capture *first = &stress->judge.undisturbed;
@@ -190,7 +190,7 @@ static int run_stress(const CommandLine *line) {
     warnx("interrupted after %s", text_counted(stress.report.runs, "run").chars);
   if (stress.report.runs == 0)
     exit(EXIT_TROUBLE);
-  if (!is_server)
+  if (stress.judge.comparisons[OUTPUT] != NULL)
     report_coverage(&stress);
   bool sound = json_array_size(stress.report.bad_runs) == 0;
   if (!stress_report_finish(&stress.report))

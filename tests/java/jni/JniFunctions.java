@@ -1,3 +1,4 @@
+// options: -XX:-CheckJNICalls (it expects slots to be used again)
 // also: always
 /** C calls the JNI functions, a group at a time. A group throws Error with the first check that fails. */
 public class JniFunctions {

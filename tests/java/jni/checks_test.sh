@@ -46,9 +46,9 @@ for checks in -XX:-CheckJNICalls '-XX:+CheckJNICalls -XX:+ScavengeALot -XX:Scave
 done
 
 ulimit -c 0
-for mistake in pin pending; do
+for mistake in pin pending global; do # The last of these crashes even an undisturbed run.
   expect_status 1 "$TENURE" stress --runs 1 --json report.json "${program[@]}" $mistake
-  expect_match out 'went wrong: .*JNI mistake in void Careless.(usePinAfterRelease|ignoreException)'
+  expect_match out 'went wrong: .*JNI mistake in void Careless.(usePinAfterRelease|ignoreException|useDeletedGlobal)'
   jq -e '.bad_runs[0].shrunk | .collections == 0 and .failures == 0' report.json
 done
 expect_status 0 "$TENURE" stress --runs 1 -XX:-CheckJNICalls "${program[@]}" pending

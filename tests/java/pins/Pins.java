@@ -1,3 +1,4 @@
+// options: -XX:-CheckJNICalls (it collects inside a critical region)
 // skip: hotspot (it cannot collect while a pin is held)
 /** Balanced pins. With an argument, the unbalanced ones that pins_test.sh looks at. */
 public class Pins {

@@ -23,6 +23,21 @@ public class Moody {
                 for (int i = 0; i < 60_000; i++) sink = new Object();
                 System.out.println(isCollectedSoon() && first);
             }
+            case "addresses" -> { // Assumes that a young object never outlives a collection where it is.
+                var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                field.setAccessible(true);
+                var unsafe = (sun.misc.Unsafe) field.get(null);
+                boolean stayed = false;
+                long first = unsafe.arrayBaseOffset(Object[].class);
+                for (int round = 0; round < 40; round++) {
+                    Object[] holder = { new Object() };
+                    int before = unsafe.getInt(holder, first);
+                    WeakReference<Object> weak = new WeakReference<>(new Object());
+                    for (int i = 0; i < 1_000 && weak.get() != null; i++) sink = new Object();
+                    stayed |= weak.get() == null && unsafe.getInt(holder, first) == before;
+                }
+                System.out.println(stayed);
+            }
             case "input" -> System.exit(new String(System.in.readAllBytes()).equals("fed\n") ? 0 : 9);
             case "tired" -> { if (new java.io.File("bedtime").delete()) Thread.sleep(60_000); }
             case "large" -> { for (int i = 0; i < 2_000; i++) sink = new byte[30_000]; }
@@ -77,6 +92,10 @@ expect_match out '^It still goes wrong with 2 forced collections and 0 injected 
 jq -e '.bad_runs[0].shrunk | .fewest and (.stack | (.[0] | test("Moody.isCollectedSoon")) and (.[1] | test("Moody.java:20")))' window.json
 JAVA_TOOL_OPTIONS=-Xlog:gc bash -c "$(jq -r '.bad_runs[0].shrunk.replay' window.json)" > replayed
 [[ $(grep -c Pause replayed) == 2 && $(tail -n 1 replayed) == true ]]
+expect_status 1 "$TENURE" stress --runs 1 --seed 2 --json stayed.json -Xmn32m -XX:-FullGCALot Moody addresses
+expect_match out '^It still goes wrong with 1 forced collection and 1 injected failure:$'
+JAVA_TOOL_OPTIONS=-Xlog:gc bash -c "$(jq -r '.bad_runs[0].shrunk.replay' stayed.json)" > replayed
+[[ $(grep -c 'failed (injected): 1 objects' replayed) == 1 && $(tail -n 1 replayed) == true ]]
 expect_status 1 "$TENURE" -XX:StressCollections=1-,2 Hello
 expect_match out 'StressCollections needs numbers and ranges'
 

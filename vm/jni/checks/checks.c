@@ -37,7 +37,7 @@ static jobject adopt(JNIEnv *env, const char *function, jobject made) {
 
 void jni_checks_cross(Thread *t, jobject result) {
   locals_check(t, result, "its return statement");
-  loans_reconcile();
+  loans_reconcile(t);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
@@ -215,9 +215,9 @@ void jni_checks_install(void) {
 #include "vm/jni/checks/functions.def" // NOLINT(readability-duplicate-include): the same table again.
   JNI_PRIMITIVE_TYPES(INSTALL_PRIMITIVE)
   INSTALL_CALLS_RETURNING(Object)
-  INSTALL_CALLS_RETURNING(Void) INSTALL_CALLS(NewObject) INSTALL_LOAN(PrimitiveArrayCritical)
-      INSTALL_LOAN(StringCritical) INSTALL_LOAN(StringChars) INSTALL_LOAN(StringUTFChars) INSTALL(DeleteLocalRef)
-          INSTALL(DeleteGlobalRef) INSTALL(DeleteWeakGlobalRef) INSTALL(PopLocalFrame) INSTALL(GetObjectRefType)
-              jni_functions.newer.is_virtual_thread = IsVirtualThread;
+  INSTALL_CALLS_RETURNING(Void)
+  INSTALL_CALLS(NewObject) INSTALL_LOAN(PrimitiveArrayCritical) INSTALL_LOAN(StringCritical) INSTALL_LOAN(StringChars)
+      INSTALL_LOAN(StringUTFChars) INSTALL(DeleteLocalRef) INSTALL(DeleteGlobalRef) INSTALL(DeleteWeakGlobalRef)
+          INSTALL(PopLocalFrame) INSTALL(GetObjectRefType) jni_functions.newer.is_virtual_thread = IsVirtualThread;
   jni_functions.newer.get_string_utf_length_as_long = GetStringUTFLengthAsLong;
 }

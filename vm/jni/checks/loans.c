@@ -30,6 +30,7 @@ typedef struct {
   size_t size_bytes;
   const char *lender;
   uint32_t count; // Pins nest.
+  bool is_pin;
 } Loan;
 
 static LIST_OF(Loan) open_loans;
@@ -89,7 +90,8 @@ static Loan *lend(const void *real, size_t size_bytes, const char *lender) {
                pages + usable_bytes,
                (uint8_t *)real,
                .size_bytes = size_bytes,
-               .lender = lender};
+               .lender = lender,
+               .is_pin = strstr(lender, "Critical") != NULL};
   mprotect(loan.guard, page_bytes, PROT_NONE);
   memset(pages, PATTERN, usable_bytes);
   loan.agreed = memcpy(memory_resize(NULL, size_bytes + 1, 1), real, size_bytes);
@@ -98,9 +100,13 @@ static Loan *lend(const void *real, size_t size_bytes, const char *lender) {
   return &open_loans.items[open_loans.count - 1];
 }
 
+static bool is_in_jdk_method(const Thread *t) {
+  const Method *method = mistake_method(t);
+  return method && method->holder->trusted;
+}
+
 void *loans_open(JNIEnv *env, const void *real, size_t size_bytes, const char *lender) {
-  const Method *method = mistake_method(thread_from_env(env));
-  if (!real || (method && method->holder->trusted))
+  if (!real || is_in_jdk_method(thread_from_env(env)))
     return (void *)real;
   lock_take(&checks_lock);
   Loan *loan = lend(real, size_bytes, lender);
@@ -148,10 +154,12 @@ void *loans_close(const void *pointer, const char *user, bool keep_open) {
   return real;
 }
 
-void loans_reconcile(void) {
+void loans_reconcile(const Thread *t) {
+  if (is_in_jdk_method(t))
+    return;
   lock_take(&checks_lock);
   for (uint32_t i = 0; i < open_loans.count; i++)
-    if (strstr(open_loans.items[i].lender, "Critical"))
+    if (open_loans.items[i].is_pin)
       reconcile(&open_loans.items[i]);
   lock_release(&checks_lock);
 }

@@ -9,5 +9,5 @@ void *loans_open(JNIEnv *env, const void *real, size_t size_bytes, const char *l
 // Checks a pointer that comes back through the function `user`, and returns the real one, with what was written to it.
 void *loans_close(const void *pointer, const char *user, bool keep_open);
 
-// Makes each loan that is still open agree with its real memory.
-void loans_reconcile(void);
+// Makes each pinned array agree with its loan, as the thread enters or leaves a native method. It may be in the VM.
+void loans_reconcile(const Thread *t);
