@@ -1,4 +1,4 @@
-# -XX:+CheckJNICalls and `tenure stress` name each planted mistake and its native method, and change nothing for proper code.
+# -Xcheck:jni and `tenure stress` name each planted mistake and its native method, and change nothing for proper code.
 compile "$ROOT/tests/java/jni/Careless.java"
 $CC -shared -fPIC -I"$JDK/include" -I"$JDK/include/linux" -o libcareless.so "$ROOT/tests/java/jni/careless.c"
 program=(-Djava.library.path=. --enable-native-access=ALL-UNNAMED Careless)
@@ -7,7 +7,7 @@ program=(-Djava.library.path=. --enable-native-access=ALL-UNNAMED Careless)
 expect_fatal() {
   local arguments
   read -ra arguments <<< "$1"
-  expect_status 1 "$TENURE" -XX:+CheckJNICalls -XX:-CreateCoredumpOnCrash "${program[@]}" "${arguments[@]}"
+  expect_status 1 "$TENURE" -Xcheck:jni -XX:-CreateCoredumpOnCrash "${program[@]}" "${arguments[@]}"
   expect_match err "^Fatal error: JNI mistake in .*$2"
   expect_no_match out survived
 }
@@ -31,14 +31,14 @@ expect_fatal foreign "GetObjectClass got a local reference of another thread, wh
 expect_fatal environment 'GetObjectClass got the JNIEnv of another thread.*Careless.shareEnvironment'
 
 # What Tenure survives is a warning, given once.
-expect_status 0 "$TENURE" -XX:+CheckJNICalls "${program[@]}" pending
+expect_status 0 "$TENURE" -Xcheck:jni "${program[@]}" pending
 [[ $(grep -c '^Warning: JNI mistake in void Careless.ignoreException(): it called NewStringUTF with an exception pending$' err) == 1 ]]
 expect_status 0 "$TENURE" -XX:+CheckJNICalls "${program[@]}" critical
 expect_match err '^Warning: .*callInCriticalRegion.*it called NewIntArray inside a critical region$'
 expect_status 0 "$TENURE" "${program[@]}" critical
 expect_no_match err .
 
-for checks in -XX:-CheckJNICalls '-XX:+CheckJNICalls -XX:+ScavengeALot -XX:ScavengeALotInterval=20'; do
+for checks in -XX:-CheckJNICalls '-Xcheck:jni -XX:+ScavengeALot -XX:ScavengeALotInterval=20'; do
   read -ra options <<< "$checks"
   expect_status 0 "$TENURE" "${options[@]}" "${program[@]}" careful
   diff out <(printf '%s\n' '7 text 0.5 null [10, 11, 12]' '42 42' survived)
