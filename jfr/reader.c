@@ -82,6 +82,15 @@ static void read_metadata(Reader *reader, JfrCursor records) {
   }
 }
 
+static void declare_types(Reader *reader) {
+  const Table *types = &reader->metadata.by_id;
+  for (size_t i = 0; reader->visitor->declare && i < types->capacity; i++) {
+    const JfrFileType *type = types->entries[i].value;
+    if (type && type->target)
+      reader->visitor->declare(reader->visitor, type->target, types->entries[i].key);
+  }
+}
+
 static void read_constants(Reader *reader, JfrDecoder *decoder, JfrCursor records) {
   for (Record record; next_record(reader, &records, &record);)
     if (record.type_id == JFR_CHECKPOINT_ID && !jfr_decoder_add_checkpoint(decoder, record.body))
@@ -97,6 +106,7 @@ static void read_events(Reader *reader, JfrDecoder *decoder, JfrCursor records) 
     if (!type->target || !type->target->category)
       continue;
     const void *event = jfr_decoder_event(decoder, type, record.body);
+    reader->visitor->era = reader->result.chunk_count << 32 | decoder->generation;
     if (event)
       reader->visitor->visit(reader->visitor, type->target, event);
     else
@@ -119,6 +129,7 @@ static void read_chunk(Reader *reader, const JfrChunkHeader *header, JfrCursor r
     result->duration_nanos = end_nanos;
 
   read_metadata(reader, records);
+  declare_types(reader);
   read_constants(reader, &decoder, records);
   read_events(reader, &decoder, records);
   jfr_decoder_free(&decoder);

@@ -10,6 +10,9 @@
 typedef struct JfrVisitor {
   // `event` is a struct of `type`. It and all it points to last until the call returns.
   void (*visit)(struct JfrVisitor *self, const JfrType *type, const void *event);
+  // May be NULL. Tells, before a chunk's events, the id that the chunk gives to each type that the schema has.
+  void (*declare)(struct JfrVisitor *self, const JfrType *type, uint64_t id);
+  uint64_t era; // The reader sets it. While it stays the same, one address in the events always stands for one value.
 } JfrVisitor;
 
 typedef enum {

@@ -52,7 +52,7 @@ static const Foreign foreign[] = {
     FOREIGN(0, "\x04\x22\x4d\x18", PACKED("compressed with lz4")),
     FOREIGN(4, "1AY&SY", PACKED("compressed with bzip2")),
     FOREIGN(0, "\x1f\x8b", PACKED("gzipped twice")),
-    FOREIGN(0, "FLR\0", "a recording, which can be read only from a plain file"),
+    FOREIGN(0, "FLR\0", "a recording, not a heap dump"),
 };
 
 static bool has_at(const uint8_t *start, size_t size_bytes, size_t offset, const char *bytes, size_t length) {

@@ -38,7 +38,7 @@ static const char *temporary_folder(void) {
 
 static void fail_to_copy(Input *input) {
   stop(input, true,
-       memory_format("a gzipped or piped dump needs room in %s, or in another folder that TMPDIR names: %s",
+       memory_format("a gzipped or piped file needs room in %s, or in another folder that TMPDIR names: %s",
                      temporary_folder(), strerror(errno)));
 }
 
@@ -52,7 +52,7 @@ static void start_stream(Input *input, int file) {
 static void open_stream(Input *input) {
   void *library = dlopen("libz.so.1", RTLD_LAZY);
   if (!library) {
-    stop(input, true, memory_format("a gzipped or piped dump needs zlib: %s", dlerror()));
+    stop(input, true, memory_format("a gzipped or piped file needs zlib: %s", dlerror()));
     return;
   }
   zlib = (__typeof__(zlib)){dlsym(library, "gzdopen"), dlsym(library, "gzbuffer"), dlsym(library, "gzread"),
@@ -81,7 +81,24 @@ void input_leave(Input *again) {
   free(again->problem);
 }
 
+static struct {
+  const char *path;
+  Input input;
+} waiting;
+
+void input_put_back(Input *input, const char *path) {
+  struct stat status;
+  if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+    waiting = (__typeof__(waiting)){path, *input};
+  else
+    input_close(input);
+}
+
 Input input_open(const char *path, bool has_parts) {
+  if (waiting.path && strcmp(waiting.path, path) == 0) {
+    waiting.path = NULL;
+    return waiting.input;
+  }
   Input input = input_again(&(Input){.file = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY)});
   struct stat status;
   uint8_t start[2] = {0};

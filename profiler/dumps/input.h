@@ -32,6 +32,9 @@ Input input_open(const char *path, bool has_parts);
 // If it `has_parts`, drops the rest of this file and goes on with another.
 void input_continue(Input *input, const char *path);
 void input_close(Input *input);
+// Closes an input of which nothing was taken. A pipe stays open instead, and is what `input_open` next gives for
+// `path`.
+void input_put_back(Input *input, const char *path);
 
 // A position in the uncompressed dump.
 static inline uint64_t input_position(const Input *input) { return input->end_position - (input->end - input->at); }

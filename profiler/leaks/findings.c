@@ -49,6 +49,11 @@ void findings_record(const Findings *findings) {
     return;
   LeakSearchEvent search = findings->search;
   search.search_id = next_id++;
+  for (size_t i = 0; i < findings->outline.count; i++) { // First, since a small file drops its oldest events.
+    LeakPlaceEvent place = findings->outline.items[i];
+    place.search_id = search.search_id;
+    recorder_write(ROW_LeakPlace, &place.start_nanos);
+  }
   for (uint32_t i = 0; i < findings->count; i++)
     record_holder(&findings->holders[i], search.search_id, i);
   recorder_write(ROW_LeakSearch, &search.start_nanos);

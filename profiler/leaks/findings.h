@@ -71,7 +71,8 @@ typedef struct {
   LeakSearchEvent search;
   Holder holders[FINDINGS_MAX_HOLDERS]; // Largest first.
   size_t count;
-  Scratch scratch; // Has what the holders point to.
+  JFR_ARRAY_OF(LeakPlaceEvent) outline; // Of the whole heap, each place before those below it. May be empty.
+  Scratch scratch;                      // Has what the holders point to.
 } Findings;
 
 const char *verdict_name(VerdictKind kind);

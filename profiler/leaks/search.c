@@ -6,6 +6,7 @@
 #include "profiler/leaks/holders.h"
 #include "profiler/leaks/instances.h"
 #include "profiler/leaks/loaders.h"
+#include "profiler/leaks/outline.h"
 
 #include <math.h>
 
@@ -166,6 +167,7 @@ static bool find(Search *search) {
   piles_judge_the_rest(search);
   if (inquiry->measured)
     inquiry->measured(inquiry, search);
+  outline_draw(search);
   if (!loaders_measure(search))
     return false;
   qsort_r(findings->holders, findings->count, sizeof *findings->holders, compare_holders, inquiry);

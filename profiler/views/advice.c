@@ -14,7 +14,7 @@ enum { MB = 1 << 20, RESERVED_SHARE = 10, SLACK_SHARE = 16, HEAP_STEP_MB = 8 };
 static uint64_t peak_live_mb(const Model *model) {
   uint64_t peak_bytes = 0;
   for (size_t i = 0; i < model->collection_count; i++)
-    if (model->collections[i].old)
+    if (model->collections[i].kind == COLLECTION_FULL)
       peak_bytes = MAX(peak_bytes, model->collections[i].used_after_bytes);
   return howmany(peak_bytes, MB);
 }

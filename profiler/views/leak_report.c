@@ -15,7 +15,7 @@ enum { GONE_BYTES = 8 << 20, SAME_START_MILLIS = 2000 };
 static Text note_on_what_is_gone(const Model *model, const LeakSearchEvent *search) {
   uint64_t last_bytes = 0;
   for (const Collection *each = model->collections; each < model->collections + model->collection_count; each++)
-    if (each->old && each->start_nanos < search->start_nanos)
+    if (each->kind == COLLECTION_FULL && each->start_nanos < search->start_nanos)
       last_bytes = each->used_after_bytes;
   if (search->live_objects == 0 || last_bytes < 2 * (search->live_bytes + search->soft_bytes) + GONE_BYTES)
     return (Text){""};

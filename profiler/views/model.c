@@ -5,13 +5,16 @@
 // the collections seen lately.
 #include "profiler/views/model.h"
 
+#include "jfr/decoder.h"
 #include "profiler/text.h"
+#include "profiler/views/recording_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum { RECENT_COLLECTIONS = 1 << 16 };
+enum { RECENT_COLLECTIONS = 1 << 16, SAME_UNLOADING_NANOS = 10000000, START_NANOS = 1000000000 };
 
 typedef struct {
   JfrVisitor visitor;
@@ -19,6 +22,8 @@ typedef struct {
   Buffer collections;
   uint32_t recent[RECENT_COLLECTIONS]; // By the low bits of the id: 1 + the index of a collection, or 0.
   uint64_t classes_unloaded;           // As HotSpot tells it.
+  Unloadings rises;                    // Of that count.
+  Table types_by_id;
 } Loading;
 
 static void keep_greatest(uint64_t *greatest, uint64_t value) {
@@ -84,67 +89,124 @@ static Collection *collection_of(Loading *loading, uint32_t gc_id) {
   return known && known->gc_id == gc_id ? known : new_collection(loading, gc_id);
 }
 
+static bool is(const char *string, const char *expected) { return string && strcmp(string, expected) == 0; }
+static bool begins(const char *string, const char *start) {
+  return string && strncmp(string, start, strlen(start)) == 0;
+}
+
 static void add_collection(Loading *loading, const GarbageCollectionEvent *event) {
   Collection *collection = collection_of(loading, event->gc_id);
   if (collection->seen) // The file joins the recordings of several runs.
     collection = new_collection(loading, event->gc_id);
   collection->seen = true;
+  collection->name = jfr_pool_keep_string(&loading->model->pool, event->name);
+  collection->cause = jfr_pool_keep_string(&loading->model->pool, event->cause);
   collection->start_nanos = event->start_nanos;
+  collection->duration_nanos = event->duration_nanos;
   collection->pause_nanos = event->pause_sum_nanos;
+  collection->longest_pause_nanos = event->longest_pause_nanos;
   keep_greatest(&loading->model->longest_pause_nanos, (uint64_t)event->longest_pause_nanos);
 }
 
-static bool is(const char *string, const char *expected) { return string && strcmp(string, expected) == 0; }
+// Shenandoah gives every cycle one name, also those that fall back on stopping the program for the whole heap.
+static void add_pause(Loading *loading, const GCPhasePauseEvent *event) {
+  if (begins(event->name, "Pause Full"))
+    collection_of(loading, event->gc_id)->kind = COLLECTION_FULL;
+}
 
+// The name prevails over jdk.OldGarbageCollection, which may be switched off, and which G1 gives its cycles too.
+static CollectionKind kind_of(const Collection *collection) {
+  const char *name = collection->name;
+  if (is(name, "G1Old") || is(name, "Z") || begins(name, "ZGC") ||
+      (is(name, "Shenandoah") && collection->kind != COLLECTION_FULL))
+    return COLLECTION_CONCURRENT;
+  return is(name, "G1Full") || is(name, "SerialOld") || is(name, "ParallelOld") ? COLLECTION_FULL : collection->kind;
+}
+
+// A cycle of ZGC has a pair for each generation.
 static void add_heap_summary(Loading *loading, const GCHeapSummaryEvent *event) {
   Collection *collection = collection_of(loading, event->gc_id);
-  *(is(event->when, "Before GC") ? &collection->used_before_bytes : &collection->used_after_bytes) = event->used_bytes;
+  bool is_before = is(event->when, "Before GC");
+  if (!is_before || !collection->has_before)
+    *(is_before ? &collection->used_before_bytes : &collection->used_after_bytes) = event->used_bytes;
+  *(is_before ? &collection->has_before : &collection->has_after) = true;
   keep_greatest(&loading->model->heap_limit_bytes, event->space.reserved_bytes);
 }
 
-// HotSpot's parallel collectors give an event for each worker, so `flag` says whether the collection was counted.
-static void add_failure(Failures *failures, bool *flag, uint32_t gc_id, const RecordedCopyFailed *failed) {
-  RecordedCopyFailed *merged = &failures->merged;
-  if (failures->collections == 0 || gc_id < failures->first_gc_id) {
-    failures->first_gc_id = gc_id;
-    merged->first_bytes = failed->first_bytes;
+static Failures *failures_of(Model *model, bool of_promotion) {
+  return of_promotion ? &model->promotion : &model->evacuation;
+}
+
+static FailureRecord *failure_record(Loading *loading, bool of_promotion, uint32_t gc_id) {
+  Collection *collection = collection_of(loading, gc_id);
+  FailureRecord **record = of_promotion ? &collection->promotion : &collection->evacuation;
+  if (!*record) {
+    *record = bump_allocate(&loading->model->pool.arena, sizeof **record);
+    failures_of(loading->model, of_promotion)->collections++;
   }
-  if (failures->collections == 0 || failed->smallest_bytes < merged->smallest_bytes)
-    merged->smallest_bytes = failed->smallest_bytes;
+  return *record;
+}
+
+static void merge_failed(RecordedCopyFailed *merged, const RecordedCopyFailed *failed) {
+  if (merged->object_count == 0)
+    *merged = (RecordedCopyFailed){.first_bytes = failed->first_bytes, .smallest_bytes = failed->smallest_bytes};
+  merged->smallest_bytes = MIN(merged->smallest_bytes, failed->smallest_bytes);
   merged->object_count += failed->object_count;
   merged->total_bytes += failed->total_bytes;
-  failures->collections += !*flag;
-  *flag = true;
+}
+
+// HotSpot's parallel collectors give an event for each worker.
+static void add_failure(Loading *loading, bool of_promotion, uint32_t gc_id, const RecordedCopyFailed *failed) {
+  Failures *failures = failures_of(loading->model, of_promotion);
+  if (failures->merged.object_count == 0 || gc_id < failures->first_gc_id) {
+    failures->first_gc_id = gc_id;
+    failures->merged.first_bytes = failed->first_bytes;
+  }
+  merge_failed(&failures->merged, failed);
+  merge_failed(&failure_record(loading, of_promotion, gc_id)->failed, failed);
 }
 
 static void add_promotion_failure(Loading *loading, const PromotionFailedEvent *event) {
   Model *model = loading->model;
-  add_failure(&model->promotion, &collection_of(loading, event->gc_id)->promotion_failed, event->gc_id, &event->failed);
+  add_failure(loading, true, event->gc_id, &event->failed);
   tally_add(model, &model->promotion.threads, EVENTS_KEEP(&model->pool, Thread, event->thread),
             event->failed.object_count);
 }
 
 static void add_evacuation_failure(Loading *loading, const EvacuationFailedEvent *event) {
-  add_failure(&loading->model->evacuation, &collection_of(loading, event->gc_id)->evacuation_failed, event->gc_id,
-              &event->failed);
+  add_failure(loading, false, event->gc_id, &event->failed);
 }
 
-static Failures *failures_of(Model *model, const char *kind) {
-  return is(kind, "promotion") ? &model->promotion : &model->evacuation;
+// Keeps the largest, in falling order.
+static void add_part(FailurePart *parts, FailurePart part) {
+  for (size_t i = 0; i < FAILURE_PARTS; i++) {
+    FailurePart other = parts[i];
+    if (other.amount < part.amount)
+      parts[i] = part, part = other;
+  }
 }
 
-static void add_failure_cause(Model *model, const CopyFailureCauseEvent *event) {
-  tally_add(model, &failures_of(model, event->kind)->causes, jfr_pool_keep_string(&model->pool, event->cause),
-            event->object_count);
+static void add_failure_cause(Loading *loading, const CopyFailureCauseEvent *event) {
+  Model *model = loading->model;
+  bool of_promotion = is(event->kind, "promotion");
+  const char *cause = jfr_pool_keep_string(&model->pool, event->cause);
+  tally_add(model, &failures_of(model, of_promotion)->causes, cause, event->object_count);
+  add_part(failure_record(loading, of_promotion, event->gc_id)->causes, (FailurePart){cause, event->object_count});
 }
 
-static void add_failure_class(Model *model, const CopyFailureClassEvent *event) {
-  tally_add(model, &failures_of(model, event->kind)->classes, class_key(model, event->object_class),
-            event->total_bytes);
+static void add_failure_class(Loading *loading, const CopyFailureClassEvent *event) {
+  Model *model = loading->model;
+  bool of_promotion = is(event->kind, "promotion");
+  const char *name = jfr_pool_keep_string(&model->pool, text_class(event->object_class).chars);
+  tally_add(model, &failures_of(model, of_promotion)->classes, name, event->total_bytes);
+  add_part(failure_record(loading, of_promotion, event->gc_id)->classes, (FailurePart){name, event->total_bytes});
 }
 
 static void add_heap_statistics(Model *model, const HeapStatisticsEvent *event) {
-  keep_greatest(&model->allocated_bytes, event->allocated_bytes);
+  if (!model->seen[ROW_HeapStatistics] || event->allocated_bytes < model->first_heap.allocated_bytes)
+    model->first_heap = *event;
+  if (event->allocated_bytes >= model->last_heap.allocated_bytes)
+    model->last_heap = *event;
   keep_greatest(&model->heap_limit_bytes, event->max_bytes);
 }
 
@@ -153,12 +215,28 @@ static void add_pin_statistics(Model *model, const PinStatisticsEvent *event) {
   keep_greatest(&model->pins.released, event->released);
 }
 
+static void add_pinned(Loading *loading, const PinnedObjectsEvent *event) {
+  keep_greatest(&loading->model->most_pinned_objects, event->object_count);
+  collection_of(loading, event->gc_id)->pinned_objects = event->object_count;
+}
+
+static void note_unloading(Unloadings *list, int64_t nanos, uint64_t classes) {
+  if (list->count == 0 || llabs(nanos - list->items[list->count - 1].nanos) > SAME_UNLOADING_NANOS)
+    LIST_ADD(list, (Unloading){nanos, 0});
+  list->items[list->count - 1].classes += classes;
+}
+
 static void add_class_statistics(Loading *loading, const ClassLoadingStatisticsEvent *event) {
+  if ((uint64_t)event->unloaded > loading->classes_unloaded)
+    note_unloading(&loading->rises, event->start_nanos, event->unloaded - loading->classes_unloaded);
+  loading->model->classes_nanos = MAX(loading->model->classes_nanos, event->start_nanos);
   keep_greatest(&loading->model->classes_loaded, event->loaded);
   keep_greatest(&loading->classes_unloaded, event->unloaded);
 }
 
-static void add_unloading(Model *model, const ClassUnloadingEvent *event) {
+static void add_unloading(Loading *loading, const JfrType *type, const ClassUnloadingEvent *event) {
+  Model *model = loading->model;
+  collection_of(loading, event->gc_id)->unloading = jfr_pool_keep(&model->pool, type, event);
   keep_greatest(&model->unloaded.loaders, event->total.loaders);
   keep_greatest(&model->unloaded.classes, event->total.classes);
   keep_greatest(&model->unloaded.hidden_classes, event->total.hidden_classes);
@@ -171,7 +249,8 @@ static void add_site(Model *model, Tally *sites, const RecordedStackTrace *stack
   tally_add(model, sites, EVENTS_KEEP(&model->pool, StackFrame, &line), weight_bytes);
 }
 
-static void add_allocation(Model *model, const ObjectAllocationSampleEvent *event) {
+static void add_allocation(Model *model, const ObjectAllocationSampleEvent *event, uint64_t era) {
+  call_tree_add(&model->allocation, event->stack_trace, era, event->weight_bytes);
   add_site(model, &model->allocation_sites, event->stack_trace, event->weight_bytes);
 }
 
@@ -179,7 +258,8 @@ static void add_failure_site(Model *model, const PromotionFailureSiteEvent *even
   add_site(model, &model->promotion.sites, event->stack_trace, event->weight_bytes);
 }
 
-static void add_execution(Model *model, const ExecutionSampleEvent *event) {
+static void add_execution(Model *model, const ExecutionSampleEvent *event, uint64_t era) {
+  call_tree_add(&model->time, event->stack_trace, era, 1);
   const RecordedStackTrace *trace = event->stack_trace;
   const RecordedMethod *method = trace && trace->frames.count > 0 ? trace->frames.items[0].method : NULL;
   tally_add(model, &model->hot_methods, method_key(model, method), 1);
@@ -209,32 +289,45 @@ static void keep_whole(Model *model, EventRow row, const void *event) {
   buffer_append(&model->kept[row], &kept, sizeof kept);
 }
 
+static void declare(JfrVisitor *self, const JfrType *type, uint64_t id) {
+  table_put(&((Loading *)self)->types_by_id, id, (void *)type);
+}
+
+static void add_setting(Loading *loading, const ActiveSettingEvent *event) {
+  const JfrType *type = table_get(&loading->types_by_id, event->id);
+  if (type && is(event->name, "enabled") && is(event->value, "true"))
+    loading->model->enabled[type - events_schema()->types] = true;
+}
+
 static void visit(JfrVisitor *self, const JfrType *type, const void *event) {
   Loading *loading = (Loading *)self;
   Model *model = loading->model;
-  model->from_tenure |= strncmp(type->name, "tenure.", strlen("tenure.")) == 0;
+  model->from_tenure |= begins(type->name, "tenure.");
   EventRow row = (EventRow)(type - events_schema()->types);
   switch (row) {
   case ROW_GarbageCollection: add_collection(loading, event); break;
-  case ROW_OldCollection: collection_of(loading, ((const OldCollectionEvent *)event)->gc_id)->old = true; break;
+  case ROW_OldCollection:
+    collection_of(loading, ((const OldCollectionEvent *)event)->gc_id)->kind = COLLECTION_FULL;
+    break;
+  case ROW_GCPhasePause: add_pause(loading, event); break;
+  case ROW_ActiveSetting: add_setting(loading, event); break;
+  case ROW_ClassUnload: note_unloading(&model->unloadings, ((const ClassUnloadEvent *)event)->start_nanos, 1); break;
   case ROW_GCHeapSummary: add_heap_summary(loading, event); break;
   case ROW_PromotionFailed: add_promotion_failure(loading, event); break;
   case ROW_EvacuationFailed: add_evacuation_failure(loading, event); break;
-  case ROW_CopyFailureCause: add_failure_cause(model, event); break;
-  case ROW_CopyFailureClass: add_failure_class(model, event); break;
+  case ROW_CopyFailureCause: add_failure_cause(loading, event); break;
+  case ROW_CopyFailureClass: add_failure_class(loading, event); break;
   case ROW_PromotionFailureSite: add_failure_site(model, event); break;
   case ROW_OldGenerationFull:
     keep_greatest(&model->promotion.young_bytes, ((const OldGenerationFullEvent *)event)->young_bytes);
     break;
   case ROW_HeapStatistics: add_heap_statistics(model, event); break;
-  case ROW_PinnedObjects:
-    keep_greatest(&model->most_pinned_objects, ((const PinnedObjectsEvent *)event)->object_count);
-    break;
+  case ROW_PinnedObjects: add_pinned(loading, event); break;
   case ROW_PinStatistics: add_pin_statistics(model, event); break;
   case ROW_ClassLoadingStatistics: add_class_statistics(loading, event); break;
-  case ROW_ClassUnloading: add_unloading(model, event); break;
-  case ROW_ObjectAllocationSample: add_allocation(model, event); break;
-  case ROW_ExecutionSample: add_execution(model, event); break;
+  case ROW_ClassUnloading: add_unloading(loading, type, event); break;
+  case ROW_ObjectAllocationSample: add_allocation(model, event, self->era); break;
+  case ROW_ExecutionSample: add_execution(model, event, self->era); break;
   case ROW_Shutdown: model->never_started = is_before_program(event); break;
   case ROW_ThreadStart: add_thread(model, event); break;
   case ROW_JVMInformation: model->jvm = jfr_pool_keep(&model->pool, type, event); break;
@@ -242,6 +335,7 @@ static void visit(JfrVisitor *self, const JfrType *type, const void *event) {
     if (row == ROW_PinImbalance || row >= ROW_TypeProfile) // The table ends with type profiles and leaks.
       keep_whole(model, row, event);
   }
+  model->seen[row] = true;
 }
 
 static int compare_collections(const void *a, const void *b) {
@@ -249,6 +343,19 @@ static int compare_collections(const void *a, const void *b) {
   if (left->start_nanos != right->start_nanos)
     return left->start_nanos < right->start_nanos ? -1 : 1;
   return (left->gc_id > right->gc_id) - (left->gc_id < right->gc_id);
+}
+
+static void finish_unloading(Loading *loading) {
+  Model *model = loading->model;
+  uint64_t one_by_one = 0;
+  for (uint32_t i = 0; i < model->unloadings.count; i++)
+    one_by_one += model->unloadings.items[i].classes;
+  if (!model->from_tenure)
+    model->unloaded.classes = MAX(loading->classes_unloaded, one_by_one);
+  if (model->from_tenure || model->unloadings.count > 0)
+    free(loading->rises.items);
+  else
+    model->unloadings = loading->rises;
 }
 
 static void finish(Loading *loading) {
@@ -259,8 +366,16 @@ static void finish(Loading *loading) {
     if (model->collections[i].seen)
       model->collections[model->collection_count++] = model->collections[i];
   qsort(model->collections, model->collection_count, sizeof(Collection), compare_collections);
-  if (!model->from_tenure)
-    model->unloaded.classes = loading->classes_unloaded;
+  for (size_t i = 0; i < model->collection_count; i++)
+    model->collections[i].kind = kind_of(&model->collections[i]);
+  model->from_tenure |= model->jvm && begins(model->jvm->name, "Tenure");
+  if (model->jvm && model->jvm->start_epoch_millis > 0)
+    model->earlier_nanos =
+        MAX(0, jfr_clamp_nanos(model->file.start_epoch_nanos - (__int128)model->jvm->start_epoch_millis * 1000000));
+  model->begins_late =
+      model->earlier_nanos > START_NANOS || (model->collection_count > 0 && model->collections[0].gc_id > 0);
+  finish_unloading(loading);
+  table_clear(&loading->types_by_id);
   Tally *tallies[] = {&model->promotion.threads,  &model->promotion.causes,  &model->promotion.classes,
                       &model->evacuation.threads, &model->evacuation.causes, &model->evacuation.classes,
                       &model->allocation_sites,   &model->hot_methods,       &model->promotion.sites};
@@ -271,10 +386,10 @@ static void finish(Loading *loading) {
 Model *model_load(const char *path) {
   Model *model = memory_allocate(1, sizeof *model);
   Loading *loading = memory_allocate(1, sizeof *loading);
-  loading->visitor.visit = visit;
+  loading->visitor = (JfrVisitor){visit, .declare = declare};
   loading->model = model;
   model->path = path;
-  model->file = jfr_read_file(path, events_schema(), &loading->visitor);
+  model->file = recording_file_read(path, &loading->visitor);
   finish(loading);
   free(loading);
 
@@ -294,8 +409,17 @@ void model_free(Model *model) {
   for (size_t row = 0; row < ROW_COUNT; row++)
     buffer_free(&model->kept[row]);
   jfr_pool_clear(&model->pool);
+  call_tree_free(&model->time);
+  call_tree_free(&model->allocation);
+  free(model->unloadings.items);
   free(model->collections);
   free(model);
+}
+
+// What is missing from a file that was cut before its first collection may be anything.
+bool model_records(const Model *model, EventRow row) {
+  bool has_enough = model->file.status == JFR_READ_COMPLETE || model->collection_count > 0;
+  return model->seen[row] || ((model->from_tenure || model->enabled[row]) && has_enough);
 }
 
 const void *const *model_events(const Model *model, EventRow row, size_t *count) {

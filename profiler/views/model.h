@@ -4,16 +4,49 @@
 // NULL, because the file can be anyone's. Times count from the start of the recording.
 #pragma once
 
+#include "gc/base/list.h"
 #include "jfr/reader.h"
-#include "profiler/events.h"
+#include "profiler/views/call_tree.h"
+
+typedef enum {
+  COLLECTION_YOUNG,
+  COLLECTION_FULL,
+  COLLECTION_CONCURRENT, // A cycle of G1, ZGC or Shenandoah, during most of which the program runs.
+} CollectionKind;
+
+enum { FAILURE_PARTS = 4 };
 
 typedef struct {
-  int64_t start_nanos, pause_nanos;
-  uint64_t used_before_bytes, used_after_bytes;
+  const char *name; // NULL past the last.
+  uint64_t amount;
+} FailurePart;
+
+// The failures of one kind in one collection.
+typedef struct {
+  RecordedCopyFailed failed;
+  FailurePart causes[FAILURE_PARTS], classes[FAILURE_PARTS]; // Objects; and bytes, of those that failed most.
+} FailureRecord;
+
+typedef struct {
+  int64_t start_nanos, duration_nanos;
+  uint64_t pause_nanos, longest_pause_nanos; // A concurrent cycle has several pauses.
+  uint64_t used_before_bytes, used_after_bytes, pinned_objects;
+  const char *name, *cause;
+  FailureRecord *promotion, *evacuation;
+  const ClassUnloadingEvent *unloading;
   uint32_t gc_id;
+  CollectionKind kind;
   bool seen; // Its jdk.GarbageCollection event was read. True for all once the model is loaded.
-  bool old, promotion_failed, evacuation_failed;
+  bool has_before, has_after;
 } Collection;
+
+// So many classes unloaded at about that time.
+typedef struct {
+  int64_t nanos;
+  uint64_t classes;
+} Unloading;
+
+typedef LIST_OF(Unloading) Unloadings;
 
 // A sum for each distinct pointer. Once the model is loaded the rows are in falling order of `amount`.
 typedef struct {
@@ -36,7 +69,7 @@ typedef struct {
   uint32_t first_gc_id;
   Tally threads; // Objects, by RecordedThread. Promotion failures only.
   Tally causes;  // Objects, by string.
-  Tally classes; // Bytes, by RecordedClass.
+  Tally classes; // Bytes, by name.
   // Of the promotion failures for which the old generation had no room, in Tenure's recordings.
   Tally sites;          // Estimated bytes, as in `allocation_sites`.
   uint64_t young_bytes; // The largest young generation that met one, or 0.
@@ -48,6 +81,9 @@ typedef struct {
   JfrPool pool;
   const JVMInformationEvent *jvm; // NULL if the recording does not say.
   bool from_tenure;
+  int64_t earlier_nanos;                    // How long the VM had run when the file begins.
+  bool begins_late;                         // That is more than a start takes, or collections were missed.
+  bool seen[ROW_COUNT], enabled[ROW_COUNT]; // The file has such an event; HotSpot says that it would record one.
   bool never_started; // The JDK failed to boot, or the launcher found no main method or could not compile the source.
   bool program_started_threads; // By itself or through the JDK, as with a pool.
 
@@ -55,12 +91,15 @@ typedef struct {
   size_t collection_count;
   uint64_t longest_pause_nanos;
   uint64_t heap_limit_bytes;
-  uint64_t allocated_bytes; // In the whole run. 0 in HotSpot's recordings.
+  HeapStatisticsEvent first_heap, last_heap;
   Failures promotion, evacuation;
   PinStatisticsEvent pins;
   uint64_t most_pinned_objects; // During one collection.
   uint64_t classes_loaded;
   RecordedUnloaded unloaded; // Totals for the run. HotSpot's recordings tell only `classes`.
+  Unloadings unloadings;     // By each class's event, or else by the rises of HotSpot's count.
+  int64_t classes_nanos;     // When the classes were last counted.
+  CallTree time, allocation; // Samples, and bytes.
   Tally allocation_sites;    // Bytes, by the RecordedStackFrame that `text_site_frame` picks.
   Tally hot_methods;         // Samples, by innermost RecordedMethod.
 
@@ -71,6 +110,9 @@ typedef struct {
 // is refused, and returns NULL in the second case.
 Model *model_load(const char *path);
 void model_free(Model *model); // Takes NULL too.
+
+// Whether the file would have an event of that row if one had occurred, so that having none means that there was none.
+bool model_records(const Model *model, EventRow row);
 
 // Events that are not summed up are kept whole, in the file's order: pin imbalances, type profiles, and every event
 // of leak_events.def. Of the last two, a file may hold several snapshots.

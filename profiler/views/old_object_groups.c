@@ -150,7 +150,8 @@ static void find_run(const Model *model, Samples *samples) {
       samples->end.at = sample->born.at;
   }
   for (const Collection *each = model->collections; each < model->collections + model->collection_count; each++)
-    if (!each->old && each->start_nanos > (int64_t)samples->end.at && each->start_nanos < samples->end.nanos)
+    if (each->kind == COLLECTION_YOUNG && each->start_nanos > (int64_t)samples->end.at &&
+        each->start_nanos < samples->end.nanos)
       samples->end.at = each->start_nanos;
   if (samples->start.at > samples->end.at)
     samples->start.at = 0;

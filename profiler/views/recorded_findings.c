@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { SCRATCH_BYTES = 32 << 20, MAX_STEPS = 4096, MAX_POINTS = 256 }; // For each holder.
+enum { MAX_PLACES = 4096 };
 
 #define IS_PART_OF(event, of) ((event)->search_id == (of)->search_id && (event)->holder_id == (of)->holder_id)
 
@@ -48,6 +49,18 @@ static void read_keys(const Model *model, const LeakHolderEvent *of, Holder *hol
       holder->keys[used++] = events[i]->text;
 }
 
+// If the file has lost its root, there is none.
+static void read_outline(const Model *model, Findings *findings) {
+  size_t count, used = 0;
+  const LeakPlaceEvent *const *events = MODEL_EVENTS(model, LeakPlace, &count);
+  LeakPlaceEvent *places = SCRATCH_NEW(&findings->scratch, LeakPlaceEvent, MAX_PLACES);
+  for (size_t i = 0; i < count && used < MAX_PLACES; i++)
+    if (events[i]->search_id == findings->search.search_id && (used == 0) == (events[i]->depth == 0))
+      places[used++] = *events[i];
+  findings->outline.items = places;
+  findings->outline.count = used;
+}
+
 // The first format has no kinds and no gains, and called a holder steady for two reasons that show no bound.
 static void migrate(Holder *holder, uint64_t live_bytes) {
   const char *reason = holder->reason ? holder->reason : "";
@@ -65,6 +78,7 @@ bool recorded_findings_read(const Model *model, Findings *findings) {
   if (count == 0 || !scratch_open(&findings->scratch, SCRATCH_BYTES))
     return false;
   findings->search = *searches[count - 1];
+  read_outline(model, findings);
   const LeakHolderEvent *const *events = MODEL_EVENTS(model, LeakHolder, &count);
   for (size_t i = 0; i < count && findings->count < FINDINGS_MAX_HOLDERS; i++) {
     const LeakHolderEvent *event = events[i];

@@ -15,6 +15,20 @@ __attribute__((format(printf, 3, 4))) static void print_line(FILE *out, const ch
   fputc('\n', out);
 }
 
+static bool is_known(const json_t *object, const char *key) { return json_is_integer(json_object_get(object, key)); }
+
+static Text gap_text(const json_t *root, const char *topic) {
+  return text_format("not recorded (%s)", get_text(json_object_get(root, "not_recorded"), topic).chars);
+}
+
+// Returns whether the file is silent on the topic, having said so.
+static bool print_gap(FILE *out, const char *heading, const json_t *root, const char *topic) {
+  bool is_gap = get_string(json_object_get(root, "not_recorded"), topic) != NULL;
+  if (is_gap)
+    print_line(out, heading, "%s", gap_text(root, topic).chars);
+  return is_gap;
+}
+
 // Each column is as high as the fullest heap among the collections that it stands for.
 static Text heap_chart(const json_t *collections, uint64_t peak_bytes) {
   static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -34,14 +48,18 @@ static Text heap_chart(const json_t *collections, uint64_t peak_bytes) {
 static void print_collections(const json_t *root, FILE *out) {
   const json_t *gc = json_object_get(root, "gc"), *list = json_object_get(root, "collections");
   if (json_array_size(list) == 0) {
-    print_line(out, "Collections", "none");
+    if (!print_gap(out, "Collections", root, "collections"))
+      print_line(out, "Collections", "none");
     return;
   }
-  print_line(out, "Collections", "%s young, %s old", get_count(gc, "young_collections").chars,
-             get_count(gc, "old_collections").chars);
+  Text cycles = text_format(", %s concurrent", get_count(gc, "concurrent_collections").chars);
+  print_line(out, "Collections", "%s young, %s old%s", get_count(gc, "young_collections").chars,
+             get_count(gc, "old_collections").chars, get_number(gc, "concurrent_collections") ? cycles.chars : "");
   print_line(out, "Pauses", "%s in all (%.1f%% of the run), longest %s", get_duration(gc, "pause_nanos").chars,
              percent(get_number(gc, "pause_nanos"), get_number(json_object_get(root, "recording"), "duration_nanos")),
              get_duration(gc, "longest_pause_nanos").chars);
+  if (print_gap(out, "Heap after", root, "heap"))
+    return;
   print_line(out, "Heap after", "%s", heap_chart(list, get_number(gc, "peak_used_after_bytes")).chars);
   print_line(out, "", "first %s, peak %s, last %s, limit %s",
              get_bytes(json_array_get(list, 0), "used_after_bytes").chars, get_bytes(gc, "peak_used_after_bytes").chars,
@@ -74,7 +92,10 @@ static void print_sites(FILE *out, const json_t *sites) {
   }
 }
 
-static void print_failures(const char *heading, const json_t *failures, FILE *out) {
+static void print_failures(const char *heading, const json_t *root, const char *key, FILE *out) {
+  const json_t *failures = json_object_get(root, key);
+  if (print_gap(out, heading, root, key))
+    return;
   if (get_number(failures, "collections") == 0) {
     print_line(out, heading, "no failures");
     return;
@@ -84,6 +105,8 @@ static void print_failures(const char *heading, const json_t *failures, FILE *ou
              text_counted(get_number(failures, "collections"), "collection").chars,
              get_bytes(failures, "total_bytes").chars, get_bytes(failures, "first_bytes").chars,
              get_bytes(failures, "smallest_bytes").chars);
+  if (get_string(json_object_get(root, "not_recorded"), "failure_causes"))
+    print_line(out, "", "by cause: %s", gap_text(root, "failure_causes").chars);
   print_shares(out, json_object_get(failures, "causes"), "cause");
   print_shares(out, json_object_get(failures, "classes"), "class");
   const json_t *sites = json_object_get(failures, "sites"), *advice = json_object_get(failures, "advice");
@@ -107,19 +130,31 @@ static void print_pins(const json_t *pins, FILE *out) {
   }
 }
 
-static void print_classes(const json_t *root, bool from_tenure, FILE *out) {
+static void print_classes(const json_t *root, FILE *out) {
   const json_t *unloaded = json_object_get(root, "class_unloading");
-  Text details = text_format(" (hidden classes %s, loaders %s)", get_count(unloaded, "hidden_classes").chars,
-                             get_count(unloaded, "loaders").chars);
-  print_line(out, "Classes", "%s loaded, %s unloaded%s", get_count(root, "classes_loaded").chars,
-             get_count(unloaded, "classes").chars, from_tenure ? details.chars : "");
+  Text gone = text_format("%s unloaded", get_count(unloaded, "classes").chars);
+  if (!is_known(unloaded, "classes"))
+    gone = text_format("unloading %s", gap_text(root, "unloaded_classes").chars);
+  else if (is_known(unloaded, "counted_until_nanos"))
+    gone = text_format("%s by %s, the last count", gone.chars, get_duration(unloaded, "counted_until_nanos").chars);
+  else if (is_known(unloaded, "loaders"))
+    gone = text_format("%s (hidden classes %s, loaders %s)", gone.chars, get_count(unloaded, "hidden_classes").chars,
+                       get_count(unloaded, "loaders").chars);
+  if (!print_gap(out, "Classes", root, "classes"))
+    print_line(out, "Classes", "%s loaded, %s", get_count(root, "classes_loaded").chars, gone.chars);
+  else if (is_known(unloaded, "classes"))
+    print_line(out, "", "%s", gone.chars);
 }
 
 static void print_samples(const json_t *root, FILE *out) {
   const json_t *sites = json_object_get(root, "allocation_sites"), *methods = json_object_get(root, "hot_methods");
-  print_line(out, "Allocation", "%s", get_bytes(json_object_get(root, "gc"), "allocated_bytes").chars);
+  const json_t *gc = json_object_get(root, "gc");
+  if (!print_gap(out, "Allocation", root, "allocation"))
+    print_line(out, "Allocation", "%s",
+               is_known(gc, "allocated_bytes") ? get_bytes(gc, "allocated_bytes").chars : "not counted");
   print_sites(out, sites);
-  print_line(out, "Hot methods", "%s", text_counted(get_number(root, "execution_samples"), "sample").chars);
+  if (!print_gap(out, "Hot methods", root, "hot_methods"))
+    print_line(out, "Hot methods", "%s", text_counted(get_number(root, "execution_samples"), "sample").chars);
   for (size_t i = 0; is_top(methods, i, TOP_ROWS); i++) {
     const json_t *row = json_array_get(methods, i);
     print_line(out, "", "%5.1f%% %9s  %s", share(row), get_count(row, "samples").chars, get_text(row, "method").chars);
@@ -128,15 +163,18 @@ static void print_samples(const json_t *root, FILE *out) {
 
 void report_view_print(const json_t *root, FILE *out) {
   const json_t *recording = json_object_get(root, "recording");
-  bool from_tenure = json_is_true(json_object_get(recording, "from_tenure"));
   bool names_vm = json_is_string(json_object_get(recording, "vm"));
-  fprintf(out, "%s: %s%s%s\n\n", get_text(root, "title").chars, get_duration(recording, "duration_nanos").chars,
+  fprintf(out, "%s: %s%s%s\n", get_text(root, "title").chars, get_duration(recording, "duration_nanos").chars,
           names_vm ? " on " : "", names_vm ? get_text(recording, "vm").chars : "");
+  if (json_is_true(json_object_get(recording, "begins_late")) && is_known(recording, "earlier_nanos"))
+    fprintf(out, "The file begins %s into the run. Counts of classes and pins include that time.\n",
+            get_duration(recording, "earlier_nanos").chars);
+  fputc('\n', out);
   print_collections(root, out);
-  print_failures("Promotion", json_object_get(root, "promotion_failures"), out);
-  print_failures("Evacuation", json_object_get(root, "evacuation_failures"), out);
-  if (from_tenure)
+  print_failures("Promotion", root, "promotion_failures", out);
+  print_failures("Evacuation", root, "evacuation_failures", out);
+  if (!print_gap(out, "Pins", root, "pins"))
     print_pins(json_object_get(root, "pins"), out);
-  print_classes(root, from_tenure, out);
+  print_classes(root, out);
   print_samples(root, out);
 }

@@ -97,7 +97,9 @@ static void add_site(const TypeProfileEvent *site, const Rows *rows, json_t *kno
   add_to(object, "count", site->count);
   add_to(object, "other", site->other);
 
-  uint64_t classes = site->other > 0;
+  // The first format does not say how many classes have unloaded.
+  bool is_exact = site->other <= 1 || site->other_classes > 0;
+  uint64_t classes = site->other_classes > 0 ? site->other_classes : site->other > 0, nulls = site->count - site->other;
   const ReceiverRowEvent *const *event = table_get(&rows->first_by_site, site->id);
   for (; event && event < rows->all + rows->count && (*event)->profile_id == site->id; event++, classes++) {
     Text class = text_class((*event)->type), row_key = text_format("%s %s", key.chars, class.chars);
@@ -106,10 +108,15 @@ static void add_site(const TypeProfileEvent *site, const Rows *rows, json_t *kno
       json_object_set(known, row_key.chars, row = append_object(json_object_get(object, "rows")));
     put_string(row, "class", class.chars);
     add_to(row, "count", (*event)->count);
+    nulls -= (*event)->count;
   }
+  add_to(object, "null", nulls <= site->count ? nulls : 0);
   if (classes >= get_number(object, "classes")) {
     put_number(object, "classes", classes);
-    put_string(object, "morphism", morphisms[classes < 3 ? classes : 3]);
+    put_string(object, "morphism",
+               classes >= 3 ? morphisms[3]
+               : is_exact   ? morphisms[classes]
+                            : "morphism not recorded");
   }
 }
 
@@ -148,10 +155,9 @@ static void print_site(const json_t *site, FILE *out) {
   fprintf(out, "%15s  %s%s\n", get_count(site, "count").chars, get_text(site, "morphism").chars,
           get_number(site, "loaders") > 1 ? copies.chars : "");
   const json_t *rows = json_object_get(site, "rows");
-  uint64_t unshown = 0, classified = get_number(site, "other");
+  uint64_t unshown = 0;
   for (size_t i = 0; i < json_array_size(rows); i++) {
     const json_t *row = json_array_get(rows, i);
-    classified += get_number(row, "count");
     if (i < MAX_ROWS_SHOWN)
       print_share(out, get_number(row, "count"), site, get_text(row, "class").chars);
     else
@@ -159,8 +165,7 @@ static void print_site(const json_t *site, FILE *out) {
   }
   print_share(out, unshown, site, text_format("(%zu more)", json_array_size(rows) - MAX_ROWS_SHOWN).chars);
   print_share(out, get_number(site, "other"), site, "(classes since unloaded)");
-  if (classified < get_number(site, "count"))
-    print_share(out, get_number(site, "count") - classified, site, "(null)");
+  print_share(out, get_number(site, "null"), site, "(null)");
 }
 
 static bool meets_several_classes(const json_t *site) { return get_number(site, "classes") > 1; }

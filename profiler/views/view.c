@@ -5,6 +5,7 @@
 #include "profiler/views/html_page.h"
 #include "profiler/views/json_fields.h"
 #include "profiler/views/leaks_view.h"
+#include "profiler/views/pictures.h"
 #include "profiler/views/report_view.h"
 #include "profiler/views/types_view.h"
 
@@ -29,12 +30,18 @@ static json_t *new_root(const ViewOptions *options, const char *title) {
   return root;
 }
 
+static void add_leaks(const LeakReport *leaks, const ViewOptions *options, json_t *root) {
+  leaks_view_add_json(leaks, options->leaks, root);
+  if (options->html_path)
+    pictures_add_heap(&leaks->findings, root);
+}
+
 static json_t *build(const Model *model, const LeakReport *leaks, const ViewOptions *options) {
   json_t *root = new_root(options, title_of(model));
   if (options->kind == VIEW_REPORT || options->html_path)
     report_view_add_json(model, root);
   if (options->kind != VIEW_TYPES)
-    leaks_view_add_json(leaks, options->leaks, root);
+    add_leaks(leaks, options, root);
   json_t *about = json_object_get(root, "leak_search");
   if (options->follows_program && cannot_tell(root))
     put_string(about, "note", "The program or its recording ended before a search was complete.");
@@ -42,6 +49,8 @@ static json_t *build(const Model *model, const LeakReport *leaks, const ViewOpti
     put_string(about, "note", "The recording was not made with this --why. Give it to a program, or to a heap dump.");
   if (options->kind != VIEW_LEAKS)
     types_view_add_json(model, options->filter, root);
+  if (options->html_path)
+    pictures_add_calls(model, root);
   return root;
 }
 
@@ -87,6 +96,15 @@ bool view_write_json(const json_t *root, const char *path) {
   return write_file(path, write_json, root) && flush_output();
 }
 
+static bool write_folded(const Model *model, const char *path) {
+  FILE *out = view_is_standard_output(path) ? stdout : fopen(path, "we");
+  if (!out)
+    return complain(path);
+  call_tree_write_folded(&model->time, out);
+  bool written = !ferror(out);
+  return out == stdout || (fclose(out) == 0 && written) || complain(path);
+}
+
 static ViewResult verdict(const json_t *root) {
   const char *verdict = get_string(root, "verdict");
   if (!verdict || strcmp(verdict, "clean") == 0)
@@ -98,7 +116,8 @@ static ViewResult verdict(const json_t *root) {
 static ViewResult show(const json_t *root, const ViewOptions *options) {
   bool written = write_file(options->html_path, html_page_write, root);
   written &= write_file(options->json_path, write_json, root);
-  if (!view_is_standard_output(options->json_path) && !view_is_standard_output(options->html_path))
+  if (!view_is_standard_output(options->json_path) && !view_is_standard_output(options->html_path) &&
+      !view_is_standard_output(options->folded_path))
     print_text(root, options);
   return flush_output() && written ? verdict(root) : VIEW_FAILED;
 }
@@ -107,7 +126,7 @@ static ViewResult show(const json_t *root, const ViewOptions *options) {
 
 static ViewResult read_dumps(const ViewOptions *options, size_t count, LeakReport *leaks, json_t **root) {
   if (leak_report_from_dumps(leaks, options->paths, options->leaks))
-    leaks_view_add_json(leaks, options->leaks, *root = new_root(options, basename(options->paths[count - 1])));
+    add_leaks(leaks, options, *root = new_root(options, basename(options->paths[count - 1])));
   return VIEW_FAILED;
 }
 
@@ -121,7 +140,7 @@ static ViewResult read_recordings(const ViewOptions *options, size_t count, Leak
     usable = leak_report_from_recordings(leaks, models, count);
   else if (usable && options->kind != VIEW_TYPES)
     leak_report_from_recording(leaks, models[0]);
-  if (usable && !never_started)
+  if (usable && !never_started && (!options->folded_path || write_folded(models[0], options->folded_path)))
     *root = build(models[count - 1], leaks, options);
   for (size_t i = 0; i < count; i++)
     model_free(models[i]);

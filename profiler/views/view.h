@@ -12,8 +12,8 @@ typedef struct {
   ViewKind kind;
   char *const *paths; // NULL-terminated, oldest first. Only `leaks` takes more than one, or heap dumps.
   bool are_dumps;
-  const char *json_path, *html_path; // NULL for none. Either, as "-", takes the place of the text.
-  const char *filter;                // For type profiles, a class or package. NULL shows all of the user's code.
+  const char *json_path, *html_path, *folded_path; // NULL for none. Any, as "-", takes the place of the text.
+  const char *filter; // For type profiles, a class or package. NULL shows all of the user's code.
   LeakOptions *leaks;
   bool follows_program; // The command has just made the recording, and the program's output comes before the text.
 } ViewOptions;

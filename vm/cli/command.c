@@ -3,6 +3,7 @@
 #include "vm/cli/command.h"
 
 #include "profiler/text.h"
+#include "profiler/views/recording_file.h"
 #include "vm/cli/mistakes.h"
 
 #include <ctype.h>
@@ -99,18 +100,9 @@ int command_run(const Command *command, char **arguments) {
 }
 
 bool command_is_recording(const char *word) {
-  const char *extension = strrchr(word, '.');
-  if (word[0] != '-' && extension != NULL && strcasecmp(extension, ".jfr") == 0)
-    return true;
-  static const char magic[] = "FLR";
-  char start[sizeof magic];
   struct stat status;
-  int file = stat(word, &status) == 0 && S_ISREG(status.st_mode) ? open(word, O_RDONLY) : -1;
-  if (file < 0)
-    return false;
-  bool has_magic = read(file, start, sizeof start) == sizeof start && memcmp(start, magic, sizeof magic) == 0;
-  close(file);
-  return has_magic;
+  return fnmatch("[!-]*.jfr?(.gz)", word, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
+         (stat(word, &status) == 0 && S_ISREG(status.st_mode) && recording_file_probe(word));
 }
 
 uint64_t command_number(const CommandLine *line, CommandOption option, uint64_t fallback) {

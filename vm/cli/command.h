@@ -45,7 +45,7 @@ void command_print_help(const Command *command);
 CommandOption command_find_option(const char *word);
 const char *command_spelling(CommandOption option);
 
-// Whether `word` ends in .jfr or names a file that begins as a recording does.
+// Whether `word` ends in .jfr or .jfr.gz, or names a regular file that begins as a recording does, gzipped or not.
 bool command_is_recording(const char *word);
 
 // The value of an option that takes a positive number, or `fallback`. Exits with a message if it is no such number.

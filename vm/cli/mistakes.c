@@ -42,7 +42,7 @@ static void check_output(CommandOption option, const char *path) {
 }
 
 void mistakes_check_outputs(const CommandLine *line) {
-  static const CommandOption outputs[] = {OPTION_JSON, OPTION_HTML, OPTION_RECORDING};
+  static const CommandOption outputs[] = {OPTION_JSON, OPTION_HTML, OPTION_FOLDED, OPTION_RECORDING};
   for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
     const char *path = line->values[outputs[i]];
     if (path == NULL)
@@ -60,6 +60,8 @@ void mistakes_check_outputs(const CommandLine *line) {
 
 static Text advice(char *const *program) {
   Text first = text_safe(program[0]);
+  if (command_is_recording(program[0]) || dump_probe(program[0]) == DUMP_PIPE)
+    return text_format("%s is the recording of a launch that failed", first.chars);
   if (is_like(first.chars, "?(*/)@(java|tenure)"))
     return text_format("leave out the word %s", first.chars);
   if (is_like(first.chars, "+([0-9])"))

@@ -3,7 +3,9 @@
 
 #include "profiler/dumps/dump.h"
 #include "profiler/text.h"
+#include "profiler/views/recording_file.h"
 #include "profiler/views/view.h"
+#include "vm/cli/backup.h"
 #include "vm/cli/child.h"
 #include "vm/cli/mistakes.h"
 
@@ -25,7 +27,8 @@ static ChildEnd record(const ViewOptions *view, char *const *program) {
     *next++ = why.chars;
   if (view->leaks->show_keys)
     *next = "-XX:+RecordLeakKeys";
-  bool only_data = view_is_standard_output(view->json_path) || view_is_standard_output(view->html_path);
+  bool only_data = view_is_standard_output(view->json_path) || view_is_standard_output(view->html_path) ||
+                   view_is_standard_output(view->folded_path);
   return child_run(&(Child){
       .options = options,
       .program = program,
@@ -35,9 +38,9 @@ static ChildEnd record(const ViewOptions *view, char *const *program) {
   });
 }
 
-static int view_and_judge(const ViewOptions *view, bool recorded, const CommandLine *line) {
+static int judge(const ViewOptions *view, ViewResult result, const CommandLine *line) {
   bool fail_on_leak = line->values[OPTION_FAIL_ON_LEAK] != NULL;
-  switch (recorded ? view_show(view) : VIEW_NEVER_STARTED) {
+  switch (result) {
   case VIEW_SHOWN: return EXIT_SUCCESS;
   case VIEW_FOUND_LEAK: return fail_on_leak ? EXIT_FAILURE : EXIT_SUCCESS;
   case VIEW_UNDECIDED: return fail_on_leak ? EXIT_TROUBLE : EXIT_SUCCESS;
@@ -52,30 +55,38 @@ static int show_program(ViewOptions view, const CommandLine *line) {
   const char *kept = line->values[OPTION_RECORDING];
   view.paths = (char *[]){(char *)(kept != NULL ? kept : child_temporary_recording()), NULL};
   view.follows_program = true;
+  int earlier = kept != NULL ? backup_take(kept) : BACKUP_NO_FILE;
   ChildEnd end = record(&view, line->program);
   if (end.signal != 0)
     warnx("the program died (%s), so its recording lacks what is gathered at the end", strsignal(end.signal));
-  int status = view_and_judge(&view, end.recorded, line);
+  ViewResult result = end.recorded ? view_show(&view) : VIEW_NEVER_STARTED;
+  if (kept != NULL && result == VIEW_NEVER_STARTED)
+    backup_restore(earlier, kept);
+  int status = judge(&view, result, line);
   return end.status != 0 ? end.status : status;
 }
 
 static bool is_dump(const char *word) { return !command_is_recording(word) && dump_probe(word) != DUMP_NONE; }
 
+static bool is_pipe(const char *word) { return dump_probe(word) == DUMP_PIPE; }
+
+// Only the first of several pipes is looked into, since their writer may fill them one by one.
 static int show_files(ViewOptions view, const CommandLine *line) {
   view.paths = line->program;
-  view.are_dumps = is_dump(view.paths[0]);
+  view.are_dumps =
+      is_pipe(view.paths[0]) ? view.kind == VIEW_LEAKS && !recording_file_probe(view.paths[0]) : is_dump(view.paths[0]);
   const char *noun = view.are_dumps ? "heap dump" : "recording";
   if (view.are_dumps && view.kind != VIEW_LEAKS)
     errx(EXIT_TROUBLE, "%s is a heap dump, which only `tenure leaks` reads", text_safe(view.paths[0]).chars);
   for (char *const *word = view.paths + 1; *word != NULL; word++) {
     if (view.kind != VIEW_LEAKS || ((*word)[0] == '-' && (*word)[1] != '\0'))
       errx(EXIT_TROUBLE, "nothing may follow a %s's name; options go before it", noun);
-    if (view.are_dumps ? command_is_recording(*word) : !command_is_recording(*word))
+    if (!is_pipe(*word) && view.are_dumps == command_is_recording(*word))
       errx(EXIT_TROUBLE, "%s is not a %s, so it cannot be compared with one", text_safe(*word).chars, noun);
   }
   if (line->values[OPTION_RECORDING] != NULL)
     errx(EXIT_TROUBLE, "--recording goes with a program to run, not with a %s", noun);
-  return view_and_judge(&view, true, line);
+  return judge(&view, view_show(&view), line);
 }
 
 static LeakOptions leak_options(const CommandLine *line) {
@@ -98,6 +109,7 @@ static int show(ViewKind kind, const CommandLine *line) {
       .kind = kind,
       .json_path = line->values[OPTION_JSON],
       .html_path = line->values[OPTION_HTML],
+      .folded_path = line->values[OPTION_FOLDED],
       .filter = line->values[OPTION_FILTER],
       .leaks = &leaks,
   };
@@ -147,6 +159,6 @@ const Command REPORT_COMMAND = {
     .description = "Sums up a run, or a flight recording made by Tenure or HotSpot: collections and pauses, copy\n"
                    "failures, pins, class unloading, allocation sites, hot methods, leaks and type profiles.",
     .example = "--html report.html -jar app.jar",
-    .options = OUTPUTS | GATE | 1 << OPTION_FILTER,
+    .options = OUTPUTS | GATE | 1 << OPTION_FILTER | 1 << OPTION_FOLDED,
     .run = show_report,
 };

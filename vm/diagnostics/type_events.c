@@ -53,7 +53,7 @@ static void record_site(TypeSiteVisitor *self, const TypeSite *site) {
   RECORD(TypeProfile, .start_nanos = snapshot->start_nanos,
          .site = describe_frame(site->method, site->bci, &method, &holder, &STRING_ROOM(strings)),
          .opcode = mnemonic_of(site->opcode).chars, .target = target_of(site).chars, .count = summary->count, .id = id,
-         .other = summary->other_count, .unloaded = snapshot->unloaded);
+         .other = summary->other_count, .other_classes = summary->unloaded_classes, .unloaded = snapshot->unloaded);
 }
 
 static bool is_wanted(void) { return options.exact_type_profiles && recorder_is_running(); }

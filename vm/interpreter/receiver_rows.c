@@ -55,11 +55,18 @@ void receiver_rows_count_exactly(ReceiverRows *rows, const Thread *t, GcRef rece
   }
 }
 
+static bool has_row(ReceiverRows *rows, GcTypeId id) {
+  while (rows && !find_row(rows, id))
+    rows = rows->more;
+  return rows != NULL;
+}
+
 void receiver_rows_purge(ReceiverRows *rows) {
   for (; rows; rows = rows->more)
     for (ReceiverRow *row = rows->rows; row < rows->rows + rows->width; row++)
       if (row->class_id && class_table[row->class_id]->unloading) {
         rows->other_count += row->count;
+        rows->unloaded_classes += !has_row(rows->more, row->class_id);
         row->class_id = 0;
         row->count = 0;
       }
@@ -92,6 +99,7 @@ ReceiverSummary receiver_rows_summarize(const ReceiverRows *rows) {
   for (; rows; rows = rows->more) {
     summary.null_count += rows->null_count;
     summary.other_count += rows->other_count;
+    summary.unloaded_classes += rows->unloaded_classes;
     for (const ReceiverRow *row = rows->rows; row < rows->rows + rows->width; row++)
       if (row->class_id)
         add_receiver(&summary, class_table[row->class_id], row->count);

@@ -16,7 +16,8 @@ typedef struct {
 
 struct ReceiverRows {
   uint16_t bci;
-  uint16_t width; // How many rows there are.
+  uint16_t width;            // How many rows there are.
+  uint32_t unloaded_classes; // How many classes had a row here, and in no later block.
   _Atomic uint64_t null_count;
   _Atomic uint64_t other_count; // Receivers that found no row, or whose class has unloaded.
   const Thread *_Atomic owner;
@@ -68,7 +69,7 @@ typedef struct {
 // A site's blocks added up: count = null_count + other_count + the receivers' counts.
 typedef struct {
   uint64_t count, null_count, other_count;
-  uint32_t receiver_count;
+  uint32_t receiver_count, unloaded_classes;
   ReceiverCount *receivers; // Commonest first. The caller frees it.
 } ReceiverSummary;
 

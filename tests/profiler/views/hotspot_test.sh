@@ -11,12 +11,12 @@ jfr print --json --stack-depth 1 --events 'jdk.*GarbageCollection,GCHeapSummary,
 
 jq -S '.recording.events as $all | def of(name): [$all[] | select(.type == "jdk." + name) | .values];
   def nanos: .[2:-1] | tonumber * 1e9 | round;
-  {collections: of("GarbageCollection") | length, old: of("OldGarbageCollection") | length,
+  {collections: of("GarbageCollection") | length, old: of("GarbageCollection") | map(select(.name == "G1Full")) | length,
    pauses: of("GarbageCollection") | map(.sumOfPauses | nanos) | add,
    longest: of("GarbageCollection") | map(.longestPause | nanos) | max,
    peak: of("GCHeapSummary") | map(select(.when == "After GC") | .heapUsed) | max,
    allocated: of("ObjectAllocationSample") | map(.weight) | add,
-   loaded: (of("ClassLoadingStatistics") | map(.loadedClassCount) | max // 0),
+   loaded: (of("ClassLoadingStatistics") | map(.loadedClassCount) | max),
    spin: of("ExecutionSample") | map(select(.stackTrace.frames[0].method.name == "spin")) | length}' events.json > expected
 jq -S '{collections: .gc.collections, old: .gc.old_collections, pauses: .gc.pause_nanos, longest: .gc.longest_pause_nanos,
   peak: .gc.peak_used_after_bytes, allocated: .gc.allocated_bytes, loaded: .classes_loaded,
@@ -28,7 +28,7 @@ fields() {
     /;$/ { if (name ~ /"jdk\.[A-Z]/) print name, $1, $2, unit; unit = "" }' | sort
 }
 expect_status 3 "$TENURE" -XX:StartFlightRecording=filename=tenure.jfr Scenes exit
-fields tenure.jfr > ours
+fields tenure.jfr | grep -v ActiveSetting > ours # Which Tenure only reads.
 fields one.jfr | grep -F -f <(cut -d ' ' -f 1 ours) |
   grep -Ev 'GarbageCollection"\) Thread eventThread;| objectSize;' | diff - ours # But for two that later releases add.
 expect_match ours 'GarbageCollection.* long sumOfPauses; @Timespan\("TICKS"\)'

@@ -138,15 +138,16 @@ Test(view, merges_the_failures_of_a_collection_s_workers) {
 }
 
 Test(view, keeps_the_totals_and_the_longest_pauses_when_it_thins_the_list_of_collections) {
-  enum { COUNT = 70000, SLOW = 1234 };
+  enum { COUNT = 70000, SLOW = 3 };
   for (uint32_t id = 0; id < COUNT; id++)
-    ADD(GarbageCollection, .start_nanos = id, .gc_id = id, .pause_sum_nanos = id == SLOW ? 3 : 2);
+    ADD(GarbageCollection, .start_nanos = id, .gc_id = id, .pause_sum_nanos = id == SLOW ? 3 : 2,
+        .longest_pause_nanos = id == SLOW ? 3 : 2);
 
   show(NULL);
 
   json_t *list = json_object_get(root, "collections");
   cr_assert_eq(get_number(json_object_get(root, "gc"), "pause_nanos"), 2UL * COUNT + 1);
-  cr_assert_eq(get_number(json_array_get(list, SLOW * json_array_size(list) / COUNT), "gc_id"), SLOW);
+  cr_assert_eq(get_number(json_array_get(list, 1), "gc_id"), SLOW);
   cr_assert_lt(json_array_size(list), COUNT);
   cr_assert_eq(get_number(json_array_get(list, json_array_size(list) - 1), "gc_id"), COUNT - 1);
 }
