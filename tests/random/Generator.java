@@ -2,7 +2,7 @@ import java.util.Random;
 
 /**
  * Prints the random Java program that a seed stands for. Its methods mix every type, side effects inside expressions,
- * loops, handlers, locks, and calls small enough to inline on receivers that change as the run goes on. It prints a
+ * loops, handlers, locks, objects that escape late, and calls small enough to inline on receivers that change as the run goes on. It prints a
  * digest of each method's results, exceptions and their stack traces, which every correct JVM computes alike.
  */
 public class Generator {
@@ -21,6 +21,17 @@ public class Generator {
             static class Round extends Shape { int area(int n) { return i++ / n; } Shape other() { return this; } }
             static class Flat extends Shape { public int size(int n) { return super.size(n) * b; } }
             static final class Odd extends Round { int area(int n) { return next.size(n); } Shape other() { return new Flat(); } }
+            static final class Pair {
+                byte b; char c; int i; long j; double d; float f; Shape o; Pair inner;
+                Pair(int i, long j, Shape o) { this.i = i; this.j = j; this.o = o; }
+                Pair plus(Pair other) { return new Pair(i + other.i, j ^ other.j, other.o); }
+                int sum() { return b + c + i + (int) j + Double.hashCode(d + f) + (inner == null ? 0 : inner.i); }
+            }
+            static Pair escaped = new Pair(0, 0, null);
+            static long many(int a, long b, double c, float d, Shape e, long f, int g, double h, Shape i, float j, int k) {
+                if (k %% 5 == 4) return many(k, f, h, j, i, b, a, c, e, d, k >>> 3);
+                return a + 3 * b + Double.hashCode(c - h) + Float.hashCode(d / j) + (e == i ? f : g);
+            }
             static final int LATE = Integer.parseInt("7");
             static final Shape FIXED = new Round();
             static int si; static long sj; static float sf; static double sd; static Shape ss;
@@ -53,6 +64,7 @@ public class Generator {
                         sum = sum * 31 + trace(e);
                     }
                     sum += si + sj + bs[n & 7] + cs[n & 7] + hs[n & 7] + is[n & 7] + js[n & 7] + Double.hashCode(sd + sf);
+                    sum += escaped.sum();
                 }
                 System.out.println(name + " " + sum);
             }
@@ -86,11 +98,11 @@ public class Generator {
 
     String variable(char type) {
         return switch (type) {
-            case 'I' -> pick("i", "i", "k", "k", "si", "o.i", "o.v", "o.b", "p.c", "p.s", "is[$X]", "bs[$X]", "cs[$X]", "hs[$X]");
-            case 'J' -> pick("j", "j", "m", "sj", "o.j", "js[$X]");
-            case 'F' -> pick("f", "f", "sf", "o.f", "fs[$X]");
-            case 'D' -> pick("d", "d", "sd", "p.d", "ds[$X]");
-            default -> pick("o", "p", "p", "ss", "o.next", "os[$X]");
+            case 'I' -> pick("i", "i", "k", "k", "si", "q.i", "q.b", "q.c", "o.i", "o.v", "o.b", "p.c", "p.s", "is[$X]", "bs[$X]", "cs[$X]", "hs[$X]");
+            case 'J' -> pick("j", "j", "m", "sj", "q.j", "o.j", "js[$X]");
+            case 'F' -> pick("f", "f", "sf", "q.f", "o.f", "fs[$X]");
+            case 'D' -> pick("d", "d", "sd", "q.d", "p.d", "ds[$X]");
+            default -> pick("o", "p", "p", "ss", "q.o", "o.next", "os[$X]");
         };
     }
 
@@ -114,11 +126,16 @@ public class Generator {
                 "(byte) $I + 0", "(char) $I + 0", "(short) $I + 0", "$O.area($I)", "((Sized) $O).size($I)", "$O.locked($I)",
                 "Math.min($I, $I)", "Math.abs($I)", "Integer.valueOf($I).hashCode()", "apply(n -> n * LATE + si, $I)",
                 "Float.floatToIntBits($F)", "(\"n\" + $I).length()", "new int[$X].length",
+                "q.plus(new Pair($I, $J, $O)).sum()", "Integer.rotateLeft($I, $I)", "Long.numberOfTrailingZeros($J)",
+                "Integer.bitCount($I) + Integer.numberOfLeadingZeros($I)", "Long.compare($J, $J)", "$I / 7 + $I % 10",
+                "\"ab\\u00e9\".charAt($X & 3) + 0",
                 callable == 0 ? "-$I" : "small" + random.nextInt(callable) + "($I, $J, $F, $D, $O)");
             case 'J' -> pick("$J " + arithmetic + " $J", "$J " + bits + " $J", "$J " + bits + " $I", "(long) $I", "(long) $D",
-                "(long) $F", "-$J", "$O.wide($J)", "Math.max($J, $J)", "Double.doubleToLongBits($D)");
+                "(long) $F", "-$J", "$O.wide($J)", "Math.max($J, $J)", "Double.doubleToLongBits($D)",
+                "many($I, $J, $D, $F, $O, j, k, d, p, f, $I)", "Long.rotateLeft($J, $I)", "$J / 1000 + $J % 7");
             case 'F' -> pick("$F " + arithmetic + " $F", "(float) $I", "(float) $J", "(float) $D", "-$F", "Math.min($F, $F)");
-            case 'D' -> pick("$D " + arithmetic + " $D", "$D * $D + $D", "(double) $I", "(double) $J", "(double) $F", "Math.sqrt($D)");
+            case 'D' -> pick("$D " + arithmetic + " $D", "$D * $D + $D", "(double) $I", "(double) $J", "(double) $F", "Math.sqrt($D)",
+                "Math.abs($D)", "-$D");
             case 'O' -> pick("$O.other()", "make($X)", "(Shape) new Odd()", "(Shape) (Round) $O", "$LO", "$LO = $O", "$Z ? $O : $O");
             default -> pick("$I " + compare + " $I", "$J " + compare + " $J", "$F " + compare + " $F", "$D " + compare + " $D",
                 "$Z && $Z", "$Z || $Z", "!$Z", "$Z ^ $Z", "$O instanceof " + pick("Round", "Flat", "Odd"), "$O != $O", "$O == null");
@@ -133,7 +150,8 @@ public class Generator {
         String n = "n" + loops++;
         if (depth <= 1 || random.nextBoolean()) {
             return fill(pick("i = $I;", "k = $I;", "$LI += $I;", "$LJ = $J;", "$LF = $F;", "$LD = $D;", "$LO = $O;",
-                "{ int t = i; i = k; k = t; }", "if ($Z && i % 7 == 0) return $I;"), 4);
+                "{ int t = i; i = k; k = t; }", "if ($Z && i % 7 == 0) return $I;",
+                "if (i > 27000 && k % 5 == 0) escaped = q;", "{ Pair t = new Pair($I, m, p); t.inner = q; k += t.sum(); }"), 4);
         }
         return fill(pick("if ($Z) $S", "if ($Z) $S else $S", "for (int N = $X; N > 0; N--) { k += N; $S if ($Z) break; }",
             "for (int N = 0; N < is.length; N++) { if ($Z) continue; is[N] += i; $S }",
@@ -150,12 +168,12 @@ public class Generator {
     }
 
     void print(String name) {
-        String start = "(int i, long j, float f, double d, Shape o) {\nint k = 3; long m = j; Shape p = o;\n";
+        String start = "(int i, long j, float f, double d, Shape o) {\nint k = 3; long m = j; Shape p = o; Pair q = new Pair(i, j, o);\n";
         System.out.printf(FRAME, name);
         for (; callable < 6; callable++) System.out.println("static int small" + callable + start + "return " + expression('I', 2) + ";\n}");
         for (int method = 0; method < METHODS; method++) {
             System.out.println("static long large" + method + start + block(3) + block(3)
-                + "return i + 3 * k + 5 * j + 7 * m + Float.hashCode(f) + Double.hashCode(d) + (p == o ? 1 : 0);\n}");
+                + "return i + 3 * k + 5 * j + 7 * m + Float.hashCode(f) + Double.hashCode(d) + (p == o ? 1 : 0) + q.sum();\n}");
         }
         System.out.println("public static void main(String[] args) {");
         for (int method = 0; method < METHODS; method++) System.out.printf("drive(\"large%d\", %s::large%1$d);%n", method, name);

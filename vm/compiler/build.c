@@ -348,6 +348,8 @@ static void build_return(Builder *b) {
 
 static void build_instruction(Builder *b) {
   const Instruction *ip = b->ip;
+  if (ip->unlinked && build_unlinked_type_test(b))
+    return;
   if (ip->unlinked || has_never_run(b, b->index)) {
     build_exit(b, true);
     return;

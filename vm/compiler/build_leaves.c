@@ -59,6 +59,51 @@ static Node *string_equals(Builder *b) {
   return build_join(b, build_leaf_call(b), same, build_int(b, true));
 }
 
+static Node *refers_to(Builder *b) {
+  Access access = known_field(argument(b, 0), JDK_REFERENCE, JDK_REFERENCE_REFERENT, TYPE_REFERENCE);
+  access.alias = ALIAS_ANY;
+  return build_test(b, IR_TEST, compare(TEST_EQUAL, build_load(b, access), argument(b, 1)));
+}
+
+static Node *class_cast(Builder *b) {
+  const Node *mirror = argument(b, 0);
+  if (mirror->op != IR_MIRROR || class_is_primitive(class_table[mirror->constant]))
+    return build_leaf_call(b);
+  build_guard(b, (Condition){.test = TEST_CAST, .first = argument(b, 1), .class = class_table[mirror->constant]});
+  return argument(b, 1);
+}
+
+// Goes on in `*others` unless the condition holds.
+static void require(Builder *b, Condition condition, Block **others) {
+  Block *fails = build_fork(b, negate(condition), 1 - USUALLY), *holds = b->block;
+  b->block = fails;
+  if (*others)
+    build_join(b, NULL, *others, NULL);
+  *others = b->block;
+  b->block = holds;
+}
+
+static Node *append_char(Builder *b) {
+  Node *builder = argument(b, 0);
+  if (!symbol_starts_with(method_descriptor(b->ip->method), "(C)"))
+    return build_leaf_call(b);
+  Access count_field = known_field(builder, JDK_BUILDER, JDK_BUILDER_COUNT, TYPE_INT);
+  Node *character = narrowed(b, argument(b, 1)), *count = build_load(b, count_field);
+  Node *value = build_load(b, known_field(builder, JDK_BUILDER, JDK_BUILDER_VALUE, TYPE_REFERENCE));
+  Node *coder = build_load(b, known_field(builder, JDK_BUILDER, JDK_BUILDER_CODER, TYPE_BYTE));
+  Node *high_bits = build_int_operation(b, DO_INT_SHIFT_UNSIGNED, character, build_int(b, 8));
+  Block *others = NULL;
+  require(b, compare(TEST_BELOW, count, build_length(b, value)), &others);
+  require(b, negate(is_nonzero(b, build_int_operation(b, DO_OR, high_bits, coder))), &others);
+  build_store(b, element_access(value, count, TYPE_BYTE), character);
+  build_store(b, count_field, build_int_operation(b, DO_ADD, count, build_int(b, 1)));
+  Block *appended = b->block;
+  b->block = others;
+  build_leaf_call(b);
+  build_join(b, NULL, appended, NULL);
+  return builder;
+}
+
 // The processor keeps loads and stores in the order that these fences ask for.
 static Node *fence(Builder *b) {
   Node *node = build(b, IR_FENCE, RESULT_NONE, NULL, NULL, NULL);
@@ -67,20 +112,22 @@ static Node *fence(Builder *b) {
 }
 
 static const struct {
-  JdkClass holder;
-  const char *name;
+  const char *holder, *name;
   Node *(*build)(Builder *b);
 } known_leaves[] = {
-    {JDK_STRING, "length", string_length},   {JDK_STRING, "charAt", string_char_at},
-    {JDK_STRING, "hashCode", string_hash},   {JDK_STRING, "equals", string_equals},
-    {JDK_OBJECT, "hashCode", identity_hash}, {JDK_UNSAFE, "loadFence", fence},
-    {JDK_UNSAFE, "storeFence", fence},
+    {"java/lang/String", "length", string_length},       {"java/lang/String", "charAt", string_char_at},
+    {"java/lang/String", "hashCode", string_hash},       {"java/lang/String", "equals", string_equals},
+    {"java/lang/StringBuilder", "append", append_char},  {"java/lang/AbstractStringBuilder", "append", append_char},
+    {"java/lang/Object", "hashCode", identity_hash},     {"java/lang/Class", "cast", class_cast},
+    {"java/lang/ref/Reference", "refersTo0", refers_to}, {"jdk/internal/misc/Unsafe", "loadFence", fence},
+    {"jdk/internal/misc/Unsafe", "storeFence", fence},
 };
 
 bool build_known_leaf(Builder *b) {
   const Method *callee = b->ip->method;
   for (size_t i = 0; i < sizeof known_leaves / sizeof *known_leaves; i++)
-    if (callee->holder->well_known == known_leaves[i].holder && symbol_is(method_name(callee), known_leaves[i].name)) {
+    if (symbol_is(callee->holder->name, known_leaves[i].holder) &&
+        symbol_is(method_name(callee), known_leaves[i].name)) {
       write_result(b, known_leaves[i].build(b));
       return true;
     }

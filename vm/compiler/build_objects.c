@@ -70,12 +70,17 @@ static BasicType type_accessed(const Instruction *ip) {
 
 // ---- Fields
 
+static const Method *method_of(const Builder *b) {
+  return code_method_at(b->g->code, &b->g->code->instructions[b->index]);
+}
+static const uint8_t *bytecode_of(const Builder *b) {
+  return method_of(b)->bytecode + b->g->code->positions[b->index].bci;
+}
+
 static const Field *field_of(const Builder *b) {
-  Position position = b->g->code->positions[b->index];
-  const Method *method = b->g->code->scopes[position.scope].method;
-  const uint8_t *bytecode = method->bytecode + position.bci;
+  const uint8_t *bytecode = bytecode_of(b);
   bool is_access = *bytecode >= OP_GETSTATIC && *bytecode <= OP_PUTFIELD;
-  return is_access ? constant_pool_peek_field(method, *bytecode, read_u2(bytecode + 1)) : NULL;
+  return is_access ? constant_pool_peek_field(method_of(b), *bytecode, read_u2(bytecode + 1)) : NULL;
 }
 
 // The collector clears a Reference's referent, so each load of that counts.
@@ -185,6 +190,15 @@ static Condition type_test(Builder *b, Test test) {
   const Instruction *ip = b->ip;
   bool has_hint = operation_is(ip->operation, HOLDS_CLASS) && ip->x != ip->y;
   return (Condition){.test = test, .first = read_a(b), .constant = has_hint ? ip->x : 0, .class = class_table[ip->y]};
+}
+
+bool build_unlinked_type_test(Builder *b) {
+  Opcode opcode = *bytecode_of(b);
+  if ((opcode != OP_CHECKCAST && opcode != OP_INSTANCEOF) || !operation_is(b->ip->operation, USES_A))
+    return false;
+  build_guess(b, negate(is_nonzero(b, read_a(b))));
+  write_result(b, build_int(b, false));
+  return true;
 }
 
 static Node *build_class_constant(Builder *b) {

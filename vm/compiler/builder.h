@@ -103,6 +103,9 @@ static inline Access thread_access(size_t offset_bytes, BasicType type) {
   return (Access){AT_THREAD, type, ALIAS_ANY, NULL, NULL, (int64_t)offset_bytes};
 }
 
+// A cast or type test stays unlinked for as long as it has met only null. Returns false if the instruction is neither.
+bool build_unlinked_type_test(Builder *b);
+
 // Returns false if the instruction is not one on fields, arrays, types or counters.
 bool build_object_instruction(Builder *b);
 

@@ -9,6 +9,7 @@
 #include "vm/base/options.h"
 #include "vm/compiler/flow.h"
 #include "vm/compiler/generator.h"
+#include "vm/interpreter/code_cache.h"
 #include "vm/runtime/upcalls.h"
 
 #include <signal.h>
@@ -55,6 +56,9 @@ uint32_t compiler_withdrawals;
 size_t compiler_size_bytes(void) { return size_bytes; }
 
 bool compiler_is_on(void) {
+#ifdef __SANITIZE_THREAD__
+  return false; // It would not see what machine code does.
+#endif
   static _Atomic int supported = -1; // Asking the processor is slow in a virtual machine.
   if (options.use_compiler && supported < 0)
     supported = target_is_supported();
@@ -97,7 +101,9 @@ static MachineCode *compile(const Entry *entry) {
     machine->wide_parameters |= (uint32_t)(parameters.kinds[i] == RESULT_WIDE) << i;
   machine->takes_arguments = takes_arguments;
   machine->entry = (Entry *)entry;
-  machine_code_print(machine, entry->index, clock_monotonic_nanos() - start_nanos);
+  int64_t nanos = clock_monotonic_nanos() - start_nanos;
+  code_cache_optimizing_nanos += nanos;
+  machine_code_print(machine, entry->index, nanos);
   return machine;
 }
 

@@ -7,7 +7,7 @@
 //
 // To *dissolve* a frame is to write its values to the registers of its Frame. The interpreter then finishes the method.
 // That is how machine code throws, catches and does all else that it has no instructions for.
-#include "vm/compiler/flow.h"
+#include "gc/barrier.h"
 #include "vm/compiler/machine_code.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/interpreter/interpreter.h"
@@ -20,6 +20,7 @@
 #include "vm/runtime/upcalls.h"
 
 enum {
+  SPARE_FRAMES = 8, // A Java stack has so many beyond one for each register, and a bridge takes no register.
   C_STACK_MARGIN_BYTES = 192 << 10, // Left for calls from C, while deeper recursion goes on in the interpreter.
   LARGEST_FRAME_BYTES = (MAX_SLOTS + 2) * sizeof(Slot),
   SAVED_REGISTERS_DEPTH = REGISTER_COUNT + 2, // In words, from a frame down to what `stub_site` has saved.
@@ -174,7 +175,7 @@ static void dissolve(Thread *t, MachineRun *run, const uint64_t *result) {
     t->exception = handle_get(exception);
   if (frame != run->first) {
     frame[1] = frame[0];
-    frame[0] = (Frame){NULL, interpreter_return_to_c, frame[1].registers++, NULL};
+    frame[0] = (Frame){NULL, interpreter_return_to_c, frame[1].registers, NULL};
     t->stack.top = ++frame;
   }
   write_registers(frame, frame->code->register_count, objects.items);
@@ -259,8 +260,8 @@ bool compiler_dissolve(Thread *t, const Frame *bottom) {
   Frame *kept = (Frame *)bottom;
   const Handle *next = objects.items;
   for (Frame *frame = kept + 1; has_all && frame <= t->stack.top; frame++) {
-    if (frame->machine) // Its callee may start a register further on, past a bridge.
-      next += write_registers(frame, (size_t)(frame[frame[1].code ? 1 : 2].registers - frame->registers), next);
+    if (frame->machine)
+      next += write_registers(frame, frame->ip->a, next);
     if (frame->code)
       *++kept = *frame;
   }
@@ -276,19 +277,18 @@ bool compiler_dissolve(Thread *t, const Frame *bottom) {
 
 // ---- What machine code asks for
 
-// The callee starts a register further on than usual, since the bridge is a frame too.
 static uint64_t call_interpreted(Thread *t, MachineRun *run, Method *callee) {
   const Frame *frame = t->stack.top;
   Slot *registers = frame->registers + frame->ip->a;
   const Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
-  if (registers >= t->stack.limit)
+  if (registers > t->stack.limit)
     return throw_stack_overflow(t);
   if (!code && !(slow_path_find_callee(t, frame, t->machine.arguments, &callee) && code_cache_get(t, callee, &code)))
     return 0;
-  memcpy(registers + 1, t->machine.arguments, callee->argument_slots * sizeof(Slot));
+  memcpy(registers, t->machine.arguments, callee->argument_slots * sizeof(Slot));
   java_stack_push(&t->stack, NULL, registers);
   t->stack.top->ip = interpreter_return_to_c;
-  java_stack_push(&t->stack, code, registers + 1);
+  java_stack_push(&t->stack, code, registers);
   t->stack.top->ip = code->instructions;
   return interpret(t, run, t->stack.top - 1);
 }
@@ -310,7 +310,10 @@ static uint64_t complete(Thread *t, MachineRun *run, const Instruction *ip) {
   bool done = ip->operation == DO_MONITOR_ENTER ? monitor_enter(t, object)
               : locks                           ? monitor_exit(t, object)
                                                 : slow_path_allocate(t, ip, t->machine.arguments, object);
-  return done ? handle_get(object) : GC_NULL;
+  uint64_t result = done ? handle_get(object) : GC_NULL;
+  bool must_be_young = ip->operation == DO_NEW ||
+                       (ip->operation == DO_NEW_ARRAY && done && gc_array_length((GcRef)result) <= SHORT_ARRAY_LENGTH);
+  return done && must_be_young && !gc_is_young((GcRef)result) ? hand_over(t, run, &result) : result;
 }
 
 Onward frames_at_site(Thread *t, uintptr_t *sp) {
@@ -358,7 +361,8 @@ void compiler_enter(Thread *t) {
   Frame *frame = t->stack.top;
   const MachineCode *machine = compiler_find(frame);
   uintptr_t sp = (uintptr_t)__builtin_frame_address(0), limit = limit_for(t, sp);
-  if (!machine || sp < limit + 2 * (uintptr_t)LARGEST_FRAME_BYTES) {
+  bool has_spare_frame = frame - t->stack.base <= frame->registers - t->stack.base->registers + SPARE_FRAMES / 2;
+  if (!machine || !has_spare_frame || sp < limit + 2 * (uintptr_t)LARGEST_FRAME_BYTES) {
     frame->ip++;
     return;
   }

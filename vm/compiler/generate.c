@@ -175,6 +175,7 @@ static void start_block(Generator *e, Block *block) {
   memcpy(e->live, allocation->live_in, e->word_count * sizeof *e->live);
   if (block->predecessor_count == 1 && block->first->op != IR_PHI && block->predecessors[0]->last->op != IR_JUMP) {
     keep_live_values(block, block->predecessors[0], start);
+    allocation->young = block->predecessors[0]->allocation->young;
   } else if (block->predecessor_count > 0) {
     if (block->loop == block)
       start_loop(e, block, start);
@@ -201,6 +202,12 @@ static void note_last_use(const Node *value, uint32_t position) {
     value->life->last_in_block = position;
 }
 
+// frames.c sees to that for those that the runtime allocates.
+static bool is_always_young(const Node *node) {
+  return node->op == IR_NEW ||
+         (node->op == IR_NEW_ARRAY && is_constant(node->in[0]) && node->in[0]->constant <= SHORT_ARRAY_LENGTH);
+}
+
 static void generate_block(Generator *e, Block *block) {
   Allocation *allocation = block->allocation;
   start_block(e, block);
@@ -222,6 +229,8 @@ static void generate_block(Generator *e, Block *block) {
     else
       emit_instruction(e, node);
     end_node(e, node);
+    if (node->state && node->op != IR_GUARD)
+      allocation->young = is_always_young(node) ? node : NULL;
   }
   allocation->at_end = e->registers;
   if (block->last->op == IR_JUMP && block->successors[0]->index <= block->index)

@@ -41,6 +41,7 @@ typedef struct Allocation {
   uint32_t clobbered; // By a loop: the registers that most of its rounds lose to calls.
   bool has_call;      // A loop has one, however rare.
   Registers at_start, at_end;
+  const Node *young;   // An object that has met no safepoint since it was made, as far as the walk has come; or NULL.
   Piece *piece, *edge; // Its start, and the moves on its way to a merge.
 } Allocation;
 

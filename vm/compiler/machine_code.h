@@ -16,6 +16,7 @@ enum {
   PLACE_INDEX_MASK = 0x3fff,
   BINDS_FIELD = 0x8000,
   MAX_SLOTS = 1024,
+  SHORT_ARRAY_LENGTH = 64, // A new instance, or an array of no more elements, is young.
 };
 
 typedef enum __attribute__((packed)) {

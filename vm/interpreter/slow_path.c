@@ -152,7 +152,7 @@ void slow_path_run(Thread *t) {
     if (!enter_callee(t, frame))
       slow_path_unwind(t);
   } else if (complete(t, ip, frame->registers)) {
-    frame->ip++;
+    t->stack.top->ip++; // A yield that came to nothing may have moved the frame.
   } else {
     slow_path_unwind(t);
   }

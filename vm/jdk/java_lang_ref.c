@@ -1,11 +1,10 @@
 // The native methods of java.lang.ref. The collector clears references and puts them on its pending list; the
 // library's Reference Handler thread takes them from there. No collection runs beside Java code, so reading a referent
 // needs no barrier.
+#include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/heap/heap.h"
 #include "vm/runtime/heap/object.h"
-#include "vm/runtime/library/builtins.h"
-#include "vm/runtime/library/leaves.h"
 
 JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
   JNI_ENTER(env);
@@ -48,10 +47,12 @@ LEAF(get) {
 
 LEAVES(reference, SOME_UPDATES_OF(17, 25), "java/lang/ref/Reference", {"get0", NULL, get});
 
-// Every ThreadLocal.get comes here, so it is spared the trip through JNI.
-BUILTIN(refers_to) {
-  result->i = field_get_reference(builtin_handle(arguments), JDK_REFERENCE_REFERENT) == arguments[1].ref;
+// Every ThreadLocal.get and ThreadLocal.remove comes here, so they are spared the trip through JNI.
+PURE_LEAF(refers_to, i, *(GcRef *)jdk_field_address(arguments[0].ref, JDK_REFERENCE_REFERENT) == arguments[1].ref)
+
+LEAF(clear) {
+  gc_store(jdk_field_address(arguments[0].ref, JDK_REFERENCE_REFERENT), GC_NULL);
   return true;
 }
 
-BUILTINS(reference, "java/lang/ref/Reference", {"refersTo0", NULL, refers_to});
+LEAVES(referent, RELEASES(17, 25), "java/lang/ref/Reference", {"refersTo0", NULL, refers_to}, {"clear0", NULL, clear});

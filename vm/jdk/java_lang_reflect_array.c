@@ -1,5 +1,6 @@
 // The natives of java.lang.reflect.Array. The JDK's type codes are the numbers of BasicType.
 #include "vm/classfile/descriptor.h"
+#include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/library/boxing.h"
 #include "vm/runtime/library/builtins.h"
@@ -141,5 +142,11 @@ LEAF(get_length) {
   return true;
 }
 
+LEAF(new_array_leaf) {
+  const Class *class = arguments[0].ref == GC_NULL ? NULL : class_from_mirror(arguments[0].ref)->array_class;
+  return class && leaf_return_new(result, leaf_try_new_array(class, arguments[1].i));
+}
+
 BUILTINS(array, "java/lang/reflect/Array", {"newArray", NULL, new_array_builtin});
-LEAVES(array, RELEASES(17, 25), "java/lang/reflect/Array", {"getLength", NULL, get_length});
+LEAVES(array, RELEASES(17, 25), "java/lang/reflect/Array", {"getLength", NULL, get_length},
+       {"newArray", NULL, new_array_leaf});

@@ -300,7 +300,7 @@ void translate_type_test(Translator *x, Opcode opcode) {
     translate_instance_of(x, class);
     return;
   }
-  if (class && (is_null(object) || decide_subtype(object, class) == 1))
+  if (opcode == OP_CHECKCAST && (is_null(object) || (class && decide_subtype(object, class) == 1)))
     return;
   uint16_t reg = operand_use(x, object);
   Node *node = emit_node(x, opcode == OP_CHECKCAST ? DO_CAST : DO_INSTANCE_OF);

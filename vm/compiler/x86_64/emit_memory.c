@@ -92,7 +92,7 @@ void emit_memory_store(Generator *e, const Node *node) {
     encode_immediate(a, from_immediate[size_shift], 0, address, (int32_t)value->constant);
   else
     encode(a, floating ? scalar(size_shift == 3) | 0x11 : from_register[size_shift], source, address);
-  if (node->type == TYPE_REFERENCE && source != NOWHERE)
+  if (node->type == TYPE_REFERENCE && source != NOWHERE && node->in[0] != e->block->allocation->young)
     emit_barrier(e, node, parts);
   if (node->is_volatile) // A locked instruction is the cheapest full fence. This one touches nothing that is in use.
     alu_immediate(a, ALU_ADD, LOCKED, at_offset(RSP, -64), 0);

@@ -52,12 +52,18 @@ static bool copy(GcRef array, int64_t start, int64_t end, Slot *result) {
 LEAF(copy_of) { return copy(arguments[0].ref, 0, arguments[1].i, result); }
 LEAF(copy_of_range) { return copy(arguments[0].ref, arguments[1].i, arguments[2].i, result); }
 
-LEAF(clone_array) {
-  return class_is_array(class_of(arguments[0].ref)) &&
-         copy(arguments[0].ref, 0, gc_array_length(arguments[0].ref), result);
+LEAF(clone_object) {
+  GcRef object = arguments[0].ref;
+  const Class *class = class_of(object);
+  if (class_is_array(class))
+    return copy(object, 0, gc_array_length(object), result);
+  GcRef twin = object_is_cloneable(object) && !class->has_finalizer ? leaf_try_new(class) : GC_NULL;
+  if (twin != GC_NULL)
+    object_copy_contents(twin, object);
+  return leaf_return_new(result, twin);
 }
 
-LEAVES(object, RELEASES(17, 25), "java/lang/Object", {"clone", NULL, clone_array});
+LEAVES(object, RELEASES(17, 25), "java/lang/Object", {"clone", NULL, clone_object});
 
 // clang-format off
 #define FILL_AND_COPY(type) \

@@ -93,7 +93,18 @@ BUILTIN(join) {
   return true;
 }
 
+LEAF(join_latin1) {
+  Output measure = {.latin1 = true};
+  follow_plan(&measure, arguments);
+  bool is_usual = measure.latin1 && !measure.lacks_text && measure.length <= INT32_MAX;
+  GcRef value = is_usual ? leaf_try_new_array(class_of_primitive_array(TYPE_BYTE), (int32_t)measure.length) : GC_NULL;
+  if (value != GC_NULL)
+    follow_plan(&(Output){.bytes = gc_array_elements(value), .latin1 = true}, arguments);
+  return leaf_return_string(result, value);
+}
+
 BUILTINS(concat, CLASS_NAME, {"join", NULL, join});
+LEAVES(concat, RELEASES(17, 25), CLASS_NAME, {"join", NULL, join_latin1});
 
 // ---- Linking
 

@@ -75,7 +75,8 @@ bool array_new_multi(Thread *t, Class *array_class, uint32_t dimensions, const i
 }
 
 // The copy is not yet shared, but the original may be written meanwhile, so references are copied whole.
-static void copy_contents(GcRef to, GcRef from, const Class *class) {
+void object_copy_contents(GcRef to, GcRef from) {
+  const Class *class = class_of(from);
   size_t size_bytes = gc_object_size_bytes(from);
   if (class_is_array(class) && class->element_type != TYPE_REFERENCE) {
     memcpy(object_at(to, GC_FIELDS_OFFSET), object_at(from, GC_FIELDS_OFFSET), size_bytes - GC_FIELDS_OFFSET);
@@ -92,10 +93,10 @@ bool object_clone(Thread *t, Handle object, Handle out) {
   Class *class = class_of(handle_get(object));
   if (class_is_array(class))
     TRY(array_new(t, class, gc_array_length(handle_get(object)), copy));
-  else if (object_is_a(handle_get(object), JDK_CLONEABLE) && !object_is_a(handle_get(object), JDK_REFERENCE))
+  else if (object_is_cloneable(handle_get(object)))
     TRY(object_new(t, class, copy));
   else
     return throw_new(t, JDK_CLONE_NOT_SUPPORTED_EXCEPTION, "%s", class->binary_name);
-  copy_contents(handle_get(copy), handle_get(object), class);
+  object_copy_contents(handle_get(copy), handle_get(object));
   return object_register_finalizer(t, copy) && deliver(t, handle_get(copy), out);
 }

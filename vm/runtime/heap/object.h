@@ -37,6 +37,12 @@ static inline bool object_is_a(GcRef object, JdkClass id) {
   return class && object_is_instance(object, class);
 }
 
+// The two parts of Object.clone that cannot collect.
+static inline bool object_is_cloneable(GcRef object) {
+  return object_is_a(object, JDK_CLONEABLE) && !object_is_a(object, JDK_REFERENCE);
+}
+void object_copy_contents(GcRef to, GcRef from);
+
 // Addresses inside an object, valid until the next safepoint.
 static inline void *object_at(GcRef object, size_t offset_bytes) { return (char *)gc_address(object) + offset_bytes; }
 static inline void *array_data(GcRef array) { return gc_array_elements(array); }

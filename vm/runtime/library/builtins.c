@@ -40,8 +40,9 @@ Builtin *builtin_find(const Method *method) {
 Leaf *leaf_find(const Method *method) {
   if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode))
     return NULL;
+  Symbol class_name = constant_pool_symbol(method->file, method->file->this_index);
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
-    if (!symbol_equals(method->holder->name, (Symbol){(*table)->class_name, (*table)->class_name_length}) ||
+    if (!symbol_equals(class_name, (Symbol){(*table)->class_name, (*table)->class_name_length}) ||
         !releases_include((*table)->releases, jdk_release.number))
       continue;
     for (const LeafMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)

@@ -12,7 +12,7 @@
 bool java_stack_create(JavaStack *stack, size_t size_bytes) {
   size_t register_count = size_bytes / sizeof(Slot);
   // A frame at the limit may yet be split into those of the methods inlined in it.
-  size_t frame_count = register_count + 2 + MAX_OPTIMIZED_REGISTERS;
+  size_t frame_count = register_count + 10 + MAX_OPTIMIZED_REGISTERS;
   size_t mapped_bytes = frame_count * sizeof(Frame) + (register_count + MAX_REGISTERS + 1) * sizeof(Slot);
   Frame *frames =
       mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
