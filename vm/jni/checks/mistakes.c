@@ -7,7 +7,7 @@
 #include "vm/runtime/threads/thread_dump.h"
 
 JniTable unchecked;
-Lock checks_lock = LOCK_OF_RANK(PIN_SITES);
+Lock checks_lock = LOCK_OF_RANK(JNI_CHECKS);
 
 static StringList warnings;
 
