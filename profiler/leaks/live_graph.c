@@ -123,7 +123,7 @@ typedef struct {
   HeapRootVisitor *target;
 } RootRelay;
 
-static const char *name_root(LiveGraph *live, const GcRoot *root, const GcRef *slot) {
+const char *live_graph_name_root(LiveGraph *live, const GcRoot *root, const void *detail) {
   static const char *const by_kind[] = {
       [GC_ROOT_GLOBAL] = "global variable",    [GC_ROOT_TYPE] = "loaded class",
       [GC_ROOT_HANDLE] = "global handle",      [GC_ROOT_THREAD] = "running thread",
@@ -131,7 +131,6 @@ static const char *name_root(LiveGraph *live, const GcRoot *root, const GcRef *s
       [GC_ROOT_MONITOR] = "held lock",         [GC_ROOT_PIN] = "pin",
       [GC_ROOT_PENDING] = "pending reference",
   };
-  const void *detail = host->root_detail ? host->root_detail(root, slot) : NULL;
   if (!detail && !root->name)
     return by_kind[root->kind];
   uint64_t key = detail ? (uintptr_t)detail + root->kind : text_hash(1, root->name);
@@ -147,11 +146,12 @@ static const char *name_root(LiveGraph *live, const GcRoot *root, const GcRef *s
 static void relay_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) { // NOLINT(*non-const-parameter)
   RootRelay *self = (RootRelay *)visitor;
   bool on_stack = root->kind == GC_ROOT_STACK || root->kind == GC_ROOT_LOCAL || root->kind == GC_ROOT_MONITOR;
+  const void *detail = host->root_detail ? host->root_detail(root, slot) : NULL;
   HeapRoot described = {.kind = on_stack                       ? HEAP_ROOT_STACK
                                 : root->kind == GC_ROOT_TYPE   ? HEAP_ROOT_CLASS
                                 : root->kind == GC_ROOT_THREAD ? HEAP_ROOT_THREAD
                                                                : HEAP_ROOT_GLOBAL,
-                        .name = name_root(self->live, root, slot),
+                        .name = live_graph_name_root(self->live, root, detail),
                         .thread = root->mutator && host->thread_object ? host->thread_object(root->mutator) : GC_NULL};
   self->target->visit(self->target, *slot, &described);
 }

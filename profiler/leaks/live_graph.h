@@ -38,5 +38,8 @@ typedef struct {
 void live_graph_open(LiveGraph *live);
 void live_graph_close(LiveGraph *live);
 
+// The host's phrase for a root with this detail, which is made once and lasts as long as the graph.
+const char *live_graph_name_root(LiveGraph *live, const GcRoot *root, const void *detail);
+
 // The collector's type for one of the graph's. For that of a class object it is the class's.
 static inline GcTypeId live_graph_type_id(HeapTypeId type) { return type / 2; }

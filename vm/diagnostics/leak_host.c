@@ -106,17 +106,6 @@ typedef struct {
   HeapRootVisitor *visitor;
 } FrameRelay;
 
-static const char *live_graph_name_root(LiveGraph *live, const GcRoot *root, const Method *method) {
-  char *name = table_get(&live->root_names, (uintptr_t)method + root->kind);
-  if (!name) {
-    Text text = name_root(root, method);
-    size_t size_bytes = strlen(text.chars) + 1;
-    name = memcpy(bump_allocate(&live->memory, size_bytes), text.chars, size_bytes);
-    table_put(&live->root_names, (uintptr_t)method + root->kind, name);
-  }
-  return name;
-}
-
 static void relay(const FrameRelay *to, GcRef object, GcRootKind kind, const Method *method) {
   HeapRoot root = {HEAP_ROOT_STACK, live_graph_name_root(to->live, &(GcRoot){.kind = kind}, method), GC_NULL};
   to->visitor->visit(to->visitor, object, &root);

@@ -45,7 +45,6 @@ static bool make_own_object(Thread *t, Handle group, const char *name) {
   if (!jdk_has_field(JDK_THREAD_HOLDER))
     field_set_int(self, JDK_THREAD_PRIORITY, NORM_PRIORITY);
   thread_bind_object(t, handle_get(self));
-  t->current = t->object;
   if (!call_method(t, constructor, (Value[]){{.l = self}, {.l = group}, {.l = text}}, NULL))
     return disown_object(t);
   field_set_boolean(handle_of(&scope, thread_fields(t->object)), JDK_THREAD_DAEMON, t->daemon);
@@ -107,7 +106,6 @@ void thread_finish(Thread *t) {
 }
 
 static void run(Thread *t) {
-  t->current = t->object;
   jni_leave_pending(jdk_call(t, JDK_THREAD_RUN, (Value[]){{.l = thread_object(t)}}, NULL));
   thread_finish(t);
 }

@@ -62,7 +62,7 @@ static inline uint32_t number_object(Writer *writer, const GcRef *slot) {
 static inline void put_object(Writer *writer, const GcRef *slot) { put_number(writer, number_object(writer, slot)); }
 
 static bool share_values(Thread *t, Handle chunk, Bytes bytes, Handle values) {
-  GcRef latest = field_get_reference(chunk, JDK_STACK_CHUNK_VALUES);
+  GcRef latest = LOAD(GcRef, jdk_field_address(handle_get(chunk), JDK_STACK_CHUNK_VALUES), __ATOMIC_ACQUIRE);
   handle_set(values, latest);
   if (latest != GC_NULL && (uint32_t)gc_array_length(latest) == bytes.length &&
       memcmp(array_data(latest), bytes.start, bytes.length) == 0)

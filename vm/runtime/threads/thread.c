@@ -98,7 +98,7 @@ static Thread *_Atomic *back_pointer(GcRef object) { return jdk_field_address(ob
 Thread *thread_from_object(GcRef object) { return *back_pointer(object); }
 
 void thread_bind_object(Thread *t, GcRef object) {
-  t->object = object;
+  t->object = t->current = object;
   thread_set_status(t, THREAD_RUNNABLE);
   *back_pointer(object) = t;
 }
