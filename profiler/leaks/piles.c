@@ -47,7 +47,12 @@ static bool find_halfway(const Search *search, const Reading *readings, size_t f
 
 static bool has_grown(uint64_t before, uint64_t after, double by) { return (double)after > (double)before * by; }
 
+// A loader's list of its classes is only the way to their statics.
+static bool is_class_list(const Place *place) { return place->step->field == JAVA_CLASSES; }
+
 static bool is_own_pile(const Search *search, const Place *place, const Reading *own, const Place *outer) {
+  if (is_class_list(place) && place_owners(place) == 1) // One loader's classes are no gain of whatever leads to it.
+    return true;
   size_t now = search->history->count - 1, first = startup_checkpoint(search), halfway;
   Reading items[HISTORY_MAX];
   history_readings(search->history, outer, items);
@@ -61,9 +66,6 @@ static bool is_own_pile(const Search *search, const Place *place, const Reading 
                           has_grown(items[halfway].entries, items[now].entries, 1.2);
   return by_more_owners < 0.6 * ((double)own[now].size - (double)then.size) && !is_finished_item;
 }
-
-// A loader's list of its classes is only the way to their statics.
-static bool is_class_list(const Place *place) { return place->step->field == JAVA_CLASSES; }
 
 // Without a ledger, the objects of threads stand for the threads, which take far more than those do.
 bool piles_is_threads(const Search *search, const Place *place) {
