@@ -54,7 +54,7 @@ static json_t *build(const Model *model, const LeakReport *leaks, const ViewOpti
   return root;
 }
 
-static void print_text(const json_t *root, const ViewOptions *options) {
+void view_print(const json_t *root, const ViewOptions *options) {
   if (options->follows_program)
     putchar('\n');
   switch (options->kind) {
@@ -82,7 +82,7 @@ static bool complain(const char *name) {
 
 static bool flush_output(void) { return (fflush(stdout) == 0 && !ferror(stdout)) || complain("the standard output"); }
 
-static bool write_file(const char *path, bool (*write)(const json_t *, FILE *), const json_t *root) {
+bool view_write_file(const char *path, bool (*write)(const json_t *, FILE *), const json_t *root) {
   if (!path)
     return true;
   FILE *out = view_is_standard_output(path) ? stdout : fopen(path, "we");
@@ -93,7 +93,7 @@ static bool write_file(const char *path, bool (*write)(const json_t *, FILE *), 
 }
 
 bool view_write_json(const json_t *root, const char *path) {
-  return write_file(path, write_json, root) && flush_output();
+  return view_write_file(path, write_json, root) && flush_output();
 }
 
 static bool write_folded(const Model *model, const char *path) {
@@ -105,7 +105,7 @@ static bool write_folded(const Model *model, const char *path) {
   return out == stdout || (fclose(out) == 0 && written) || complain(path);
 }
 
-static ViewResult verdict(const json_t *root) {
+ViewResult view_verdict(const json_t *root) {
   const char *verdict = get_string(root, "verdict");
   if (!verdict || strcmp(verdict, "clean") == 0)
     return VIEW_SHOWN;
@@ -114,12 +114,12 @@ static ViewResult verdict(const json_t *root) {
 
 // The text comes last, because a reader of the standard output that has seen enough ends this process.
 static ViewResult show(const json_t *root, const ViewOptions *options) {
-  bool written = write_file(options->html_path, html_page_write, root);
-  written &= write_file(options->json_path, write_json, root);
+  bool written = view_write_file(options->html_path, html_page_write, root);
+  written &= view_write_file(options->json_path, write_json, root);
   if (!view_is_standard_output(options->json_path) && !view_is_standard_output(options->html_path) &&
       !view_is_standard_output(options->folded_path))
-    print_text(root, options);
-  return flush_output() && written ? verdict(root) : VIEW_FAILED;
+    view_print(root, options);
+  return flush_output() && written ? view_verdict(root) : VIEW_FAILED;
 }
 
 // These two leave `root` NULL, and return why, if there is nothing to show.
@@ -147,7 +147,7 @@ static ViewResult read_recordings(const ViewOptions *options, size_t count, Leak
   return never_started ? VIEW_NEVER_STARTED : VIEW_FAILED;
 }
 
-ViewResult view_show(const ViewOptions *options) {
+ViewResult view_read(const ViewOptions *options, json_t **root) {
   size_t count = 1;
   while (options->paths[count])
     count++;
@@ -156,9 +156,14 @@ ViewResult view_show(const ViewOptions *options) {
     return VIEW_FAILED;
   }
   AUTO_FREE LeakReport *leaks = memory_allocate(1, sizeof *leaks);
-  json_t *root = NULL;
-  ViewResult result = (options->are_dumps ? read_dumps : read_recordings)(options, count, leaks, &root);
+  ViewResult result = (options->are_dumps ? read_dumps : read_recordings)(options, count, leaks, root);
   leak_report_free(leaks);
+  return result;
+}
+
+ViewResult view_show(const ViewOptions *options) {
+  json_t *root = NULL;
+  ViewResult result = view_read(options, &root);
   if (root)
     result = show(root, options);
   json_decref(root);

@@ -30,6 +30,13 @@ typedef enum {
 // Prints the view on standard output and writes the files asked for.
 ViewResult view_show(const ViewOptions *options);
 
+// The steps of that. The first leaves `root` NULL, and returns why, if there is nothing to show. The last does nothing
+// for a NULL path, and says why it fails.
+ViewResult view_read(const ViewOptions *options, json_t **root);
+ViewResult view_verdict(const json_t *root);
+void view_print(const json_t *root, const ViewOptions *options);
+bool view_write_file(const char *path, bool (*write)(const json_t *, FILE *), const json_t *root);
+
 // Whether `path`, which may be NULL, is "-".
 bool view_is_standard_output(const char *path);
 

@@ -128,11 +128,11 @@ FUNCTION(set_native_prefixes, jint count, char **prefixes) {
 
 // ---- Queries
 
-// A loader initiates its hidden classes, and the arrays of whatever it initiates.
+// A loader initiates no hidden class, since it cannot find one by name, and the arrays of whatever it initiates.
 static bool is_initiated_by(Class *class, Loader *loader) {
   const Class *element = class_element(class);
-  return class_is_primitive(element) || element->loader == loader ||
-         loader_find_loaded(loader, element->name) == element;
+  return class_is_primitive(element) ||
+         (!element->hidden && (element->loader == loader || loader_find_loaded(loader, element->name) == element));
 }
 
 // NULL stands for any loader.

@@ -282,6 +282,8 @@ static bool check_removed_property(const char *name) {
 
 static bool gather(StringList *all, const char *built_in, const StringList *given) {
   TRY(!built_in || add_words(all, built_in, "the options of the runtime image"));
+  const char *from_command = secure_getenv("TENURE_OPTIONS"); // See vm/cli/jvms.c.
+  TRY(!from_command || add_words(all, from_command, "TENURE_OPTIONS"));
   TRY(add_from_environment(all, "JAVA_TOOL_OPTIONS"));
   for (size_t i = 0; i < given->count; i++)
     string_list_add(all, memory_format("%s", given->items[i]));

@@ -31,8 +31,8 @@ extern Options options;
 // As on HotSpot, an unknown -XX option counts as refused.
 typedef enum { OPTIONS_APPLIED, OPTIONS_REFUSED, OPTIONS_UNKNOWN } OptionsOutcome;
 
-// Applies the words of `built_in`, which may be NULL, then JAVA_TOOL_OPTIONS, then `given`, then _JAVA_OPTIONS, keeping
-// copies of the text. If an option is not applied, says why on standard error.
+// Applies the words of `built_in`, which may be NULL, then TENURE_OPTIONS and JAVA_TOOL_OPTIONS, then `given`, then
+// _JAVA_OPTIONS, keeping copies of the text. If an option is not applied, says why on standard error.
 MUST_CHECK OptionsOutcome options_parse(const char *built_in, const StringList *given, bool ignore_unrecognized);
 
 // Undoes what `options_parse` did before it failed.

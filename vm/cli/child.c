@@ -3,9 +3,12 @@
 #include "vm/cli/child.h"
 
 #include "vm/cli/command.h"
+#include "vm/cli/jvms.h"
 
+#include <dirent.h>
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,8 +21,18 @@
 
 static char temporary_folder[PATH_MAX], temporary_file[PATH_MAX + sizeof "/run.jfr"];
 
+// A signal handler may call it, and so it does without opendir.
+static void empty_temporary(void) {
+  _Alignas(struct dirent64) char entries[4096];
+  int folder = open(temporary_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  for (ssize_t size_bytes; (size_bytes = getdents64(folder, entries, sizeof entries)) > 0;)
+    for (const char *at = entries; at < entries + size_bytes; at += ((const struct dirent64 *)at)->d_reclen)
+      unlinkat(folder, ((const struct dirent64 *)at)->d_name, 0);
+  close(folder);
+}
+
 static void remove_temporary(void) {
-  unlink(temporary_file);
+  empty_temporary();
   rmdir(temporary_folder);
 }
 
@@ -42,13 +55,18 @@ const char *child_temporary_recording(void) {
   if (temporary_file[0] == '\0') {
     const char *parent = getenv("TMPDIR");
     parent = parent != NULL && parent[0] != '\0' ? parent : P_tmpdir;
-    snprintf(temporary_folder, sizeof temporary_folder, "%s/tenure-XXXXXX", parent);
-    if (mkdtemp(temporary_folder) == NULL)
+    AUTO_FREE char *pattern = memory_format("%s/tenure-XXXXXX", parent);
+    if (mkdtemp(pattern) == NULL || realpath(pattern, temporary_folder) == NULL) // A command may change its folder.
       err(EXIT_TROUBLE, "cannot make a folder in %s (TMPDIR chooses another place)", parent);
     snprintf(temporary_file, sizeof temporary_file, "%s/run.jfr", temporary_folder);
     remove_temporary_at_end();
   }
   return temporary_file;
+}
+
+const char *child_temporary_folder(void) {
+  child_temporary_recording();
+  return temporary_folder;
 }
 
 static size_t count_words(char *const *words) {
@@ -61,15 +79,16 @@ static size_t count_words(char *const *words) {
 // The path is quoted, since it may have a comma, and its % signs are doubled, since %p would be the process id.
 static char *record_option(const Child *child) {
   static char option[2 * PATH_MAX + 256];
-  char path[2 * PATH_MAX], *end = path, quote = strchr(child->recording_path, '"') != NULL ? '\'' : '"';
-  for (const char *at = child->recording_path; *at != '\0' && end < path + sizeof path - 2; at++) {
+  const char *given = child->is_command ? temporary_folder : child->recording_path;
+  char path[2 * PATH_MAX], *end = path, quote = strchr(given, '"') != NULL ? '\'' : '"';
+  for (const char *at = given; *at != '\0' && end < path + sizeof path - 2; at++) {
     *end++ = *at;
     if (*at == '%')
       *end++ = '%';
   }
   *end = '\0';
-  snprintf(option, sizeof option, "-XX:StartFlightRecording=filename=%c%s%c%s", quote, path, quote,
-           child->recording_settings);
+  snprintf(option, sizeof option, "-XX:StartFlightRecording=filename=%c%s%s%c%s", quote, path,
+           child->is_command ? "/%p.jfr" : "", quote, child->recording_settings);
   return option;
 }
 
@@ -81,10 +100,16 @@ static void become(const Child *child) {
     arguments[0] = program_invocation_name;
     arguments[1] = record_option(child);
     memcpy(arguments + 2, child->options, options * sizeof *arguments);
-    memcpy(arguments + 2 + options, child->program, program * sizeof *arguments);
     for (int stream = 0; child->streams != NULL && stream < STANDARD_STREAMS; stream++)
       dup2(child->streams[stream], stream);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (child->is_command) {
+      jvms_redirect(arguments + 1);
+      execvp(child->program[0], child->program);
+      free(arguments);
+      return;
+    }
+    memcpy(arguments + 2 + options, child->program, program * sizeof *arguments);
     char self[PATH_MAX]; // By its real path, so that `ps` shows its name.
     if (realpath("/proc/self/exe", self) != NULL)
       execv(self, arguments);
@@ -131,8 +156,14 @@ ChildEnd child_run(const Child *child) {
   }
   signal(SIGCHLD, SIG_DFL); // If it were ignored, there would be no status to wait for.
   sigprocmask(SIG_BLOCK, &signals, &before);
-  if (truncate(child->recording_path, 0) != 0 && errno != ENOENT) // An earlier run's must not pass for this one's.
+  if (child->is_command) {
+    child_temporary_folder();
+    empty_temporary();
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+  } else if (truncate(child->recording_path, 0) != 0 &&
+             errno != ENOENT) { // An earlier run's must not pass for this one's.
     err(EXIT_TROUBLE, "cannot write %s", child->recording_path);
+  }
   fflush(NULL);
 
   pid_t pid = fork();

@@ -8,6 +8,7 @@ enum { STANDARD_STREAMS = 3 };
 
 typedef struct {
   char *const *options, *const *program; // NULL-terminated. The options go first, so the program's own prevail.
+  bool is_command;                       // Its JVMs then record in `child_temporary_folder`, which is emptied first.
   const char *recording_path;
   const char *recording_settings; // More of -XX:StartFlightRecording's, each after a comma.
   const int *streams;             // Files for its standard input, output and error. NULL shares the command's.
@@ -28,3 +29,4 @@ ChildEnd child_run(const Child *child);
 
 // A path for a recording, in a private folder that is removed when the command ends.
 const char *child_temporary_recording(void);
+const char *child_temporary_folder(void);

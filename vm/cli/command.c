@@ -4,6 +4,7 @@
 
 #include "profiler/text.h"
 #include "profiler/views/recording_file.h"
+#include "vm/cli/jvms.h"
 #include "vm/cli/mistakes.h"
 
 #include <ctype.h>
@@ -34,7 +35,8 @@ bool command_asks_for_help(const char *word) {
 
 void command_print_help(const Command *command) {
   printf("Usage: tenure %s [options] %s\n\n%s\n\n", command->name, command->operand, command->description);
-  puts("PROGRAM is any `java` command line without the word `java`.\n\nOptions:");
+  puts("PROGRAM is any `java` command line without the word `java`; or `-- COMMAND`, a script or a build,\n"
+       "whose every JVM then runs on Tenure.\n\nOptions:");
   for (CommandOption option = 0; option < OPTION_COUNT; option++) {
     if (takes(command, option))
       printf("  %s %-*s%s\n", OPTIONS[option].spelling, 19 - (int)strlen(OPTIONS[option].spelling),
@@ -95,6 +97,7 @@ int command_run(const Command *command, char **arguments) {
   if (*line.program == NULL)
     errx(EXIT_TROUBLE, "%s needs a %s, as in `tenure %s %s`", command->name, command->operand, command->name,
          command->example);
+  line.is_command = line.program != arguments && jvms_is_command(*line.program);
   mistakes_check_outputs(&line);
   return command->run(&line);
 }

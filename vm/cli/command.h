@@ -25,6 +25,7 @@ typedef struct {
   LIST_OF(GivenOption) given;       // In order, for those that may be repeated.
   const char *values[OPTION_COUNT]; // NULL for an option not given; "" for one that was and takes no value.
   char **program;                   // The rest of the line: not empty, NULL-terminated.
+  bool is_command;                  // `program` is a command for the system, which may start any number of JVMs.
 } CommandLine;
 
 typedef struct {

@@ -42,6 +42,7 @@ Capture judge_run(Judge *judge, char *const *options, const char *progress) {
   Child child = {
       .options = all.items,
       .program = judge->line->program,
+      .is_command = judge->line->is_command,
       .recording_path = child_temporary_recording(),
       .recording_settings = "",
       .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
@@ -54,6 +55,12 @@ Capture judge_run(Judge *judge, char *const *options, const char *progress) {
     capture.end = child_run(&child);
   else
     capture = capture_run(child);
+  if (child.is_command) {
+    jvms_free(&judge->jvms);
+    judge->jvms = jvms_collect(child_temporary_folder());
+    if (capture.end.timed_out)
+      jvms_kill(&judge->jvms);
+  }
   show_progress("");
   schedule_free(&all);
   judge->interrupted |= capture.end.interrupted;
@@ -74,14 +81,23 @@ static Capture run_undisturbed(Judge *judge, const char *progress) {
   return judge_run(judge, (char *[]){"-XX:StressSeed=1", NULL}, progress);
 }
 
-Model *judge_load_recording(const Judge *judge, const Capture *capture) {
+Models judge_load_recordings(const Judge *judge, const Capture *capture) {
+  Models models = {0};
   if (capture->end.signal != 0)
-    return NULL;
-  Model *model = capture->end.recorded ? model_load(child_temporary_recording()) : NULL;
-  bool is_first = judge->comparisons[OUTPUT] == NULL;
-  if (!is_first || (model != NULL && !model->never_started))
-    return model;
-  model_free(model);
+    return models;
+  bool is_first = judge->comparisons[OUTPUT] == NULL, is_command = judge->line->is_command;
+  if (is_first && is_command && !jvms_are_complete(&judge->jvms))
+    exit(EXIT_TROUBLE);
+  char *own[] = {capture->end.recorded ? (char *)child_temporary_recording() : NULL, NULL};
+  for (char **path = is_command ? judge->jvms.recordings.items : own; *path != NULL; path++) {
+    Model *model = model_load(*path);
+    if (model != NULL && !model->never_started)
+      LIST_ADD(&models, model);
+    else
+      model_free(model);
+  }
+  if (!is_first || models.count > 0)
+    return models;
   for (Problem stream = ERRORS; stream >= OUTPUT && judge->duration_seconds == 0; stream--)
     capture_print(capture->streams[stream], 1, EVIDENCE_LINES, "", stderr);
   mistakes_explain_no_start(judge->line);
@@ -94,7 +110,13 @@ static bool checks_name_a_mistake(Judge *judge) {
   return strstr(fatal_reason(judge).chars, "JNI mistake") != NULL;
 }
 
-Model *judge_take_baseline(Judge *judge) {
+void judge_free_recordings(Models *models) {
+  for (uint32_t i = 0; i < models->count; i++)
+    model_free(models->items[i]);
+  free(models->items);
+}
+
+Models judge_take_baseline(Judge *judge) {
   time_t start = time(NULL);
   const Capture *first = &judge->undisturbed;
   judge->undisturbed = run_undisturbed(judge, "Waiting for the undisturbed run to end");
@@ -102,16 +124,17 @@ Model *judge_take_baseline(Judge *judge) {
     judge->timeout_seconds = 60 + 100 * (time(NULL) - start);
   if (judge->interrupted || first->end.timed_out)
     errx(EXIT_TROUBLE, "the undisturbed run did not end; a program that does not end by itself needs --duration");
-  Model *model = judge_load_recording(judge, first);
-  if (model == NULL && checks_name_a_mistake(judge))
-    return NULL;
-  if (model == NULL) {
+  Models models = judge_load_recordings(judge, first);
+  if (models.count == 0 && checks_name_a_mistake(judge))
+    return models;
+  if (models.count == 0) {
     capture_print(first->streams[ERRORS], 1, EVIDENCE_LINES, "", stderr);
     errx(EXIT_TROUBLE, "the program dies (%s) even when undisturbed", strsignal(first->end.signal));
   }
   for (Problem stream = OUTPUT; stream <= ERRORS; stream++)
-    judge->comparisons[stream] = comparison_new(first->streams[stream], model->program_started_threads);
-  return model;
+    judge->comparisons[stream] =
+        comparison_new(first->streams[stream], models.count > 1 || models.items[0]->program_started_threads);
+  return models;
 }
 
 Judgement judge_compare(Judge *judge, const Capture *capture) {

@@ -6,6 +6,7 @@
 #include "vm/cli/capture.h"
 #include "vm/cli/command.h"
 #include "vm/cli/comparison.h"
+#include "vm/cli/jvms.h"
 
 // The two streams have their file numbers.
 typedef enum { SOUND, OUTPUT, ERRORS, EXIT_STATUS, DEATH, HANG } Problem;
@@ -27,17 +28,21 @@ typedef struct {
   bool controlled, has_varied;   // There have been runs to find what varies; and something did.
   bool interrupted;              // By Ctrl-C or the like.
   int fatal_report, first_stack; // Files that the VM of the last run may have written.
+  Jvms jvms;                     // Of a command's last run.
 } Judge;
+
+typedef LIST_OF(Model *) Models;
 
 // Runs the program with these options, which end with NULL. `progress` is shown on a terminal meanwhile.
 Capture judge_run(Judge *judge, char *const *options, const char *progress);
 
-// The last run's recording, or NULL if it died. Exits with a message if the program never started.
-Model *judge_load_recording(const Judge *judge, const Capture *capture);
+// The last run's recordings, one for each JVM, or none if it died. Exits with a message if the program never started.
+Models judge_load_recordings(const Judge *judge, const Capture *capture);
+void judge_free_recordings(Models *models);
 
-// Makes the undisturbed run, and returns its recording. If it died of a mistake that the JNI checks can name,
-// returns NULL, and no output will be compared. Otherwise exits with a message unless it ran to an end of its own.
-Model *judge_take_baseline(Judge *judge);
+// Makes the undisturbed run, and returns its recordings. If it died of a mistake that the JNI checks can name,
+// returns none, and no output will be compared. Otherwise exits with a message unless it ran to an end of its own.
+Models judge_take_baseline(Judge *judge);
 
 // By what is known so far to vary by itself.
 Judgement judge_compare(Judge *judge, const Capture *capture);

@@ -73,6 +73,8 @@ static char *vm_option(void) {
   return option;
 }
 
+const char *launch_vm_folder(void) { return strchr(vm_option(), '=') + 1; }
+
 static bool is_ascii(const char *text) {
   while (text != NULL && *text != '\0' && isascii(*text))
     text++;

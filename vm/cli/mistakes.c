@@ -5,6 +5,7 @@
 #include "profiler/dumps/dump.h"
 #include "profiler/text.h"
 #include "profiler/views/view.h"
+#include "vm/cli/jvms.h"
 
 #include <err.h>
 #include <errno.h>
@@ -64,6 +65,8 @@ static Text advice(char *const *program) {
     return text_format("%s is the recording of a launch that failed", first.chars);
   if (is_like(first.chars, "?(*/)@(java|tenure)"))
     return text_format("leave out the word %s", first.chars);
+  if (jvms_is_command(program[0]))
+    return text_format("to run a command, write -- before %s", first.chars);
   if (is_like(first.chars, "+([0-9])"))
     return text_format("for a running process, use `jcmd %s JFR.start`, and later `jcmd %s JFR.dump filename=now.jfr`",
                        first.chars, first.chars);
@@ -82,6 +85,7 @@ static Text advice(char *const *program) {
 }
 
 void mistakes_explain_no_start(const CommandLine *line) {
-  Text next_step = advice(line->program);
+  Text next_step =
+      line->is_command ? text_format("none of the command's JVMs came to a main method") : advice(line->program);
   warnx("the program did not start%s%s", next_step.chars[0] != '\0' ? "; " : "", next_step.chars);
 }

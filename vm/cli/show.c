@@ -4,9 +4,11 @@
 #include "profiler/dumps/dump.h"
 #include "profiler/text.h"
 #include "profiler/views/recording_file.h"
+#include "profiler/views/sections.h"
 #include "profiler/views/view.h"
 #include "vm/cli/backup.h"
 #include "vm/cli/child.h"
+#include "vm/cli/jvms.h"
 #include "vm/cli/mistakes.h"
 
 #include <err.h>
@@ -15,7 +17,7 @@
 #include <unistd.h>
 
 // Where the standard output is to hold only data, the program's goes to standard error.
-static ChildEnd record(const ViewOptions *view, char *const *program) {
+static ChildEnd record(const ViewOptions *view, const CommandLine *line) {
   Text filter = text_format("-XX:ExactTypeProfilesOf=%s", view->filter != NULL ? view->filter : "");
   Text why = text_format("-XX:LeakChainsOf=%s", view->leaks->why != NULL ? view->leaks->why : "");
   char *options[6] = {"-XX:+HaltOnSecondSignal"}, **next = options + 1;
@@ -31,7 +33,8 @@ static ChildEnd record(const ViewOptions *view, char *const *program) {
                    view_is_standard_output(view->folded_path);
   return child_run(&(Child){
       .options = options,
-      .program = program,
+      .program = line->program,
+      .is_command = line->is_command,
       .recording_path = view->paths[0],
       .recording_settings = view->kind == VIEW_TYPES ? "" : ",settings=profile,path-to-gc-roots=true",
       .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
@@ -56,7 +59,7 @@ static int show_program(ViewOptions view, const CommandLine *line) {
   view.paths = (char *[]){(char *)(kept != NULL ? kept : child_temporary_recording()), NULL};
   view.follows_program = true;
   int earlier = kept != NULL ? backup_take(kept) : BACKUP_NO_FILE;
-  ChildEnd end = record(&view, line->program);
+  ChildEnd end = record(&view, line);
   if (end.signal != 0)
     warnx("the program died (%s), so its recording lacks what is gathered at the end", strsignal(end.signal));
   ViewResult result = end.recorded ? view_show(&view) : VIEW_NEVER_STARTED;
@@ -64,6 +67,21 @@ static int show_program(ViewOptions view, const CommandLine *line) {
     backup_restore(earlier, kept);
   int status = judge(&view, result, line);
   return end.status != 0 ? end.status : status;
+}
+
+static int show_command(ViewOptions view, const CommandLine *line) {
+  const char *kept = line->values[OPTION_RECORDING];
+  if (view.folded_path != NULL)
+    errx(EXIT_TROUBLE, "--folded is for one JVM; keep a command's with --recording, and give it one of those");
+  view.paths = (char *[]){(char *)child_temporary_recording(), NULL};
+  view.follows_program = true;
+  ChildEnd end = record(&view, line);
+  Jvms jvms = jvms_collect(child_temporary_folder());
+  bool is_whole = jvms_are_complete(&jvms), is_kept = kept == NULL || jvms_keep_recordings(&jvms, kept);
+  view.paths = jvms.recordings.items;
+  int status = judge(&view, sections_show(&view, is_whole), line);
+  jvms_free(&jvms);
+  return !is_whole || !is_kept ? EXIT_TROUBLE : end.status != 0 ? end.status : status;
 }
 
 static bool is_dump(const char *word) { return !command_is_recording(word) && dump_probe(word) != DUMP_NONE; }
@@ -113,8 +131,10 @@ static int show(ViewKind kind, const CommandLine *line) {
       .filter = line->values[OPTION_FILTER],
       .leaks = &leaks,
   };
-  bool is_file = command_is_recording(line->program[0]) || is_dump(line->program[0]);
-  int status = is_file ? show_files(view, line) : show_program(view, line);
+  bool is_file = !line->is_command && (command_is_recording(line->program[0]) || is_dump(line->program[0]));
+  int status = is_file            ? show_files(view, line)
+               : line->is_command ? show_command(view, line)
+                                  : show_program(view, line);
   leak_gate_free(&leaks.gate);
   return status;
 }

@@ -39,12 +39,13 @@ static Schedule draw_schedule(const Stress *stress, uint64_t allocations) {
 }
 
 static void take_baseline(Stress *stress) {
-  Model *model = judge_take_baseline(&stress->judge);
+  Models models = judge_take_baseline(&stress->judge);
   // A power of two, so that a little noise in the figure does not change the schedules.
   stress->allocations = FEWEST_ALLOCATIONS;
-  while (model != NULL && stress->allocations < model->allocation_sites.total / TYPICAL_OBJECT_BYTES)
-    stress->allocations *= 2;
-  model_free(model);
+  for (uint32_t i = 0; i < models.count; i++)
+    while (stress->allocations < models.items[i]->allocation_sites.total / TYPICAL_OBJECT_BYTES)
+      stress->allocations *= 2;
+  judge_free_recordings(&models);
   const Capture *first = &stress->judge.undisturbed;
   if (first->end.status != 0) {
     fprintf(stress->report.out, "Undisturbed, the program exits with status %d.\n", first->end.status);
@@ -117,23 +118,30 @@ static bool try_schedule(Stress *stress, uint64_t allocations, const char *progr
   bool is_server = judge->duration_seconds != 0;
   Schedule schedule = draw_schedule(stress, allocations);
   Capture capture = judge_run(judge, schedule.items, is_server ? "" : progress);
-  Model *model = judge_load_recording(judge, &capture);
+  Models models = judge_load_recordings(judge, &capture);
   Judgement judgement = judge->interrupted && !is_server ? (Judgement){0} : judge_fairly(judge, &capture);
   bool bad = judgement.problem != SOUND;
-  bool quiet = !bad && allocations > 1 && model != NULL && model->collection_count < ENOUGH_COLLECTIONS &&
-               (model->promotion.collections == 0 || model->evacuation.collections == 0);
+  bool quiet = !bad && allocations > 1 && models.count > 0;
+  for (uint32_t i = 0; i < models.count; i++) {
+    const Model *model = models.items[i];
+    quiet &= model->collection_count < ENOUGH_COLLECTIONS &&
+             (model->promotion.collections == 0 || model->evacuation.collections == 0);
+  }
+  Text seed = text_format("%" PRIu64, current_seed(stress));
+  char *const *replay =
+      judge->line->is_command ? (char *[]){"stress", "--runs", "1", "--seed", seed.chars, "--", NULL} : schedule.items;
   bool counts = !quiet && (is_server || !judge->interrupted); // Ctrl-C is as good an end for a server as any.
   if (counts && is_server && !bad && !capture.end.lasted && !judge->interrupted)
     fputs("The program ended by itself, before the time was up.\n", report->out);
   if (counts && bad)
-    stress_report_bad_run(report, judge_explain(judge, &capture, judgement, report->out).chars, schedule.items,
+    stress_report_bad_run(report, judge_explain(judge, &capture, judgement, report->out).chars, replay,
                           judge->line->program);
-  if (counts && bad && !is_server)
+  if (counts && bad && !is_server && !judge->line->is_command)
     shrink_schedule(stress, allocations, judgement.problem);
-  if (counts && model != NULL)
-    stress_report_failures(report, model);
+  for (uint32_t i = 0; counts && i < models.count; i++)
+    stress_report_failures(report, models.items[i]);
   report->runs += counts;
-  model_free(model);
+  judge_free_recordings(&models);
   capture_close(&capture);
   schedule_free(&schedule);
   return !quiet;
@@ -192,6 +200,7 @@ static int run_stress(const CommandLine *line) {
     exit(EXIT_TROUBLE);
   if (stress.judge.comparisons[OUTPUT] != NULL)
     report_coverage(&stress);
+  jvms_free(&stress.judge.jvms);
   bool sound = json_array_size(stress.report.bad_runs) == 0;
   if (!stress_report_finish(&stress.report))
     return EXIT_TROUBLE;

@@ -35,7 +35,7 @@ static void add_row(StressReport *report, const Model *model, const char *kind, 
   uint64_t seed = current_seed(report);
   const RecordedCopyFailed *record = &failures->merged;
   Text cause = text_safe(commonest(&failures->causes)),
-       class = text_safe(text_class(commonest(&failures->classes)).chars);
+       class = text_safe(text_class_name(commonest(&failures->classes)).chars);
   if (json_array_size(report->records) == 0)
     fprintf(report->out, TABLE_ROW, "Seed", "GCs", "Failure", "In GCs", "Objects", "First", "Smallest", "Total",
             "Cause", "Most bytes");

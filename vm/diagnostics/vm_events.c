@@ -16,6 +16,7 @@
 #include "vm/jni/pins.h"
 #include "vm/runtime/loading/loader.h"
 
+#include <dlfcn.h>
 #include <fnmatch.h>
 #include <unistd.h>
 
@@ -66,6 +67,22 @@ static bool is_public(const char *option) {
   return fnmatch("-X+([[:alnum:]:+-])?(=+([[:digit:].])?([kKmMgG]))", option, FNM_EXTMATCH) == 0;
 }
 
+static void note_main_class(const char *attribute, const char *value, Text *name) {
+  if (strcasecmp(attribute, "Main-Class") == 0)
+    *name = text_format("%s", value);
+}
+
+// The JVMs of a command are named by their main classes, since build tools make jars with names that say nothing.
+static Text name_of_program(Symbol program) {
+  Text name = text_format("%.*s", SYMBOL_ARGS(program));
+  const char *class_path = options_property("java.class.path");
+  int (*read_manifest)(const char *jar, __typeof__(note_main_class) *note, Text *name) =
+      dlsym(RTLD_DEFAULT, "JLI_ManifestIterate");
+  if (secure_getenv("TENURE_OPTIONS") && read_manifest && class_path && strcmp(basename(class_path), name.chars) == 0)
+    read_manifest(class_path, note_main_class, &name);
+  return name;
+}
+
 static void record_configuration(void) {
   Text vm_options = {""};
   for (size_t i = 0; i < options.arguments.count; i++)
@@ -73,7 +90,7 @@ static void record_configuration(void) {
       vm_options = text_format("%s%s%s", vm_options.chars, *vm_options.chars ? " " : "", options.arguments.items[i]);
   Symbol program = describe_program();
   RECORD(JVMInformation, .name = TENURE_VM_NAME, .version = TENURE_VERSION, .jvm_arguments = vm_options.chars,
-         .java_arguments = text_format("%.*s", SYMBOL_ARGS(program)).chars,
+         .java_arguments = name_of_program(program).chars,
          .start_epoch_millis = (clock_epoch_nanos() - (int64_t)log_uptime_nanos()) / NANOS_PER_MILLI, .pid = getpid());
 }
 

@@ -78,6 +78,7 @@ public class Transformers {
         List<Class<?>> all = List.of(agent.getAllLoadedClasses()), own = List.of(agent.getInitiatedClasses(Late.class.getClassLoader()));
         System.out.println(all.containsAll(List.of(Late.class, String[].class)) + " " + all.contains(int.class)); // prints: true false
         System.out.println(own.contains(Late.class) + " " + List.of(agent.getInitiatedClasses(null)).contains(Late.class)); // prints: true false
+        System.out.println(own.stream().anyMatch(Class::isHidden) + " " + all.stream().anyMatch(Class::isHidden)); // prints: false true
         System.out.println(agent.getObjectSize(new long[100]) + " " + agent.isModifiableClass(String.class)); // prints: 816 true
     }
 }

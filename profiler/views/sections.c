@@ -1,0 +1,114 @@
+// Each recording is read as if it were the only one. The JSON lists the results under "jvms", and the page holds each
+// section's own page in a frame.
+#include "profiler/views/sections.h"
+
+#include "profiler/views/html_page.h"
+#include "profiler/views/json_fields.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+// A build tool loads plugins and fills caches up to its last step, so that its own JVMs seem to grow.
+static bool is_build_tool(const json_t *jvm) {
+  return fnmatch(
+             "@(org.codehaus.plexus.classworlds.launcher.*|org.apache.maven.wrapper.*|org.gradle.@(launcher|wrapper).*|"
+             "net.bytebuddy.agent.Attacher)",
+             get_string(jvm, "title"), FNM_EXTMATCH) == 0;
+}
+
+static bool is_excused(const json_t *jvm) { return json_is_true(json_object_get(jvm, "excused")); }
+
+static bool has_news(const json_t *jvm) {
+  const char *view = get_string(jvm, "view");
+  if (strcmp(view, "types") == 0)
+    return json_array_size(json_object_get(jvm, "sites")) > 0;
+  return strcmp(view, "report") == 0 || (view_verdict(jvm) != VIEW_SHOWN && !is_excused(jvm)) ||
+         json_array_size(json_object_get(jvm, "why")) > 0;
+}
+
+static void write_escaped(const char *text, FILE *out) {
+  for (; *text; text++)
+    fprintf(out, strchr("&<>\"", *text) ? "&#%d;" : "%c", *text);
+}
+
+static bool write_page(const json_t *root, FILE *out) {
+  fputs("<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"color-scheme\" content=\"light dark\">"
+        "<title>Tenure</title>\n<style>body{font:16px system-ui,sans-serif}summary{padding:.4em;cursor:pointer}"
+        "iframe{width:100%;height:85vh;border:0}</style>\n",
+        out);
+  bool written = true;
+  size_t i;
+  const json_t *jvm;
+  json_array_foreach(json_object_get(root, "jvms"), i, jvm) {
+    AUTO_FREE char *page = NULL;
+    FILE *inner = memory_stream(&page, &(size_t){0});
+    written &= html_page_write(jvm, inner);
+    fclose(inner);
+    const char *verdict = get_string(jvm, "verdict");
+    fprintf(out, "<details%s><summary>", has_news(jvm) ? " open" : "");
+    write_escaped(get_string(jvm, "title"), out);
+    fprintf(out, "%s%s</summary><iframe title=\"One JVM\" srcdoc=\"", verdict ? ": " : "", verdict ? verdict : "");
+    write_escaped(page, out);
+    fputs("\"></iframe></details>\n", out);
+  }
+  return fputs("</html>\n", out) >= 0 && written;
+}
+
+static void print_text(const json_t *jvms, const ViewOptions *options) {
+  size_t i, quiet_count = 0;
+  const json_t *jvm;
+  json_array_foreach(jvms, i, jvm) {
+    quiet_count += !has_news(jvm);
+    if (has_news(jvm)) {
+      printf("\n== %s ==\n", get_string(jvm, "title"));
+      view_print(jvm, options);
+    }
+  }
+  if (quiet_count > 0)
+    printf("\n%s in %s:\n", options->kind == VIEW_TYPES ? "No sites to show" : "No leaks found",
+           text_counted(quiet_count, "JVM").chars);
+  json_array_foreach(jvms, i, jvm) {
+    if (!has_news(jvm))
+      printf("  %s%s\n", get_string(jvm, "title"), is_excused(jvm) ? " (the build tool, which is not judged)" : "");
+  }
+}
+
+static ViewResult worse(ViewResult a, ViewResult b) {
+  static const int ranks[] = {[VIEW_NEVER_STARTED] = 0, [VIEW_SHOWN] = 1,  [VIEW_UNDECIDED] = 2,
+                              [VIEW_CANNOT_TELL] = 3,   [VIEW_FAILED] = 4, [VIEW_FOUND_LEAK] = 5};
+  return ranks[a] >= ranks[b] ? a : b;
+}
+
+ViewResult sections_show(const ViewOptions *options, bool is_complete) {
+  ViewResult worst = is_complete ? VIEW_NEVER_STARTED : VIEW_CANNOT_TELL;
+  json_t *jvms = json_array(), *root = json_pack("{so}", "jvms", jvms);
+  bool has_program = false;
+  for (char *const *path = options->paths; *path; path++) {
+    ViewOptions one = *options;
+    one.paths = (char *[]){*path, NULL};
+    json_t *jvm = NULL;
+    ViewResult result = view_read(&one, &jvm);
+    if (!jvm) {
+      worst = worse(worst, result);
+    } else if (view_verdict(jvm) != VIEW_SHOWN || strcmp(get_string(jvm, "title"), basename(*path)) != 0) {
+      has_program |= !is_build_tool(jvm);
+      json_array_append(jvms, jvm); // And not one without a program, as in `java -version`.
+    }
+    json_decref(jvm);
+  }
+  size_t i;
+  json_t *jvm;
+  json_array_foreach(jvms, i, jvm) {
+    // With no other JVM, the tests may have run in the tool's own.
+    put_boolean(jvm, "excused", has_program && is_build_tool(jvm) && view_verdict(jvm) != VIEW_SHOWN);
+    worst = worse(worst, is_excused(jvm) ? VIEW_SHOWN : view_verdict(jvm));
+  }
+  if (options->kind != VIEW_TYPES)
+    put_string(root, "verdict", worst == VIEW_FOUND_LEAK ? "leak" : worst == VIEW_SHOWN ? "clean" : "undecided");
+  bool written = view_write_file(options->html_path, write_page, root);
+  if (!view_is_standard_output(options->json_path) && !view_is_standard_output(options->html_path))
+    print_text(jvms, options);
+  written &= view_write_json(root, options->json_path);
+  json_decref(root);
+  return written ? worst : VIEW_FAILED;
+}
