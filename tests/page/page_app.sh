@@ -1,29 +1,26 @@
-# Chromium draws the page of each view, and markup in a name stays text.
-compile "$ROOT"/tests/leaks/LoaderLeak.java
-draw() {
-  chromium --headless --no-sandbox --disable-gpu --disable-background-networking --user-data-dir="$PWD/profile" \
-    --dump-dom "file://$PWD/page.html" 2> /dev/null | sed -n '/<h1>/,$p' > drawn
+# Makes a page of every kind, each with its JSON, for checks.py to drive in the browsers.
+compile "$ROOT"/docs/examples/{Burst,Hello,Shop}.java "$ROOT"/tests/profiler/views/Churn.java "$ROOT"/tests/page/Twins.java
+page() { "$TENURE" "$2" --html "$1.html" --json "$1.json" "${@:3}" > /dev/null 2>&1; }
+hotspot() {
+  "$JDK/bin/java" -XX:TieredStopAtLevel=1 -Xmx32m "$2" "-XX:StartFlightRecording=filename=$1.jfr,$3" Churn > /dev/null
+  page "$1" report "$1.jfr"
 }
 
-"$TENURE" report --html page.html -Xmx128m -XX:+PromotionFailureALot -XX:PromotionFailureALotInterval=1 LoaderLeak > out
-draw
-for section in leaks heap copy-failures allocation type-profiles; do
-  expect_match drawn "<section id=\"$section\">"
-done
-expect_no_match drawn 'NaN|undefined'
+page burst report -Xms64m -Xmx64m -Xmn32m Burst
+page churn report -Xmx32m -XX:+{Promotion,Evacuation}FailureALot -XX:{Promotion,Evacuation}FailureALotInterval=1 \
+  -XX:{Promotion,Evacuation}FailureALotCount=20 Churn
+page shop leaks Shop
+page hello report Hello
+page twins types Twins
+hotspot z -XX:+UseZGC settings=profile
+hotspot off -XX:+UseSerialGC gc=off
+expect_status 1 "$TENURE" -Xmx16m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=shop.hprof Shop
+page dump leaks shop.hprof
 
 # A thread whose name is markup never releases its pins.
 sed 's,"pinner","</script><img src=x>",' "$ROOT"/tests/java/pins/Pins.java > Pins.java
 compile Pins.java
 $CC -shared -fPIC -I"$JDK/include" -I"$JDK/include/linux" -o libpins.so "$ROOT/tests/java/pins/pins.c"
-"$TENURE" report --html page.html -Djava.library.path=. Pins never > out 2>&1
-draw
-expect_match drawn '<section id="pins">.*never released.*&lt;/script&gt;&lt;img src=x&gt;'
-expect_no_match drawn '<img|NaN|undefined'
+page pins report -Djava.library.path=. Pins never
 
-for view in leaks types; do
-  "$TENURE" "$view" --html page.html LoaderLeak > out
-  draw
-  expect_match drawn "</nav><section id=\"${view/types/type-profiles}\">"
-  expect_no_match drawn 'NaN|undefined'
-done
+python3 -B "$ROOT/tests/page/checks.py"

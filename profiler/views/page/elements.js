@@ -22,6 +22,12 @@ const card = (...children) => html("div", { class: "card" }, children);
 const heading = (...children) => html("h3", {}, children);
 const tag = (style, text) => html("span", { class: `tag ${style}` }, text);
 const button = (label, onclick, style = "") => html("button", { type: "button", class: style, onclick }, label);
+// The page may be a frame's `srcdoc`, where following a link to a fragment would load the outer page.
+const jump = (id, attributes, ...children) => html("a", { href: `#${id}`, onclick: event => {
+  event.preventDefault();
+  document.getElementById(id).focus({ preventScroll: true });
+  document.getElementById(id).scrollIntoView();
+}, ...attributes }, children);
 const searchBox = (label, oninput) => html("input", { type: "search", placeholder: label, "aria-label": label, oninput });
 const facts = pairs => html("dl", {}, pairs.filter(Boolean).map(([name, ...value]) =>
   html("div", {}, html("dt", {}, name), html("dd", {}, value))));

@@ -13,16 +13,16 @@ function troubles({ verdict, leaks, leak_search: search, promotion_failures: pro
 }
 
 function tiles({ gc, verdict, leak_search: search, collections, heap_tree: tree }, problems) {
-  const tile = (section, name, value, style = "", onclick = () => {}) =>
-    html("a", { class: `card edge-${style}`, href: `#${section}`, onclick }, faint(name), html("b", { class: style }, value));
-  const longest = () => collections.length > 0 && showCollection(best(collections, row => row.longest_pause_nanos));
+  const tile = (section, name, value, style = "", more = {}) =>
+    jump(section, { class: `card edge-${style}`, ...more }, faint(name), html("b", { class: style }, value));
+  const longest = event => { event.preventDefault(); showCollection(best(collections, row => row.longest_pause_nanos)); };
   return html("div", { class: "tiles" },
     problems.map(problem => tile(...problem)),
     verdict === "clean" && tile("leaks", "Leaks", "none found", problems.length > 0 ? "" : "good"),
     search?.live_bytes > 0 && tile(tree ? "who-retains-what" : "leaks", "Alive", bytes(search.live_bytes)),
     gc && [tile("allocation", "Allocated", orUnknown(bytes, gc.allocated_bytes)),
       tile("timeline", "Collections", gc.collections === 0 ? "none" : orUnknown(count, gc.collections)),
-      gc.collections > 0 && tile("timeline", "Longest pause", duration(gc.longest_pause_nanos), "", event => { event.preventDefault(); longest(); })]);
+      gc.collections > 0 && tile("timeline", "Longest pause", duration(gc.longest_pause_nanos), "", { onclick: longest })]);
 }
 
 function about({ vm, vm_version: version, duration_nanos: nanos, earlier_nanos: earlier, begins_late: late, complete }) {
@@ -48,8 +48,8 @@ function drawPage() {
     html("h1", {}, faint(`tenure ${data.view} `), data.title),
     data.recording && about(data.recording),
     tiles(data, problems),
-    html("nav", {}, sections.map(({ name, id }) => html("a", { href: `#${id}` }, name))),
-    sections.map(({ name, id, body }) => html("section", { id }, html("h2", {}, name), body))));
+    html("nav", {}, sections.map(({ name, id }) => jump(id, {}, name))),
+    sections.map(({ name, id, body }) => html("section", { id, tabindex: -1 }, html("h2", {}, name), body))));
 }
 
 drawPage();

@@ -1,5 +1,7 @@
 // The report and the type profiles, from recordings made event by event.
+#include "profiler/views/html_page.h"
 #include "profiler/views/json_fields.h"
+#include "profiler/views/pictures.h"
 #include "profiler/views/report_view.h"
 #include "profiler/views/types_view.h"
 
@@ -36,6 +38,7 @@ static json_t *show(const char *filter) {
   root = json_object();
   report_view_add_json(model, root);
   types_view_add_json(model, filter, root);
+  pictures_add_calls(model, root);
   model_free(model);
   free(text);
   size_t size_bytes;
@@ -150,6 +153,51 @@ Test(view, keeps_the_totals_and_the_longest_pauses_when_it_thins_the_list_of_col
   cr_assert_eq(get_number(json_array_get(list, 1), "gc_id"), SLOW);
   cr_assert_lt(json_array_size(list), COUNT);
   cr_assert_eq(get_number(json_array_get(list, json_array_size(list) - 1), "gc_id"), COUNT - 1);
+}
+
+Test(view, claims_no_morphism_where_it_does_not_know_how_many_classes_unloaded) {
+  ADD(TypeProfile, .start_nanos = 1, .opcode = "checkcast", .count = 3000, .other = 3000,
+      .site = {&(RecordedMethod){.type = &(RecordedClass){.name = "Host"}, .name = "run"}});
+
+  cr_assert_str_eq(get_string(json_array_get(show(NULL), 0), "morphism"), "morphism not recorded");
+}
+
+static void add_busy_moment(uint32_t id) {
+  enum { FRAMES = 16 };
+  Text names[FRAMES];
+  RecordedClass classes[FRAMES];
+  RecordedMethod methods[FRAMES];
+  RecordedStackFrame frames[FRAMES];
+  for (uint32_t i = 0; i < FRAMES; i++) {
+    names[i] = text_format("org/example/application/services/RequestHandler%u", (id >> i) * (i + 1) % 3001);
+    classes[i] = (RecordedClass){.name = names[i].chars};
+    methods[i] = (RecordedMethod){.type = &classes[i], .name = "handleRequest", .descriptor = "(Ljava/lang/String;)V"};
+    frames[i] = (RecordedStackFrame){&methods[i], .line = (int32_t)id};
+  }
+  RecordedStackTrace trace = {.frames = {frames, FRAMES}};
+  int64_t nanos = id * 180000000L, pause = 1000000 + id * 7919 % 9000000;
+  ADD(GarbageCollection, nanos, pause, id, "TenureYoung", "Allocation Failure", pause, pause);
+  ADD(GCHeapSummary, .gc_id = id, .when = "Before GC", .used_bytes = 900000000 + id * 9000);
+  ADD(GCHeapSummary, .gc_id = id, .when = "After GC", .used_bytes = 300000000 + id * 9000);
+  ADD(ExecutionSample, .stack_trace = &trace);
+  ADD(ObjectAllocationSample, .stack_trace = &trace, .weight_bytes = 1 << 24);
+  ADD(TypeProfile, .start_nanos = 1, .site = frames[0], .opcode = "checkcast", .count = 1000000 + id, .id = id);
+  ADD(ReceiverRow, .profile_id = id, .type = &classes[1], .count = 1000000 + id);
+  if (id % 11 == 0)
+    ADD(PromotionFailed, .gc_id = id, .failed = {1000, 1024, 16, 500000});
+}
+
+Test(view, makes_a_page_of_under_3_mb_of_a_busy_hour) {
+  for (uint32_t id = 0; id < 20000; id++)
+    add_busy_moment(id);
+  show(NULL);
+
+  FILE *out = tmpfile();
+  cr_assert(html_page_write(root, out));
+
+  cr_assert_lt(ftell(out), 2600000); // Which leaves room for the leaks and the heap's tree.
+  cr_assert_eq(get_number(json_array_get(json_object_get(root, "time_tree"), 0), "amount"), 20000);
+  fclose(out);
 }
 
 Test(view, lets_no_name_reach_the_terminal_with_a_control_character) {

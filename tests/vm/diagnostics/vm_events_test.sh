@@ -27,7 +27,7 @@ holds '$report.evacuation_failures.classes[0].class == "byte[]"'
 holds 'of("jdk.ClassLoad") | map(select(.loadedClass.name == "Scenes$Plugin")) | length == 7'
 holds 'of("jdk.ClassUnload") | length == 7 and
   all(.unloadedClass.name == "Scenes$Plugin" and .definingClassLoader.type.name == "Scenes$PluginLoader")'
-holds '$report.class_unloading == {loaders: 7, classes: 7, hidden_classes: 0}'
+holds '($report.class_unloading | {loaders, classes, hidden_classes}) == {loaders: 7, classes: 7, hidden_classes: 0}'
 holds '(of("jdk.ClassLoad") | length) == $report.classes_loaded'
 
 worker='"worker \u001b[2J 😀"'
