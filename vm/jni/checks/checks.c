@@ -213,11 +213,19 @@ void jni_checks_install(void) {
 #define GIVES(Result, Name, ...) INSTALL(Name)
 #define MAKES(Name, ...) INSTALL(Name)
 #include "vm/jni/checks/functions.def" // NOLINT(readability-duplicate-include): the same table again.
-  JNI_PRIMITIVE_TYPES(INSTALL_PRIMITIVE)
-  INSTALL_CALLS_RETURNING(Object)
-  INSTALL_CALLS_RETURNING(Void)
-  INSTALL_CALLS(NewObject) INSTALL_LOAN(PrimitiveArrayCritical) INSTALL_LOAN(StringCritical) INSTALL_LOAN(StringChars)
-      INSTALL_LOAN(StringUTFChars) INSTALL(DeleteLocalRef) INSTALL(DeleteGlobalRef) INSTALL(DeleteWeakGlobalRef)
-          INSTALL(PopLocalFrame) INSTALL(GetObjectRefType) jni_functions.newer.is_virtual_thread = IsVirtualThread;
+  JNI_PRIMITIVE_TYPES(INSTALL_PRIMITIVE);
+  INSTALL_CALLS_RETURNING(Object);
+  INSTALL_CALLS_RETURNING(Void);
+  INSTALL_CALLS(NewObject);
+  INSTALL_LOAN(PrimitiveArrayCritical);
+  INSTALL_LOAN(StringCritical);
+  INSTALL_LOAN(StringChars);
+  INSTALL_LOAN(StringUTFChars);
+  INSTALL(DeleteLocalRef);
+  INSTALL(DeleteGlobalRef);
+  INSTALL(DeleteWeakGlobalRef);
+  INSTALL(PopLocalFrame);
+  INSTALL(GetObjectRefType);
+  jni_functions.newer.is_virtual_thread = IsVirtualThread;
   jni_functions.newer.get_string_utf_length_as_long = GetStringUTFLengthAsLong;
 }
