@@ -32,15 +32,15 @@ function describeStop(stop) {
 
 function timelineSection(root) {
   const { collections, gc } = root, incidents = row => LANES.filter(lane => lane.has(row));
-  if (timelineStops(root).length === 0) return note("Collections: ", gap("collections") ?? "none");
+  if (collections.length === 0) return note("Collections: ", gap("collections") ?? "none");
   const { nodes, choose, chart } = timeline(root, describeStop);
   showCollection = row => {
     choose(row);
     document.getElementById("timeline").scrollIntoView();
     chart.focus({ preventScroll: true });
   };
-  return [gapNote("Collections", "collections") ?? gapNote("The heap", "heap"), card(nodes),
-    collections.length > 0 && card(heading(`${counted(gc.collections, "collection")}, which paused the program for ${duration(gc.pause_nanos)}`),
+  return [gapNote("The heap", "heap"), card(nodes),
+    card(heading(`${counted(gc.collections, "collection")}, which paused the program for ${duration(gc.pause_nanos)}`),
       collections.length < gc.collections && note("The chart and the list have the longest pause or the failure of each stretch of the run."),
       table([
         column("Collection", row => [collectionLink(row), ` ${row.kind}`, incidents(row).map(lane => tag(lane.style, lane.noun))], row => row.gc_id),

@@ -29,8 +29,9 @@ function leaksSection({ verdict, leaks, holders, ignored, unmatched_patterns: un
   if (!leaks) return false;
   const full = (title, style) => (holder, i) =>
     html("div", { class: `card edge-${style}` }, heading(`${title} ${i + 1}: ${holder.summary}`), holderBody(holder));
-  const folded = (title, rows) => rows.length > 0 && card(heading(title), rows.map(holder =>
-    html("details", {}, html("summary", {}, code(holder.name), faint(` ${holder.summary}`)), holderBody(holder))));
+  const line = holder => html("details", {}, html("summary", {}, code(holder.name), faint(` ${holder.summary}`)), holderBody(holder));
+  const folded = (title, rows) => rows.length > 0 && card(heading(title), rows.slice(0, 6).map(line),
+    rows.length > 6 && html("details", {}, html("summary", {}, `${count(rows.length - 6)} more`), rows.slice(6).map(line)));
   return [
     html("p", { class: search.searched ? VERDICT_STYLES[verdict] : "" }, search.summary),
     [search.missing, search.note, search.next_step].filter(Boolean).map(text => note(prose(text))),
@@ -78,5 +79,5 @@ function retainedSection({ heap_tree: rows }) {
       rest > 0 && note(`Another ${bytes(rest)} is in parts too small to list.`)];
   }
   return card(note("Choose a bar to open it. An object that several hold counts once, under one of them. Classes count with their metadata."),
-    icicle(nodes[0], { title: "Who retains what", format: bytes, nameOf, describe, levels: 7, styleOf: node => node.growth ?? "" }).nodes);
+    icicle(nodes[0], { title: "Who retains what", format: bytes, nameOf, describe, levels: 12, styleOf: node => node.growth ?? "" }).nodes);
 }

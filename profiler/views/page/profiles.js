@@ -38,7 +38,8 @@ function flameGraph(title, rows, measure, format) {
 }
 
 // With `show`, a method is a link to its callers.
-const methodCell = (row, show) => [show ? button(methodName(row), () => show(row.method), "link") : methodName(row), row.location && faint(` ${row.location}`)];
+const methodCell = (row, show) => row.method === "?" ? "(no stack)" :
+  [show ? button(methodName(row), () => show(row.method), "link") : methodName(row), row.location && faint(` ${row.location}`)];
 
 const sitesTable = (title, sites, more, show) => table([column(title, row => methodCell(row, show), row => row.method),
   numbers("Size", row => row.bytes, bytes), shares(row => row.percent)], sites, { more, filter: sites.length > 10 && "Filter the sites" });
