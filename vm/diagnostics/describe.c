@@ -8,6 +8,7 @@
 #include "profiler/text.h"
 #include "vm/base/options.h"
 #include "vm/runtime/heap/java_string.h"
+#include "vm/runtime/heap/object.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/threads/thread.h"
 
@@ -168,6 +169,7 @@ static void describe_java_side(GcRef object, ThreadDescription *room) {
       .java_name = name,
       .java_id = object == GC_NULL ? 0 : *(int64_t *)jdk_field_address(object, JDK_THREAD_TID),
       .group = group == GC_NULL ? NULL : &room->group,
+      .is_virtual = object_is_a(object, JDK_VIRTUAL_THREAD),
   };
 }
 
@@ -175,7 +177,7 @@ const RecordedThread *describe_thread(const Thread *thread, ThreadDescription *r
   if (!thread)
     return NULL;
   describe_java_side(thread->stack.floor ? thread->current : thread->object, room);
-  room->thread.os_id = thread->os_id;
+  room->thread.os_id = room->thread.is_virtual ? 0 : thread->os_id;
   if (!room->thread.os_name)
     room->thread.os_name = thread->hidden ? thread->service_name : "main";
   return &room->thread;

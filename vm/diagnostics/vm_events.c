@@ -167,6 +167,17 @@ void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nano
          .previous_owner = describe_thread_object(previous_owner, &owner), .address = (uintptr_t)gc_address(object));
 }
 
+void vm_events_parked_while_pinned(const Thread *t, int64_t start_nanos) {
+  int64_t duration_nanos = recorder_now_nanos() - start_nanos;
+  if (!recorder_is_running() || duration_nanos < period_nanos())
+    return;
+  ThreadDescription thread, carrier;
+  StackDescription stack;
+  RECORD(VirtualThreadPinned, .start_nanos = start_nanos, .duration_nanos = duration_nanos,
+         .event_thread = describe_thread(t, &thread), .stack_trace = describe_stack(t, &stack),
+         .operation = "LockSupport.park", .carrier = describe_thread_object(t->object, &carrier));
+}
+
 void vm_events_shutdown(const Thread *t, bool booted) {
   ThreadDescription thread;
   StackDescription stack;

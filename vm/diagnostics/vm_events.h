@@ -11,5 +11,8 @@ void vm_events_configure(bool profile);
 // `t` is about to leave the list of threads, and still has its Thread object.
 void vm_events_thread_ending(const Thread *t);
 
+// The virtual thread on `t` could not leave it, and so `t` itself has been parked since `start_nanos`.
+void vm_events_parked_while_pinned(const Thread *t, int64_t start_nanos);
+
 // `t` is ending the VM, for good.
 void vm_events_shutdown(const Thread *t, bool booted);

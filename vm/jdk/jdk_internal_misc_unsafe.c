@@ -2,6 +2,7 @@
 //
 // Java has checked the arguments. Slot 0 holds the Unsafe itself, and a long takes two slots.
 #include "vm/diagnostics/acquisitions.h"
+#include "vm/diagnostics/vm_events.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
@@ -166,7 +167,10 @@ BUILTIN(throw_exception) {
 // ---- Threads
 
 BUILTIN(park) {
+  int64_t pinned_nanos = t->current != t->object ? recorder_now_nanos() : 0;
   thread_park(t, arguments[1].i, arguments[2].j);
+  if (pinned_nanos)
+    vm_events_parked_while_pinned(t, pinned_nanos);
   return true;
 }
 

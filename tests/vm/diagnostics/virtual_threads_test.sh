@@ -52,3 +52,15 @@ expect_match carriers 'VirtualThread.runContinuation'
 expect_no_match carriers VirtualScene
 sed -n '/Mounted virtual thread/,/^$/p' out > carried
 expect_match carried 'at VirtualScene.spin'
+
+tool jfr print --json --events ExecutionSample,VirtualThreadPinned,JavaMonitorEnter run.jfr > events.json
+# event TYPE CONDITION
+event() {
+  jq -e "[.recording.events[] | select(.type == \"jdk.$1\") | .values] | any($2)" events.json > /dev/null ||
+    fail "no $1 with: $2"
+}
+event ExecutionSample '.sampledThread.javaName == "spinner" and .sampledThread.virtual and
+  (.stackTrace.frames | any(.method.name == "spin") and all(.method.name != "runContinuation"))'
+event VirtualThreadPinned '.eventThread.javaName == "pinned" and (.carrierThread.virtual | not)'
+event JavaMonitorEnter '.eventThread.javaName == "blocked" and .previousOwner.javaName == "main" and
+  .stackTrace.frames[0].method.name == "block"'
