@@ -7,7 +7,7 @@ const heapChange = row => [orUnknown(bytes, row.used_before_bytes), row.used_aft
 
 const failureFacts = failure => [["Stayed in place", counted(failure.objects, "object")], ["In all", bytes(failure.total_bytes)],
   ["First", bytes(failure.first_bytes)], ["Smallest", bytes(failure.smallest_bytes)],
-  ["Cause", gap("failure_causes") ?? failure.causes.map(row => `${row.cause} (${count(row.objects)})`).join(", ")]];
+  ["Cause", gap("failure_causes") ?? (failure.causes.map(row => `${row.cause} (${count(row.objects)})`).join(", ") || faint("not recorded"))]];
 
 const failureRecord = (name, style, failure) => failure && [html("h4", { class: style }, name), facts([...failureFacts(failure),
   failure.classes.length > 0 && ["Largest classes", failure.classes.map((row, i) => [i > 0 && ", ", brief(row.class), ` ${bytes(row.bytes)}`])]])];

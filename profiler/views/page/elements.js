@@ -13,8 +13,8 @@ const svg = (tag, attributes, ...children) =>
 const refill = (node, ...children) => fill(node, {}, children);
 
 // A long name breaks between its parts.
-const code = (text, attributes = {}) =>
-  html("code", attributes, (text ?? "unknown").split(/(?=[.$(])/).map((part, i) => [i > 0 && html("wbr", {}), part]));
+const breakable = text => text.split(/(?=[.$]|\([^)])/).map((part, i) => [i > 0 && html("wbr", {}), part]);
+const code = (text, attributes = {}) => html("code", attributes, breakable(text ?? "unknown"));
 const prose = text => text.split("`").map((part, i) => i % 2 ? code(part) : part);
 const faint = (...children) => html("span", { class: "faint" }, children);
 const note = (...children) => html("p", { class: "faint" }, children);

@@ -45,7 +45,7 @@ function drawPage() {
 
   document.title = `tenure ${data.view} ${data.title}`;
   document.body.append(html("main", {},
-    html("h1", {}, faint(`tenure ${data.view} `), data.title),
+    html("h1", {}, faint(`tenure ${data.view} `), breakable(data.title)),
     data.recording && about(data.recording),
     tiles(data, problems),
     html("nav", {}, sections.map(({ name, id }) => jump(id, {}, name))),

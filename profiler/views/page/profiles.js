@@ -5,6 +5,7 @@ const isJdk = name => /^(java|javax|jdk|sun|com\.sun)\.|^\(|^all$/.test(name);
 // Returns its elements, and a function that searches it.
 function flameGraph(title, rows, measure, format) {
   const nodes = plant(rows), root = nodes[0], found = html("div", { class: "found" });
+  const undrawn = root.amount - sum(nodes, node => node.own);
   let matches = () => false;
   const nameOf = node => shorten(node.name);
   const graph = icicle(root, { title, format, nameOf,
@@ -23,7 +24,8 @@ function flameGraph(title, rows, measure, format) {
     const hits = outermost(root), total = sum(hits, node => node.amount);
     const callers = totals(hits.map(node => ({ name: node.depth > 1 ? node.parent.name : "(start of the thread)", amount: node.amount })));
     refill(found, words && html("p", { role: "status" },
-      hits.length > 0 ? `Found in ${format(total)}, ${(100 * total / root.amount).toFixed(1)}% of all.` : "Nothing in the graph matches."),
+      hits.length > 0 ? `Found in ${format(total)}, ${(100 * total / root.amount).toFixed(1)}% of all.` : "Nothing in the graph matches.",
+      undrawn > 0 && faint(` The search misses calls that are too small or too deep to draw, which come to ${format(undrawn)}.`)),
     hits.length > 0 && table([column("Called from", row => button(brief(row.name), () => show(row.name), "link"), row => row.name),
       ...amountColumns(measure, format, total)], callers, { first: 5 }));
     graph.choose(root);
