@@ -25,6 +25,7 @@ static char temporary_folder[PATH_MAX], temporary_file[PATH_MAX + sizeof "/run.j
 static void empty_temporary(void) {
   _Alignas(struct dirent64) char entries[4096];
   int folder = open(temporary_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it is a plain system call.
   for (ssize_t size_bytes; (size_bytes = getdents64(folder, entries, sizeof entries)) > 0;)
     for (const char *at = entries; at < entries + size_bytes; at += ((const struct dirent64 *)at)->d_reclen)
       unlinkat(folder, ((const struct dirent64 *)at)->d_name, 0);
