@@ -5,6 +5,7 @@
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.management.ManagementFactory;
 import java.security.ProtectionDomain;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 public class OldVersions {
@@ -41,7 +42,8 @@ public class OldVersions {
             }
         }, true);
         Thread caller = new Thread(() -> {
-            while (version < count) {
+            for (int calls = 1; version < count; calls++) {
+                if (calls % 500 == 0) LockSupport.parkNanos(500_000);
                 int least = version - 1;
                 if (Integer.parseInt(Target.text(0).substring(1)) < 10 * least) fault = "a stale call";
             }
