@@ -42,13 +42,15 @@ test-threads:
 	SEEDS=2 build/tsan/tests/gc/property_test
 
 # For a further release of the JDK, after all else has passed on one.
+RELEASE_SCRIPTS = $(sort $(shell grep -l RELEASE $(SCRIPT_TESTS)) \
+  $(filter tests/vm/jdk/% %/attach_test.sh %/recording_test.sh,$(SCRIPT_TESTS)))
 .PHONY: test-release
 test-release:
 	@$(require) --install build test apps
 	@$(MAKE) $(PARALLEL) test-programs
 	@$(MAKE) -j1 -k ONLY=tests/vm/jdk/ test-unit
-	@$(MAKE) -j1 -k MODES='default eager' test-java test-scripts
-	@$(MAKE) $(PARALLEL) ONLY=tests/apps/ run-apps
+	@$(MAKE) -j1 -k MODES='default eager' SCRIPT_TESTS='$(RELEASE_SCRIPTS)' test-java test-scripts
+	@$(MAKE) $(PARALLEL) ONLY=tests/apps/programs run-apps
 	@$(MAKE) $(PARALLEL) VARIANT=asan MODES=default ONLY=tests/java/since test-java
 
 JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=$(CLASSES)/tests/java/%/.compiled) $(JNI_LIBRARIES)

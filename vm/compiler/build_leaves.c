@@ -112,22 +112,22 @@ static Node *fence(Builder *b) {
 }
 
 static const struct {
-  const char *holder, *name;
+  JdkClass holder;
+  const char *name;
   Node *(*build)(Builder *b);
 } known_leaves[] = {
-    {"java/lang/String", "length", string_length},       {"java/lang/String", "charAt", string_char_at},
-    {"java/lang/String", "hashCode", string_hash},       {"java/lang/String", "equals", string_equals},
-    {"java/lang/StringBuilder", "append", append_char},  {"java/lang/AbstractStringBuilder", "append", append_char},
-    {"java/lang/Object", "hashCode", identity_hash},     {"java/lang/Class", "cast", class_cast},
-    {"java/lang/ref/Reference", "refersTo0", refers_to}, {"jdk/internal/misc/Unsafe", "loadFence", fence},
-    {"jdk/internal/misc/Unsafe", "storeFence", fence},
+    {JDK_STRING, "length", string_length},       {JDK_STRING, "charAt", string_char_at},
+    {JDK_STRING, "hashCode", string_hash},       {JDK_STRING, "equals", string_equals},
+    {JDK_STRING_BUILDER, "append", append_char}, {JDK_BUILDER, "append", append_char},
+    {JDK_OBJECT, "hashCode", identity_hash},     {JDK_CLASS, "cast", class_cast},
+    {JDK_REFERENCE, "refersTo0", refers_to},     {JDK_UNSAFE, "loadFence", fence},
+    {JDK_UNSAFE, "storeFence", fence},
 };
 
 bool build_known_leaf(Builder *b) {
   const Method *callee = b->ip->method;
   for (size_t i = 0; i < sizeof known_leaves / sizeof *known_leaves; i++)
-    if (symbol_is(callee->holder->name, known_leaves[i].holder) &&
-        symbol_is(method_name(callee), known_leaves[i].name)) {
+    if (callee->holder->well_known == known_leaves[i].holder && symbol_is(method_name(callee), known_leaves[i].name)) {
       write_result(b, known_leaves[i].build(b));
       return true;
     }

@@ -90,5 +90,7 @@ BUILTIN(frequency) {
 }
 
 BUILTINS(perf, "jdk/internal/perf/Perf", {"registerNatives", NULL, builtin_nothing}, {"createLong", NULL, create_long},
-         {"createByteArray", NULL, create_text}, {"attach", NULL, attach_as_user}, {"attach0", NULL, attach},
-         {"detach", NULL, detach}, {"highResCounter", NULL, counter}, {"highResFrequency", NULL, frequency});
+         {"createByteArray", NULL, create_text}, {"detach", NULL, detach}, {"highResCounter", NULL, counter},
+         {"highResFrequency", NULL, frequency});
+BUILTINS_IN(perf_17, RELEASES(17, 17), "jdk/internal/perf/Perf", {"attach", NULL, attach_as_user});
+BUILTINS_IN(perf_21, SINCE(21), "jdk/internal/perf/Perf", {"attach0", NULL, attach});

@@ -103,7 +103,7 @@ static bool chunk_new(Thread *t, const Frame *base, const Frame *top, Handle chu
   if (handle_is_null(chunk))
     return throw_heap_exhausted(t);
   field_set_reference(chunk, JDK_STACK_CHUNK_CLASSES, mirrors);
-  field_set_int(chunk, JDK_STACK_CHUNK_BOTTOM, 1); // So that Java does not take it for empty.
+  field_set_int(chunk, JDK_STACK_CHUNK_TOP, 1); // So that Java does not take it for empty.
   return true;
 }
 

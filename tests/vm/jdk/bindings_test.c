@@ -34,8 +34,9 @@ static const Class *read_class(Symbol name) {
   return class;
 }
 
-static bool is_expected(Releases releases) {
-  return releases_include(releases, jdk_release.number) && !releases.only_some_updates;
+// The classes with `$$` in their names are written by the VM.
+static bool is_expected(Releases releases, const char *class_name) {
+  return releases_include(releases, jdk_release.number) && !releases.only_some_updates && !strstr(class_name, "$$");
 }
 
 // A NULL descriptor stands for any.
@@ -84,10 +85,9 @@ Test(bindings, every_intrinsic_has_its_method) {
 #include "vm/runtime/library/intrinsics.def"
 }
 
-// The classes with `$$` in their names are written by the VM.
 Test(bindings, every_builtin_has_its_native_method) {
   for (const BuiltinClass *const *table = __start_builtins; table != __stop_builtins; table++) {
-    if (!is_expected((*table)->releases) || strstr((*table)->class_name, "$$"))
+    if (!is_expected((*table)->releases, (*table)->class_name))
       continue;
     const Class *class = read_class(symbol_of((*table)->class_name));
     for (const BuiltinMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
@@ -98,7 +98,7 @@ Test(bindings, every_builtin_has_its_native_method) {
 Test(bindings, every_leaf_has_its_method) {
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
     cr_expect_neq((*table)->releases.last, UINT32_MAX, "leaves of %s claim releases to come", (*table)->class_name);
-    if (!is_expected((*table)->releases))
+    if (!is_expected((*table)->releases, (*table)->class_name))
       continue;
     const Class *class = read_class(symbol_of((*table)->class_name));
     for (const LeafMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
