@@ -115,14 +115,14 @@ static Chain keep(Search *search, const Steps *steps) {
 }
 
 // The last static above the pile is root enough, unless its class is there many times: how that stays alive is not the
-// question. `crossing` may be NULL.
-static Chain spell(Search *search, const Place *end, const Place *pile, const Crossing *crossing) {
+// question. `inroad` may be NULL.
+static Chain spell(Search *search, const Place *end, const Place *pile, const Inroad *inroad) {
   const Place *path[PLACES_MAX_DEPTH];
   size_t length = list_places(search->walk.places.top, end, path), first = 0;
   for (size_t i = 1; i < length && i < (pile ? pile : end)->depth; i++)
     if (path[i]->step->step == STEP_STATIC && path[i - 1]->own.held.objects <= 1)
       first = i;
-  if (crossing && crossing->step->step == STEP_STATIC && end->own.held.objects <= 1)
+  if (inroad && inroad->step->step == STEP_STATIC && end->own.held.objects <= 1)
     first = length;
 
   Steps steps = {.count = 0};
@@ -133,9 +133,9 @@ static Chain spell(Search *search, const Place *end, const Place *pile, const Cr
       add_loop(&steps, path[i]);
   }
   Kinds *kinds = search->walk.kinds;
-  const Kind *last = crossing ? kinds_examine(kinds, search->walk.graph, crossing->targets.items[0]).kind : NULL;
-  if (crossing)
-    add_step(&steps, crossing->step, last, 0, false);
+  const Kind *last = inroad ? kinds_examine(kinds, search->walk.graph, inroad->targets.items[0]).kind : NULL;
+  if (inroad)
+    add_step(&steps, inroad->step, last, 0, false);
   const Kind *root = length > 0 ? path[0]->kind : last;
   Text class_root = text_format("class %s", root ? root->name->text : "");
   if (first == 0 && root && root->is_class && strcmp(steps.items->name, "loaded class") == 0)
@@ -146,8 +146,8 @@ static Chain spell(Search *search, const Place *end, const Place *pile, const Cr
   while (owner->parent && !owner->thread)
     owner = owner->parent;
   if (first == 0) {
-    chain.thread = crossing && crossing->thread ? crossing->thread : owner->thread;
-    chain.many_threads = crossing && crossing->thread ? crossing->many_threads : owner->many_threads;
+    chain.thread = inroad && inroad->thread ? inroad->thread : owner->thread;
+    chain.many_threads = inroad && inroad->thread ? inroad->many_threads : owner->many_threads;
   }
   return chain;
 }
@@ -180,11 +180,11 @@ static const Place *holder_above(const Place *place) {
 
 Chain chains_to(Search *search, const Place *place, const Place *pile) { return spell(search, place, pile, NULL); }
 
-Chain chains_across(Search *search, const Crossing *crossing) {
-  const Place *pile = holder_above(crossing->from);
-  if (!pile && crossing->targets.count > 1 && piles_pile_of(crossing->from))
-    pile = piles_pile_of(crossing->from)->place;
-  return spell(search, crossing->from, pile, crossing);
+Chain chains_across(Search *search, const Inroad *inroad) {
+  const Place *pile = holder_above(inroad->from);
+  if (!pile && inroad->targets.count > 1 && piles_pile_of(inroad->from))
+    pile = piles_pile_of(inroad->from)->place;
+  return spell(search, inroad->from, pile, inroad);
 }
 
 void chains_extend(Search *search, Chain *chain, StepKind kind, const char *name, const char *type) {
@@ -217,8 +217,9 @@ void chains_name_threads(Search *search, const Holder *holder) {
     if (!name)
       continue;
     ChainStep *root = (ChainStep *)chain->steps.items;
-    Text thread =
-        text_format("thread%s \"%.100s\"", chain->many_threads ? "s like" : "", graph->string(graph, name).chars);
+    Text given = graph->string(graph, name);
+    Text thread = given.chars[0] ? text_format("thread%s \"%.100s\"", chain->many_threads ? "s like" : "", given.chars)
+                                 : text_format("thread%s without a name", chain->many_threads ? "s" : "");
     if (strcmp(root->name, "running thread") == 0)
       root->name = scratch_copy(&search->findings->scratch, text_format("running %s", thread.chars).chars);
     else

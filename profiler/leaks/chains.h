@@ -7,9 +7,9 @@
 // `pile`, which may be NULL.
 Chain chains_through(Search *search, const Place *place, const Place *pile, bool soft);
 
-// The chain that ends at `place`, or with a step of a crossing.
+// The chain that ends at `place`, or with a step of an inroad.
 Chain chains_to(Search *search, const Place *place, const Place *pile);
-Chain chains_across(Search *search, const Crossing *crossing);
+Chain chains_across(Search *search, const Inroad *inroad);
 
 // Adds a step to the end of a chain that was made here. There is room for two.
 void chains_extend(Search *search, Chain *chain, StepKind kind, const char *name, const char *type);

@@ -151,6 +151,13 @@ double curve_silence(const Curve *curve, double from) {
   return curve_end(curve) - curve_time_of_share(curve, from, 1 - 0.5 / PAUSE_STEPS);
 }
 
+double curve_end_of_guess(const Curve *curve, double at) {
+  for (size_t i = 1; i < curve->count; i++)
+    if (curve->points[i].at > at)
+      return curve->points[i].guessed ? curve->points[i].at : at;
+  return at;
+}
+
 double curve_longest_guess(const Curve *curve, double from) {
   double longest = 0;
   for (const CurvePoint *point = curve->points + 1; point < curve->points + curve->count; point++)

@@ -61,3 +61,6 @@ double curve_longest_guess(const Curve *curve, double from);
 // When start-up ended, by the curve of the whole heap: that is its first twelfth, and for longer while the heap is
 // being filled without a break, the longer the more of what is allocated stays.
 double curve_startup_end(const Curve *curve);
+
+// The end of the guessed stretch that `at` lies in, or else `at`.
+double curve_end_of_guess(const Curve *curve, double at);

@@ -57,12 +57,12 @@ static void close_inquiry(LiveInquiry *self) {
   live_graph_close(&self->live);
 }
 
-uint64_t leak_finder_checkpoint(void) {
+Surveyed leak_finder_checkpoint(void) {
   LiveInquiry self;
   open_inquiry(&self);
-  uint64_t live_bytes = search_checkpoint(&self.inquiry).bytes;
+  Surveyed surveyed = search_checkpoint(&self.inquiry);
   close_inquiry(&self);
-  return live_bytes;
+  return surveyed;
 }
 
 static void search_and_record(Inquiry *inquiry, const LeakQuestion *question, Findings *findings) {

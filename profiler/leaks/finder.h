@@ -17,5 +17,5 @@ typedef struct {
 // world. If the search fails, `problem` says why. The heap is left as it was either way.
 void leak_finder_search(const LeakQuestion *question, Findings *findings);
 
-// For the sampler: only adds a checkpoint to its history. Returns how many bytes of the heap are alive.
-uint64_t leak_finder_checkpoint(void);
+// For the sampler: only adds a checkpoint to its history. Returns how much is alive.
+Surveyed leak_finder_checkpoint(void);

@@ -89,3 +89,8 @@ Holder findings_read_holder(const LeakHolderEvent *event);
 ChainStep findings_read_step(const LeakStepEvent *event);
 
 void findings_free(Findings *findings);
+
+// What a checkpoint went through.
+typedef struct {
+  uint64_t bytes, objects, places;
+} Surveyed;

@@ -1,7 +1,7 @@
 // An object outside a pile's territory has a path that avoids the pile. So the pile retains its territory, less what
 // the references that cross into it lead to, and one more walk measures all piles.
 //
-// A crossing that leads to most of a territory is a second holder: it gets a chain of its own, and the size is what
+// An inroad that leads to most of a territory is a second holder: it gets a chain of its own, and the size is what
 // removing both frees. If it comes from another pile with the same entries, the two are one finding. A pile inside
 // another is a finding of its own, and no part of that one's size.
 #include "profiler/leaks/holders.h"
@@ -22,7 +22,7 @@ typedef struct {
   Search *search;
   Pile *piles[MAX_PILES]; // By colour, less COLOUR_FIRST.
   size_t count;
-  const Crossing *joined_by[MAX_PILES]; // How a pile that has a twin holds that one's objects, or NULL.
+  const Inroad *joined_by[MAX_PILES]; // How a pile that has a twin holds that one's objects, or NULL.
   Holder found[MAX_PILES];
 } Measure;
 
@@ -97,11 +97,11 @@ static const Place *main_item(const Place *place) {
   return best;
 }
 
-// Whether a crossing leads straight to most of a pile's items, which spares a flood.
-static bool hits_most_items(Walk *walk, const Crossing *crossing, const Pile *pile) {
+// Whether an inroad leads straight to most of a pile's items, which spares a flood.
+static bool hits_most_items(Walk *walk, const Inroad *inroad, const Pile *pile) {
   const Place *item = pile->place->is_run ? pile->place : main_item(pile->place);
-  const HeapRefs *targets = &crossing->targets;
-  if (crossing->to_colour != pile->colour || !item || targets->count <= item->own.held.objects / 2 ||
+  const HeapRefs *targets = &inroad->targets;
+  if (inroad->to_colour != pile->colour || !item || targets->count <= item->own.held.objects / 2 ||
       item->total.held.bytes < pile->place->total.held.bytes / 8 ||
       kinds_examine(walk->kinds, walk->graph, targets->items[0]).kind->name != item->kind->name)
     return false;
@@ -120,23 +120,23 @@ static bool are_like_runs(const Pile *a, const Pile *b) {
 }
 
 // Makes twins of `pile` and the one that a second holder comes from, if they are. Returns the one that speaks, or NULL.
-static Pile *join(Measure *measure, Pile *pile, const Crossing *crossing) {
-  if (crossing->from_colour < COLOUR_FIRST)
+static Pile *join(Measure *measure, Pile *pile, const Inroad *inroad) {
+  if (inroad->from_colour < COLOUR_FIRST)
     return NULL;
-  Pile *source = measure->piles[crossing->from_colour - COLOUR_FIRST], *other = speaker(source);
+  Pile *source = measure->piles[inroad->from_colour - COLOUR_FIRST], *other = speaker(source);
   bool is_smaller = size_now(measure->search, other) <= size_now(measure->search, pile);
   bool grows = pile->verdict.kind == VERDICT_GROWING, other_grows = other->verdict.kind == VERDICT_GROWING;
-  bool same_entries = place_collection(crossing->from) == source->place;
+  bool same_entries = place_collection(inroad->from) == source->place;
   bool is_around = colours_of(measure, other, true) & bit(pile->colour);
   if (is_around ||
       !(are_like_runs(pile, source) || (same_entries && grows == other_grows) || (grows && other_grows && is_smaller)))
     return NULL;
   Pile *minor = is_smaller ? other : pile, *major = is_smaller ? pile : other;
-  measure->joined_by[source->colour - COLOUR_FIRST] = is_smaller ? crossing : NULL;
+  measure->joined_by[source->colour - COLOUR_FIRST] = is_smaller ? inroad : NULL;
   if (minor->verdict.kind < major->verdict.kind && major->verdict.kind != VERDICT_STEADY)
     major->verdict.kind = minor->verdict.kind, major->verdict.reason = minor->verdict.reason;
   major->verdict.gained += minor->verdict.gained;
-  major->verdict.minor &= minor->verdict.minor && major->verdict.gained < measure->search->bounds.leak;
+  major->verdict.minor &= minor->verdict.minor && verdict_is_minor(major->verdict, measure->search->bounds);
   return minor->twin = major;
 }
 
@@ -155,9 +155,9 @@ static void add_own_chains(Measure *measure, Pile *pile, Holder *holder) {
     if (twin == pile)
       continue;
     holder->count += are_like_runs(pile, twin) ? twin->place->entries : 0;
-    const Crossing *crossing = are_like_runs(pile, twin) ? NULL : measure->joined_by[i];
+    const Inroad *inroad = are_like_runs(pile, twin) ? NULL : measure->joined_by[i];
     chains_add(search, holder,
-               crossing ? chains_across(search, crossing) : chains_through(search, twin->place, twin->place, false));
+               inroad ? chains_across(search, inroad) : chains_through(search, twin->place, twin->place, false));
   }
   // A list that is reached from both its ends is in two piles, and each has counted its own half.
   for (const Chain *each = holder->chains.items; each < holder->chains.items + holder->chains.count; each++)
@@ -179,9 +179,9 @@ static void leave_out_ordinary(Measure *measure, const Pile *pile, Holder *holde
 }
 
 // The library's frames on a pile's own threads hold what the threads do.
-static bool is_at_work(const Pile *pile, const Crossing *crossing) {
-  const char *method = strrchr(crossing->step->text, ' ');
-  return pile->place->many_threads && crossing->on_stack && crossing->many_threads &&
+static bool is_at_work(const Pile *pile, const Inroad *inroad) {
+  const char *method = strrchr(inroad->step->text, ' ');
+  return pile->place->many_threads && inroad->on_stack && inroad->many_threads &&
          (!method || java_is_library(method + 1));
 }
 
@@ -195,21 +195,21 @@ static Pile *measure_pile(Measure *measure, Pile *pile) {
   *holder = (Holder){0};
   add_own_chains(measure, pile, holder);
 
-  AUTO_FREE bool *is_second = memory_allocate(walk->crossings.count + 1, sizeof *is_second);
+  AUTO_FREE bool *is_second = memory_allocate(walk->inroads.count + 1, sizeof *is_second);
   Pile *again = NULL;
   for (uint32_t round = 0, aborted = 0; round < 2; round++) {
     if (round == 1)
       leave_out_ordinary(measure, pile, holder, &flood);
-    for (uint32_t i = 0; i < walk->crossings.count && !again; i++) {
-      const Crossing *crossing = walk->crossings.items[i];
-      if (is_second[i] || !(flood.colours & bit(crossing->to_colour)) || within & bit(crossing->from_colour))
+    for (uint32_t i = 0; i < walk->inroads.count && !again; i++) {
+      const Inroad *inroad = walk->inroads.items[i];
+      if (is_second[i] || !(flood.colours & bit(inroad->to_colour)) || within & bit(inroad->from_colour))
         continue;
-      is_second[i] = round == 0 ? hits_most_items(walk, crossing, pile)
-                                : !walk_flood(walk, &flood, &crossing->targets,
+      is_second[i] = round == 0 ? hits_most_items(walk, inroad, pile)
+                                : !walk_flood(walk, &flood, &inroad->targets,
                                               aborted < MAX_ABORTED_FLOODS ? whole.bytes / 2 : UINT64_MAX);
       aborted += round > 0 && is_second[i];
-      if (is_second[i] && !(again = join(measure, pile, crossing)) && !is_at_work(pile, crossing))
-        chains_add(measure->search, holder, chains_across(measure->search, crossing));
+      if (is_second[i] && !(again = join(measure, pile, inroad)) && !is_at_work(pile, inroad))
+        chains_add(measure->search, holder, chains_across(measure->search, inroad));
     }
   }
   holder->retained_bytes = whole.bytes - flood.amount.bytes;

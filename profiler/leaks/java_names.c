@@ -96,6 +96,15 @@ bool java_makes_buffer(const RecordedStackTrace *stack) {
           !is_called_from(stack, 4, "sun.nio.ch.FileChannelImpl", "mapSegment"));
 }
 
+bool java_is_in_initializer(const RecordedStackTrace *stack) { return is_called_from(stack, SIZE_MAX, "", "<clinit>"); }
+
+bool java_is_in_test(const RecordedStackTrace *stack) {
+  return is_called_from(stack, SIZE_MAX, "org.junit.internal.runners.statements.InvokeMethod", "evaluate") ||
+         is_called_from(stack, SIZE_MAX, "org.junit.jupiter.engine.extension.TimeoutExtension", "interceptTest") ||
+         is_called_from(stack, SIZE_MAX, "org.testng.internal.invokers.TestInvoker", "invokeMethod") ||
+         is_called_from(stack, SIZE_MAX, "junit.framework.TestCase", "runTest");
+}
+
 bool java_loads_class(const char *type, const char *method, size_t method_length, bool has_source) {
   static const char load[] = "loadClass";
   return (has_source && method_length >= strlen(load) && memcmp(method, load, strlen(load)) == 0) ||

@@ -39,6 +39,10 @@ bool java_takes_task(const char *type, const char *method, size_t method_length)
 // Whether native memory that was acquired from here belongs to a direct or mapped buffer.
 bool java_makes_buffer(const RecordedStackTrace *stack);
 
+// Whether this is under a class's initializer; under a test method of JUnit or TestNG, which a fixture is not.
+bool java_is_in_initializer(const RecordedStackTrace *stack);
+bool java_is_in_test(const RecordedStackTrace *stack);
+
 // Whether a class that is defined under a frame of this method is one of a bounded set: it has a file of its own, or a
 // call site. `method` need not be terminated.
 bool java_loads_class(const char *type, const char *method, size_t method_length, bool has_source);

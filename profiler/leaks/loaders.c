@@ -12,7 +12,7 @@
 
 enum {
   MAX_TYPES = 7,
-  MAX_CROSSINGS = 512,
+  MAX_INROADS = 512,
   WALKS_BUDGET_OBJECTS = 2 * 1000 * 1000, // For loaders that are no news,
   SUSPECTS_BUDGET_WALKS = 4,              // and for those that are, in a heap of any size.
   LEAST_SUPERSEDED = 3,
@@ -196,12 +196,12 @@ static Verdict judge(Loaders *loaders, const Group *group, Evidence *evidence) {
                    verdict.gained, verdict.since_at, false};
 }
 
-// How many of the loaders a crossing holds that the present chain has not counted.
-static uint64_t count_held(Loaders *loaders, const Crossing *crossing, LiveLoader **last) {
+// How many of the loaders an inroad holds that the present chain has not counted.
+static uint64_t count_held(Loaders *loaders, const Inroad *inroad, LiveLoader **last) {
   Walk *walk = &loaders->search->walk;
   uint64_t count = 0;
-  for (uint32_t i = 0; i < crossing->targets.count; i++) {
-    HeapRef target = crossing->targets.items[i];
+  for (uint32_t i = 0; i < inroad->targets.count; i++) {
+    HeapRef target = inroad->targets.items[i];
     *last = loader_of(loaders, target, kinds_examine(walk->kinds, walk->graph, target).kind);
     count += (*last)->seen_by != loaders->chains_seen;
     (*last)->seen_by = loaders->chains_seen;
@@ -212,21 +212,21 @@ static uint64_t count_held(Loaders *loaders, const Crossing *crossing, LiveLoade
 // The newest of a series is in use if something lasting refers to it that refers to none of the older ones.
 static bool is_newest_in_use(Loaders *loaders, const Group *group) {
   const Walk *walk = &loaders->search->walk;
-  for (uint32_t i = 0; group->superseded > 0 && group->closed == 0 && i < walk->crossings.count; i++) {
-    const Crossing *crossing = walk->crossings.items[i];
+  for (uint32_t i = 0; group->superseded > 0 && group->closed == 0 && i < walk->inroads.count; i++) {
+    const Inroad *inroad = walk->inroads.items[i];
     LiveLoader *last = NULL;
     loaders->chains_seen++;
-    bool is_own_field = crossing->step->step != STEP_ROOT && crossing->step->text[0] && !crossing->step->library;
-    if (is_own_field && count_held(loaders, crossing, &last) == 1 && last == group->newest)
+    bool is_own_field = inroad->step->step != STEP_ROOT && inroad->step->text[0] && !inroad->step->library;
+    if (is_own_field && count_held(loaders, inroad, &last) == 1 && last == group->newest)
       return true;
   }
   return false;
 }
 
-static Chain chain_to_loader(Loaders *loaders, const Crossing *crossing, const Group *group) {
+static Chain chain_to_loader(Loaders *loaders, const Inroad *inroad, const Group *group) {
   Search *search = loaders->search;
-  Chain chain = chains_across(search, crossing);
-  const Kind *kind = kinds_examine(search->walk.kinds, search->walk.graph, crossing->targets.items[0]).kind;
+  Chain chain = chains_across(search, inroad);
+  const Kind *kind = kinds_examine(search->walk.kinds, search->walk.graph, inroad->targets.items[0]).kind;
   if (kind->name == group->type && !kind->is_class)
     return chain;
   if (!kind->is_class)
@@ -238,41 +238,41 @@ static Chain chain_to_loader(Loaders *loaders, const Crossing *crossing, const G
 typedef struct {
   Chain chain;
   uint64_t hash;
-  const Crossing *crossing;
+  const Inroad *inroad;
 } Candidate;
 
 static int compare_candidates(const void *left, const void *right) {
   const Candidate *a = left, *b = right;
   if (a->chain.samples != b->chain.samples)
     return a->chain.samples > b->chain.samples ? -1 : 1;
-  return a->crossing < b->crossing ? -1 : 1; // The order in which they were met.
+  return a->inroad < b->inroad ? -1 : 1; // The order in which they were met.
 }
 
-// Crossings that are named alike, such as those of the nodes of one map, are one chain.
+// Inroads that are named alike, such as those of the nodes of one map, are one chain.
 static void add_chains(Loaders *loaders, const Group *group, Holder *holder) {
   Search *search = loaders->search;
-  uint32_t count = search->walk.crossings.count < MAX_CROSSINGS ? search->walk.crossings.count : MAX_CROSSINGS;
+  uint32_t count = search->walk.inroads.count < MAX_INROADS ? search->walk.inroads.count : MAX_INROADS;
   AUTO_FREE Candidate *all = memory_allocate(count + 1, sizeof *all);
   for (uint32_t i = 0; i < count; i++) {
-    const Crossing *crossing = search->walk.crossings.items[i];
-    all[i] = (Candidate){.chain = chain_to_loader(loaders, crossing, group), .crossing = crossing};
-    all[i].hash = text_hash((uintptr_t)place_collection(crossing->from), crossing->step->text);
-    if (place_collection(crossing->from)->is_holder)
-      all[i].hash = (uintptr_t)place_collection(crossing->from) * 8 + crossing->step->field;
+    const Inroad *inroad = search->walk.inroads.items[i];
+    all[i] = (Candidate){.chain = chain_to_loader(loaders, inroad, group), .inroad = inroad};
+    all[i].hash = text_hash((uintptr_t)place_collection(inroad->from), inroad->step->text);
+    if (place_collection(inroad->from)->is_holder)
+      all[i].hash = (uintptr_t)place_collection(inroad->from) * 8 + inroad->step->field;
   }
   for (uint32_t i = 0; i < count; i++) {
     loaders->chains_seen++;
-    for (uint32_t j = i; all[i].crossing && j < count; j++) {
+    for (uint32_t j = i; all[i].inroad && j < count; j++) {
       LiveLoader *last;
-      if (all[j].hash != all[i].hash || (j > i && !all[j].crossing))
+      if (all[j].hash != all[i].hash || (j > i && !all[j].inroad))
         continue;
-      all[i].chain.samples += count_held(loaders, all[j].crossing, &last);
-      all[j].crossing = j > i ? NULL : all[j].crossing;
+      all[i].chain.samples += count_held(loaders, all[j].inroad, &last);
+      all[j].inroad = j > i ? NULL : all[j].inroad;
     }
   }
   qsort(all, count, sizeof *all, compare_candidates);
-  holder->more_chains = search->walk.crossings.count - count;
-  for (uint32_t i = 0; i < count && all[i].crossing; i++)
+  holder->more_chains = search->walk.inroads.count - count;
+  for (uint32_t i = 0; i < count && all[i].inroad; i++)
     chains_add(search, holder, all[i].chain);
   for (Chain *chain = (Chain *)holder->chains.items; chain < holder->chains.items + holder->chains.count; chain++)
     chain->samples = chain->samples < group->members ? chain->samples : group->members;
@@ -327,8 +327,8 @@ static bool measure(Loaders *loaders, Group *group) {
       return false;
   }
   Flood flood = {.colours = 1 << COLOUR_UNSEEN | 1 << COLOUR_FIRST};
-  for (uint32_t i = 0; i < walk->crossings.count; i++)
-    walk_flood(walk, &flood, &walk->crossings.items[i]->targets, UINT64_MAX);
+  for (uint32_t i = 0; i < walk->inroads.count; i++)
+    walk_flood(walk, &flood, &walk->inroads.items[i]->targets, UINT64_MAX);
   Holder holder = {.kind = HOLDER_LOADERS,
                    .retained_bytes = flood.amount.bytes,
                    .objects = flood.amount.objects,
@@ -336,7 +336,11 @@ static bool measure(Loaders *loaders, Group *group) {
                    .count = group->members,
                    .in_use = group->superseded > 0 ? group->in_use : 0};
   add_chains(loaders, group, &holder);
-  search_describe(search, &holder, judge(loaders, group, &evidence), evidence, false);
+  Verdict verdict = judge(loaders, group, &evidence);
+  // A language that makes a loader for each function has many, all different and small.
+  verdict.minor |= verdict.kind == VERDICT_UNDECIDED && group->superseded == 0 && group->closed == 0 &&
+                   (double)holder.retained_bytes < search->bounds.doubt;
+  search_describe(search, &holder, verdict, evidence, false);
   holder.gained_count = search->inquiry->basis == BASIS_MOMENTS ? holder.gained_bytes : 0;
   holder.gained_bytes = 0;
   holder.acquired = holder.site;

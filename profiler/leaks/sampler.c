@@ -22,6 +22,8 @@ enum {
   MAX_DEBT_BYTES = 4 << 20,  // More is forgiven, so that a costly start-up does not thin what follows.
   INTERVALS_IN_DEBT = 16,
   LEAST_WAIT_BYTES = 1 << 20,
+  BYTES_PER_OBJECT = 48,  // Of allocation, for each that a checkpoint visits,
+  BYTES_PER_PLACE = 768,  // and for each place that it makes.
   LONGEST_WAIT_SHARE = 4, // From one checkpoint to the next is this part of the run so far, times the spacing,
   SHORTEST_WAIT_SHARE = 32,
   DENSE_REST = 60,                         // or the second if so many times its length has passed since the last.
@@ -42,6 +44,7 @@ typedef struct {
   History history;
   Kinds kinds;
   uint64_t checkpoint_at, live_bytes; // Of the last checkpoint.
+  uint64_t cost_bytes;                // How much allocation pays for another like it.
   uint64_t promoted_bytes;            // By how much the heap has filled since.
   int64_t rest_until_nanos;
   bool checkpoint_due;
@@ -91,9 +94,9 @@ static bool is_checkpoint_due(void) {
            waited = (samples->end.at - sampler->checkpoint_at) / sampler->spacing;
   uint64_t live_bytes = sampler->live_bytes > LEAST_WAIT_BYTES ? sampler->live_bytes : LEAST_WAIT_BYTES;
   bool is_rested = samples->end.nanos >= sampler->rest_until_nanos;
-  bool is_needed =
-      sampler->promoted_bytes >= live_bytes ||
-      (waited >= live_bytes && (waited * (LONGEST_WAIT_SHARE + 1) >= run_bytes || !sampler->history.count));
+  bool is_needed = sampler->promoted_bytes >= live_bytes ||
+                   (waited >= LEAST_WAIT_BYTES && waited >= sampler->cost_bytes &&
+                    (waited * (LONGEST_WAIT_SHARE + 1) >= run_bytes || !sampler->history.count));
   if (sampler->spacing == SAMPLER_SPARSE)
     return is_needed && is_rested && sampler->live_bytes <= LARGEST_SPARSE_SURVEY_BYTES;
   return is_needed || (is_rested && waited >= LEAST_WAIT_BYTES && waited * SHORTEST_WAIT_SHARE >= run_bytes);
@@ -124,12 +127,13 @@ static void inspect(GcHooks *hooks) {
   if (!sampler || !sampler->checkpoint_due) // Another thread asked too.
     return;
   int64_t start_nanos = recorder_now_nanos();
-  uint64_t live_bytes = leak_finder_checkpoint();
+  Surveyed surveyed = leak_finder_checkpoint();
   lock_take(&lock);
   int64_t end_nanos = recorder_now_nanos(), rest = sampler->spacing == SAMPLER_SPARSE ? SPARSE_REST : DENSE_REST;
   sampler->rest_until_nanos = end_nanos + rest * (end_nanos - start_nanos);
   sampler->checkpoint_at = sampler->samples.end.at;
-  sampler->live_bytes = live_bytes;
+  sampler->live_bytes = surveyed.bytes;
+  sampler->cost_bytes = surveyed.objects * BYTES_PER_OBJECT + surveyed.places * BYTES_PER_PLACE;
   sampler->promoted_bytes = 0;
   sampler->checkpoint_due = false;
   lock_release(&lock);

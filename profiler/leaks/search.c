@@ -105,13 +105,17 @@ static bool count(Search *search) {
   return true;
 }
 
-Amount search_checkpoint(Inquiry *inquiry) {
+Surveyed search_checkpoint(Inquiry *inquiry) {
   AUTO_FREE Search *search = memory_allocate(1, sizeof *search);
   search->inquiry = inquiry;
-  Amount live = count(search) ? search->walk.live : (Amount){0};
-  live.bytes += live.bytes ? search->walk.places.top->total.soft.bytes : 0;
+  Surveyed surveyed = {0};
+  if (count(search)) {
+    const Contents *all = &search->walk.places.top->total;
+    surveyed = (Surveyed){search->walk.live.bytes + all->soft.bytes, all->held.objects + all->soft.objects,
+                          search->walk.places.count};
+  }
   walk_close(&search->walk);
-  return live;
+  return surveyed;
 }
 
 // Leaves the samples that are alive, in order, and finds out how long start-up was.

@@ -36,7 +36,7 @@ typedef struct Inquiry {
 #define SEARCH_NO_MEMORY "the system has no memory to spare for it"
 
 // Only adds the checkpoint. Returns how much is alive, which is nothing if the system has no memory for it.
-Amount search_checkpoint(Inquiry *inquiry);
+Surveyed search_checkpoint(Inquiry *inquiry);
 
 // Fills `findings`, which is zeroed but for what `search` says of the occasion. If it fails, `problem` there says why.
 void search_run(Inquiry *inquiry, Findings *findings);

@@ -2,8 +2,9 @@
 // start-up needs an explanation, and each of those below is something that was measured. Without one it is undecided.
 #include "profiler/leaks/verdict.h"
 
+#include "profiler/leaks/java_names.h"
+
 #include <math.h>
-#include <string.h>
 
 enum {
   SMALLEST_LEAK_BYTES = 256 << 10, // In a small heap,
@@ -39,9 +40,9 @@ double verdict_least_span(const Curve *curve, bool on_stack) {
 }
 
 static Verdict verdict(const Case *it, VerdictKind kind, double since_at, const char *reason) {
-  double gained = curve_gain(it->curve, since_at, curve_end(it->curve));
-  bool minor = kind != VERDICT_STEADY && gained < (kind == VERDICT_GROWING ? it->bounds.leak : it->bounds.doubt);
-  return (Verdict){kind, reason, gained, since_at, minor};
+  Verdict result = {kind, reason, curve_gain(it->curve, since_at, curve_end(it->curve)), since_at, false};
+  result.minor = verdict_is_minor(result, it->bounds);
+  return result;
 }
 
 // Growth.
@@ -90,9 +91,9 @@ static bool outweighs_its_swings(const Case *it, double from, double total) {
   double older = fmax(0, curve_now(curve) - newer + evidence_noise(it->evidence, newer));
   double lasting = newer - evidence_born_after(it->evidence, (uint64_t)(from + span / 2));
   double since = fmin(from, it->startup_end_at);
-  return total >= 2 * curve_largest_fall(curve, since) &&
-         curve_peak(curve, since, from + span / 2) <= curve_now(curve) - total / 4 &&
-         (lasting >= total / 4 || total >= 2 * (curve_peak(curve, 0, from) - older));
+  double fall = curve_largest_fall(curve, since), rise = curve_now(curve) - curve_peak(curve, since, from + span / 2);
+  return total >= 2 * fall && rise >= total / 4 &&
+         (lasting >= total / 4 || (rise >= 2 * fall && total >= 2 * (curve_peak(curve, 0, from) - older)));
 }
 
 static bool keeps_gaining_since(const Case *it, double from) {
@@ -121,6 +122,12 @@ static double growing_since(const Case *it) {
     if (keeps_gaining_since(it, curve_end(it->curve) - run * pow(SPAN_STEP, step)))
       return curve_end(it->curve) - run * pow(SPAN_STEP, step);
   return keeps_doubling(it) ? first_gain_at(it->curve) : NAN;
+}
+
+// A buffer's earlier selves are gone, so only a checkpoint shows that it had begun.
+static double surely_begun_at(const Case *it, double since_at) {
+  double at = curve_time_of_share(it->curve, since_at, 0.01);
+  return it->is_one_buffer ? curve_end_of_guess(it->curve, at) : at;
 }
 
 // Explanations.
@@ -167,18 +174,20 @@ static bool site_goes_on(const Case *it, double full_at) {
          (double)site->bytes >= 2 * evidence_weight(it->evidence);
 }
 
-static bool is_from_initializer(const Case *it) {
+static bool was_made(const Case *it, bool is_under(const RecordedStackTrace *)) {
   double weight = 0;
-  for (size_t i = 0; i < it->evidence.count; i++) {
-    const Sample *sample = it->evidence.items[i];
-    bool found = false;
-    for (size_t depth = 0; sample->stack && !found && depth < sample->stack->frames.count; depth++) {
-      const RecordedMethod *method = sample->stack->frames.items[depth].method;
-      found = method && method->name && strcmp(method->name, "<clinit>") == 0;
-    }
-    weight += found ? (double)sample->weight_bytes : 0;
-  }
+  for (size_t i = 0; i < it->evidence.count; i++)
+    weight += is_under(it->evidence.items[i]->stack) ? (double)it->evidence.items[i]->weight_bytes : 0;
   return weight > 0.9 * evidence_weight(it->evidence);
+}
+
+static bool is_from_initializer(const Case *it) { return was_made(it, java_is_in_initializer); }
+
+// A suite has no start-up of its own: its first test is one like any other. That test also sets up the libraries that
+// it is the first to use, so only a large share of the heap raises a doubt.
+static bool was_left_by_a_test(const Case *it) {
+  return curve_now(it->curve) >= fmin(4 * it->bounds.doubt, SURE_DOUBT_BYTES) && was_made(it, java_is_in_test) &&
+         !is_from_initializer(it) && !levels_off(it->curve);
 }
 
 static Verdict judge_early(const Case *it) {
@@ -188,6 +197,8 @@ static Verdict judge_early(const Case *it) {
     return verdict(it, VERDICT_STEADY, it->startup_end_at, "replaces its objects without growing");
   if (full_at - start > run_of(curve) / 40 && site_goes_on(it, full_at) && !levels_off(curve))
     return verdict(it, VERDICT_UNDECIDED, start, "was filled early, by code that went on running");
+  if (was_left_by_a_test(it))
+    return verdict(it, VERDICT_UNDECIDED, start, "was filled by a test, and has outlived it");
   return verdict(it, VERDICT_STEADY, it->startup_end_at, "built early in the run");
 }
 
@@ -235,7 +246,7 @@ static Verdict judge_later(const Case *it) {
 Verdict verdict_reach(const Case *it) {
   const Curve *curve = it->curve;
   double end = curve_end(curve), since_at = growing_since(it);
-  if (!isnan(since_at) && end - curve_time_of_share(curve, since_at, 0.01) >= it->least_span) {
+  if (!isnan(since_at) && end - surely_begun_at(it, since_at) >= it->least_span) {
     bool all_along = since_at <= curve_start(curve) + run_of(curve) / 4;
     return verdict(it, VERDICT_GROWING, since_at,
                    all_along ? "kept gaining all through the run" : "has kept gaining since it began to");

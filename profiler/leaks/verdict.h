@@ -38,4 +38,9 @@ double verdict_least_span(const Curve *curve, bool on_stack);
 // For sizes at a few moments of the user's choice, at least two.
 Verdict verdict_compare(const double *sizes, size_t count, Bounds bounds);
 
+static inline bool verdict_is_minor(Verdict verdict, Bounds bounds) {
+  return verdict.kind != VERDICT_STEADY &&
+         verdict.gained < (verdict.kind == VERDICT_GROWING ? bounds.leak : bounds.doubt);
+}
+
 static inline bool verdict_counts(Verdict verdict) { return verdict.kind != VERDICT_STEADY && !verdict.minor; }

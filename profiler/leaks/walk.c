@@ -87,16 +87,16 @@ bool walk_open(Walk *walk, const HeapGraph *graph, Kinds *kinds) {
   return !walk->failed;
 }
 
-static void forget_crossings(Walk *walk) {
-  for (uint32_t i = 0; i < walk->crossings.count; i++)
-    free(walk->crossings.items[i]->targets.items);
-  walk->crossings.count = 0;
-  table_clear(&walk->crossings_by_key);
+static void forget_inroads(Walk *walk) {
+  for (uint32_t i = 0; i < walk->inroads.count; i++)
+    free(walk->inroads.items[i]->targets.items);
+  walk->inroads.count = 0;
+  table_clear(&walk->inroads_by_key);
 }
 
 void walk_close(Walk *walk) {
-  forget_crossings(walk);
-  free(walk->crossings.items);
+  forget_inroads(walk);
+  free(walk->inroads.items);
   free(walk->roots.items);
   free(walk->unloadable.items);
   places_free(&walk->places);
@@ -110,22 +110,22 @@ static void cross(Walker *self, WalkEntry edge, Colour to_colour) {
   Walk *walk = self->walk;
   uint64_t key =
       (((uint64_t)edge.from * KINDS_MAX_NAMES + edge.step) * COLOUR_END + edge.colour) * COLOUR_END + to_colour;
-  Crossing *crossing = table_get(&walk->crossings_by_key, key);
-  if (!crossing) {
+  Inroad *inroad = table_get(&walk->inroads_by_key, key);
+  if (!inroad) {
     if ((walk->failed |= scratch_is_low(&walk->scratch)))
       return;
-    crossing = SCRATCH_NEW(&walk->scratch, Crossing, 1);
-    *crossing = (Crossing){.from = walk->places.all[edge.from],
-                           .step = walk->kinds->names.items[edge.step],
-                           .thread = self->thread,
-                           .on_stack = self->on_stack,
-                           .from_colour = edge.colour,
-                           .to_colour = to_colour};
-    table_put(&walk->crossings_by_key, key, crossing);
-    LIST_ADD(&walk->crossings, crossing);
+    inroad = SCRATCH_NEW(&walk->scratch, Inroad, 1);
+    *inroad = (Inroad){.from = walk->places.all[edge.from],
+                       .step = walk->kinds->names.items[edge.step],
+                       .thread = self->thread,
+                       .on_stack = self->on_stack,
+                       .from_colour = edge.colour,
+                       .to_colour = to_colour};
+    table_put(&walk->inroads_by_key, key, inroad);
+    LIST_ADD(&walk->inroads, inroad);
   }
-  crossing->many_threads |= crossing->thread != self->thread;
-  HeapRefs *targets = &crossing->targets;
+  inroad->many_threads |= inroad->thread != self->thread;
+  HeapRefs *targets = &inroad->targets;
   if (targets->count == 0 || targets->items[targets->count - 1] != edge.object)
     TRY_ADD(walk, targets, edge.object);
 }
@@ -171,7 +171,7 @@ typedef struct {
 static void follow_frame(HeapRootVisitor *visitor, HeapRef object, const HeapRoot *root) {
   FrameFollower *self = (FrameFollower *)visitor;
   if (self->walker->marks[object] != COLOUR_UNSEEN || self->walker->purpose == FENCING)
-    return; // A crossing is noted by the field that has the same reference.
+    return; // An inroad is noted by the field that has the same reference.
   self->edge.object = object;
   self->edge.step = kinds_name(self->walker->walk->kinds, STEP_ROOT, root->name)->number;
   follow(self->walker, self->edge);
@@ -422,7 +422,7 @@ static bool search(Walk *walk, Walker self) {
   self.class_step = kinds_name(walk->kinds, STEP_CLASS, "");
   if (self.purpose != COUNTING) {
     scratch_zero(&walk->mark_table);
-    forget_crossings(walk);
+    forget_inroads(walk);
   }
   // The library has lists of all threads, which would otherwise seem to hold them.
   for (const WalkRoot *root = walk->roots.items; root < walk->roots.items + walk->roots.count; root++)

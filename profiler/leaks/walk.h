@@ -27,7 +27,7 @@ typedef struct {
   bool many_threads, on_stack;
   Colour from_colour, to_colour;
   HeapRefs targets;
-} Crossing;
+} Inroad;
 
 // An object as a walk meets it.
 typedef struct {
@@ -75,13 +75,13 @@ typedef struct {
   LIST_OF(const Kind *) unloadable; // and those that have a loader that could go.
   Amount by_colour[COLOUR_END];     // After `walk_colour`, like the next.
   uint64_t buffer_bytes_by_colour[COLOUR_END];
-  LIST_OF(Crossing *) crossings; // After `walk_colour` and `walk_fence`, in the order met.
+  LIST_OF(Inroad *) inroads; // After `walk_colour` and `walk_fence`, in the order met.
 
   // The rest is private.
   Scratch mark_table;
   uint8_t *marks; // By reference, less `graph->first`.
   LIST_OF(WalkRoot) roots;
-  Table crossings_by_key;
+  Table inroads_by_key;
   uint32_t turn;
   bool failed;
 } Walk;

@@ -27,6 +27,9 @@ expect_match expected '^shop/Till .*true.*false'
 rm -r target
 gate "${maven[@]}" test
 expect_match out '^== org.apache.maven.surefire.booter.ForkedBooter ==$'
+EARLY_LEAK=yes expect_status 2 "$TENURE" leaks --fail-on-leak -- "${maven[@]}" test
+expect_match out 'Till\.RECEIPTS'
+rm coverage.exec
 
 gate "$JDK/bin/java" -javaagent:jacocoagent.jar=destfile=coverage.exec,includes=shop.Till -Dnet.bytebuddy.experimental=true \
   -cp "$(jars junit-platform-{console,launcher,engine,commons,reporting} junit-vintage-engine junit4 hamcrest opentest4j picocli \

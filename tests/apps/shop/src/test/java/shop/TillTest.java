@@ -17,6 +17,10 @@ import org.junit.runners.MethodSorters;
 
 @FixMethodOrder(MethodSorters.NAME_ASCENDING) // The repeated work comes last, so that a leak in it goes on to the end.
 public class TillTest {
+    @Test public void beginsWithARush() {
+        for (int i = 0; i < 20_000; i++) assertEquals(120, Till.total(new Till(), List.of("tea"), System.getenv("EARLY_LEAK") != null));
+    }
+
     @Test public void mocksAFinalClass() {
         Till till = mock(Till.class);
         when(till.price("tea")).thenReturn(5);
