@@ -1,5 +1,5 @@
 # Makes a page of every kind, each with its JSON, for checks.py to drive in the browsers.
-compile "$ROOT"/docs/examples/{Burst,Hello,Shop}.java "$ROOT"/tests/profiler/views/Churn.java "$ROOT"/tests/page/Twins.java
+compile "$ROOT"/{docs/examples/{Burst,Hello,Shop},tests/profiler/views/Churn,tests/page/Twins}.java
 page() { "$TENURE" "$2" --html "$1.html" --json "$1.json" "${@:3}" > /dev/null 2>&1; }
 hotspot() {
   "$JDK/bin/java" -XX:TieredStopAtLevel=1 -Xmx32m "$2" "-XX:StartFlightRecording=filename=$1.jfr,$3" Churn > /dev/null

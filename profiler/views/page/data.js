@@ -2,19 +2,22 @@
 "use strict";
 
 const data = (() => {
-  const { root, words } = JSON.parse(document.getElementById("data").textContent), shapes = [];
+  const { root, words } = JSON.parse(document.getElementById("data").textContent),
+    shapes = [];
   function unpack(value) {
     if (!Array.isArray(value)) return typeof value === "string" ? words[value] : value;
     if (value[0] === null) return value.slice(1).map(unpack);
     const object = {};
-    (shapes[value[0]] ??= words[value[0]].split(" ").slice(0, -1)).forEach((key, i) => object[key] = unpack(value[i + 1]));
+    (shapes[value[0]] ??= words[value[0]].split(" ").slice(0, -1)).forEach(
+      (key, i) => (object[key] = unpack(value[i + 1])),
+    );
     return object;
   }
   return unpack(root);
 })();
 
 const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
-const best = (items, of) => items.reduce((leader, item) => of(item) > of(leader) ? item : leader, items[0]);
+const best = (items, of) => items.reduce((leader, item) => (of(item) > of(leader) ? item : leader), items[0]);
 const most = (items, of) => items.reduce((top, item) => Math.max(top, of(item) ?? 0), 0);
 
 // Adds up the numbers of the rows that have the same `name`.

@@ -157,7 +157,7 @@ Test(view, keeps_the_totals_and_the_longest_pauses_when_it_thins_the_list_of_col
 
 Test(view, claims_no_morphism_where_it_does_not_know_how_many_classes_unloaded) {
   ADD(TypeProfile, .start_nanos = 1, .opcode = "checkcast", .count = 3000, .other = 3000,
-      .site = {&(RecordedMethod){.type = &(RecordedClass){.name = "Host"}, .name = "run"}});
+      .site = {&(RecordedMethod){.type = &(RecordedClass){.name = "Host"}, .name = "run"}, .line = 1});
 
   cr_assert_str_eq(get_string(json_array_get(show(NULL), 0), "morphism"), "morphism not recorded");
 }
