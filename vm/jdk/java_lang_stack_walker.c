@@ -28,6 +28,12 @@ static void advance(Walk *walk) {
   walk->depth++;
 }
 
+static int32_t *find_monitors(const Thread *t, uint32_t *count) {
+  Thread carried = thread_virtual_part(t);
+  *count = (uint32_t)(carried.locks.top - carried.locks.base);
+  return held_monitor_depths(&carried);
+}
+
 // The JDK uses live frames only to say which monitors pin a virtual thread, and so they get nothing else.
 static bool note_monitors(Thread *t, const Walk *walk, Handle frames, int32_t index) {
   HANDLE_SCOPE(scope, t);
@@ -93,12 +99,8 @@ bool stack_walk(Thread *t, Handle stream, JavaStack stack, int64_t mode, int32_t
   if (mode & LIVE_FRAMES && (!t->stack.floor || stack.top != t->stack.top))
     return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure has LiveStackFrame only in virtual threads");
   Walk walk = {.walker = frame_walker_start(&stack), .mode = mode, .note = note, .depth = -1};
-  AUTO_FREE int32_t *monitor_depths = NULL;
-  if (mode & LIVE_FRAMES) {
-    Thread carried = thread_virtual_part(t);
-    walk.monitor_depths = monitor_depths = held_monitor_depths(&carried);
-    walk.monitor_count = (uint32_t)(carried.locks.top - carried.locks.base);
-  }
+  AUTO_FREE int32_t *monitor_depths = mode & LIVE_FRAMES ? find_monitors(t, &walk.monitor_count) : NULL;
+  walk.monitor_depths = monitor_depths;
   do
     advance(&walk);
   while (walk.more && belongs_to_the_walk(walk.walker.method->holder));
