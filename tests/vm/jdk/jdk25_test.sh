@@ -17,3 +17,8 @@ echo 'void main() { var pile = new Pile(); for (int i = 0; i < 30000; i++) pile.
 expect_status 1 "$TENURE" leaks --fail-on-leak Main.java
 expect_match out '^30000$'
 expect_match out 'local variable in Main.main'
+
+# Arenas that are never closed are a leak of native memory.
+echo 'import java.lang.foreign.Arena; void main() { for (int i = 0; i < 4000; i++) Arena.ofShared().allocate(new byte[20000].length); }' > Arenas.java
+expect_status 1 "$TENURE" leaks --fail-on-leak Arenas.java
+expect_match out 'MB of native memory in 4,000 blocks'
