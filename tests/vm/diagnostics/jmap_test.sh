@@ -49,7 +49,7 @@ END
 
 start -Xrs -XX:+DisableAttachMechanism
 tool jcmd $pid GC.run && fail 'jcmd was answered'
-expect_match out 'disabled'
+expect_match out 'disabled|does not support the attach mechanism' # jcmd itself may see that, in the counters.
 stop
 
 start -XX:+StartAttachListener
