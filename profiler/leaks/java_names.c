@@ -130,6 +130,8 @@ static bool is_class_list(const char *field) {
   return is(field, "java.lang.ClassLoader.classes") || is(field, "java.lang.ClassLoader.<classes>");
 }
 
+bool java_is_lock_map(const char *field) { return is(field, "java.lang.ClassLoader.parallelLockMap"); }
+
 JavaField java_field(const char *field) {
   const char *dot = strrchr(field, '.');
   if (starts_with(field, "jdk.internal.jimage."))

@@ -62,3 +62,6 @@ typedef enum {
 } JavaField;
 
 JavaField java_field(const char *field);
+
+// Whether the field is the map in which a loader keeps a lock for each name that it was ever asked for.
+bool java_is_lock_map(const char *field);

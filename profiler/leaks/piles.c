@@ -156,6 +156,12 @@ static bool is_one_for_each_thread(const Search *search, const Pile *pile) {
          (is_reused || came_with_them);
 }
 
+// A class has a lock in its loader and in that one's parent. Many more than that are for names that were not found.
+static bool has_locks_of_classes(const Search *search, const Place *place) {
+  Reading whole = checkpoint_get(&search->history->items[search->history->count - 1], HISTORY_WHOLE_HEAP);
+  return place->step->step == STEP_FIELD && java_is_lock_map(place->step->text) && place->entries <= 2 * whole.entries;
+}
+
 static bool is_on_stack(const Place *place) {
   while (place->depth > 1 && place->step->step != STEP_STATIC)
     place = place->parent;
@@ -196,7 +202,7 @@ static Verdict judge(Search *search, const Pile *pile) {
   }
   default: {
     Verdict verdict = piles_judge(search, pile);
-    if (verdict.kind != VERDICT_STEADY && is_class_list(pile->place))
+    if (verdict.kind != VERDICT_STEADY && (is_class_list(pile->place) || has_locks_of_classes(search, pile->place)))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
     if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "has about one entry for each worker of a pool"};
