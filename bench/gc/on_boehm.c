@@ -2,7 +2,8 @@
 // no padding for interior pointers, atomic allocation for bytes, the whole heap from the start, and roots that cost
 // nothing. Its objects have no header.
 //
-// With a heap size of 0 it measures instead: it prints the most bytes that were alive at a workload's peak.
+// A heap size of 0 leaves the size to it. With -1 it measures instead: it prints the most bytes that were alive at a
+// workload's peak.
 #define GC_THREADS
 #include <gc.h>
 #include <gc/gc_mark.h>
@@ -76,10 +77,10 @@ static Thread *start_heap(size_t heap_bytes) {
   GC_INIT();
   GC_start_mark_threads();
   GC_set_on_collection_event(time_pause);
-  measuring = heap_bytes == 0;
+  measuring = heap_bytes == SIZE_MAX;
   if (measuring) {
     atexit(print_peak);
-  } else {
+  } else if (heap_bytes != 0) {
     GC_set_max_heap_size(heap_bytes);
     GC_set_max_retries(2); // Otherwise it may give up at the cap without having collected.
     GC_expand_hp((heap_bytes - GC_get_heap_size()) & ~(size_t)0xFFFF);

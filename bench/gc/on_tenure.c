@@ -85,6 +85,7 @@ static GcTypeId define_record(uint32_t size_bytes, uint32_t first, uint32_t seco
       &(GcType){.size_bytes = size_bytes, .reference_count = 2, .reference_offsets = (uint32_t[]){first, second}});
 }
 
+// A size of 0 gives the default settings.
 static Thread *start_heap(size_t heap_bytes) {
   static GcHooks hooks = {.visit_roots = visit_roots};
   const char *error = gc_start(&(GcConfig){.max_heap_bytes = heap_bytes, .initial_heap_bytes = heap_bytes});

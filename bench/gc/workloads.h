@@ -163,11 +163,56 @@ static uint64_t mutated_array(Thread *thread) {
   return sum;
 }
 
+enum { TRIE_BITS = 4, TRIE_WIDTH = 1 << TRIE_BITS };
+
+// Returns a trie that has the entry and shares all but one path with the old one.
+static Ref trie_put(Thread *thread, Ref old_trie, int levels, uint32_t hash, uint64_t key) {
+  if (levels == 0) {
+    Ref leaf = new_entry(thread);
+    entry(leaf)->key = key;
+    return leaf;
+  }
+  ROOT(thread, old, old_trie);
+  uint32_t branch = hash % TRIE_WIDTH;
+  ROOT(thread, child,
+       trie_put(thread, *old != NONE ? elements(*old)[branch] : NONE, levels - 1, hash >> TRIE_BITS, key));
+  Ref copy = new_array(thread, TRIE_WIDTH);
+  for (uint32_t i = 0; i < TRIE_WIDTH && *old != NONE; i++)
+    store(&elements(copy)[i], elements(*old)[i]);
+  store(&elements(copy)[branch], *child);
+  return copy;
+}
+
+static uint64_t trie_sum(Ref trie, int levels) {
+  uint64_t sum = trie != NONE && levels == 0 ? entry(trie)->key : 0;
+  for (uint32_t i = 0; trie != NONE && levels > 0 && i < TRIE_WIDTH; i++)
+    sum += trie_sum(elements(trie)[i], levels - 1);
+  return sum;
+}
+
+// A persistent hash trie, as functional languages have, whose keys are set again and again. A few versions are kept.
+static uint64_t trie(Thread *thread) {
+  enum { VERSIONS = 8, PUTS_PER_VERSION = 1000 };
+  const uint32_t keys = 500000 << doublings, puts = 4 * keys;
+  const int levels = 5 + (doublings + TRIE_BITS - 1) / TRIE_BITS;
+  ROOT(thread, versions, new_array(thread, VERSIONS));
+  uint64_t random = 3;
+  uint32_t latest = 0;
+  for (uint32_t i = 0; i < puts; i++) {
+    uint32_t key = random_below(&random, keys);
+    Ref changed = trie_put(thread, elements(*versions)[latest], levels, key * 2654435761U, key);
+    latest = i / PUTS_PER_VERSION % VERSIONS;
+    store(&elements(*versions)[latest], changed);
+  }
+  at_peak();
+  return trie_sum(elements(*versions)[latest], levels);
+}
+
 static const struct {
   const char *name;
   uint64_t (*run)(Thread *thread);
-} workloads[] = {
-    {"gcbench", gcbench}, {"trees", trees}, {"cache", cache}, {"array", mutated_array}, {"threads", threads}};
+} workloads[] = {{"gcbench", gcbench},     {"trees", trees},     {"cache", cache},
+                 {"array", mutated_array}, {"threads", threads}, {"trie", trie}};
 
 // With no arguments, lists the workloads. With NAME, HEAP_BYTES and DOUBLINGS, runs one, and prints its checksum, its
 // longest pause in microseconds and the peak resident kilobytes.
