@@ -20,6 +20,7 @@ enum {
   FIRST_BUFFER_BYTES = GC_KB,
   LARGEST_BUFFER_BYTES = 32 * GC_KB,
   LARGEST_BUFFERED_BYTES = LARGEST_BUFFER_BYTES / 8,
+  DISPLACED_BYTES = 64 * GC_MB,
   // With less than this fraction of the heap free, a program would do little but collect. What is left serves to
   // handle the failure.
   LEAST_FREE_SHARE = 50,
@@ -113,13 +114,29 @@ static GcSpace take_after_collecting(GcMutator *mutator, GcDemand demand) {
   }
 }
 
+// The object is larger than a young generation that is itself large. Eden's garbage should not stay beside it.
+static bool displaces_eden(GcDemand demand) {
+  size_t eden_bytes = gc_used_bytes.eden;
+  return eden_bytes >= DISPLACED_BYTES && demand.least_bytes > eden_bytes && gc_config()->young_bytes == 0;
+}
+
+static GcSpace take_without_collecting(GcDemand demand) {
+  return gc_policy_external_is_due() || displaces_eden(demand) ? (GcSpace){0} : gc_eden_take(demand);
+}
+
 // Returns zeroed room, or an empty space. The collecting thread takes its share before the others wake.
 static GcSpace take_room(GcMutator *mutator, GcDemand demand) {
   GcSpace space = {0};
-  while (gc_policy_external_is_due() || (space = gc_eden_take(demand)).top == NULL) {
+  while ((space = take_without_collecting(demand)).top == NULL) {
     demand.spent = NULL;
     if (gc_try_stop_world(mutator)) {
-      space = take_after_collecting(mutator, demand);
+      bool displaces = displaces_eden(demand);
+      space = take_without_collecting(demand); // Another thread may have collected meanwhile.
+      if (space.top == NULL)
+        space = take_after_collecting(mutator, demand);
+      if (displaces)
+        gc_blocks_trim(gc_max(gc_blocks_count(GC_BLOCK_OLD) + gc_blocks_count(GC_BLOCK_YOUNG),
+                              gc_blocks_for(gc_config()->initial_heap_bytes)));
       gc_resume_world();
       break;
     }

@@ -155,7 +155,7 @@ static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause)
                              .cause = cause,
                              .start_nanos = gc_now_nanos()};
   gc_retire_buffers();
-  gc_eden_close(scope == GC_FULL);
+  GcSurvival survival = {.new_large_bytes = gc_eden_close(scope == GC_FULL)};
   collection.before = gc_usage();
   collection.allocated_bytes = gc_allocated_bytes();
   GC_FOR_EACH_HOOK(hooks, before_collection) { hooks->before_collection(hooks, &collection); }
@@ -164,7 +164,6 @@ static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause)
   if (stress->verify_before || stress->verify_after)
     before = verify("before", &collection);
 
-  GcSurvival survival = {0};
   GcStack dead_types = {0};
   if (scope == GC_FULL)
     collect_full(&collection, &survival, &dead_types);

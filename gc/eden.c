@@ -14,13 +14,13 @@ static struct {
   Lock lock;
   GcSpace young, old;
   // A large array is charged at most half of eden, so that even one larger than eden has the time to die young.
-  size_t uncharged_blocks;
+  size_t uncharged_blocks, large_bytes;
   GcStack stretches; // The first and the end reference of each stretch that has been cut from `young`.
   GcStack large;     // The young large objects.
 } eden = {.lock = LOCK_OF_RANK(GC_EDEN)};
 
 static size_t young_limit_blocks(void) {
-  size_t most = gc_min(gc_policy.young_blocks + eden.uncharged_blocks,
+  size_t most = gc_min(gc_policy.next_young_blocks + gc_policy.large_survivor_blocks + eden.uncharged_blocks,
                        gc_less(gc_policy.max_blocks, gc_blocks_count(GC_BLOCK_OLD)));
   return gc_less(most, gc_policy.survival.survivor_blocks);
 }
@@ -32,7 +32,7 @@ static size_t old_limit_blocks(bool after_full) {
 
 static GcSpace take_large(GcDemand demand) {
   GcSpace space = {0};
-  size_t uncharged = gc_less(gc_blocks_for(demand.least_bytes), gc_policy.young_blocks / 2);
+  size_t uncharged = gc_less(gc_blocks_for(demand.least_bytes), gc_policy.next_young_blocks / 2);
   eden.uncharged_blocks += uncharged;
   if (demand.old || !gc_space_refill(&space, demand.least_bytes, (GcSupply){GC_BLOCK_YOUNG, 0, young_limit_blocks()})) {
     eden.uncharged_blocks -= uncharged;
@@ -40,6 +40,7 @@ static GcSpace take_large(GcDemand demand) {
       gc_space_refill(&space, demand.least_bytes, (GcSupply){GC_BLOCK_OLD, 0, old_limit_blocks(demand.after_full)});
   } else {
     gc_stack_push(&eden.large, gc_ref(space.top));
+    eden.large_bytes += demand.least_bytes;
   }
   return space;
 }
@@ -102,13 +103,16 @@ GcSpace gc_eden_take(GcDemand demand) {
   return space;
 }
 
-void gc_eden_close(bool old_too) {
+size_t gc_eden_close(bool old_too) {
+  size_t large_bytes = eden.large_bytes;
+  eden.large_bytes = 0;
   gc_space_close(&eden.young);
   eden.uncharged_blocks = 0;
   gc_stack_reset(&eden.stretches);
   gc_stack_reset(&eden.large);
   if (old_too)
     gc_space_close(&eden.old);
+  return large_bytes;
 }
 
 // Room is zeroed before it is used, and no header is zero, so the unused parts of buffers can be told from objects.
@@ -126,5 +130,5 @@ void gc_eden_visit(GcFieldVisitor *visit, void *state) {
 }
 
 bool gc_eden_has_room(void) {
-  return gc_less(young_limit_blocks(), gc_blocks_count(GC_BLOCK_YOUNG)) > gc_policy.young_blocks / 4;
+  return gc_less(young_limit_blocks(), gc_blocks_count(GC_BLOCK_YOUNG)) > gc_policy.next_young_blocks / 4;
 }

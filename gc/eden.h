@@ -16,8 +16,9 @@ typedef struct {
 // Returns room that is not yet zeroed, or an empty space. A large demand gets whole blocks to itself.
 GcSpace gc_eden_take(GcDemand demand);
 
-// The world is stopped. Eden ends with a young collection; the room for old objects, with a full one.
-void gc_eden_close(bool old_too);
+// The world is stopped. Eden ends with a young collection; the room for old objects, with a full one. Returns
+// the bytes of its large objects.
+size_t gc_eden_close(bool old_too);
 
 // Visits a copy of the reference of each young object made since the last collection. The world is stopped.
 void gc_eden_visit(GcFieldVisitor *visit, void *state);

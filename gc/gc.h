@@ -44,7 +44,8 @@ typedef struct {
   uint32_t max_tenuring_threshold; // How many young collections may copy an object before one promotes it.
   GcStress stress;
   bool brief_soft_references; // Every full collection clears them, and not only the last before allocation fails.
-  bool immediates;            // Slots may hold the integers of value.h. The heap then lies below 16 GB.
+  bool roomy;      // Spends tens of megabytes on the young generation if that saves time, however little is alive.
+  bool immediates; // Slots may hold the integers of value.h. The heap then lies below 16 GB.
 } GcConfig;
 
 // A share of a small memory, by default a half, up to 125 MB; and a quarter of a large one.

@@ -7,30 +7,37 @@
 //
 // When most of eden survives, copying it costs more than the little garbage that it would leave behind. If that
 // happens twice running, the next few edens are promoted wholesale, and more when a collection finds the same again.
+// The edens that are examined in between are short, and so are their pauses. Large objects are never copied, and have
+// no say in any of this.
 #include "gc/policy.h"
 
 #include "gc/blocks.h"
+#include "gc/safepoint.h"
 
 enum {
   MB_BLOCKS = GC_MB / GC_BLOCK_BYTES,
   SMALLEST_YOUNG_BLOCKS = 2 * MB_BLOCKS,
+  PROBE_BLOCKS = 4 * MB_BLOCKS, // A young generation that is expected to survive, and is examined to find out.
+  LEAN_YOUNG_BLOCKS = 6 * MB_BLOCKS,
   MODEST_YOUNG_BLOCKS = 16 * MB_BLOCKS, // More has to be justified by a large old generation, or by VERY_COSTLY.
   SMALLEST_HEADROOM_BLOCKS = 3 * MB_BLOCKS,
   PERIODIC_BLOCKS = 32 * MB_BLOCKS, // Less is not worth a collection to give back.
   EXTERNAL_HEADROOM_BYTES = 16 * GC_MB,
   FIRST_TENURING_THRESHOLD = 2,
-  MOST_WHOLESALE = 16,         // Collections in a row.
-  PACE_DROP = 4,               // Times as long to fill eden.
-  TABLES_SHARE = 10,           // Of the heap: for cards, marks and half-used huge pages.
-  DIRECT_PROMOTIONS = 16,      // Collections for which the tenuring threshold stays 0.
-  PERIODIC_NANOS = 1000000000, // A periodic collection waits this long,
-  PERIODIC_PAUSES = 50,        // and this many times its own length,
-  IDLE_PAUSES = 5,             // or this many while the program allocates next to nothing.
-  MOST_PATIENCE = 64,          // Each one that frees little doubles the wait, up to so many times.
+  MOST_WHOLESALE = 16,            // Collections in a row.
+  PACE_DROP = 4,                  // Times as long to fill eden.
+  FEW_SURVIVORS_SHARE = 32,       // Of the young generation.
+  TABLES_SHARE = 10,              // Of the heap: for cards, marks and half-used huge pages.
+  DIRECT_PROMOTIONS = 16,         // Collections for which the tenuring threshold stays 0.
+  PERIODIC_NANOS = 1000000000,    // A periodic collection waits this long,
+  PERIODIC_PAUSES = 50,           // and this many times its own length,
+  IDLE_PAUSES = 5,                // or this many while the program allocates next to nothing.
+  GUESSED_NANOS_PER_BLOCK = 8000, // Until a full collection has been timed.
+  MOST_PATIENCE = 64,             // Each one that frees little doubles the wait, up to so many times.
 };
 
 // Shares of the elapsed time.
-static const double CHEAP = 0.01, COSTLY = 0.04, VERY_COSTLY = 0.15;
+static const double CHEAP = 0.01, COSTLY = 0.04, VERY_COSTLY = 0.15, RUINOUS = 0.5;
 
 GcPolicy gc_policy;
 
@@ -42,6 +49,8 @@ static struct {
   double young_share;
   size_t wholesale_streak, wholesale_left;
   size_t survivor_bytes_by_age[GC_MAX_AGE + 1];
+  size_t copied_blocks; // By the last young collection that copied. It fades with each full one.
+  size_t large_blocks;  // Of the last eden.
   uint64_t last_end_nanos, last_full_end_nanos;
   uint64_t last_eden_nanos; // How long it took to fill.
   double full_nanos_per_block;
@@ -55,19 +64,26 @@ static bool uses_clock(void) { return gc_config()->stress.seed == 0; }
 
 static size_t initial_blocks(void) { return gc_config()->initial_heap_bytes / GC_BLOCK_BYTES; }
 
+// Stopping and waking threads takes time outside the pauses, so each brings a block.
 static size_t least_young_blocks(void) {
-  return gc_min(gc_max(SMALLEST_YOUNG_BLOCKS, initial_blocks() / 3), gc_policy.max_blocks / 3);
+  size_t least = gc_max(SMALLEST_YOUNG_BLOCKS, uses_clock() ? gc_mutators_count() : 0);
+  return gc_min(gc_max(least, initial_blocks() / 3), gc_policy.max_blocks / 3);
 }
 
 // Shares out the heap. When the live data overflows the old generation, the young one gives way.
-static void divide(size_t survivor_demand_blocks) {
+static void divide(size_t survivor_demand_blocks, bool probe) {
   size_t free_blocks = gc_less(gc_policy.max_blocks, history.live_blocks);
   size_t room = gc_min(gc_config()->young_bytes != 0 ? free_blocks - free_blocks / 8 : free_blocks - free_blocks / 2,
                        gc_less(gc_policy.max_blocks, gc_blocks_count(GC_BLOCK_OLD)));
+  if (gc_config()->young_bytes == 0)
+    history.wanted_young_blocks = gc_max(history.wanted_young_blocks, least_young_blocks());
   size_t young = gc_min(history.wanted_young_blocks, room);
   gc_policy.young_blocks = young;
   gc_policy.survival.old_blocks = gc_policy.max_blocks - young;
-  gc_policy.survival.survivor_blocks = gc_clamp(survivor_demand_blocks * 2, (young + 15) / 16, young / 6);
+  size_t next = gc_policy.next_young_blocks =
+      probe && gc_config()->young_bytes == 0 ? gc_min(young, PROBE_BLOCKS + (uses_clock() ? gc_mutators_count() : 0))
+                                             : young;
+  gc_policy.survival.survivor_blocks = gc_clamp(survivor_demand_blocks * 2, (next + 15) / 16, next / 6);
   gc_policy.old_limit_blocks =
       gc_min(gc_max(history.wanted_old_blocks, gc_less(initial_blocks(), young)), gc_policy.survival.old_blocks);
 }
@@ -80,21 +96,36 @@ void gc_policy_start(void) {
   history.wanted_old_blocks = (size_t)2 * SMALLEST_HEADROOM_BLOCKS;
   history.last_end_nanos = history.last_full_end_nanos = gc_now_nanos();
   history.patience = 1;
+  history.full_nanos_per_block = GUESSED_NANOS_PER_BLOCK;
   history.external_limit_bytes = (ptrdiff_t)2 * EXTERNAL_HEADROOM_BYTES;
-  divide(gc_policy.max_blocks);
-  gc_policy.expected_copy_blocks = gc_min(gc_less(initial_blocks(), gc_policy.young_blocks), gc_policy.young_blocks);
+  divide(gc_policy.max_blocks, !config->roomy);
+  gc_policy.expected_copy_blocks =
+      gc_min(gc_less(initial_blocks(), gc_policy.young_blocks), gc_policy.next_young_blocks);
 }
 
 static double share_of_time(const GcCollection *collection, uint64_t since_nanos) {
   return (double)(collection->end_nanos - collection->start_nanos) / (double)(collection->end_nanos - since_nanos + 1);
 }
 
-static void resize_young(const GcCollection *collection) {
-  history.young_share = (2 * history.young_share + share_of_time(collection, history.last_end_nanos)) / 3;
-  size_t wanted = history.wanted_young_blocks;
+static size_t most_young_blocks(void) {
   size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
-  size_t ceiling = history.young_share > VERY_COSTLY ? gc_max((size_t)4 * MODEST_YOUNG_BLOCKS, old_blocks)
-                                                     : gc_max(MODEST_YOUNG_BLOCKS, old_blocks / 4);
+  if (!gc_config()->roomy)
+    return gc_max(LEAN_YOUNG_BLOCKS, history.young_share > RUINOUS ? history.live_blocks + history.live_blocks / 4
+                                                                   : history.live_blocks / 5);
+  bool few_survive =
+      history.copied_blocks < gc_policy.next_young_blocks / FEW_SURVIVORS_SHARE; // More time to die gains little.
+  return history.young_share > VERY_COSTLY
+             ? gc_max((size_t)4 * MODEST_YOUNG_BLOCKS, few_survive ? old_blocks / 4 : old_blocks)
+             : gc_max(MODEST_YOUNG_BLOCKS, old_blocks / 4);
+}
+
+// `share` is what the latest collections took of the time, as far as a larger young generation could have saved it.
+static void resize_young(double share) {
+  if (gc_config()->young_bytes != 0 || !uses_clock())
+    return;
+  history.young_share = (2 * history.young_share + share) / 3;
+  size_t wanted = history.wanted_young_blocks;
+  size_t ceiling = most_young_blocks();
   if (history.young_share > COSTLY && wanted < ceiling) {
     wanted = gc_min(2 * wanted, ceiling);
     history.young_share /= 2;
@@ -125,24 +156,29 @@ static void choose_tenuring_threshold(const GcCollection *collection, const GcSu
   // The older cohorts must not crowd out the next one.
   size_t room_bytes = gc_policy.young_blocks / 6 * GC_BLOCK_BYTES;
   for (uint32_t age = 1, cohorts = *threshold; age < cohorts; age++) {
-    room_bytes = gc_less(room_bytes, collection->bytes_by_age[age]);
-    if (room_bytes <= collection->bytes_by_age[1]) {
+    room_bytes = gc_less(room_bytes, survival->staying_bytes_by_age[age]);
+    if (room_bytes <= survival->staying_bytes_by_age[1]) {
       *threshold = age;
       break;
     }
   }
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
-    history.survivor_bytes_by_age[age] = collection->bytes_by_age[age];
+    history.survivor_bytes_by_age[age] = survival->staying_bytes_by_age[age];
 }
 
-static void consider_wholesale(size_t survived_bytes, size_t examined_bytes) {
+static bool eden_was_mostly_large(const GcCollection *collection, const GcSurvival *survival) {
+  return survival->new_large_bytes > collection->before.eden_bytes / 2;
+}
+
+static void consider_wholesale(bool pays) {
   const GcStress *stress = &gc_config()->stress;
   bool wants_copies = stress->poison || stress->verify_before || stress->young_interval != 0 ||
                       stress->promotion_failure.enabled || stress->evacuation_failure.enabled;
-  bool pays = !wants_copies && promotion_pays(survived_bytes, examined_bytes);
-  history.wholesale_streak = pays ? gc_clamp(2 * history.wholesale_streak, 1, 2 * MOST_WHOLESALE) : 0;
+  history.wholesale_streak = pays && !wants_copies ? gc_clamp(2 * history.wholesale_streak, 1, 2 * MOST_WHOLESALE) : 0;
   history.wholesale_left = history.wholesale_streak / 2; // None the first time, which may be a mere burst.
 }
+
+static bool probes_next(void) { return history.wholesale_streak > 0 && history.wholesale_left == 0; }
 
 bool gc_policy_wants_wholesale(void) { return history.wholesale_left > 0; }
 
@@ -155,23 +191,32 @@ size_t gc_policy_dead_wood_bytes(size_t live_bytes) {
 void gc_policy_after_young(const GcCollection *collection, const GcSurvival *survival) {
   uint64_t eden_nanos = collection->start_nanos - history.last_end_nanos;
   bool pace_dropped = uses_clock() && eden_nanos > PACE_DROP * history.last_eden_nanos; // It is doing something else.
-  if (collection->wholesale)
-    history.wholesale_left = pace_dropped || collection->cause != GC_CAUSE_ALLOCATION ? 0 : history.wholesale_left - 1;
-  else if (collection->cause == GC_CAUSE_ALLOCATION)
-    consider_wholesale(survival->bytes_by_age[0], collection->before.eden_bytes);
+  bool ordinary = collection->cause == GC_CAUSE_ALLOCATION && !eden_was_mostly_large(collection, survival);
+  size_t copied_bytes = 0;
+  for (size_t age = 0; age <= GC_MAX_AGE; age++)
+    copied_bytes += survival->bytes_by_age[age];
+  if (collection->wholesale) {
+    history.wholesale_left = pace_dropped || !ordinary ? 0 : history.wholesale_left - 1;
+  } else if (collection->cause == GC_CAUSE_ALLOCATION) {
+    consider_wholesale(ordinary && promotion_pays(survival->bytes_by_age[0],
+                                                  collection->before.eden_bytes - survival->new_large_bytes));
+    history.copied_blocks = gc_blocks_for(copied_bytes);
+    if (history.wholesale_streak < 2) // No size helps while everything survives.
+      resize_young(share_of_time(collection, history.last_end_nanos));
+  }
+  gc_policy.large_survivor_blocks = survival->staying_large_blocks;
+  history.large_blocks = gc_blocks_for(survival->new_large_bytes);
   history.expected_promotion_blocks =
       (history.expected_promotion_blocks + gc_blocks_for(collection->promoted_bytes)) / 2;
-  if (gc_config()->young_bytes == 0 && collection->cause == GC_CAUSE_ALLOCATION && !collection->wholesale &&
-      uses_clock())
-    resize_young(collection);
   choose_tenuring_threshold(collection, survival);
   history.last_eden_nanos = eden_nanos;
   history.last_end_nanos = collection->end_nanos;
-  size_t demand_blocks = gc_blocks_for(collection->after.survivor_bytes + collection->promoted_bytes);
+  size_t demand_blocks = gc_blocks_for(collection->wholesale ? collection->promoted_bytes : copied_bytes);
   bool needs_survivors = gc_policy.survival.tenuring_threshold > 0 && history.wholesale_left == 0;
-  divide(needs_survivors ? demand_blocks + gc_config()->workers : 0);
+  divide(needs_survivors ? demand_blocks + gc_config()->workers : 0, probes_next());
   bool copies_next = history.wholesale_left == 0 && gc_blocks_count(GC_BLOCK_OLD) <= gc_policy.old_limit_blocks;
-  gc_policy.expected_copy_blocks = copies_next ? demand_blocks + demand_blocks / 4 : 0;
+  gc_policy.expected_copy_blocks =
+      copies_next ? gc_min(demand_blocks + demand_blocks / 4, gc_policy.next_young_blocks) : 0;
 }
 
 static void adjust_patience(const GcCollection *collection, size_t live_blocks) {
@@ -184,10 +229,21 @@ static void adjust_patience(const GcCollection *collection, size_t live_blocks) 
   }
 }
 
+// In a linked queue, one dead object that is old holds all that come after it, until a full collection. If little is
+// alive, those alone cost less than young ones.
+static bool copies_were_of_the_dead(void) { return history.copied_blocks > 2 * history.live_blocks; }
+
+static bool promotion_was_early(const GcCollection *collection) {
+  return collection->after.used_bytes < collection->before.used_bytes / 3 * 2;
+}
+
 void gc_policy_after_full(const GcCollection *collection, const GcSurvival *survival) {
   size_t live = gc_blocks_count(GC_BLOCK_OLD);
-  bool costly = uses_clock() && share_of_time(collection, history.last_full_end_nanos) > COSTLY;
-  history.wanted_old_blocks = live + gc_max(costly ? live : live / 2, SMALLEST_HEADROOM_BLOCKS);
+  double share = share_of_time(collection, history.last_full_end_nanos);
+  size_t grown = uses_clock() && share > COSTLY ? 2 * live : live + live / 2;
+  if (!gc_config()->roomy) // The gaps that were left count against the growth.
+    grown = gc_blocks_for(collection->after.old_bytes + collection->after.old_bytes / 2);
+  history.wanted_old_blocks = gc_max(grown, live + SMALLEST_HEADROOM_BLOCKS);
   history.live_blocks = live;
   history.expected_promotion_blocks /= 2;
   history.full_nanos_per_block = (double)(collection->end_nanos - collection->start_nanos) / (double)(live + MB_BLOCKS);
@@ -198,16 +254,24 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   history.external_limit_bytes = history.external_bytes + history.external_bytes / 2 + EXTERNAL_HEADROOM_BYTES;
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
     history.survivor_bytes_by_age[age] = 0;
-  divide(gc_policy.survival.survivor_blocks / 2);
   if (collection->cause != GC_CAUSE_ALLOCATION)
     history.wholesale_streak = history.wholesale_left = 0; // The program has probably come to another phase.
   else if (collection->before.eden_bytes != 0)
-    consider_wholesale(survival->bytes_by_age[0], collection->before.eden_bytes + collection->before.survivor_bytes);
+    consider_wholesale(
+        !eden_was_mostly_large(collection, survival) &&
+        (copies_were_of_the_dead() ||
+         promotion_pays(survival->bytes_by_age[0], collection->before.eden_bytes + collection->before.survivor_bytes)));
+  if (collection->cause == GC_CAUSE_ALLOCATION && share > COSTLY && promotion_was_early(collection))
+    resize_young(share);
+  history.copied_blocks -= history.copied_blocks / 4;
+  gc_policy.large_survivor_blocks = history.large_blocks = 0;
+  divide(gc_policy.survival.survivor_blocks / 2, probes_next());
 }
 
 // A program whose peak is over may never fill the old generation again. `held_blocks` is the most it could give back.
 static bool periodic_is_due(size_t held_blocks, uint64_t pauses) {
-  double pause_nanos = history.full_nanos_per_block * (double)gc_blocks_count(GC_BLOCK_OLD);
+  double pause_nanos =
+      history.full_nanos_per_block * (double)(gc_blocks_count(GC_BLOCK_OLD) + gc_blocks_count(GC_BLOCK_YOUNG));
   uint64_t wait_nanos = history.patience * (PERIODIC_NANOS + pauses * (uint64_t)pause_nanos);
   return uses_clock() && held_blocks > gc_max(PERIODIC_BLOCKS, initial_blocks()) &&
          gc_now_nanos() - history.last_full_end_nanos > wait_nanos;
@@ -229,7 +293,8 @@ static size_t comfortable_old_blocks(void) {
 bool gc_policy_wants_full(GcCause *cause) {
   size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
   size_t expected = history.wholesale_left > 0 ? gc_blocks_count(GC_BLOCK_YOUNG) : history.expected_promotion_blocks;
-  if (old_blocks > gc_policy.old_limit_blocks || old_blocks + expected > comfortable_old_blocks())
+  if (old_blocks > gc_policy.old_limit_blocks ||
+      old_blocks + gc_policy.large_survivor_blocks + expected > comfortable_old_blocks())
     *cause = GC_CAUSE_ALLOCATION;
   else if (gc_policy_external_is_due())
     *cause = GC_CAUSE_EXTERNAL_MEMORY;
@@ -243,7 +308,8 @@ bool gc_policy_wants_full(GcCause *cause) {
 size_t gc_policy_resident_blocks(const GcCollection *collection) {
   bool unhurried = collection->scope == GC_FULL && collection->cause != GC_CAUSE_ALLOCATION;
   size_t old_blocks = gc_max(gc_blocks_count(GC_BLOCK_OLD), unhurried ? 0 : gc_policy.old_limit_blocks);
-  return gc_max(old_blocks + gc_policy.young_blocks, initial_blocks());
+  size_t large_blocks = gc_policy.large_survivor_blocks + history.large_blocks;
+  return gc_max(old_blocks + gc_policy.young_blocks + large_blocks, initial_blocks());
 }
 
 void gc_note_external_bytes(ptrdiff_t change_bytes) { history.external_bytes += change_bytes; }

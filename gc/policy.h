@@ -6,10 +6,12 @@
 
 typedef struct {
   size_t max_blocks;
-  size_t young_blocks;         // Eden, the survivors, and the reserve for the next survivors.
-  size_t old_limit_blocks;     // Passing it calls for a full collection. It is at most `survival.old_blocks`.
-  size_t expected_copy_blocks; // What the next young collection will probably fill.
-  GcYoungLimits survival;      // Its `old_blocks` is the old generation's budget: `max_blocks` less `young_blocks`.
+  size_t young_blocks;          // Eden, the survivors, and the reserve for the next survivors.
+  size_t next_young_blocks;     // How much of that is used before the next collection.
+  size_t large_survivor_blocks; // They come on top, out of the old generation's budget.
+  size_t old_limit_blocks;      // Passing it calls for a full collection. It is at most `survival.old_blocks`.
+  size_t expected_copy_blocks;  // What the next young collection will probably fill.
+  GcYoungLimits survival;       // Its `old_blocks` is the old generation's budget: `max_blocks` less `young_blocks`.
 } GcPolicy;
 
 extern GcPolicy gc_policy;

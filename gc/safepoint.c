@@ -14,7 +14,7 @@ static struct {
   bool stopped;
   size_t sleepers;     // They all get to run before the next stop, or frequent stops could starve them.
   GcMutator *mutators; // Changes only while the world runs.
-  uint64_t added;
+  uint64_t added, removed, stops;
 } world = {.lock = LOCK_OF_RANK(WORLD), .resumed = PTHREAD_COND_INITIALIZER, .all_awake = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local size_t stop_depth;
@@ -64,17 +64,21 @@ void gc_mutators_remove(GcMutator *mutator) {
   *(mutator->previous != NULL ? &mutator->previous->next : &world.mutators) = mutator->next;
   if (mutator->next != NULL)
     mutator->next->previous = mutator->previous;
+  world.removed++;
   lock_release(&world.lock);
 }
 
 GcMutator *gc_mutators_first(void) { return world.mutators; }
+size_t gc_mutators_count(void) { return world.added - world.removed; }
 
 // Returns false, once the world runs again, if another thread got in first.
 static bool request_stop(GcMutator *self) {
   lock_take(&world.lock);
+  uint64_t stops_before = world.stops;
   while (!world.stopped && world.sleepers > 0)
     pthread_cond_wait(&world.all_awake, &world.lock.mutex);
-  bool first = !world.stopped;
+  bool first = !world.stopped && world.stops == stops_before; // A short stop may be over before this thread wakes.
+  world.stops += first;
   sleep_while_stopped();
   world.stopped = first;
   for (GcMutator *mutator = world.mutators; first && mutator != NULL; mutator = mutator->next)

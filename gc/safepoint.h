@@ -13,3 +13,4 @@ void gc_mutators_remove(GcMutator *mutator);
 
 // The rest follow by `next`. The world is stopped.
 GcMutator *gc_mutators_first(void);
+size_t gc_mutators_count(void);

@@ -26,6 +26,7 @@ enum {
   SHORT_COPY_BYTES = 64,
   LOOKAHEAD_ITEMS = 16,
   NEIGHBOUR_WORDS = 32,
+  LARGE_REFERENCES_SHARE = 4, // Of the old generation.
 };
 
 typedef struct {
@@ -128,7 +129,7 @@ GC_INLINE GcRef fail(Copier *copier, GcCopyKind kind, GcRef object, GcMark mark,
 }
 
 static size_t limit_blocks(GcCopyKind kind) {
-  return kind == GC_PROMOTION ? limits.old_blocks : gc_less(limits.survivor_blocks, large_survivor_blocks);
+  return kind == GC_PROMOTION ? gc_less(limits.old_blocks, large_survivor_blocks) : limits.survivor_blocks;
 }
 
 static size_t blocks_left(GcCopyKind kind) {
@@ -136,8 +137,8 @@ static size_t blocks_left(GcCopyKind kind) {
 }
 
 GC_INLINE bool make_room(Copier *copier, GcCopyKind kind, size_t size_bytes) {
-  if (size_bytes >= GC_LARGE_BYTES)
-    return gc_blocks_for(size_bytes) <= blocks_left(kind);
+  if (size_bytes >= GC_LARGE_BYTES) // Young or not, it is charged to the old generation.
+    return gc_blocks_for(size_bytes) <= blocks_left(GC_PROMOTION);
   if (size_bytes <= gc_space_room(&copier->spaces[kind]))
     return true;
   // Taking less as the limit nears keeps one worker from sitting on room that another needs.
@@ -153,16 +154,23 @@ static GcRef relabel_large(Copier *copier, GcCopyKind kind, GcRef object, GcMark
     gc_blocks_set(gc_run_under(object, size_bytes), GC_BLOCK_OLD);
   else
     large_survivor_blocks += gc_blocks_for(size_bytes);
-  copier->bytes_by_age[kind][gc_mark_age(mark)] += size_bytes;
   gc_stack_push(&copier->large, object);
   scan(copier->worker, object, gc_layout(mark));
   return object;
 }
 
+// Data costs nothing to keep young, where it can die without a full collection. References are all read by every
+// collection until they are old, so they get one chance, if that is little beside what a full collection reads.
+static bool large_stays_young(GcMark mark, size_t size_bytes) {
+  if (gc_layout(mark)->kind == GC_KIND_DATA_ARRAY)
+    return gc_mark_age(mark) < gc_config()->max_tenuring_threshold;
+  return gc_mark_age(mark) == 0 && gc_blocks_for(size_bytes) < gc_blocks_count(GC_BLOCK_OLD) / LARGE_REFERENCES_SHARE;
+}
+
 GC_NOINLINE GcRef evacuate_slowly(Copier *copier, GcCopyKind kind, GcRef object, GcMark mark, size_t size_bytes) {
   bool large = size_bytes >= GC_LARGE_BYTES;
-  if (large && gc_layout(mark)->kind == GC_KIND_REFERENCE_ARRAY)
-    kind = GC_PROMOTION; // While it is young, every collection has to scan all of it.
+  if (large)
+    kind = large_stays_young(mark, size_bytes) ? GC_EVACUATION : GC_PROMOTION;
   if (kind == GC_EVACUATION && !make_room(copier, kind, size_bytes)) {
     kind = GC_PROMOTION;
     if (size_bytes < GC_BLOCK_BYTES)
@@ -309,18 +317,25 @@ static void settle_failures(GcCopyKind kind, GcCopyFailure *record, GcSurvival *
 // Returns the bytes that the copier left young.
 static size_t settle_copier(Copier *copier, GcCollection *collection, GcSurvival *survival) {
   gc_space_close(&copier->spaces[GC_EVACUATION]);
+  size_t young_bytes = 0;
   while (!gc_stack_is_empty(&copier->large)) {
     GcRef object = (GcRef)gc_stack_pop(&copier->large);
     gc_set_mark(object, gc_mark(object) & ~(GcMark)GC_MARK_KEPT);
-    if (is_condemned(object))
-      gc_blocks_set(gc_run_under(object, gc_object_size_bytes(object)), GC_BLOCK_YOUNG);
+    size_t size_bytes = gc_object_size_bytes(object);
+    if (is_condemned(object)) {
+      gc_blocks_set(gc_run_under(object, size_bytes), GC_BLOCK_YOUNG);
+      collection->bytes_by_age[gc_mark_age(gc_mark(object))] += size_bytes;
+      young_bytes += size_bytes;
+    } else {
+      collection->promoted_bytes += size_bytes;
+    }
   }
-  size_t young_bytes = 0;
   for (size_t age = 0; age <= GC_MAX_AGE; age++) {
     size_t evacuated = copier->bytes_by_age[GC_EVACUATION][age];
     size_t promoted = copier->bytes_by_age[GC_PROMOTION][age];
     young_bytes += evacuated;
     collection->bytes_by_age[gc_min(age + 1, GC_MAX_AGE)] += evacuated;
+    survival->staying_bytes_by_age[gc_min(age + 1, GC_MAX_AGE)] += evacuated;
     collection->promoted_bytes += promoted;
     survival->bytes_by_age[age] += evacuated + promoted;
   }
@@ -353,6 +368,7 @@ size_t gc_young_collect(GcYoungLimits given, GcCollection *collection, GcSurviva
   for (uint32_t i = 0; i < gc_config()->workers; i++)
     young_bytes += settle_copier(&copiers[i], collection, survival);
   GC_FOR_EACH_RUN(run, GC_BLOCK_CONDEMNED) { gc_blocks_set(run, GC_BLOCK_FREE); }
+  survival->staying_large_blocks = large_survivor_blocks;
   return young_bytes;
 }
 

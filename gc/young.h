@@ -10,9 +10,12 @@ typedef struct {
 } GcYoungLimits;
 
 // The bytes that were found alive, by their age before the collection, wherever they went. A full collection
-// counts all that were young under age 0.
+// counts all that were young under age 0. Large objects cost nothing to keep, so a young one leaves them out.
 typedef struct {
   size_t bytes_by_age[GC_MAX_AGE + 1];
+  size_t staying_bytes_by_age[GC_MAX_AGE + 1]; // Those that stay young, by their age afterwards.
+  size_t new_large_bytes;                      // The part of eden that was large objects, dead or alive.
+  size_t staying_large_blocks;
 } GcSurvival;
 
 // The world is stopped and eden is closed. Fills in what `collection` has for young collections, and returns the

@@ -168,5 +168,6 @@ const char *heap_start(void) {
       .max_tenuring_threshold = options.max_tenuring_threshold ? clamp(options.max_tenuring_threshold) : 1,
       .stress = stress_options_choose(),
       .brief_soft_references = options.soft_millis_per_mb == 0,
+      .roomy = true,
   });
 }
