@@ -1,6 +1,6 @@
 # `make bench` measures the JVM beside its peers; ONLY names suites or programs. bench/run has the other settings.
 
-BENCH_SUITES := kernels workloads unseen crypto programs startup pauses policy micro scale jcmd recordings dumps
+BENCH_SUITES := kernels workloads unseen crypto programs servers warm startup pauses policy micro scale jcmd recordings dumps
 
 .PHONY: bench bench-programs
 bench:

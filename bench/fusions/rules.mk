@@ -13,7 +13,7 @@ tracing-vm: bench-programs
 build/trace/%.traced: tracing-vm
 	$(call step,TRACE) . bench/program.sh; rm -f build/trace/$*-*.txt; \
 	  for each in $$(sed -n 's,^// each: ,,p' bench/$*.java | grep . || echo all); do \
-	    TRACE_FILE=build/trace/$*-$$each.txt build/trace/bin/tenure $$(program_arguments bench/$*.java) $${each%all} > /dev/null; \
+	    TRACE_FILE=build/trace/$*-$$each.txt build/trace/bin/tenure -Xint $$(program_arguments bench/$*.java) $${each%all} > /dev/null; \
 	  done
 
 fusions: $(TRACED:bench/%.java=build/trace/%.traced)

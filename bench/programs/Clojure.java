@@ -3,6 +3,7 @@
 public class Clojure {
     static final String SCRIPT = """
         (require '[clojure.string :as text])
+        (set-agent-send-off-executor! (java.util.concurrent.Executors/newCachedThreadPool)) ; So that it can be repeated.
         (defprotocol Shape (area [shape]))
         (defrecord Square [side] Shape (area [_] (* side side)))
         (defrecord Triangle [base height] Shape (area [_] (/ (* base height) 2)))

@@ -26,5 +26,6 @@ public class Warm {
         last.sort(null);
         out.println(last.get(last.size() / 2) / 1e6);
         out.flush();
+        System.exit(0); // A server may still be up.
     }
 }

@@ -311,9 +311,9 @@ static Node *build_arithmetic(Builder *b) {
     bool takes_wide = ip->result == RESULT_WIDE || ip->operation == DO_LONG_COMPARE;
     right = form_has_immediate(ip->form) ? graph_constant(b->g, takes_wide ? RESULT_WIDE : RESULT_PRIMITIVE, ip->wide)
                                          : read_register(b, ip->b);
+    if (!operation_is(ip->operation, PURE)) // It divides.
+      build_guard(b, is_nonzero(b, right = ip->result == RESULT_WIDE ? right : narrowed(b, right)));
   }
-  if (!operation_is(ip->operation, PURE)) // It divides.
-    build_guard(b, is_nonzero(b, right = ip->result == RESULT_WIDE ? right : narrowed(b, right)));
   Node *node = build(b, ip->operation, ip->result, left, right, NULL);
   if (!right && !operation_is(ip->operation, FOLDS)) { // It divides by a constant.
     node->constant = ip->wide;

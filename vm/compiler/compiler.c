@@ -121,7 +121,8 @@ static void compile_and_install(Entry *entry) {
   if (!machine)
     return;
   machine->next = compiled->machine_codes;
-  compiled->machine_codes = entry->current = machine;
+  compiled->machine_codes = machine;
+  entry->current = machine;
   size_bytes += machine->size_bytes + machine->table_bytes;
   if (machine->takes_arguments && code->method->code == code)
     set_method_entry(code->method, machine->start);

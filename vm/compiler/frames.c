@@ -133,7 +133,7 @@ static Slot value_at(const Activation *at, uint32_t place, const Handle *objects
   switch (place - index) {
   case PLACE_CONSTANT: return (Slot){.j = at->code->constants[index]};
   case PLACE_MIRROR: return (Slot){.bits = gc_type_owner((GcTypeId)at->code->constants[index])};
-  case PLACE_VIRTUAL: return (Slot){.bits = handle_get(objects[index])};
+  case PLACE_VIRTUAL: CHECK(objects, "a site has lost its objects"); return (Slot){.bits = handle_get(objects[index])};
   default: return *slot_at(at, place);
   }
 }
@@ -149,7 +149,7 @@ static uint32_t write_registers(Frame *frame, size_t count, const Handle *object
       frame->registers[word[0]] = value_at(&at, word[1], objects);
       continue;
     }
-    GcRef object = handle_get(objects[(*word & ~BINDS_FIELD) >> 4]);
+    GcRef object = value_at(&at, PLACE_VIRTUAL | (*word & ~BINDS_FIELD) >> 4, objects).ref;
     BasicType type = (BasicType)(*word++ & 15);
     if (object != GC_NULL)
       store_typed(object_at(object, word[0]), type, value_at(&at, word[1], objects), __ATOMIC_RELAXED);

@@ -60,9 +60,10 @@ static void hoist_from(Graph *g, Block *head) {
       way_in = i;
       ways_in++;
     }
-  if (ways_in != 1)
+  Block *before = head->predecessors[way_in];
+  if (ways_in != 1 || !before)
     return;
-  Loop loop = {g, head, head->predecessors[way_in], state_on_entry(g, head, way_in)};
+  Loop loop = {g, head, before, state_on_entry(g, head, way_in)};
   for (Block **at = g->blocks + head->index; *at; at++) {
     Block *block = *at;
     if (!is_in_loop(block, head))

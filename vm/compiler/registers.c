@@ -89,6 +89,7 @@ static Place take(Generator *e, bool floating, Place preferred) {
       chosen = distance > farthest ? (Place)reg : chosen;
       farthest = distance > farthest ? distance : farthest;
     }
+    CHECK(chosen != NOWHERE, "a node has taken every register");
     store(e, chosen);
     forget_registers(e, bit(chosen));
   }

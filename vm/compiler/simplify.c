@@ -136,7 +136,7 @@ static bool is_natural(const Node *value, uint32_t depth) {
 // A counter that starts natural and goes up by one stays natural, if it is less than something whenever it does so.
 // With a `limit`, it must also be less than that on every way into its block.
 static bool is_counter(const Node *phi, const Node *limit) {
-  if (phi->op != IR_PHI || is_wide(phi) || (limit && limit->block == phi->block))
+  if (phi->op != IR_PHI || is_wide(phi) || !phi->block || (limit && limit->block == phi->block))
     return false;
   for (uint32_t i = 0; i < phi->count; i++) {
     const Node *input = phi->in[i];
@@ -361,7 +361,9 @@ static Node *fold_arithmetic(Simplifier *s, Node *node) {
 }
 
 static Node *fold(Simplifier *s, Node *node) {
-  Node *first = node->count ? node->in[0] : NULL;
+  if (node->count == 0)
+    return NULL;
+  Node *first = node->in[0];
   if (has_test(node))
     return simplify_test(s, node);
   if (is_arithmetic(node))

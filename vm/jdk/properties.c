@@ -62,7 +62,7 @@ static void add_module_options(void) {
 }
 
 void properties_prepare(const char *java_home) {
-  add("java.vm.info", "interpreted mode");
+  add("java.vm.info", options.use_compiler ? "mixed mode" : "interpreted mode");
   add("sun.management.compiler", "Tenure");
   add("java.class.path", "");
   add("jfr.unsupported.vm", "true"); // Makes a program's own jdk.jfr events do nothing.

@@ -1,7 +1,7 @@
 // The versions that retransformations replace are freed, with their constants and lambdas, while threads run them.
 // jars: asm
 // options: -Djdk.attach.allowAttachSelf=true -Xmx16m
-// skip: hotspot (the bound is Tenure's)
+// skip: hotspot compiled (the bound is Tenure's, and compiling each version at once takes long)
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.management.ManagementFactory;
 import java.security.ProtectionDomain;

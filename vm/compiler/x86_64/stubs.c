@@ -118,7 +118,7 @@ void context_call_site(void *context, uintptr_t address) {
   registers[REG_RIP] = (greg_t)stub_site;
 }
 
-void context_decline(void *context, Thread *t, uintptr_t *sp) {
+void context_decline(void *context, Thread *t, const uintptr_t *sp) {
   greg_t *registers = registers_of(context);
   registers[REG_RSP] = (greg_t)sp;
   registers[REG_RIP] = (greg_t)sp[-1];

@@ -54,4 +54,4 @@ void stub_subtype(void);
 // The third has the leaf that the frame at `sp` called decline.
 uintptr_t context_instruction(const void *context);
 void context_call_site(void *context, uintptr_t address);
-void context_decline(void *context, Thread *t, uintptr_t *sp);
+void context_decline(void *context, Thread *t, const uintptr_t *sp);

@@ -4,6 +4,7 @@
 
 #include "gc/base/memory.h"
 #include "vm/base/log.h"
+#include "vm/base/options.h"
 #include "vm/base/version.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/loading/module.h"
@@ -150,7 +151,8 @@ void threads_print(Thread *t, FILE *out) {
   if (localtime_r(&(time_t){time(NULL)}, &now))
     strftime(date, sizeof date, "%F %T", &now);
   threads_stop(t);
-  fprintf(out, "%s\nFull thread dump Tenure (" TENURE_VERSION " interpreted mode):\n\n", date);
+  fprintf(out, "%s\nFull thread dump Tenure (" TENURE_VERSION " %s mode):\n\n", date,
+          options.use_compiler ? "mixed" : "interpreted");
   for (Thread *each = threads_first(); each; each = each->next)
     if (each->object != GC_NULL)
       print_thread(out, each);
