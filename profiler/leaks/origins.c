@@ -1,6 +1,7 @@
 // Nearly all the cost of a sample is in describing a stack not seen before, so stacks are known by their fingerprints.
 #include "profiler/leaks/origins.h"
 
+#include "profiler/leaks/java_names.h"
 #include "profiler/recorder.h"
 #include "profiler/text.h"
 
@@ -10,9 +11,7 @@ static bool is_in_user_code(const RecordedStackFrame *frame) {
   return frame && frame->method && frame->method->type && !text_is_library_class(frame->method->type);
 }
 
-static const RecordedStackTrace *keep_stack(Origins *origins) {
-  StackDescription room;
-  const RecordedStackTrace *whole = recorder_describe_stack(&room);
+static const RecordedStackTrace *keep_stack(Origins *origins, const RecordedStackTrace *whole) {
   const RecordedStackFrame *site = text_site_frame(whole);
   if (!site)
     return NULL;
@@ -45,13 +44,17 @@ static Origin *describe(Origins *origins, GcTypeId type) {
   ThreadDescription thread;
   ClassDescription class;
   Origin *origin = bump_allocate(&origins->pool.arena, sizeof *origin);
-  origin->stack = keep_stack(origins);
+  StackDescription room;
+  const RecordedStackTrace *whole = recorder_describe_stack(&room);
+  origin->stack = keep_stack(origins, whole);
   origin->thread = EVENTS_KEEP(&origins->pool, Thread, recorder_describe_thread(&thread));
   origin->site_hash = text_site_hash(origin->stack);
   uint64_t key = origin->site_hash * 31 + caller_hash(origin->stack);
   if (origin->stack)
     origin->activity = keep_activity(
         origins, &(Activity){.key = text_hash(key, type ? recorder_describe_type(type, &class)->name : NULL)});
+  if (origin->activity && !origin->activity->in_test)
+    origin->activity->in_test = java_is_in_test(whole) && !java_is_in_initializer(whole);
   origin->in_user_code = is_in_user_code(text_site_frame(origin->stack));
   return origin;
 }

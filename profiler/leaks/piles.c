@@ -136,8 +136,8 @@ bool piles_is_in_use(const Search *search, const Pile *pile) {
 }
 
 // A server keeps some buffers for each of its workers. They come when the workers do, or else are seen to be taken out
-// and put back.
-static bool is_one_for_each_thread(const Search *search, const Pile *pile) {
+// and put back. Where the checkpoints missed both, and it is not growing, their number must match closely.
+static bool is_one_for_each_thread(const Search *search, const Pile *pile, bool is_growing) {
   size_t first = startup_checkpoint(search), now = search->history->count - 1;
   const Reading *own = pile->readings;
   uint64_t threads[HISTORY_MAX], count = own[now].entries > own[now].owners ? own[now].entries : own[now].owners;
@@ -151,9 +151,10 @@ static bool is_one_for_each_thread(const Search *search, const Pile *pile) {
         threads[i] <= threads[i - 1] && own[i].size > own[i - 1].size ? own[i].size - own[i - 1].size : 0;
   }
   bool came_with_them = threads[now] >= threads[first] + count / 2 && unexplained_bytes <= own[now].size / 4;
-  return count >= LEAST_WORKERS && count <= search->inquiry->pool_workers + OTHER_THREADS &&
-         search->inquiry->pool_workers > 0 && own[now].size / count <= MOST_WORKER_BYTES &&
-         (is_reused || came_with_them);
+  uint64_t workers = search->inquiry->pool_workers;
+  bool matches = !is_growing && count >= workers - workers / 4 && count <= workers + workers / 8;
+  return count >= LEAST_WORKERS && count <= workers + OTHER_THREADS && workers > 0 &&
+         own[now].size / count <= MOST_WORKER_BYTES && (is_reused || came_with_them || matches);
 }
 
 // A class has a lock in its loader and in that one's parent. Many more than that are for names that were not found.
@@ -204,7 +205,7 @@ static Verdict judge(Search *search, const Pile *pile) {
     Verdict verdict = piles_judge(search, pile);
     if (verdict.kind != VERDICT_STEADY && (is_class_list(pile->place) || has_locks_of_classes(search, pile->place)))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
-    if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile))
+    if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile, verdict.kind == VERDICT_GROWING))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "has about one entry for each worker of a pool"};
     return verdict;
   }

@@ -14,6 +14,7 @@ typedef struct {
 // All that one line has allocated of one type for one caller, dead or alive.
 typedef struct {
   uint64_t key, bytes, last_at;
+  bool in_test; // It has been reached from a test method, and not by way of an initializer.
 } Activity;
 
 typedef struct {

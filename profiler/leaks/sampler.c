@@ -160,8 +160,10 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
   sampler->origins.frames_described = 0;
   const Origin *origin = origins_here(&sampler->origins, mutator, gc_type_id(object));
   Moment now = advance(allocated_bytes, origin->in_user_code);
-  if (origin->activity)
-    *origin->activity = (Activity){origin->activity->key, origin->activity->bytes + weight_bytes, now.at};
+  if (origin->activity) {
+    origin->activity->bytes += weight_bytes;
+    origin->activity->last_at = now.at;
+  }
   sampler->items[samples->count++] = (Sample){
       .object = object,
       .size_bytes = size_bytes,

@@ -174,20 +174,19 @@ static bool site_goes_on(const Case *it, double full_at) {
          (double)site->bytes >= 2 * evidence_weight(it->evidence);
 }
 
-static bool was_made(const Case *it, bool is_under(const RecordedStackTrace *)) {
+static bool is_from_initializer(const Case *it) {
   double weight = 0;
   for (size_t i = 0; i < it->evidence.count; i++)
-    weight += is_under(it->evidence.items[i]->stack) ? (double)it->evidence.items[i]->weight_bytes : 0;
+    weight += java_is_in_initializer(it->evidence.items[i]->stack) ? (double)it->evidence.items[i]->weight_bytes : 0;
   return weight > 0.9 * evidence_weight(it->evidence);
 }
-
-static bool is_from_initializer(const Case *it) { return was_made(it, java_is_in_initializer); }
 
 // A suite has no start-up of its own: its first test is one like any other. That test also sets up the libraries that
 // it is the first to use, so only a large share of the heap raises a doubt.
 static bool was_left_by_a_test(const Case *it) {
-  return curve_now(it->curve) >= fmin(4 * it->bounds.doubt, SURE_DOUBT_BYTES) && was_made(it, java_is_in_test) &&
-         !is_from_initializer(it) && !levels_off(it->curve);
+  const Sample *typical = evidence_typical(it->evidence, 0);
+  return typical && typical->activity && typical->activity->in_test &&
+         curve_now(it->curve) >= fmin(4 * it->bounds.doubt, SURE_DOUBT_BYTES) && !levels_off(it->curve);
 }
 
 static Verdict judge_early(const Case *it) {
