@@ -242,7 +242,7 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   double share = share_of_time(collection, history.last_full_end_nanos);
   size_t grown = uses_clock() && share > COSTLY ? 2 * live : live + live / 2;
   if (!gc_config()->roomy) // The gaps that were left count against the growth.
-    grown = gc_blocks_for(collection->after.old_bytes + collection->after.old_bytes / 2);
+    grown = gc_blocks_for(collection->after.old_bytes + collection->after.old_bytes / 3);
   history.wanted_old_blocks = gc_max(grown, live + SMALLEST_HEADROOM_BLOCKS);
   history.live_blocks = live;
   history.expected_promotion_blocks /= 2;
