@@ -137,7 +137,7 @@ class Checks:
 
     def test_markup_in_a_name_stays_text(self):
         page, _ = self.open("pins")
-        self.shows(".tiles .edge-bad", "Pins unbalanced")
+        self.shows(".tiles a:first-child", "Pins unbalanced")
         self.shows("#pins", "never released.*</script><img src=x>")
         self.shows(CHART, "Unbalanced pins")
         self.assertEqual(page.texts("img"), [])

@@ -18,13 +18,13 @@ function troubles({
       `in ${counted(promotion.collections, "collection")}`,
       "bad",
     ],
+    pins?.imbalances.length > 0 && ["pins", "Pins", "unbalanced", "bad"],
     evacuation?.collections > 0 && [
       "copy-failures",
       "Evacuation failed",
       `in ${counted(evacuation.collections, "collection")}`,
       "warn",
     ],
-    pins?.imbalances.length > 0 && ["pins", "Pins", "unbalanced", "bad"],
     verdict === "undecided" && search.searched && ["leaks", "Leaks", "undecided", "warn"],
   ].filter(Boolean);
 }
