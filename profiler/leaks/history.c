@@ -62,7 +62,9 @@ void checkpoint_add_places(Checkpoint *checkpoint, const Places *places, uint64_
   checkpoint_add(checkpoint, HISTORY_WHOLE_HEAP, (Reading){.size = whole_bytes, .owners = threads, .entries = classes});
   for (uint32_t i = 1; i < places->count; i++) {
     const Place *place = places->all[i];
-    if (!place->is_holder || place_kept_bytes(place) < least_bytes)
+    // Threads count by their number, however small their objects are.
+    bool is_threads = place->is_roots && strcmp(place->step->text, "running thread") == 0;
+    if (!place->is_holder || (place_kept_bytes(place) < least_bytes && !is_threads))
       continue;
     Reading reading = {place_kept_bytes(place), place_owners(place), place->entries, place->total.digest};
     checkpoint_add(checkpoint, place->key, reading);
