@@ -108,7 +108,8 @@ Test(recorder, tells_of_the_failures_that_pins_cause) {
   recorder_stop();
 
   Model *model = model_load(path);
-  cr_assert(model->collection_count == 2 && model->collections[0].evacuation_failed && model->collections[1].old);
+  cr_assert(model->collection_count == 2 && model->collections[0].evacuation &&
+            model->collections[1].kind == COLLECTION_FULL);
   cr_assert(model->evacuation.merged.object_count == 3 && model->evacuation.merged.total_bytes == 3 * 48UL);
   cr_assert_str_eq(model->evacuation.causes.rows[0]->key, gc_failure_cause_name(GC_FAILURE_PINNED));
   cr_assert_str_eq(((const RecordedClass *)model->evacuation.classes.rows[0]->key)->name, "Buffer");
