@@ -1,5 +1,6 @@
 // Takes each input as a class file: defines it in a new loader of a running VM, links it, reads its attributes, and
 // translates every method, quickly and then with the optimiser. None of its code runs. The loaders unload as it goes.
+#include "vm/code/code.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"

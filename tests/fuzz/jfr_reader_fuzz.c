@@ -13,7 +13,7 @@ static void ignore(JfrVisitor *self, const JfrType *type, const void *event) { (
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
   // The sanitizer sees reads past the end of these bytes, as it would not in a mapped file.
-  if (jfr_read_bytes(bytes, size_bytes, events_schema(), &(JfrVisitor){ignore}).event_count == 0)
+  if (jfr_read_bytes(bytes, size_bytes, events_schema(), &(JfrVisitor){.visit = ignore}).event_count == 0)
     return 0;
 
   static FILE *nowhere;
@@ -26,7 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
   snprintf(path, sizeof path, "/proc/self/fd/%d", file);
   FILE *out = stdout, *errors = stderr;
   stdout = stderr = nowhere;
-  ViewResult result = view_show(&(ViewOptions){.kind = VIEW_REPORT, .recording_path = path, .json_path = "/dev/null"});
+  ViewResult result = view_show(&(ViewOptions){
+      .kind = VIEW_REPORT, .paths = (char *[]){path, NULL}, .leaks = &(LeakOptions){0}, .json_path = "/dev/null"});
   stdout = out;
   stderr = errors;
   if (result == VIEW_FAILED)

@@ -38,7 +38,7 @@ static void keep(JfrVisitor *self, const JfrType *type, const void *event) {
   keeper->last = jfr_pool_keep(&keeper->pool, type, event);
 }
 
-static Keeper keeper = {.visitor = {keep}};
+static Keeper keeper = {.visitor.visit = keep};
 
 Test(reader, matches_fields_by_name_and_leaves_the_rest_zero) {
   typedef struct {

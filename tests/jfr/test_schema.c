@@ -89,7 +89,7 @@ static void check_note(JfrVisitor *self, const JfrType *type, const void *event)
 }
 
 Notes read_notes(void) {
-  Notes notes = {.visitor = {check_note}};
+  Notes notes = {.visitor.visit = check_note};
   notes.result = jfr_read_file(test_path(), &test_schema, &notes.visitor);
   return notes;
 }

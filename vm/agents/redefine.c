@@ -224,8 +224,7 @@ static void commit(Thread *t, ClassFile *const *files, uint32_t count) {
   for (uint32_t i = 0; i < count; i++)
     for (uint32_t j = 0; j < files[i]->class->method_count; j++) {
       has_leaf |= files[i]->class->methods[j].leaf != NULL;
-      __atomic_fetch_or(&files[i]->class->methods[j].traits, METHOD_BEING_REPLACED | METHOD_DONT_INLINE,
-                        __ATOMIC_RELAXED);
+      files[i]->class->methods[j].traits |= METHOD_BEING_REPLACED | METHOD_DONT_INLINE;
     }
   code_cache_withdraw(t, has_leaf ? has_old_body_or_leaf : has_inlined_old_body);
   threads_stop(t);

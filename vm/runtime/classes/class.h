@@ -112,8 +112,8 @@ struct Method {
   uint32_t file_offset;                 // Of its method_info in the first file.
   uint16_t flags;                       // ACC_*.
   uint16_t bytecode_length, max_stack, max_locals;
-  uint16_t traits;        // METHOD_*.
-  uint8_t argument_slots; // With the receiver.
+  _Atomic(uint16_t) traits; // METHOD_*. A redefinition adds to them while other threads read.
+  uint8_t argument_slots;   // With the receiver.
   BasicType result_type;
 };
 
