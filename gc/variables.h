@@ -9,7 +9,7 @@
 #define GC_LOCAL(mutator, name, value) \
   GcRef name = (value); \
   GcLocal gc_local_##name __attribute__((cleanup(gc_local_end))) = {&(name), #name, (mutator), (mutator)->locals}; \
-  (mutator)->locals = &gc_local_##name
+  gc_local_begin(&gc_local_##name)
 
 typedef struct GcLocal {
   GcRef *slot;
@@ -17,6 +17,12 @@ typedef struct GcLocal {
   GcMutator *mutator;
   struct GcLocal *outer;
 } GcLocal;
+
+static inline void gc_local_begin(GcLocal *local) {
+  GcMutator *mutator = local->mutator;
+  __asm__("" : "+r"(local)); // gcc 14 does not see that `gc_local_end` takes the address back, and would warn.
+  mutator->locals = local;
+}
 
 static inline void gc_local_end(GcLocal *local) { local->mutator->locals = local->outer; }
 

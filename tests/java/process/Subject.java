@@ -77,13 +77,13 @@ public class Subject {
 
     static void stayFull() throws InterruptedException {
         byte[] ready = "ready\n".getBytes();
-        System.out.write(ready, 0, 0);
-        Thread.sleep(1);
+        System.out.write(ready, ready.length - 1, 1); // Links, while there is room, what is needed later.
+        java.util.concurrent.locks.LockSupport.parkNanos(1);
         try {
             while (true) chain = new Object[] {chain};
         } catch (OutOfMemoryError e) {
             System.out.write(ready, 0, ready.length);
-            Thread.sleep(Long.MAX_VALUE);
+            while (true) java.util.concurrent.locks.LockSupport.parkNanos(Long.MAX_VALUE);
         }
     }
 
