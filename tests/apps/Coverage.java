@@ -1,4 +1,5 @@
 // Prints which of JaCoCo's probes were hit.
+// helper: builds_app.sh gives it a file
 // jars: org.jacoco.core
 import java.io.File;
 import java.util.Arrays;
