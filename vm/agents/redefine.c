@@ -147,7 +147,7 @@ static void replace_method(Method *method, const Method *new, Method *obsolete) 
   memcpy(method, new, sizeof *method);
   method->native = obsolete->native;
   // Calls that are linked to a leaf go on asking for one.
-  method->leaf = obsolete->leaf && new->traits &METHOD_CHANGED ? leaf_declining : obsolete->leaf;
+  method->leaf = obsolete->leaf && (new->traits &METHOD_CHANGED) ? leaf_declining : obsolete->leaf;
   if (obsolete->bytecode)
     return;
   method->code = new->bytecode ? NULL : obsolete->code;

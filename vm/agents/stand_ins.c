@@ -95,7 +95,7 @@ void stand_ins_dismiss(Thread *t, const Class *class) {
     for (Method *method = each->methods; each->loader == &boot_loader && method < each->methods + each->method_count;
          method++)
       if (method->leaf && method->leaf != leaf_declining && agents_forbid_leaf(method))
-        __atomic_store_n(&method->leaf, leaf_declining, __ATOMIC_RELAXED);
+        method->leaf = leaf_declining;
   if (options.link_common_sites && serves_common_sites(class))
     dismiss_common_sites(t);
 }

@@ -160,7 +160,7 @@ static void count_entry(void) {
 }
 
 static void add_text(const char *name, const char *text) {
-  size_t length = strnlen(text ? text : "", MAX_TEXT_BYTES);
+  size_t length = text ? strnlen(text, MAX_TEXT_BYTES) : 0;
   char *value = add_entry(name, UNIT_STRING, CONSTANT, (int32_t)length + 1);
   if (value) {
     memcpy(value, text ? text : "", length);

@@ -70,9 +70,9 @@ bool linking_is_call_site(const Method *method, uint32_t bci) {
 }
 
 void linking_find_leaf(Method *method) {
-  Leaf *leaf = method->code || __atomic_load_n(&method->leaf, __ATOMIC_RELAXED) ? NULL : leaf_find(method);
+  Leaf *leaf = method->code || method->leaf ? NULL : leaf_find(method);
   if (leaf)
-    __atomic_store_n(&method->leaf, leaf, __ATOMIC_RELAXED);
+    method->leaf = leaf;
 }
 
 void linking_fill_direct_call(Instruction *instruction, Method *callee) {

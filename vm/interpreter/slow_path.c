@@ -143,10 +143,11 @@ void slow_path_run(Thread *t) {
   const Instruction *ip = frame->ip;
   if (ip->operation == DO_COUNT_DOWN || ip->operation == DO_TALLY) {
     // The instruction runs again, and if it is at a Crossing the frame goes over to the new code.
+    Instruction *counter = (Instruction *)ip; // Any value of a count will do for those who read it meanwhile.
     if (ip->operation == DO_TALLY)
-      __atomic_store_n((uint16_t *)&ip->b, UINT16_MAX, __ATOMIC_RELAXED);
+      RACING(counter->b = UINT16_MAX);
     else
-      __atomic_store_n((int32_t *)&ip->x, INT32_MAX, __ATOMIC_RELAXED);
+      RACING(counter->x = INT32_MAX);
     code_cache_optimize((Code *)frame->code);
   } else if (operation_is(ip->operation, NEW_FRAME)) {
     if (!enter_callee(t, frame))
@@ -161,7 +162,7 @@ void slow_path_run(Thread *t) {
 // Whether the class that the instruction waits for is being initialized by this very thread.
 static bool is_initializing(const Thread *t, const Linked *linked) {
   const Class *class = linked->field ? linked->field->holder : linked->method ? linked->method->holder : linked->class;
-  return class->state == CLASS_INITIALIZING && __atomic_load_n(&class->initializing_thread, __ATOMIC_RELAXED) == t;
+  return class->state == CLASS_INITIALIZING && class->initializing_thread == t;
 }
 
 bool slow_path_link(Thread *t) {

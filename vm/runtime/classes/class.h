@@ -105,7 +105,7 @@ struct Method {
   ClassFile *file;         // The version that its bytecode is in.
   const uint8_t *bytecode; // NULL if native or abstract.
   struct MethodProfile *profile;
-  Leaf *leaf;
+  _Atomic(Leaf *) leaf;
   struct NativeBinding *_Atomic native; // Allocated in the holder's arena.
   int32_t vtable_index;                 // An itable index if the holder is an interface; none if never overridden.
   uint32_t key;                         // A hash of the name and the descriptor.
@@ -187,7 +187,7 @@ struct Class {
   MemberTable method_table, field_table;
   uint32_t fields_end_bytes; // Where a subclass's fields may start.
   Class *_Atomic nest_host;
-  Thread *initializing_thread;
+  _Atomic(Thread *) initializing_thread;
   Class *next;         // In the list of all classes.
   uint32_t load_order; // Unlike its id, this does not depend on when collections ran.
   JdkClass well_known; // JDK_CLASSES_LISTED unless it has a row in well_known.def.

@@ -41,8 +41,9 @@ static Entry set_entry(ClassFile *file, uint32_t index, Entry entry) {
   if (!file->resolved)
     atomic_compare_exchange_strong(&file->resolved, &(_Atomic Entry *){NULL},
                                    ARENA_NEW(file->arena, _Atomic Entry, file->resolvable_count));
+  _Atomic Entry *entries = atomic_load(&file->resolved);
   Entry earlier = 0;
-  return atomic_compare_exchange_strong(&file->resolved[entry_number(file, index)], &earlier, entry) ? entry : earlier;
+  return atomic_compare_exchange_strong(&entries[entry_number(file, index)], &earlier, entry) ? entry : earlier;
 }
 
 // ---- Failures
