@@ -9,8 +9,11 @@ soak:
 	@$(MAKE) soak-gc
 	@$(TEST_ENVIRONMENT) tests/soak/run $$(($(SOAK_MINUTES) * 60))
 
-soak-programs: all $(BUILD)/tests/soak/libsoak.so \
+soak-programs: all $(BUILD)/tests/soak/libsoak.so $(BUILD)/tests/soak/agent.jar \
   $(patsubst %,$(CLASSES)/%/.compiled,tests/soak tests/apps bench/programs $(JAVA_TEST_FOLDERS:%=tests/java/%))
 
 $(BUILD)/tests/soak/libsoak.so: $(BUILD)/obj/tests/soak/soak.o
 	$(call step,LINK) $(LINK) -shared -o $@ $<
+
+$(BUILD)/tests/soak/agent.jar:
+	$(call step,JAR) printf 'Premain-Class: Soak\nCan-Retransform-Classes: true\n' > $@.mf && $(JDK)/bin/jar cfm $@ $@.mf
