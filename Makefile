@@ -27,10 +27,11 @@ FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
 $(if $(FLAGS_$(VARIANT)),,$(error VARIANT must be release, debug, asan, tsan or fuzz))
 BUILD ?= build$(if $(filter-out release,$(VARIANT)),/$(VARIANT))
 
+IS_X86 := $(filter x86_64-%,$(shell $(CC) -dumpmachine 2> /dev/null))
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated -isystem $(JDK)/include -isystem $(JDK)/include/linux
 CODE := -g -pthread -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-strict-aliasing -ffp-contract=off \
-  -fno-math-errno -ffunction-sections -fdata-sections $(if $(filter x86_64,$(shell uname -m)),-mpopcnt) $(FLAGS_$(VARIANT))
+  -fno-math-errno -fsigned-char -ffunction-sections -fdata-sections $(if $(IS_X86),-mpopcnt) $(FLAGS_$(VARIANT))
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CODE) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CODE) $(CFLAGS) -Wl,--gc-sections,--as-needed,-z,relro,-z,noexecstack $(LDFLAGS)
 LIBRARIES := -ljansson -lffi -ldl -lm
@@ -45,7 +46,7 @@ GC_OBJECTS := $(call objects,gc)
 JFR_OBJECTS := $(call objects,jfr)
 PROFILER_OBJECTS := $(call objects,profiler)
 COMMAND_OBJECTS := $(call objects,vm/cli profiler/dumps profiler/views)
-FOREIGN_OBJECTS := $(if $(filter x86_64,$(shell uname -m)),,$(call objects,vm/compiler)) # It has one back end.
+FOREIGN_OBJECTS := $(if $(IS_X86),,$(call objects,vm/compiler)) # It has one back end.
 VM_OBJECTS := $(filter-out $(COMMAND_OBJECTS) $(FOREIGN_OBJECTS),$(call objects,vm))
 JVM_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(VM_OBJECTS) $(PROFILER_OBJECTS) $(JFR_OBJECTS) $(GC_OBJECTS))
 
@@ -57,9 +58,11 @@ VM_LAYER := $(VM_OBJECTS) $(PROFILER_LAYER) # Nothing names a table of builtins,
 
 TENURE := $(BUILD)/bin/tenure
 LIBJVM := $(BUILD)/lib/tenure/libjvm.so
+LAUNCHER := $(BUILD)/lib/tenure/launcher.so
 
 .PHONY: all clean demo
-all: $(TENURE) $(LIBJVM) library # All that is installed, so that `sudo make install` leaves no files of root's here.
+# All that is installed, so that `sudo make install` leaves no files of root's here.
+all: $(TENURE) $(LIBJVM) $(LAUNCHER) library
 
 # The targets that install what they need then start a new make, which finds the new JDK and uses every core.
 require = JDK='$(JDK)' RELEASE=$(RELEASE) CC='$(CC)' vm/packaging/require
@@ -82,6 +85,10 @@ $(TENURE): $(COMMAND_OBJECTS) $(BUILD)/obj/vm/base/java_home.o $(PROFILER_LAYER)
 $(LIBJVM): $(JVM_OBJECTS) vm/libjvm.map
 	$(call step,LINK) $(LINK) -shared -Wl,-soname,libjvm.so,--version-script,vm/libjvm.map \
 	  $(if $(filter release debug,$(VARIANT)),-z defs) -o $@ $(JVM_OBJECTS) $(LIBRARIES)
+
+# It is loaded into other programs, so no variant gives it a sanitizer.
+$(LAUNCHER): vm/cli/vm_choice.c vm/cli/vm_choice.h | build/.ready
+	$(call step,LINK) $(CC) $(LANGUAGE) $(WARNINGS) -O2 -fPIC -fvisibility=hidden $(CFLAGS) $(LDFLAGS) -shared -o $@ $< -ldl
 
 $(BUILD)/obj/gc.a: $(GC_OBJECTS)
 $(BUILD)/obj/jfr.a: $(JFR_OBJECTS)
@@ -106,12 +113,12 @@ $(BUILD)/obj/%.o: %.c | build/.ready $(ASSETS)
 # Installing and packaging. The command finds the VM by its own location, so both go under one prefix.
 
 PREFIX ?= /usr/local
-INSTALLED := bin/tenure lib/tenure/libjvm.so share/man/man1/tenure.1
+INSTALLED := bin/tenure lib/tenure/libjvm.so lib/tenure/launcher.so share/man/man1/tenure.1
 
 .PHONY: install uninstall dist deb
 install: all install-gc
 	install -D $(TENURE) "$(DESTDIR)$(PREFIX)/bin/tenure"
-	install -D -m 644 $(LIBJVM) "$(DESTDIR)$(PREFIX)/lib/tenure/libjvm.so"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib/tenure" $(LIBJVM) $(LAUNCHER)
 	install -D -m 644 docs/tenure.1 "$(DESTDIR)$(PREFIX)/share/man/man1/tenure.1"
 
 uninstall: uninstall-gc

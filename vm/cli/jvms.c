@@ -43,6 +43,15 @@ bool jvms_is_command(const char *word) {
                            : path && is_on_path(path, word, X_OK);
 }
 
+// LD_PRELOAD has no quotes, so a path with one of its separators is reached through a descriptor of the command's.
+static void preload_launcher(void) {
+  AUTO_FREE char *path = memory_format("%s/launcher.so", launch_vm_folder());
+  AUTO_FREE char *alias = strpbrk(path, " :") ? memory_format("/proc/%d/fd/%d", getpid(), open(path, O_RDONLY)) : NULL;
+  const char *others = getenv("LD_PRELOAD");
+  AUTO_FREE char *all = memory_format("%s%s%s", others ? others : "", others ? ":" : "", alias ? alias : path);
+  setenv("LD_PRELOAD", all, true);
+}
+
 void jvms_redirect(char *const *options) {
   AUTO_FREE char *text = NULL;
   FILE *words = memory_stream(&text, &(size_t){0});
@@ -54,6 +63,7 @@ void jvms_redirect(char *const *options) {
   fclose(words);
   setenv("TENURE_OPTIONS", text, true);
   setenv("JDK_ALTERNATE_VM", launch_vm_folder(), true);
+  preload_launcher();
 }
 
 static int64_t birth_nanos(const char *path) {

@@ -1,16 +1,15 @@
 // The JDK's launcher library, libjli, already knows `java`'s command line: -jar, @files, class path wildcards, source
 // files. So the command loads it, expands the arguments with it as `java` does, and adds -XXaltjvm, which names the
-// folder of the libjvm.so to use. The JDK installs no header for libjli; the types below are those of its jli_util.h
-// and java.h.
+// folder of the libjvm.so to use. The JDK installs no header for libjli; the types below are those of its jli_util.h.
 #include "vm/cli/launch.h"
 
 #include "vm/base/java_home.h"
 #include "vm/base/version.h"
+#include "vm/cli/vm_choice.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
 #include <err.h>
-#include <jni.h>
 #include <langinfo.h>
 #include <limits.h>
 #include <locale.h>
@@ -31,10 +30,8 @@ typedef struct {
   void (*start_arguments)(jboolean has_java_arguments, jboolean disable_argument_files);
   jboolean (*add_from_environment)(JliList *list, const char *variable);
   JliList *(*expand_argument)(const char *argument, jboolean expand_source_option); // NULL if it stands as it is.
-  int (*launch)(int argc, char **argv, int java_argc, const char **java_argv, int class_path_count,
-                const char **class_path, const char *full_version, const char *dot_version, const char *program_name,
-                const char *launcher_name, jboolean has_java_arguments, jboolean expand_wildcards, jboolean windowed,
-                jint unused);
+  JliLaunch *launch;
+  void *library;
 } Jli;
 
 static void *jli_function(void *library, const char *name) {
@@ -55,6 +52,7 @@ static Jli jli_load(const char *java_home) {
       .add_from_environment = jli_function(library, "JLI_AddArgsFromEnvVar"),
       .expand_argument = jli_function(library, "JLI_PreprocessArg"),
       .launch = jli_function(library, "JLI_Launch"),
+      .library = library,
   };
 }
 
@@ -117,8 +115,8 @@ int launch_java(char **arguments) {
     for (size_t i = 0; expansion != NULL && i < expansion->size; i++)
       jli.list_add(list, expansion->elements[i]);
   }
-  int count = (int)list->size;
   jli.list_add(list, NULL);
+  int count = vm_choice_drop(jli.library, (int)list->size - 1, list->elements);
   choose_locale(list->elements + own_count);
   return jli.launch(count, list->elements, 0, NULL, 0, NULL, TENURE_VERSION, "0.0", "tenure", "tenure", JNI_FALSE,
                     JNI_TRUE, JNI_FALSE, 0);

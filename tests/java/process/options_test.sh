@@ -22,6 +22,11 @@ refused -Xlog:gc=loud "^Invalid level 'loud'"
 expect_status 0 "$TENURE" -server -Xshare:auto -XX:+UseG1GC -XX:TieredStopAtLevel=1 -XX:MaxMetaspaceSize=1g \
   -XX:-PrintGCDetails -XX:MaxHeapSize=48m -XX:ActiveProcessorCount=7 Subject limits
 expect_match out '^48 7$'
+echo -client Subject property java.vm.name > arguments
+expect_status 0 "$TENURE" -server @arguments
+expect_match out '^Tenure'
+expect_status 0 "$TENURE" -D-server=stays Subject property -server
+expect_match out '^stays$'
 expect_status 0 "$TENURE" -XX:MaxRAM=200m -XX:MaxRAMPercentage=50.0 Subject limits
 expect_match out '^100 '
 expect_status 0 "$TENURE" -XX:+NoSuchThing -XX:+IgnoreUnrecognizedVMOptions Subject collect

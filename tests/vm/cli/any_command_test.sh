@@ -14,13 +14,18 @@ cat > build << END
 #!/bin/sh
 cd 'else "where'
 "$JDK/bin/java" -version 2> /dev/null
-"$JDK/bin/java" -cp .. Tidy > ../child.out 2>&1
+"$JDK/bin/java" -server -cp .. Tidy > ../child.out 2>&1
 [ -z "\${1:-}" ] || "$JDK/bin/java" -jar ../leaky.jar > /dev/null
 END
 chmod +x build
 
 TMPDIR='else "where' expect_status 0 "$TENURE" leaks --fail-on-leak -- ./build
 [[ $(< child.out) == Tenure && -z $(ls 'else "where') ]]
+expect_match out '^No leaks found in 1 JVM'
+
+# -server does not bring HotSpot back: not in a tool, nor where Tenure's folder has a name that LD_PRELOAD would split.
+mkdir 'in: here' && cp -r "$BUILD"/{bin,lib} 'in: here'
+expect_status 0 'in: here/bin/tenure' leaks -- sh -c '"$0" -J-server tf leaky.jar; true' "$JDK/bin/jar"
 expect_match out '^No leaks found in 1 JVM'
 
 expect_status 1 "$TENURE" leaks --fail-on-leak --json all.json --html all.html --recording kept.jfr -- sh build leaky
