@@ -1,6 +1,7 @@
 // The collector calls one set of hooks here. Class loading and the diagnostics add sets of their own.
 #include "vm/runtime/heap/heap.h"
 
+#include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
@@ -12,10 +13,14 @@
 #include "vm/runtime/threads/replay.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <sys/param.h>
 
 // The Reference Handler has little else to do, and so it is the one that notices when the program is idle.
 enum { IDLE_CHECK_MILLIS = 1000 };
+
+// It trims C memory too, but not in a short run, and for at most a thousandth of the time.
+enum { TRIM_SECONDS = 10, TRIM_SHARE = 1000, LATER_TOP_PAD_BYTES = 128 << 10 };
 
 // A share of a large machine's memory is cut down to what 32-bit references can reach.
 static const size_t LARGEST_SHARE_BYTES = (size_t)24 << 30;
@@ -116,9 +121,28 @@ static void after_collection(GcHooks *self, const GcCollection *collection) {
   }
 }
 
+// Each of malloc's many arenas keeps the most memory that it has ever needed. As threads come and go among them, the
+// sum would creep up for hours. The large steps by which they grow during the start would keep their tops from
+// shrinking.
+static void trim_c_memory(Thread *t) {
+  static int64_t due_nanos;
+  int64_t start_nanos = clock_monotonic_nanos();
+  if (start_nanos < due_nanos)
+    return;
+  if (due_nanos != 0) {
+    thread_enter_native(t);
+    mallopt(M_TOP_PAD, LATER_TOP_PAD_BYTES);
+    malloc_trim(0);
+    thread_leave_native(t);
+  }
+  int64_t spent_nanos = clock_monotonic_nanos() - start_nanos;
+  due_nanos = start_nanos + MAX((int64_t)TRIM_SECONDS * NANOS_PER_SECOND, TRIM_SHARE * spent_nanos);
+}
+
 void heap_await_pending_references(Thread *t) {
   reference_handler = t;
   while (!gc_has_pending_references()) {
+    trim_c_memory(t);
     parker_wait(t, &t->vm_parker, options.stress_seed ? DEADLINE_NEVER : deadline_after_millis(IDLE_CHECK_MILLIS));
     gc_collect_if_idle(&t->mutator);
   }
