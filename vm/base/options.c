@@ -78,12 +78,14 @@ static bool parse_percent(const char *text, double *percent) {
   return end != text && !*end && *percent >= 0 && *percent <= 100;
 }
 
+static const char NO_LIMIT[] = "18446744073709551615"; // As HotSpot prints it.
+
 static bool store_value(const Option *option, const char *value) {
   void *field = (char *)&options + option->offset;
   switch (option->form) {
   case FORM_FLAG: *(bool *)field = *value != '-'; break;
-  case FORM_NUMBER:
-  case FORM_SIZE: return options_parse_size(value, field);
+  case FORM_NUMBER: return options_parse_size(value, field);
+  case FORM_SIZE: return options_parse_size(strcmp(value, NO_LIMIT) == 0 ? "0" : value, field);
   case FORM_PERCENT: return parse_percent(value, field);
   case FORM_TEXT: *(const char **)field = value; break;
   case FORM_LIST: string_list_add(field, value); break;
