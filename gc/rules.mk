@@ -6,8 +6,9 @@
 # installed header begins by telling the compiler the symbols of those that it mentions.
 
 # Workers fetch a line for writing before they claim an object in it. Processors that lack the instruction ignore it.
-$(BUILD)/obj/gc/%.o: CODE += $(if $(filter x86_64,$(shell uname -m)),-mprfchw)
+$(BUILD)/obj/gc/%.o: CODE += $(if $(IS_X86),-mprfchw)
 
+OBJCOPY ?= objcopy
 LIBRARY := $(BUILD)/library
 LIBRARY_OBJECTS := $(filter-out $(COMMAND_OBJECTS),$(GC_OBJECTS) $(JFR_OBJECTS) $(PROFILER_OBJECTS))
 LIBRARY_NAMES := $(BUILD)/obj/library.names
@@ -33,7 +34,7 @@ $(LIBRARY_NAMES): $(LIBRARY_OBJECTS)
 
 $(LIBRARY)/lib/libtenure-gc.a: $(LIBRARY_OBJECTS) $(LIBRARY_NAMES)
 	$(call step,AR) rm -f $@; $(AR) qcs $@ $(LIBRARY_OBJECTS)
-	@objcopy $$(sed 's/.*/--redefine-sym &=tenure_&/' $(LIBRARY_NAMES)) $@
+	@$(OBJCOPY) $$(sed 's/.*/--redefine-sym &=tenure_&/' $(LIBRARY_NAMES)) $@
 
 $(LIBRARY)/lib/$(SONAME): $(LIBRARY)/lib/libtenure-gc.a
 	$(call step,LINK) $(LINK) -shared -Wl,-soname,$(SONAME),-Bsymbolic-functions $(if $(filter release,$(VARIANT)),-z defs) \

@@ -57,7 +57,7 @@ JAVA_TEST_PROGRAMS := $(JAVA_TEST_FOLDERS:%=$(CLASSES)/tests/java/%/.compiled) $
 test-programs: all $(UNIT_TESTS) $(JAVA_TEST_PROGRAMS)
 
 test-unit: $(UNIT_TESTS) | all
-	@failed=0; for test in $^; do echo $$test; $(TEST_ENVIRONMENT) $$test --timeout 300 || failed=1; done; exit $$failed
+	@failed=0; for test in $^; do echo $$test; $(TEST_ENVIRONMENT) $(EMULATOR) $$test --timeout 300 || failed=1; done; exit $$failed
 
 test-java: all $(JAVA_TEST_PROGRAMS)
 	@$(if $(JAVA_TESTS),$(TEST_ENVIRONMENT) MODES='$(MODES)' tests/run-java $(JAVA_TESTS))

@@ -4,7 +4,7 @@
 
 BOOT_LISTS := $(patsubst %,$(BUILD)/lib/tenure/boot-%.list,$(shell grep -Po '^RELEASE.\K[0-9]+' vm/base/releases.def))
 EMPTY := $(BUILD)/generated/empty
-list_translations = $(TENURE) -XX:StressSeed=1 -XX:+PrintTranslation
+list_translations = $(EMULATOR) $(TENURE) -XX:StressSeed=1 -XX:+PrintTranslation
 
 all: $(BOOT_LISTS)
 

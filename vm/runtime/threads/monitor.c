@@ -81,6 +81,8 @@ bool monitor_take_over(GcRef object) { return try_acquire(object, GC_TAG_MONITOR
 static void relax(void) {
 #ifdef __x86_64__
   __builtin_ia32_pause();
+#elif defined __aarch64__
+  __asm__ volatile("isb" ::: "memory"); // Most cores take no time over `yield`.
 #else
   atomic_signal_fence(memory_order_seq_cst);
 #endif
