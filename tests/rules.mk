@@ -119,7 +119,7 @@ lint-includes:
 	@tests/check-includes
 
 lint-scripts:
-	@shellcheck --severity=warning .ci/* vm/packaging/* bench/run tests/check-includes tests/run-* tests/soak/run
+	@shellcheck --severity=warning .ci/* vm/packaging/* bench/run tests/arm64/unpack tests/check-includes tests/run-* tests/soak/run
 	@shellcheck --severity=warning --shell=bash $(call find,bench docs tests,*.sh)
 
 # Many of gcc's warnings need its optimiser, so this is a whole build. clang's come with clang-tidy.

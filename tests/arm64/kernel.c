@@ -14,6 +14,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library has reserved names.
+
 #define NEXT(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
 // ---- Starting programs
@@ -137,3 +139,5 @@ int mprotect(void *start, size_t size_bytes, int access) {
 int madvise(void *start, size_t size_bytes, int advice) {
   return is_aligned((uintptr_t)start) ? NEXT(madvise)(start, whole_pages(size_bytes), advice) : -1;
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -49,7 +49,7 @@ prints '^Tenure' tenure "@$here/ignored_options.txt" --version
 
 # The C library's names.
 {
-  printf '#include "%s.h"\n' gc/{gc,barrier,hooks,inspect,mutator,pin,type} profiler/{recorder,leaks/{sampler,leak_finder}}
+  printf '#include "%s.h"\n' gc/{gc,barrier,hooks,inspect,mutator,pin,type} profiler/{recorder,leaks/{sampler,finder}}
   echo 'void names(GcConfig config, GcHooks hooks) {'
   printf '(void)%s;\n' gc_{start,type_define,add_hooks,attach,detach,allocate,allocate_array,try_allocate,poll,collect} \
     gc_{store,write_barrier_range,enter_native,leave_native,pin,unpin,take_pending_references,identity_hash,usage} \
