@@ -16,8 +16,9 @@ typedef struct {
   LockRank rank;
 } Lock;
 
+// Most are held for less time than it takes to fall asleep, so a thread spins a little first.
 #define LOCK_OF_RANK(name) \
-  { PTHREAD_MUTEX_INITIALIZER, RANK_##name }
+  { PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, RANK_##name }
 
 // In a debug build, it is fatal if the thread holds a lock that does not come before this one.
 void lock_take(Lock *lock);

@@ -69,15 +69,6 @@ uint32_t bytecode_checked_length(const uint8_t *code, uint32_t code_length, uint
   return length <= code_length - bci ? length : 0;
 }
 
-int32_t bytecode_stored_local(const uint8_t *code) {
-  Opcode opcode = code[*code == OP_WIDE];
-  if (opcode >= OP_ISTORE_0 && opcode <= OP_ASTORE_3)
-    return (int32_t)(opcode - OP_ISTORE_0) % 4;
-  if ((opcode < OP_ISTORE || opcode > OP_ASTORE) && opcode != OP_IINC)
-    return -1;
-  return *code == OP_WIDE ? read_u2(code + 2) : code[1];
-}
-
 int32_t bytecode_loaded_local(const uint8_t *code) {
   Opcode opcode = code[*code == OP_WIDE];
   if (opcode >= OP_ILOAD_0 && opcode <= OP_ALOAD_3)

@@ -74,6 +74,13 @@ static inline uint32_t bytecode_length(const uint8_t *code, uint32_t bci) {
 // The same for code that nobody has checked: 0 if the opcode is undefined or the instruction is not whole.
 uint32_t bytecode_checked_length(const uint8_t *code, uint32_t code_length, uint32_t bci);
 
-// The local that the instruction at `code` stores to, or reads; or -1.
-int32_t bytecode_stored_local(const uint8_t *code);
+// The local that the instruction at `code` reads, or stores to; or -1.
 int32_t bytecode_loaded_local(const uint8_t *code);
+static inline int32_t bytecode_stored_local(const uint8_t *code) {
+  Opcode opcode = code[*code == OP_WIDE];
+  if (opcode >= OP_ISTORE_0 && opcode <= OP_ASTORE_3)
+    return (int32_t)(opcode - OP_ISTORE_0) % 4;
+  if ((opcode < OP_ISTORE || opcode > OP_ASTORE) && opcode != OP_IINC)
+    return -1;
+  return *code == OP_WIDE ? read_u2(code + 2) : code[1];
+}

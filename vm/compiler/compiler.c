@@ -46,7 +46,7 @@ static struct {
   Lock lock;
   pthread_cond_t has_work, is_idle;
   Entry *queue;
-  uint32_t holds;
+  _Atomic uint32_t holds;
   bool has_thread, is_working;
 } compiler = {LOCK_OF_RANK(COMPILER), PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0, false, false};
 
@@ -218,7 +218,7 @@ const MachineCode *compiler_find(const Frame *frame) {
   entry = entry ? entry : add_entry((Code *)frame->code, index);
   restart_count(entry, entry->refused ? INT32_MAX : PATIENCE);
   entry->urgency++;
-  if (!entry->queued)
+  if (!entry->queued && !(compiler.holds > 0 && options.background_compilation))
     request(entry);
   return entry->current;
 }

@@ -23,6 +23,7 @@
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/threads/replay.h"
 #include "vm/runtime/throw.h"
+#include "vm/runtime/upcalls.h"
 
 static bool initialize(Thread *t, JdkClass id) {
   Class *class;
@@ -93,8 +94,10 @@ Thread *boot(const char *java_home) {
   properties_prepare(java_home);
   libraries_start(java_home);
   loader_start(t, properties_boot_class_path());
+  compiler_hold(); // The start is over before machine code could pay, and the boot helper has use for the core.
   if (!start_library(t))
     fail_with_exception(t);
+  compiler_continue();
   recording_booted(t);
   return t;
 }

@@ -103,10 +103,12 @@ void retreat_after_call(Translator *x, Activation *caller) {
 
 // A store or a return goes first, so that the instruction that paused can put its result where that wants it.
 void retreat_before_bytecode(Translator *x) {
+  if (!x->paused || !optimizing(x))
+    return;
   Activation *a = x->activation;
   Opcode opcode = a->method->bytecode[a->bci];
   bool can_wait = (opcode >= OP_ISTORE && opcode <= OP_ASTORE_3) || (opcode >= OP_IRETURN && opcode <= OP_RETURN);
-  if (x->paused && optimizing(x) && (!can_wait || a->block_at[a->bci]))
+  if (!can_wait || a->block_at[a->bci])
     emit_retreat(x, a, a->bci);
 }
 

@@ -152,7 +152,7 @@ struct Class {
   BasicType element_type; // Of an array's components; of a primitive class, the type itself.
   uint8_t display_index;  // Where subtypes have this class in their display. DISPLAY_SIZE if they do not.
   uint16_t flags;         // ACC_*, as at the head of the class file.
-  bool has_finalizer;
+  bool has_finalizer, has_leaves;
   bool permanent; // Can never unload.
   bool unloading;
   bool hidden;

@@ -1,7 +1,7 @@
 // Linking (JVMS 5.4) and initialization (JVMS 5.5).
 //
-// Linking changes nothing but the state, so threads that race to link a class just both verify it. One mutex and one
-// condition stand for the initialization locks of all classes: they are held only to change a state.
+// Linking changes nothing but the state, so threads that race to link a class just both verify it. One mutex and a
+// few conditions stand for the initialization locks of all classes: they are held only to change a state.
 #include "vm/runtime/classes/class.h"
 
 #include "gc/base/lock.h"
@@ -17,7 +17,13 @@
 #include "vm/runtime/verifier/verifier.h"
 
 static Lock lock = LOCK_OF_RANK(CLASS_INITIALIZATION);
-static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
+
+// A thread that waits for one class should not wake for each of the others.
+static pthread_cond_t *finished(const Class *class) {
+  enum { COUNT = 32 };
+  static pthread_cond_t conditions[COUNT] = {[0 ... COUNT - 1] = PTHREAD_COND_INITIALIZER};
+  return &conditions[class->id % COUNT];
+}
 
 bool class_check_depth(Thread *t) {
   return (uintptr_t)__builtin_frame_address(0) >= t->stack.c_stack_limit || throw_stack_overflow(t);
@@ -129,7 +135,7 @@ static bool run_initializers(Thread *t, Class *class) {
 static ClassState claim(Thread *t, Class *class) {
   thread_take_lock(t, &lock);
   while (class->state == CLASS_INITIALIZING && class->initializing_thread != t)
-    thread_wait_condition(t, &finished, &lock);
+    thread_wait_condition(t, finished(class), &lock);
   ClassState state = class->state;
   if (state == CLASS_LINKED) {
     class->initializing_thread = t;
@@ -153,7 +159,7 @@ bool class_initialize(Thread *t, Class *class) {
   thread_take_lock(t, &lock);
   class->initializing_thread = NULL;
   class->state = succeeded ? CLASS_INITIALIZED : CLASS_ERRONEOUS;
-  pthread_cond_broadcast(&finished);
+  pthread_cond_broadcast(finished(class));
   lock_release(&lock);
   return succeeded;
 }

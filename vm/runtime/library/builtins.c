@@ -37,13 +37,23 @@ Builtin *builtin_find(const Method *method) {
   return NULL;
 }
 
+static bool is_for_class(const LeafClass *table, Symbol name) {
+  return symbol_equals(name, (Symbol){table->class_name, table->class_name_length}) &&
+         releases_include(table->releases, jdk_release.number);
+}
+
+bool leaves_are_for_class(Symbol name) {
+  const LeafClass *const *table = __start_leaves;
+  while (table != __stop_leaves && !is_for_class(*table, name))
+    table++;
+  return table != __stop_leaves;
+}
+
 Leaf *leaf_find(const Method *method) {
-  if (method->holder->loader != &boot_loader || (!options.use_leaves && method->bytecode))
+  if (!method->holder->has_leaves || (!options.use_leaves && method->bytecode))
     return NULL;
-  Symbol class_name = constant_pool_symbol(method->file, method->file->this_index);
   for (const LeafClass *const *table = __start_leaves; table != __stop_leaves; table++) {
-    if (!symbol_equals(class_name, (Symbol){(*table)->class_name, (*table)->class_name_length}) ||
-        !releases_include((*table)->releases, jdk_release.number))
+    if (!is_for_class(*table, method->holder->name))
       continue;
     for (const LeafMethod *row = (*table)->methods; row != (*table)->methods + (*table)->count; row++)
       if (is_named(method, row->name, row->descriptor))

@@ -29,5 +29,8 @@ typedef struct {
 // The signature of a Leaf, whose body may ignore `arguments` or `result`.
 #define LEAF(name) static bool name(const Slot *arguments __attribute__((unused)), Slot *result __attribute__((unused)))
 
+// Whether the boot loader's class of this name has any.
+bool leaves_are_for_class(Symbol name);
+
 // Returns the leaf that stands in for `method`, or NULL.
 Leaf *leaf_find(const Method *method);

@@ -15,6 +15,7 @@
 #include "vm/runtime/classes/parser.h"
 #include "vm/runtime/classes/revision.h"
 #include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/loading/metaspace.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/loading/registry.h"
@@ -224,6 +225,7 @@ static bool build(Thread *t, const Definition *d, Class *draft, Handle mirror, C
   TRY((draft->trusted && d->file_stays) || !draft->super || check_supertypes(t, draft));
   Class *class = *out = settle(draft);
   class->well_known = d->loader == &boot_loader ? jdk_class_named(class->name) : JDK_CLASSES_LISTED;
+  class->has_leaves = d->loader == &boot_loader && leaves_are_for_class(class->name);
   if (!layout_instances(class))
     return throw_out_of_memory(t, "Metaspace");
   dispatch_build(class);
