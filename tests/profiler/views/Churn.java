@@ -1,4 +1,5 @@
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,6 +17,7 @@ public class Churn {
   }
 
   static final List<byte[]> RECENT = new ArrayList<>();
+  static int mixed;
 
   static void call(Runnable plugin) {
     plugin.run();
@@ -34,6 +36,13 @@ public class Churn {
     if (RECENT.size() > 8000) RECENT.clear();
   }
 
+  // For long enough that a sampler cannot miss it, however little of a core it gets.
+  static void linger() {
+    var threads = ManagementFactory.getThreadMXBean();
+    for (long end = threads.getCurrentThreadCpuTime() + 300_000_000; threads.getCurrentThreadCpuTime() < end; )
+      for (int i = 0; i < 100_000; i++) mixed = mixed * 31 + i;
+  }
+
   public static void main(String[] arguments) throws Exception {
     byte[] bytes;
     try (InputStream in = Churn.class.getResourceAsStream("Churn$Plugin.class")) {
@@ -44,5 +53,6 @@ public class Churn {
       litter();
     }
     System.gc();
+    if (arguments.length > 0) linger();
   }
 }

@@ -2,14 +2,14 @@
 compile "$ROOT/tests/profiler/views/Churn.java"
 holds() { jq -e "$2" "$1" > /dev/null || fail "not so of $1: $2"; }
 
-"$TENURE" report --recording keep.jfr --json run.json --folded stacks -Xmx32m Churn > /dev/null
+"$TENURE" report --recording keep.jfr --json run.json --folded stacks -Xmx32m Churn linger > /dev/null
 holds run.json '.not_recorded == {} and .class_unloading.loaders == 600 and (.recording.begins_late | not)'
 holds run.json '[.collections[].unloading.loaders] | add == 600'
 holds run.json '.sites[] | select(.method == "Churn.call") | .morphism == "megamorphic" and .classes == 600 and .other == 600'
 holds run.json '.sites[] | select(.opcode == "checkcast" and .method == "Churn.length") | .null == 30000'
 
 expect_no_match stacks '^$|[^0-9]$'
-expect_match stacks '^Churn.main;Churn.litter(;[^ ]+)? [0-9]+$'
+expect_match stacks '^Churn.main;Churn.linger [0-9]+$'
 holds run.json ".execution_samples == $(awk '{ sum += $NF } END { print sum }' stacks)"
 "$TENURE" report --folded - keep.jfr | cmp - stacks
 expect_status 2 "$TENURE" report --folded keep.jfr Churn
