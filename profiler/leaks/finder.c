@@ -77,7 +77,7 @@ static void search_run_so_far(const LeakQuestion *question, Findings *findings) 
   LiveInquiry self;
   open_inquiry(&self);
   Samples *samples = &self.samples;
-  size_t resource_count = self.resources.books ? self.resources.books->count : 0;
+  size_t resource_count = self.resources.books ? self.resources.books->all.count : 0;
   Scratch scratch;
   if (scratch_open(&scratch, (samples->count + resource_count + 2) * 4 * sizeof(uint64_t))) {
     Inquiry *inquiry = &self.inquiry;

@@ -98,6 +98,15 @@ bool java_makes_buffer(const RecordedStackTrace *stack) {
 
 bool java_is_in_initializer(const RecordedStackTrace *stack) { return is_called_from(stack, SIZE_MAX, "", "<clinit>"); }
 
+bool java_is_made_by_dependency(const RecordedStackTrace *stack) {
+  for (size_t i = 0; stack && i < stack->frames.count; i++) {
+    const RecordedMethod *method = stack->frames.items[i].method;
+    if (method && method->type && !text_is_library_class(method->type))
+      return method->type->dependency;
+  }
+  return true;
+}
+
 bool java_is_in_test(const RecordedStackTrace *stack) {
   return is_called_from(stack, SIZE_MAX, "org.junit.internal.runners.statements.InvokeMethod", "evaluate") ||
          is_called_from(stack, SIZE_MAX, "org.junit.jupiter.engine.extension.TimeoutExtension", "interceptTest") ||

@@ -43,6 +43,9 @@ bool java_makes_buffer(const RecordedStackTrace *stack);
 bool java_is_in_initializer(const RecordedStackTrace *stack);
 bool java_is_in_test(const RecordedStackTrace *stack);
 
+// Whether the innermost frame outside the JDK is in a library's jar, or there is none.
+bool java_is_made_by_dependency(const RecordedStackTrace *stack);
+
 // Whether a class that is defined under a frame of this method is one of a bounded set: it has a file of its own, or a
 // call site. `method` need not be terminated.
 bool java_loads_class(const char *type, const char *method, size_t method_length, bool has_source);
@@ -55,7 +58,7 @@ typedef enum {
   JAVA_WRAPPED,  // The collection that a set or a view is made of.
   JAVA_PAIRS,    // An array in which keys and values take turns.
   JAVA_CLASSES,  // A loader's list of its classes.
-  JAVA_IMAGE,    // The JDK's mapping of its own classes, which is no memory of the program's.
+  JAVA_IMAGE,    // The JDK's mapping and index of its own classes, which the image bounds.
   JAVA_OF_CLASS, // A field of a class object that is none of its statics.
   JAVA_QUEUE,    // Of a reference.
   JAVA_ENQUEUED, // Of a reference: not null once the collector has dealt with it.

@@ -30,6 +30,7 @@ atomic_bool ledger_opened;
 static Lock lock = LOCK_OF_RANK(LEAK_LEDGER);
 static Resource *_Atomic heads[1 << HEAD_BITS];
 static Books books;
+static Resource *spare; // Struck ones, for use again.
 static Table accounts_by_key;
 static Origins origins;
 static uint64_t native_bytes, checkpoint_at;
@@ -62,12 +63,6 @@ Resource *ledger_find(HolderKind kind, uintptr_t id) {
   return resource;
 }
 
-void ledger_list(Resource **out) {
-  for (size_t i = 0, left = books.count; left > 0; i++)
-    for (Resource *resource = heads[i]; resource; resource = resource->next, left--)
-      *out++ = resource;
-}
-
 static void add_checkpoint(Moment now) {
   Checkpoint *checkpoint = history_add(&books.history, now);
   for (const Account *account = books.accounts; account; account = account->next)
@@ -76,9 +71,13 @@ static void add_checkpoint(Moment now) {
   checkpoint_at = now.at;
 }
 
-static Moment tick(uint64_t bytes, bool in_user_code) {
-  Moment now = sampler_advance(bytes, in_user_code);
-  if (now.at > checkpoint_at + checkpoint_at / CHECKPOINT_SHARE + LONGEST_TICK_BYTES)
+static bool is_checkpoint_due(uint64_t now_at) {
+  return now_at > checkpoint_at + checkpoint_at / CHECKPOINT_SHARE + LONGEST_TICK_BYTES;
+}
+
+static Moment tick(uint64_t bytes, bool in_user_code, bool is_buffer) {
+  Moment now = sampler_advance(bytes, in_user_code, is_buffer);
+  if (is_checkpoint_due(now.at))
     add_checkpoint(now);
   return now;
 }
@@ -96,8 +95,9 @@ static void strike(Resource *resource, bool cleaned) {
     atomic_store_explicit(head_of(resource->id), resource->next, memory_order_relaxed);
   else
     before->next = resource->next;
-  books.count--;
-  free(resource);
+  (books.all.items[resource->index] = books.all.items[--books.all.count])->index = resource->index;
+  resource->next = spare;
+  spare = resource;
 }
 
 static bool is_cleaning_thread(void) {
@@ -113,7 +113,8 @@ void ledger_release(HolderKind kind, uintptr_t id) {
     return;
   Resource *resource = ledger_find(kind, id);
   if (resource) {
-    tick(0, false);
+    if (is_checkpoint_due(sampler_clock()))
+      tick(0, false, false);
     strike(resource, is_cleaning_thread());
   }
   leave();
@@ -129,10 +130,8 @@ bool ledger_has(HolderKind kind, uintptr_t id) {
 
 static void shrink(void) {
   Origins shrunk = {0};
-  AUTO_FREE Resource **all = memory_allocate(books.count + 1, sizeof *all);
-  ledger_list(all);
-  for (size_t i = 0; i < books.count; i++)
-    origins_move(&shrunk, &all[i]->sample);
+  for (size_t i = 0; i < books.all.count; i++)
+    origins_move(&shrunk, &books.all.items[i]->sample);
   table_clear(&accounts_by_key);
   for (Account **link = &books.accounts, *account; (account = *link);) {
     if (account->size == 0 && account->cleaned_size == 0) {
@@ -148,7 +147,7 @@ static void shrink(void) {
 }
 
 static Account *account_of(HolderKind kind, const Origin *origin) {
-  bool of_buffers = kind == HOLDER_NATIVE && java_makes_buffer(origin->stack);
+  bool of_buffers = kind == HOLDER_NATIVE && origin->makes_buffer;
   uint64_t key = origin->site_hash * 0x9e3779b97f4a7c15 + 2 * (kind + 1) + of_buffers;
   Account *account = table_get(&accounts_by_key, key);
   if (!account) {
@@ -173,7 +172,7 @@ static void pace(int64_t now_nanos) {
                                : LAST_INTERVAL_BYTES;
     paid_until_nanos -= spare_nanos / 16;
   }
-  uint64_t least = books.count > MOST_BLOCKS ? native_bytes / MOST_BLOCKS : 0;
+  uint64_t least = books.all.count > MOST_BLOCKS ? native_bytes / MOST_BLOCKS : 0;
   interval_bytes = paced_interval_bytes > least ? paced_interval_bytes : least;
 }
 
@@ -194,20 +193,21 @@ static void add(GcMutator *self, HolderKind kind, uintptr_t id, uint64_t size, u
   if (origins_should_shrink(&origins))
     shrink();
   const Origin *origin = self ? origins_here(&origins, self, 0) : &unknown;
+  Account *account = account_of(kind, origin);
   Moment now = tick(kind != HOLDER_NATIVE         ? HANDLE_TICK_BYTES
                     : weight < LONGEST_TICK_BYTES ? weight
                                                   : LONGEST_TICK_BYTES,
-                    origin->in_user_code);
-  Account *account = account_of(kind, origin);
+                    origin->in_user_code, account->of_buffers);
   account->size += weight;
   account->peak_size = account->size > account->peak_size ? account->size : account->peak_size;
   account->acquisitions++;
   account->acquired_size += weight;
-  resource = memory_allocate(1, sizeof *resource);
-  *resource = (Resource){*head_of(id), id, account,
+  resource = spare ? spare : memory_allocate(1, sizeof *resource);
+  spare = resource->next;
+  *resource = (Resource){*head_of(id), id, account, books.all.count,
                          .sample = {.size_bytes = size, .weight_bytes = weight, .born = now, .stack = origin->stack}};
   atomic_store_explicit(head_of(id), resource, memory_order_relaxed);
-  books.count++;
+  LIST_ADD(&books.all, resource);
   if (kind == HOLDER_NATIVE) {
     native_bytes += weight;
     pace(now.nanos);
@@ -239,13 +239,9 @@ void ledger_audit_descriptors(void) {
     entered += account->kind == HOLDER_DESCRIPTORS ? account->size : 0;
   if (folder) // Otherwise the process has no descriptor to spare.
     closedir(folder);
-  size_t count = folder && entered > open_count ? books.count : 0;
-  AUTO_FREE Resource **all = memory_allocate(count + 1, sizeof *all);
-  if (count > 0)
-    ledger_list(all);
-  for (size_t i = 0; i < count; i++)
-    if (all[i]->account->kind == HOLDER_DESCRIPTORS && fcntl((int)all[i]->id, F_GETFD) < 0)
-      strike(all[i], false);
+  for (size_t i = folder && entered > open_count ? books.all.count : 0; i-- > 0;)
+    if (books.all.items[i]->account->kind == HOLDER_DESCRIPTORS && fcntl((int)books.all.items[i]->id, F_GETFD) < 0)
+      strike(books.all.items[i], false);
   leave();
 }
 
@@ -278,9 +274,12 @@ void ledger_close(void) {
   if (!enter())
     return;
   ledger_opened = false;
-  for (size_t i = 0; books.count > 0; i++)
-    while (heads[i])
-      strike(heads[i], false);
+  while (books.all.count > 0)
+    strike(books.all.items[0], false);
+  for (Resource *next; spare; spare = next) {
+    next = spare->next;
+    free(spare);
+  }
   for (Account *next; books.accounts; books.accounts = next) {
     next = books.accounts->next;
     free(books.accounts);

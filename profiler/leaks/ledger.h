@@ -2,6 +2,7 @@
 // class loaders, each with the line that acquired it. Any thread may call these, and none reaches a safepoint.
 #pragma once
 
+#include "gc/base/list.h"
 #include "profiler/leaks/history.h"
 #include "profiler/leaks/origins.h"
 
@@ -25,6 +26,7 @@ typedef struct Resource {
   struct Resource *next;
   uintptr_t id;
   Account *account;
+  uint32_t index; // Among all.
   Sample sample;
   bool is_abandoned; // During a search: only a cleaner knows of it.
 } Resource;
@@ -57,10 +59,9 @@ void ledger_forget_code(void);
 typedef struct {
   Account *accounts;
   History history; // Of the accounts' sizes, by their keys.
-  size_t count;    // Of resources.
+  LIST_OF(Resource *) all;
 } Books;
 
 Books *ledger_borrow(Moment now);
 Resource *ledger_find(HolderKind kind, uintptr_t id);
-void ledger_list(Resource **out); // Has room for `count`.
 void ledger_return(void);

@@ -55,6 +55,7 @@ static Origin *describe(Origins *origins, GcTypeId type) {
         origins, &(Activity){.key = text_hash(key, type ? recorder_describe_type(type, &class)->name : NULL)});
   if (origin->activity && !origin->activity->in_test)
     origin->activity->in_test = java_is_in_test(whole) && !java_is_in_initializer(whole);
+  origin->makes_buffer = !type && java_makes_buffer(whole);
   origin->in_user_code = is_in_user_code(text_site_frame(origin->stack));
   return origin;
 }

@@ -3,9 +3,8 @@
 
 #include "profiler/leaks/sample.h"
 
-enum {
-  ORIGINS_CALLERS = 4
-}; // A stack is kept as far as so many frames beyond the innermost in the program's own code.
+// A stack is kept as far as so many frames beyond the innermost in the program's own code.
+enum { ORIGINS_CALLERS = 4 };
 
 // A hash of at least that much of the calling thread's stack, equal for equal stacks while no type dies. It spares most
 // samples the cost of describing their stacks.
@@ -16,7 +15,7 @@ typedef struct {
   const RecordedThread *thread;
   Activity *activity; // NULL if there is no stack.
   uint64_t site_hash;
-  bool in_user_code;
+  bool in_user_code, makes_buffer;
 } Origin;
 
 // Set `fingerprint`, which may be NULL, and zero the rest. Not thread-safe.

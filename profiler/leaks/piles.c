@@ -163,6 +163,16 @@ static bool has_locks_of_classes(const Search *search, const Place *place) {
   return place->step->step == STEP_FIELD && java_is_lock_map(place->step->text) && place->entries <= 2 * whole.entries;
 }
 
+// Between a collection that finds them dead and the turn of the finalizer thread, objects look like a new pile.
+static bool has_just_died(const Search *search, const Pile *pile) {
+  size_t now = search->history->count - 1;
+  if (pile->place->kind->strength != HEAP_FINAL || now == 0)
+    return false;
+  double older =
+      evidence_weight(pile->evidence) - evidence_born_after(pile->evidence, search->history->items[now - 1].moment.at);
+  return fmin(older, pile->sizes[now - 1]) <= pile->sizes[now] / 4;
+}
+
 static bool is_on_stack(const Place *place) {
   while (place->depth > 1 && place->step->step != STEP_STATIC)
     place = place->parent;
@@ -181,6 +191,8 @@ Verdict piles_judge(Search *search, const Pile *pile) {
 static Verdict judge(Search *search, const Pile *pile) {
   size_t count = search->history->count;
   double size = pile->sizes[count - 1];
+  if (pile->place->step->field == JAVA_IMAGE)
+    return (Verdict){.kind = VERDICT_STEADY, .reason = "is the JDK's index of its own classes"};
   switch (search->inquiry->basis) {
   case BASIS_MOMENT: return (Verdict){.kind = VERDICT_UNDECIDED, .reason = "one moment cannot show growth"};
   case BASIS_SAMPLES:
@@ -205,6 +217,8 @@ static Verdict judge(Search *search, const Pile *pile) {
     Verdict verdict = piles_judge(search, pile);
     if (verdict.kind != VERDICT_STEADY && (is_class_list(pile->place) || has_locks_of_classes(search, pile->place)))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
+    if (verdict.kind == VERDICT_UNDECIDED && has_just_died(search, pile))
+      return (Verdict){.kind = VERDICT_STEADY, .reason = "has just died, and waits for its finalizer"};
     if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile, verdict.kind == VERDICT_GROWING))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "has about one entry for each worker of a pool"};
     return verdict;

@@ -27,11 +27,10 @@ static int compare_resources(const void *left, const void *right) {
 void resources_open(Resources *resources, Moment now) {
   if (!(resources->books = ledger_borrow(now)))
     return;
-  resources->all = memory_allocate(resources->books->count + 1, sizeof *resources->all);
+  resources->all = memory_allocate(resources->books->all.count + 1, sizeof *resources->all);
   resources->lowest_address = UINTPTR_MAX;
-  ledger_list(resources->all);
-  for (size_t i = 0; i < resources->books->count; i++) {
-    Resource *resource = resources->all[i];
+  for (size_t i = 0; i < resources->books->all.count; i++) {
+    Resource *resource = resources->all[i] = resources->books->all.items[i];
     const Account *account = resource->account;
     resource->sample.place = NULL;
     resource->is_abandoned = false;
@@ -81,7 +80,7 @@ void resources_see(const Resources *resources, const Sighting *it) {
 // A class that nothing holds stays until a full collection, so only a walk can tell how many there are.
 void resources_count(const Resources *resources, Search *search) {
   Checkpoint *checkpoint = &search->inquiry->history->items[search->inquiry->history->count - 1];
-  for (size_t i = 0; resources->books && i < resources->books->count; i++) {
+  for (size_t i = 0; resources->books && i < resources->books->all.count; i++) {
     const Resource *resource = resources->all[i];
     if (resource->account->kind == HOLDER_CLASSES && walk_colour_of(&search->walk, resource->sample.object))
       checkpoint_add(checkpoint, resource->account->key, (Reading){.size = 1});
@@ -104,13 +103,13 @@ static bool are_a_pool(const Resources *resources, Resource *const *threads, siz
 // The resources of one account lie together.
 static size_t account_end(const Resources *resources, size_t first) {
   size_t end = first;
-  while (end < resources->books->count && resources->all[end]->account == resources->all[first]->account)
+  while (end < resources->books->all.count && resources->all[end]->account == resources->all[first]->account)
     end++;
   return end;
 }
 
 void resources_inform(const Resources *resources, Inquiry *inquiry) {
-  size_t total = resources->books ? resources->books->count : 0;
+  size_t total = resources->books ? resources->books->all.count : 0;
   if (total > 1)
     qsort(resources->all, total, sizeof *resources->all, compare_resources);
   for (size_t first = 0, end = 0; first < total; first = end) {
@@ -290,7 +289,7 @@ static void join_same_sites(Findings *findings) {
 void resources_judge(const Resources *resources, Search *search) {
   if (!resources->books)
     return;
-  size_t total = resources->books->count;
+  size_t total = resources->books->all.count;
 
   for (size_t first = 0, end = 0; first < total; first = end) {
     const Account *account = resources->all[first]->account;

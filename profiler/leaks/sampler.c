@@ -7,13 +7,16 @@
 //
 // The survivors do not tell what a holder has dropped, so now and then a checkpoint measures what is alive. Checkpoints
 // lie ever farther apart, and so their cost is a shrinking share of a long run. They come sooner where they are cheap,
-// and when the heap fills, which is when a holder that starts late shows whether it is bounded.
+// and when the heap fills, which is when a holder that starts late shows whether it is bounded. While next to nothing
+// survives they would all read alike, so then there are only the cheap ones.
 #include "profiler/leaks/sampler.h"
 
 #include "gc/base/lock.h"
 #include "profiler/leaks/finder.h"
 #include "profiler/leaks/ledger.h"
 #include "profiler/recorder.h"
+
+#include <math.h>
 
 enum {
   USUAL_INTERVAL_BYTES = 12 << 10,
@@ -22,14 +25,19 @@ enum {
   MAX_DEBT_BYTES = 4 << 20,  // More is forgiven, so that a costly start-up does not thin what follows.
   INTERVALS_IN_DEBT = 16,
   LEAST_WAIT_BYTES = 1 << 20,
-  BYTES_PER_OBJECT = 48,  // Of allocation, for each that a checkpoint visits,
-  BYTES_PER_PLACE = 768,  // and for each place that it makes.
-  LONGEST_WAIT_SHARE = 4, // From one checkpoint to the next is this part of the run so far, times the spacing,
-  SHORTEST_WAIT_SHARE = 32,
-  DENSE_REST = 60,                         // or the second if so many times its length has passed since the last.
-  SPARSE_REST = 200,                       // Nobody who only asked for a recording expects a slower run,
+  LEAST_NEWS_BYTES = 80 << 10,
+  BYTES_PER_OBJECT = 96,    // Of allocation, for each that a checkpoint visits,
+  BYTES_PER_PLACE = 1024,   // and for each place that it makes.
+  WATCHFUL_WAIT_SHARE = 5,  // From one checkpoint to the next is this part of the run, times the spacing,
+  RELAXED_WAIT_SHARE = 3,   // or this while the heap grows evenly,
+  SHORTEST_WAIT_SHARE = 32, // or this
+  DENSE_REST = 60,          // if so many times the last one's length has passed since.
+  SPARSE_REST = 200,        // Nobody who only asked for a recording expects a slower run,
   LARGEST_SPARSE_SURVEY_BYTES = 256 << 20, // or a longer pause.
 };
+
+// How the live heap went between the last two checkpoints.
+typedef enum { TREND_UNFORESEEN, TREND_EVEN, TREND_FLAT } Trend;
 
 typedef struct {
   GcHooks hooks;
@@ -46,6 +54,11 @@ typedef struct {
   uint64_t checkpoint_at, live_bytes; // Of the last checkpoint.
   uint64_t cost_bytes;                // How much allocation pays for another like it.
   uint64_t promoted_bytes;            // By how much the heap has filled since.
+  uint64_t survived_bytes;            // What is newer than it and has outlived a collection,
+  uint64_t buffer_bytes;              // what went into direct buffers since,
+  uint64_t uncollected_bytes;         // and what no collection has looked at yet.
+  Trend trend;
+  double gain_per_byte;
   int64_t rest_until_nanos;
   bool checkpoint_due;
 
@@ -55,6 +68,7 @@ typedef struct {
 // Guards the sampler among running threads. None of them reaches a safepoint while it holds the lock.
 static Lock lock = LOCK_OF_RANK(LEAK_SAMPLES);
 static Sampler *sampler;
+static _Atomic uint64_t clock_at;
 static Scratch memory; // Holds the sampler, so that a short run pays only for the pages that it fills.
 
 // Drops the dead, and keeps a sample lighter than `weight_bytes` only by chance, raising it to that weight.
@@ -88,24 +102,38 @@ static void make_room(void) {
   origins_replace(&sampler->origins, &shrunk);
 }
 
+static bool has_news(void) { return sampler->survived_bytes + sampler->buffer_bytes >= LEAST_NEWS_BYTES; }
+
 static bool is_checkpoint_due(void) {
   const Samples *samples = &sampler->samples;
   uint64_t run_bytes = samples->end.at - samples->start.at,
            waited = (samples->end.at - sampler->checkpoint_at) / sampler->spacing;
   uint64_t live_bytes = sampler->live_bytes > LEAST_WAIT_BYTES ? sampler->live_bytes : LEAST_WAIT_BYTES;
   bool is_rested = samples->end.nanos >= sampler->rest_until_nanos;
+  bool is_idle = sampler->trend == TREND_FLAT && !has_news() && 2 * sampler->uncollected_bytes < run_bytes;
+  uint64_t share = sampler->trend == TREND_UNFORESEEN ? WATCHFUL_WAIT_SHARE : RELAXED_WAIT_SHARE;
   bool is_needed = sampler->promoted_bytes >= live_bytes ||
-                   (waited >= LEAST_WAIT_BYTES && waited >= sampler->cost_bytes &&
-                    (waited * (LONGEST_WAIT_SHARE + 1) >= run_bytes || !sampler->history.count));
+                   (!is_idle && waited >= LEAST_WAIT_BYTES && waited >= sampler->cost_bytes &&
+                    (waited * share >= run_bytes || !sampler->history.count));
   if (sampler->spacing == SAMPLER_SPARSE)
     return is_needed && is_rested && sampler->live_bytes <= LARGEST_SPARSE_SURVEY_BYTES;
   return is_needed || (is_rested && waited >= LEAST_WAIT_BYTES && waited * SHORTEST_WAIT_SHARE >= run_bytes);
+}
+
+static void follow_trend(uint64_t live_bytes) {
+  double stretch = (double)(sampler->samples.end.at - sampler->checkpoint_at) + 1;
+  double gain = (double)live_bytes - (double)sampler->live_bytes, surprise = gain - sampler->gain_per_byte * stretch;
+  sampler->trend = fabs(gain) < LEAST_NEWS_BYTES && !has_news() ? TREND_FLAT
+                   : gain > 0 && fabs(surprise) < gain / 8      ? TREND_EVEN
+                                                                : TREND_UNFORESEEN;
+  sampler->gain_per_byte = gain / stretch;
 }
 
 static Moment advance(uint64_t bytes, bool in_user_code) {
   Samples *samples = &sampler->samples;
   Moment before = {samples->end.at, recorder_now_nanos()};
   samples->end = (Moment){before.at + bytes, before.nanos};
+  atomic_store_explicit(&clock_at, samples->end.at, memory_order_relaxed);
   if (in_user_code && !sampler->user_code_seen) {
     sampler->user_code_seen = true;
     samples->start = before;
@@ -115,8 +143,12 @@ static Moment advance(uint64_t bytes, bool in_user_code) {
   return samples->end;
 }
 
-Moment sampler_advance(uint64_t bytes, bool in_user_code) {
+uint64_t sampler_clock(void) { return atomic_load_explicit(&clock_at, memory_order_relaxed); }
+
+Moment sampler_advance(uint64_t bytes, bool in_user_code, bool is_buffer) {
   lock_take(&lock);
+  if (sampler && is_buffer)
+    sampler->buffer_bytes += bytes;
   Moment now = sampler ? advance(bytes, in_user_code) : (Moment){0};
   lock_release(&lock);
   return now;
@@ -131,10 +163,11 @@ static void inspect(GcHooks *hooks) {
   lock_take(&lock);
   int64_t end_nanos = recorder_now_nanos(), rest = sampler->spacing == SAMPLER_SPARSE ? SPARSE_REST : DENSE_REST;
   sampler->rest_until_nanos = end_nanos + rest * (end_nanos - start_nanos);
+  follow_trend(surveyed.bytes);
   sampler->checkpoint_at = sampler->samples.end.at;
   sampler->live_bytes = surveyed.bytes;
   sampler->cost_bytes = surveyed.objects * BYTES_PER_OBJECT + surveyed.places * BYTES_PER_PLACE;
-  sampler->promoted_bytes = 0;
+  sampler->promoted_bytes = sampler->survived_bytes = sampler->buffer_bytes = sampler->uncollected_bytes = 0;
   sampler->checkpoint_due = false;
   lock_release(&lock);
 }
@@ -159,6 +192,7 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
 
   sampler->origins.frames_described = 0;
   const Origin *origin = origins_here(&sampler->origins, mutator, gc_type_id(object));
+  sampler->uncollected_bytes += allocated_bytes;
   Moment now = advance(allocated_bytes, origin->in_user_code);
   if (origin->activity) {
     origin->activity->bytes += weight_bytes;
@@ -209,6 +243,9 @@ static void after_collection(GcHooks *hooks, const GcCollection *collection) {
     sampler->promoted_bytes += collection->after.used_bytes - sampler->heap_used_bytes;
   sampler->heap_used_bytes = collection->after.used_bytes;
   thin(0);
+  sampler->survived_bytes = sampler->uncollected_bytes = 0;
+  for (size_t i = samples->count; i-- > 0 && sampler->items[i].born.at > sampler->checkpoint_at && !has_news();)
+    sampler->survived_bytes += sampler->items[i].weight_bytes;
   lock_release(&lock);
 }
 

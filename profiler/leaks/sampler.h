@@ -13,8 +13,10 @@ typedef enum { SAMPLER_DENSE = 1, SAMPLER_SPARSE = 4 } SamplerSpacing;
 // `fingerprint` may be NULL. The heap must exist, and the sampler is not running. With no memory, it does not start.
 void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint);
 
-// Moves the clock on for work outside the heap, and returns where it stands. Any thread may call it, at any time.
-Moment sampler_advance(uint64_t bytes, bool in_user_code);
+// Moves the clock on for work outside the heap, and returns where it stands. Any thread may call it, at any time. A
+// buffer's memory counts with the heap.
+Moment sampler_advance(uint64_t bytes, bool in_user_code, bool is_buffer);
+uint64_t sampler_clock(void); // Quicker, and only says where it last stood.
 
 // Stops the world for a checkpoint if one is due. A program that hardly allocates in the heap would never get one
 // otherwise. `self` is as for `gc_stop_world`.

@@ -181,12 +181,21 @@ static bool is_from_initializer(const Case *it) {
   return weight > 0.9 * evidence_weight(it->evidence);
 }
 
+// Nearly all of it is one array or buffer, and the line that made that has made no other.
+static bool was_made_once(const Case *it) {
+  const Sample *one = it->is_one_buffer ? evidence_typical(it->evidence, 0) : NULL;
+  return one && one->stack && (double)one->size_bytes >= 0.9 * curve_now(it->curve) &&
+         (!one->activity || one->activity->bytes <= one->size_bytes);
+}
+
 // A suite has no start-up of its own: its first test is one like any other. That test also sets up the libraries that
-// it is the first to use, so only a large share of the heap raises a doubt.
+// it is the first to use, so what they allocate must be a larger share of the heap to raise a doubt.
 static bool was_left_by_a_test(const Case *it) {
   const Sample *typical = evidence_typical(it->evidence, 0);
-  return typical && typical->activity && typical->activity->in_test &&
-         curve_now(it->curve) >= fmin(4 * it->bounds.doubt, SURE_DOUBT_BYTES) && !levels_off(it->curve);
+  if (!typical || !typical->activity || !typical->activity->in_test || levels_off(it->curve) || was_made_once(it))
+    return false;
+  return !java_is_made_by_dependency(typical->stack) ||
+         curve_now(it->curve) >= fmin(4 * it->bounds.doubt, SURE_DOUBT_BYTES);
 }
 
 static Verdict judge_early(const Case *it) {
@@ -208,18 +217,12 @@ static bool has_reached_a_bound(const Case *it, double begun_at) {
   double from = it->startup_end_at, now = curve_now(curve), gain = curve_gain(curve, from, curve_end(curve));
   double end = curve_end(curve), fall = curve_largest_fall(curve, from);
   double full_at = curve_time_of_size(curve, from, now - fmax(gain / 10, now / 20));
-  double near_at =
-      curve_time_of_size(curve, from, now - fmin(2 * fall, now / 3)); // The checkpoints miss the peaks of a swing.
-  return ((end - full_at >= (full_at - begun_at) / 3 && replaces_without_growing(it, full_at, 1.0 / 3)) ||
-          (end - near_at >= near_at - begun_at && replaces_without_growing(it, near_at, 2.0 / 3))) &&
-         !(fall > now / 4 && keeps_a_residue(it));
-}
-
-// Nearly all of it is one array or buffer, and the line that made that has made no other.
-static bool was_made_once(const Case *it) {
-  const Sample *one = it->is_one_buffer ? evidence_typical(it->evidence, 0) : NULL;
-  return one && one->stack && (double)one->size_bytes >= 0.9 * curve_now(it->curve) &&
-         (!one->activity || one->activity->bytes <= one->size_bytes);
+  bool is_bounded = end - full_at >= (full_at - begun_at) / 3 && replaces_without_growing(it, full_at, 1.0 / 3);
+  for (int part = 2; part <= 3; part++) { // The checkpoints miss the peaks of a swing, by up to this part of them.
+    double near_at = curve_time_of_size(curve, from, now - fmin(2 * fall, now / part));
+    is_bounded |= end - near_at >= near_at - begun_at && replaces_without_growing(it, near_at, 2.0 / 3);
+  }
+  return is_bounded && !(fall > now / 4 && keeps_a_residue(it));
 }
 
 static Verdict judge_later(const Case *it) {

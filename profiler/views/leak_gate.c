@@ -6,6 +6,7 @@
 #include "profiler/text.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <iconv.h>
 #include <string.h>
 
@@ -113,6 +114,17 @@ static bool covers(const char *pattern, const Holder *holder, bool *touches) {
   return at_site || (*touches && (holder->kind != HOLDER_LOADERS || held + 1 >= holder->count));
 }
 
+bool leak_gate_is_build_tool(const char *class_name) {
+  return fnmatch("@(org.codehaus.plexus|org.apache.maven|org.gradle).*", class_name, FNM_EXTMATCH) == 0;
+}
+
+static bool is_in_project(const RecordedStackTrace *stack) {
+  const RecordedStackFrame *site = text_site_frame(stack);
+  const RecordedClass *class = site && site->method ? site->method->type : NULL;
+  return class && !class->dependency && !text_is_library_class(class) &&
+         !leak_gate_is_build_tool(text_method(site->method).chars);
+}
+
 const char *leak_gate_pattern_for(LeakGate *gate, const Holder *holder) {
   const char *first = NULL;
   for (uint32_t i = 0; i < gate->patterns.count; i++) {
@@ -122,7 +134,9 @@ const char *leak_gate_pattern_for(LeakGate *gate, const Holder *holder) {
       first = pattern->text;
     pattern->matched |= touches;
   }
-  return first;
+  bool is_tools =
+      gate->of_build_tool && holder_counts(holder) && !is_in_project(holder->site) && !is_in_project(holder->acquired);
+  return !first && is_tools ? LEAK_GATE_TOOLS_OWN : first;
 }
 
 bool leak_gate_is_too_small(const LeakGate *gate, const Holder *holder) {

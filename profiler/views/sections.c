@@ -5,24 +5,19 @@
 #include "profiler/views/html_page.h"
 #include "profiler/views/json_fields.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
-// A build tool loads plugins and fills caches up to its last step, so that its own JVMs seem to grow.
+// The JVM that runs the build, as opposed to one that it starts for the tests.
 static bool is_build_tool(const json_t *jvm) {
-  return fnmatch(
-             "@(org.codehaus.plexus.classworlds.launcher.*|org.apache.maven.wrapper.*|org.gradle.@(launcher|wrapper).*|"
-             "net.bytebuddy.agent.Attacher)",
-             get_string(jvm, "title"), FNM_EXTMATCH) == 0;
+  const char *title = get_string(jvm, "title");
+  return leak_gate_is_build_tool(title) && (strstr(title, ".launcher.") || strstr(title, ".wrapper."));
 }
-
-static bool is_excused(const json_t *jvm) { return json_is_true(json_object_get(jvm, "excused")); }
 
 static bool has_news(const json_t *jvm) {
   const char *view = get_string(jvm, "view");
   if (strcmp(view, "types") == 0)
     return json_array_size(json_object_get(jvm, "sites")) > 0;
-  return strcmp(view, "report") == 0 || (view_verdict(jvm) != VIEW_SHOWN && !is_excused(jvm)) ||
+  return strcmp(view, "report") == 0 || view_verdict(jvm) != VIEW_SHOWN ||
          json_array_size(json_object_get(jvm, "why")) > 0;
 }
 
@@ -68,8 +63,10 @@ static void print_text(const json_t *jvms, const ViewOptions *options) {
     printf("\n%s in %s:\n", options->kind == VIEW_TYPES ? "No sites to show" : "No leaks found",
            text_counted(quiet_count, "JVM").chars);
   json_array_foreach(jvms, i, jvm) {
+    size_t ignored = json_array_size(json_object_get(jvm, "ignored"));
     if (!has_news(jvm))
-      printf("  %s%s\n", get_string(jvm, "title"), is_excused(jvm) ? " (the build tool, which is not judged)" : "");
+      printf("  %s%s\n", get_string(jvm, "title"),
+             ignored ? text_format(" (%s left out)", text_counted(ignored, "holder").chars).chars : "");
   }
 }
 
@@ -79,29 +76,34 @@ static ViewResult worse(ViewResult a, ViewResult b) {
   return ranks[a] >= ranks[b] ? a : b;
 }
 
+static ViewResult read_jvm(ViewOptions options, const char *path, bool of_build_tool, json_t **jvm) {
+  options.paths = (char *[]){(char *)path, NULL};
+  options.leaks->gate.of_build_tool = of_build_tool;
+  ViewResult result = view_read(&options, jvm);
+  return *jvm ? view_verdict(*jvm) : result;
+}
+
 ViewResult sections_show(const ViewOptions *options, bool is_complete) {
   ViewResult worst = is_complete ? VIEW_NEVER_STARTED : VIEW_CANNOT_TELL;
   json_t *jvms = json_array(), *root = json_pack("{so}", "jvms", jvms);
-  bool has_program = false;
-  for (char *const *path = options->paths; *path; path++) {
-    ViewOptions one = *options;
-    one.paths = (char *[]){*path, NULL};
+  size_t count = 0;
+  while (options->paths[count])
+    count++;
+  // Last to first, since a tool starts before its tests. If they have no JVM of their own, all in the tool's counts.
+  for (bool has_program = false; count-- > 0;) {
+    const char *path = options->paths[count];
     json_t *jvm = NULL;
-    ViewResult result = view_read(&one, &jvm);
-    if (!jvm) {
-      worst = worse(worst, result);
-    } else if (view_verdict(jvm) != VIEW_SHOWN || strcmp(get_string(jvm, "title"), basename(*path)) != 0) {
-      has_program |= !is_build_tool(jvm);
-      json_array_append(jvms, jvm); // And not one without a program, as in `java -version`.
+    ViewResult result = read_jvm(*options, path, false, &jvm);
+    if (jvm && result != VIEW_SHOWN && has_program && is_build_tool(jvm)) {
+      json_decrefp(&jvm);
+      result = read_jvm(*options, path, true, &jvm);
+    }
+    worst = worse(worst, result);
+    if (jvm && (result != VIEW_SHOWN || strcmp(get_string(jvm, "title"), basename(path)) != 0)) {
+      has_program |= !is_build_tool(jvm) && strcmp(get_string(jvm, "title"), "net.bytebuddy.agent.Attacher") != 0;
+      json_array_insert(jvms, 0, jvm); // And not one without a program, as in `java -version`.
     }
     json_decref(jvm);
-  }
-  size_t i;
-  json_t *jvm;
-  json_array_foreach(jvms, i, jvm) {
-    // With no other JVM, the tests may have run in the tool's own.
-    put_boolean(jvm, "excused", has_program && is_build_tool(jvm) && view_verdict(jvm) != VIEW_SHOWN);
-    worst = worse(worst, is_excused(jvm) ? VIEW_SHOWN : view_verdict(jvm));
   }
   if (options->kind != VIEW_TYPES)
     put_string(root, "verdict", worst == VIEW_FOUND_LEAK ? "leak" : worst == VIEW_SHOWN ? "clean" : "undecided");

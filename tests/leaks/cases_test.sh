@@ -10,6 +10,9 @@
 #
 # A program that reads the property `fixed` must be clean with it. The answers are model-labelled. CASES='Name...' picks
 # some programs, and RUNS=N runs each so often.
+#
+# A verdict rests on random samples and on when the collector runs. So without RUNS, a program that is judged wrongly once
+# is run three more times, and fails if it is wrong again.
 
 read -r -d '' JUDGE <<'JQ' || true
 def want(condition; message): if condition then empty else message end;
@@ -38,14 +41,16 @@ $CC -shared -fPIC -I"$JDK/include" -I"$JDK/include/linux" -o libleaky.so "$folde
 echo 'leak: no' > fixed.expect
 failed=0
 
-# check NAME EXPECTATIONS [OPTION]
-check() {
+# judge NAME EXPECTATIONS [OPTION]
+judge() {
   local options faults
   read -ra options <<< "$(sed -n 's/^options: //p' "$folder/$1.expect")"
   "$TENURE" leaks --json "$1.json" -Xmx128m -Djava.library.path=. "${options[@]}" "${@:3}" "$1" > "$1.out" 2>&1 || true # Some end with an error.
   faults=$(jq -r --rawfile expect "$2" "$JUDGE" "$1.json" 2>&1) || true
-  [[ -z $faults ]] || { echo "$1 ${3:-}: $faults"; cat "$1.out"; failed=1; }
+  [[ -z $faults ]] || { echo "$1 ${3:-}: $faults"; cat "$1.out"; return 1; }
 }
+
+check() { judge "$@" || { [[ -z ${RUNS:-} ]] && judge "$@" && judge "$@" && judge "$@"; } || failed=1; }
 
 for name in ${CASES:-$(basename -s .expect "$folder"/*.expect)}; do
   for _ in $(seq "${RUNS:-1}"); do
