@@ -23,19 +23,22 @@ static void add_point(Curve *curve, Moment moment, double size, bool guessed) {
 
 // Survivors alone cannot tell a holder that began late from one that drops its older objects, so over a long stretch
 // they count only if most of what their site made is among them.
-static bool may_have_dropped(Evidence births, double weight) {
+static bool may_have_dropped(Evidence births, Evidence all) {
   const Sample *typical = evidence_typical(births, 0);
-  return typical && typical->activity && (double)typical->activity->bytes > 2 * weight + evidence_noise(births, weight);
+  double weight = 0;
+  for (size_t i = 0; typical && i < all.count; i++)
+    weight += all.items[i]->activity == typical->activity ? (double)all.items[i]->weight_bytes : 0;
+  return typical && typical->activity && (double)typical->activity->bytes > 2 * weight + evidence_noise(all, weight);
 }
 
-// Goes from the last point to `end`. `births` are those on the way.
-static void draw_stretch(Curve *curve, Moment end, double size, Evidence births, size_t most_points) {
+// Goes from the last point to `end`. `births` are those of `all` on the way.
+static void draw_stretch(Curve *curve, Moment end, double size, Evidence births, Evidence all, size_t most_points) {
   CurvePoint from = curve->points[curve->count - 1];
   double gain = size - from.size, weight = evidence_weight(births), so_far = 0, drawn = 0;
   bool is_long = (double)end.at - from.at > ((double)end.at - curve_start(curve)) / 3;
   bool shaped = gain > 0 && weight > LEAST_BIRTHS * (double)births.interval_bytes &&
                 weight >= gain / 2 - evidence_noise(births, gain) &&
-                weight <= 1.5 * gain + evidence_noise(births, gain) && !(is_long && may_have_dropped(births, weight));
+                weight <= 1.5 * gain + evidence_noise(births, gain) && !(is_long && may_have_dropped(births, all));
   for (size_t i = 0; shaped && i < births.count; i++) {
     double own = (double)births.items[i]->weight_bytes / weight;
     bool is_step = own * (double)most_points >= 2 && births.items[i]->weight_bytes > births.interval_bytes;
@@ -64,7 +67,7 @@ void curve_draw(Curve *curve, Moment start, const History *history, const double
     survivors += scale * evidence_weight(births);
     // What it holds now and existed then was its own then too, even if a shorter path led there by way of another.
     bool was_elsewhere = i < now && survivors > 2 * sizes[i] + evidence_noise(evidence, survivors);
-    draw_stretch(curve, history->items[i].moment, was_elsewhere ? survivors : sizes[i], births,
+    draw_stretch(curve, history->items[i].moment, was_elsewhere ? survivors : sizes[i], births, evidence,
                  POINTS_FOR_BIRTHS / (now + 1 - first) - 3);
   }
   curve_finish(curve);

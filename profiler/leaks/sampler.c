@@ -26,10 +26,10 @@ enum {
   INTERVALS_IN_DEBT = 16,
   LEAST_WAIT_BYTES = 1 << 20,
   LEAST_NEWS_BYTES = 80 << 10,
-  BYTES_PER_OBJECT = 96,    // Of allocation, for each that a checkpoint visits,
+  BYTES_PER_OBJECT = 80,    // Of allocation, for each that a checkpoint visits,
   BYTES_PER_PLACE = 1024,   // and for each place that it makes.
-  WATCHFUL_WAIT_SHARE = 5,  // From one checkpoint to the next is this part of the run, times the spacing,
-  RELAXED_WAIT_SHARE = 3,   // or this while the heap grows evenly,
+  WATCHFUL_WAIT_SHARE = 5,  // The next one waits for this part of the time since the heap was flat, times the spacing,
+  RELAXED_WAIT_SHARE = 3,   // or for this part of the run while the heap keeps what it gets at an even rate,
   SHORTEST_WAIT_SHARE = 32, // or this
   DENSE_REST = 60,          // if so many times the last one's length has passed since.
   SPARSE_REST = 200,        // Nobody who only asked for a recording expects a slower run,
@@ -58,9 +58,10 @@ typedef struct {
   uint64_t buffer_bytes;              // what went into direct buffers since,
   uint64_t uncollected_bytes;         // and what no collection has looked at yet.
   Trend trend;
+  uint64_t flat_at; // Until when the heap was last seen to stay as it was.
   double gain_per_byte;
   int64_t rest_until_nanos;
-  bool checkpoint_due;
+  bool checkpoint_due, was_false_alarm;
 
   Sample items[SAMPLER_CAPACITY];
 } Sampler;
@@ -102,7 +103,11 @@ static void make_room(void) {
   origins_replace(&sampler->origins, &shrunk);
 }
 
-static bool has_news(void) { return sampler->survived_bytes + sampler->buffer_bytes >= LEAST_NEWS_BYTES; }
+// What is promoted just before it dies looks like news, so a flat heap that had some needs more.
+static bool has_news(void) {
+  return sampler->survived_bytes + sampler->buffer_bytes >=
+         (sampler->was_false_alarm ? LEAST_WAIT_BYTES / 2 : LEAST_NEWS_BYTES);
+}
 
 static bool is_checkpoint_due(void) {
   const Samples *samples = &sampler->samples;
@@ -111,10 +116,12 @@ static bool is_checkpoint_due(void) {
   uint64_t live_bytes = sampler->live_bytes > LEAST_WAIT_BYTES ? sampler->live_bytes : LEAST_WAIT_BYTES;
   bool is_rested = samples->end.nanos >= sampler->rest_until_nanos;
   bool is_idle = sampler->trend == TREND_FLAT && !has_news() && 2 * sampler->uncollected_bytes < run_bytes;
-  uint64_t share = sampler->trend == TREND_UNFORESEEN ? WATCHFUL_WAIT_SHARE : RELAXED_WAIT_SHARE;
+  uint64_t flat_at = sampler->flat_at > samples->start.at ? sampler->flat_at : samples->start.at;
+  bool has_waited = sampler->trend == TREND_UNFORESEEN ? waited * WATCHFUL_WAIT_SHARE >= samples->end.at - flat_at
+                                                       : waited * RELAXED_WAIT_SHARE >= run_bytes;
   bool is_needed = sampler->promoted_bytes >= live_bytes ||
                    (!is_idle && waited >= LEAST_WAIT_BYTES && waited >= sampler->cost_bytes &&
-                    (waited * share >= run_bytes || !sampler->history.count));
+                    (has_waited || !sampler->history.count));
   if (sampler->spacing == SAMPLER_SPARSE)
     return is_needed && is_rested && sampler->live_bytes <= LARGEST_SPARSE_SURVEY_BYTES;
   return is_needed || (is_rested && waited >= LEAST_WAIT_BYTES && waited * SHORTEST_WAIT_SHARE >= run_bytes);
@@ -123,9 +130,10 @@ static bool is_checkpoint_due(void) {
 static void follow_trend(uint64_t live_bytes) {
   double stretch = (double)(sampler->samples.end.at - sampler->checkpoint_at) + 1;
   double gain = (double)live_bytes - (double)sampler->live_bytes, surprise = gain - sampler->gain_per_byte * stretch;
-  sampler->trend = fabs(gain) < LEAST_NEWS_BYTES && !has_news() ? TREND_FLAT
-                   : gain > 0 && fabs(surprise) < gain / 8      ? TREND_EVEN
-                                                                : TREND_UNFORESEEN;
+  sampler->trend = fabs(gain) < LEAST_NEWS_BYTES                                                 ? TREND_FLAT
+                   : gain > (double)sampler->promoted_bytes * 3 / 4 && fabs(surprise) < gain / 8 ? TREND_EVEN
+                                                                                                 : TREND_UNFORESEEN;
+  sampler->was_false_alarm = sampler->trend == TREND_FLAT && (sampler->was_false_alarm || has_news());
   sampler->gain_per_byte = gain / stretch;
 }
 
@@ -243,6 +251,8 @@ static void after_collection(GcHooks *hooks, const GcCollection *collection) {
     sampler->promoted_bytes += collection->after.used_bytes - sampler->heap_used_bytes;
   sampler->heap_used_bytes = collection->after.used_bytes;
   thin(0);
+  if (sampler->trend == TREND_FLAT && !has_news())
+    sampler->flat_at = samples->end.at - sampler->uncollected_bytes;
   sampler->survived_bytes = sampler->uncollected_bytes = 0;
   for (size_t i = samples->count; i-- > 0 && sampler->items[i].born.at > sampler->checkpoint_at && !has_news();)
     sampler->survived_bytes += sampler->items[i].weight_bytes;

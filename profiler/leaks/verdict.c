@@ -84,7 +84,8 @@ static bool has_begun_to_drop(const Case *it, double from, const double parts[PA
 }
 
 // The checkpoints may happen to catch a holder that swings ever higher on its way up. So unless the objects that it
-// gained early in the span are there to see, its gain must be twice all that it has held before and dropped since.
+// gained early in the span are there to see, its gain must be twice all that it has held before and dropped since, and
+// have been measured several times.
 static bool outweighs_its_swings(const Case *it, double from, double total) {
   const Curve *curve = it->curve;
   double span = curve_end(curve) - from, newer = evidence_born_after(it->evidence, (uint64_t)from);
@@ -93,7 +94,8 @@ static bool outweighs_its_swings(const Case *it, double from, double total) {
   double since = fmin(from, it->startup_end_at);
   double fall = curve_largest_fall(curve, since), rise = curve_now(curve) - curve_peak(curve, since, from + span / 2);
   return total >= 2 * fall && rise >= total / 4 &&
-         (lasting >= total / 4 || (rise >= 2 * fall && total >= 2 * (curve_peak(curve, 0, from) - older)));
+         (lasting >= total / 4 || (curve_longest_guess(curve, from) <= span / 3 && rise >= 2 * fall &&
+                                   total >= 2 * (curve_peak(curve, 0, from) - older)));
 }
 
 static bool keeps_gaining_since(const Case *it, double from) {
