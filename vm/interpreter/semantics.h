@@ -78,6 +78,7 @@ BINARY_STEP(LONG_ROTATE_LEFT, uint64_t, a << (b & 63) | a >> (-b & 63))
 UNARY_STEP(LONG_LEADING_ZEROS, uint64_t, a ? __builtin_clzll(a) : 64)
 UNARY_STEP(LONG_TRAILING_ZEROS, uint64_t, a ? __builtin_ctzll(a) : 64)
 UNARY_STEP(LONG_BIT_COUNT, uint64_t, __builtin_popcountll(a))
+BINARY_STEP(LONG_MULTIPLY_HIGH, int64_t, (int64_t)(b * (__int128)a >> 64))
 BINARY_STEP(LONG_COMPARE, int64_t, (a > b) - (a < b))
 
 UNARY_STEP(INT_TO_BYTE, int8_t, a)

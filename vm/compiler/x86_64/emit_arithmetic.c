@@ -134,6 +134,13 @@ static void emit_division(Generator *e, const Node *node, bool wants_remainder) 
   copy(a, width, result, wants_remainder ? RDX : RAX);
 }
 
+static void emit_multiply_high(Generator *e, const Node *node) {
+  Place first = use_anywhere(e, node->in[0], false), second = use_anywhere(e, node->in[1], false);
+  copy(&e->assembler, WIDE, RAX, first);
+  encode(&e->assembler, WIDE | UNARY, UNARY_IMUL, at_place(second));
+  copy(&e->assembler, WIDE, define(e, node, ANY), RDX);
+}
+
 static void emit_quotient(Generator *e, const Node *node) {
   Assembler *a = &e->assembler;
   uint32_t width = width_of(node);
@@ -224,6 +231,7 @@ void emit_arithmetic(Generator *e, const Node *node) {
   case DO_OR: emit_alu(e, node, ALU_OR); break;
   case DO_XOR: emit_alu(e, node, ALU_XOR); break;
   case DO_MULTIPLY: emit_multiply(e, node); break;
+  case DO_LONG_MULTIPLY_HIGH: emit_multiply_high(e, node); break;
   case DO_NEGATE: encode(&e->assembler, width_of(node) | UNARY, UNARY_NEG, in_register(define_as_first(e, node))); break;
   case DO_INT_DIVIDE: case DO_LONG_DIVIDE: emit_division(e, node, false); break;
   case DO_INT_REMAINDER: case DO_LONG_REMAINDER: emit_division(e, node, true); break;

@@ -65,7 +65,6 @@ PURE_LEAF(round_up, d, ceil(arguments[0].d))
 PURE_LEAF(round_to_even, d, rint(arguments[0].d))
 PURE_LEAF(fused_double, d, fma(arguments[0].d, arguments[2].d, arguments[4].d))
 PURE_LEAF(fused_float, f, fmaf(arguments[0].f, arguments[1].f, arguments[2].f))
-PURE_LEAF(multiply_high, j, (int64_t)((__int128)arguments[0].j *arguments[2].j >> 64))
 
 // These may be off by up to an ulp, and need not agree with StrictMath; HotSpot replaces the same ones. The C
 // library's results are nearly always the correctly rounded ones, and so nearly always HotSpot's.
@@ -98,7 +97,7 @@ LEAF(power) {
 
 LEAVES(math, RELEASES(17, 25), "java/lang/Math", {"sqrt", NULL, square_root}, {"floor", NULL, round_down},
        {"ceil", NULL, round_up}, {"rint", NULL, round_to_even}, {"fma", "(DDD)D", fused_double},
-       {"fma", "(FFF)F", fused_float}, {"multiplyHigh", NULL, multiply_high}, {"sin", NULL, sine},
+       {"fma", "(FFF)F", fused_float}, {"sin", NULL, sine},
        {"cos", NULL, cosine}, {"tan", NULL, tangent}, {"exp", NULL, exponential}, {"log", NULL, logarithm},
        {"log10", NULL, decimal_logarithm}, {"pow", NULL, power});
 LEAVES(strict_math, RELEASES(17, 25), "java/lang/StrictMath", {"sqrt", NULL, square_root});

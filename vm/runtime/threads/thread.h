@@ -62,7 +62,7 @@ typedef enum {
 
 static inline bool thread_status_waits(ThreadStatus status) { return status & 0x080; }
 
-enum { MAX_MACHINE_ARGUMENTS = 32 };
+enum { MAX_MACHINE_ARGUMENTS = 80 }; // The JDK's elliptic curves pass up to 38 longs in their hottest calls.
 
 // What machine code keeps in its thread. See vm/compiler/frames.c.
 typedef struct {
