@@ -218,6 +218,16 @@ static bool has_inlined_old_body(const Code *code) {
 // Machine code calls leaves by their addresses, and has the smallest built in.
 static bool has_old_body_or_leaf(const Code *code) { return code->compiled || has_inlined_old_body(code); }
 
+// The classes of a freed version's lambdas go only at a full collection. One costs by the size of the heap, and so
+// comes the more rarely the larger that is.
+static bool is_time_to_unload(size_t freed_bytes) {
+  static size_t since_bytes;
+  bool is_due = (since_bytes += freed_bytes) >= FREEING_BYTES + gc_usage().old_bytes / 2;
+  if (is_due)
+    since_bytes = 0;
+  return is_due;
+}
+
 static void commit(Thread *t, ClassFile *const *files, uint32_t count) {
   static size_t replaced_bytes;
   bool has_leaf = false;
@@ -233,10 +243,15 @@ static void commit(Thread *t, ClassFile *const *files, uint32_t count) {
     replace(files[i]);
     replaced_bytes += files[i]->arena->bump.size_bytes;
   }
-  if (replaced_bytes >= FREEING_BYTES && free_old_versions())
+  bool unloads = false;
+  if (replaced_bytes >= FREEING_BYTES && free_old_versions()) {
+    unloads = is_time_to_unload(replaced_bytes);
     replaced_bytes = 0;
+  }
   compiler_continue();
   threads_resume(t);
+  if (unloads)
+    gc_collect(&t->mutator, GC_FULL, GC_CAUSE_EXTERNAL_MEMORY);
 }
 
 jvmtiError redefine_classes(Thread *t, const jvmtiClassDefinition *definitions, uint32_t count) {

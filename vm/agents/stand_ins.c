@@ -14,10 +14,7 @@ enum { LEAF_DEPTH = 4 }; // No leaf does the work of a longer chain of calls.
 
 static _Atomic bool library_has_changed;
 
-bool leaf_declining(const Slot *arguments, Slot *result) {
-  (void)arguments, (void)result;
-  return false;
-}
+bool leaf_declining(const Slot *, Slot *) { return false; }
 
 static bool pool_extends(const ClassFile *before, const ClassFile *after) {
   enum { POOL_OFFSET = 10, BYTES_BEFORE_INTERFACES = 8 };
@@ -82,6 +79,7 @@ static void dismiss_common_sites(Thread *t) {
     call_sites_forget_common(class->file);
   threads_resume(t);
   code_cache_withdraw(t, is_any);
+  code_cache_relink_sites(t);
 }
 
 void stand_ins_dismiss(Thread *t, const Class *class) {

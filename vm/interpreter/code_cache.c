@@ -245,31 +245,70 @@ static void withdraw(Code *code) {
     intercept(code, retreat->index, interpreter_retreat_handler());
 }
 
-// Whether another thread has stopped between two retreats, at a poll or an allocation. One that is throwing may look
-// so.
-static bool has_straggler(const Thread *t) {
-  for (const Thread *each = threads_first(); each; each = each->next) {
-    const Frame *top = each->stack.top;
-    if (each != t && top->code && top->code->withdrawn && top->code->retreat_count > 0 && !instruction_pauses(top->ip))
+static bool is_under_way(const Thread *t, const Instruction *first, const Instruction *last) {
+  for (const Thread *each = threads_first(); each; each = each->next)
+    if (each != t && each->stack.top->code && each->stack.top->ip >= first && each->stack.top->ip <= last)
       return true;
-  }
   return false;
 }
 
-// A straggler is only a few instructions from a retreat or a pause, and is let run until it gets there. One that does
-// not move in all those rounds is waiting to throw, and so comes to a handler next.
-void code_cache_withdraw(Thread *t, bool is_stale(const Code *code)) {
-  enum { MOST_ROUNDS = 10000, ROUND_MICROS = 100 };
-  threads_stop(t);
+// Returns false if it has passed over a site that a thread is in the middle of.
+static bool unlink_sites(const Thread *t) {
+  bool is_complete = true;
   for (Code *code = codes; code; code = code->next)
-    if (!code->withdrawn && is_stale(code))
-      withdraw(code);
-  for (uint32_t round = 0; round < MOST_ROUNDS && has_straggler(t); round++) {
+    for (uint32_t i = 0; code->generation < GENERATION_OPTIMIZED && i < code->instruction_count; i++) {
+      Instruction *appendix = &code->instructions[i], *call = appendix;
+      if (appendix->operation != DO_CLASS_CONSTANT ||
+          code->method->bytecode[code->positions[i].bci] != OP_INVOKEDYNAMIC)
+        continue;
+      while (!operation_is(call->operation, NEW_FRAME))
+        call++;
+      if (is_under_way(t, appendix, call)) {
+        is_complete = false;
+        continue;
+      }
+      appendix->unlinked = call->unlinked = true;
+      intercept(code, i, interpreter_handler(appendix));
+      intercept(code, (uint32_t)(call - code->instructions), interpreter_handler(call));
+    }
+  return is_complete;
+}
+
+// A straggler has stopped between two retreats, at a poll or an allocation. One that is throwing may look so.
+static bool has_no_straggler(const Thread *t) {
+  for (const Thread *each = threads_first(); each; each = each->next) {
+    const Frame *top = each->stack.top;
+    if (each != t && top->code && top->code->withdrawn && top->code->retreat_count > 0 && !instruction_pauses(top->ip))
+      return false;
+  }
+  return true;
+}
+
+// The world is stopped before and after, and whenever `is_done` is asked. It gives up after a second or so.
+static void let_run_until(Thread *t, bool is_done(const Thread *t)) {
+  enum { MOST_ROUNDS = 10000, ROUND_MICROS = 100 };
+  for (uint32_t round = 0; round < MOST_ROUNDS && !is_done(t); round++) {
     threads_resume(t);
     thread_enter_native(t);
     usleep(ROUND_MICROS);
     thread_leave_native(t);
     threads_stop(t);
   }
+}
+
+// A straggler is only a few instructions from a retreat or a pause. One that does not move is waiting to throw, and so
+// comes to a handler next.
+void code_cache_withdraw(Thread *t, bool is_stale(const Code *code)) {
+  threads_stop(t);
+  for (Code *code = codes; code; code = code->next)
+    if (!code->withdrawn && is_stale(code))
+      withdraw(code);
+  let_run_until(t, has_no_straggler);
+  threads_resume(t);
+}
+
+void code_cache_relink_sites(Thread *t) {
+  threads_stop(t);
+  let_run_until(t, unlink_sites);
   threads_resume(t);
 }

@@ -19,6 +19,9 @@ const Code *code_cache_resumable(Method *method);
 // such code leaves at a Retreat before it could. Stops the world, so it may collect.
 void code_cache_withdraw(Thread *t, bool is_stale(const Code *code));
 
+// Has the frames of unoptimised code, which has no Retreats, link their invokedynamic instructions again. May collect.
+void code_cache_relink_sites(Thread *t);
+
 // Makes the code and profiles of the class's methods name their `obsolete` copies instead. The world is stopped.
 void code_cache_retire(const Class *class, Method *obsolete);
 

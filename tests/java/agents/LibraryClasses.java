@@ -33,6 +33,21 @@ public class LibraryClasses implements Opcodes {
     static String joined(int value) { return "is " + value; }
     static String text(int value) { return Integer.toString(value); }
 
+    /** Its frame has run the concatenation once when the change comes. */
+    static Object trapWithinColdLoop() throws Exception {
+        var seen = new java.util.ArrayList<String>();
+        for (int value = MARK; seen.size() < 2;) {
+            if (seen.size() == 1)
+                trap(Runtime.version().feature() < 25 ? "java.lang.Integer" : "jdk.internal.util.DecimalDigits", "stringSize(I)I", 0);
+            try {
+                seen.add("is " + value);
+            } catch (ArithmeticException e) {
+                seen.add(e.getStackTrace()[0].getMethodName());
+            }
+        }
+        return seen;
+    }
+
     public static void main(String[] args) throws Exception {
         for (int i = 0; i < 20_000; i++) Integer.reverseBytes(zeros(i) + joined(i).length() + text(i).length());
         System.out.println(zeros(MARK) + " " + joined(MARK)); // prints: 5 is 123456789
@@ -44,7 +59,7 @@ public class LibraryClasses implements Opcodes {
         System.out.println(thrower(() -> Integer.reverseBytes(MARK)) + " " + zeros(MARK)); // prints: reverseBytes 5
 
         // Both the leaf of toString and the concatenation did this method's work.
-        trap(Runtime.version().feature() < 25 ? "java.lang.Integer" : "jdk.internal.util.DecimalDigits", "stringSize(I)I", 0);
+        System.out.println(trapWithinColdLoop()); // prints: [is 123456789, stringSize]
         System.out.println(thrower(() -> text(MARK))); // prints: stringSize
         System.out.println(thrower(() -> joined(MARK))); // prints: stringSize
         System.out.println(joined(7)); // prints: is 7
