@@ -28,7 +28,7 @@ $(if $(FLAGS_$(VARIANT)),,$(error VARIANT must be release, debug, asan, tsan or 
 BUILD ?= build$(if $(filter-out release,$(VARIANT)),/$(VARIANT))
 
 IS_X86 := $(filter x86_64-%,$(shell $(CC) -dumpmachine 2> /dev/null))
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -Wno-c2x-extensions # An unused parameter has no name.
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)/generated -isystem $(JDK)/include -isystem $(JDK)/include/linux
 CODE := -g -pthread -fPIC -fvisibility=hidden -ftls-model=initial-exec -fno-strict-aliasing -ffp-contract=off \
   -fno-math-errno -fsigned-char -ffunction-sections -fdata-sections $(if $(IS_X86),-mpopcnt) $(FLAGS_$(VARIANT))
@@ -72,6 +72,7 @@ demo:
 	@$(require) --install build
 	@$(MAKE) $(PARALLEL) run-demo
 
+$(if $(JDK),,.PHONY: build/.ready) # Even in a tree that has been built, the lack of a JDK is named.
 build/.ready:
 	@$(require) build && mkdir -p build && touch $@
 

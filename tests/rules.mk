@@ -96,7 +96,7 @@ $(BUILD)/tests/vm/cli/shrink_test: $(BUILD)/obj/vm/cli/shrink.o
 jars = $(subst $() ,:,$(patsubst %,/usr/share/java/%.jar,$(sort $(shell sed -n 's,^// jars: ,,p' $1))) $(@D))
 exports = $(sort $(filter --add-exports=%,$(shell sed -n 's,^// options: ,,p' $1)))
 preview = $(if $(shell grep -l '^// options: .*--enable-preview' $1),--enable-preview -source $(RELEASE))
-$(CLASSES)/%/.compiled: $$(filter-out $(OF_OTHER_RELEASES),$$(wildcard $$*/*.java))
+$(CLASSES)/%/.compiled: $$(filter-out $(OF_OTHER_RELEASES),$$(wildcard $$*/*.java)) | build/.ready
 	$(call step,JAVAC) rm -rf $(@D)/*; LC_ALL=C.UTF-8 $(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -g \
 	  -encoding UTF-8 -proc:none -nowarn -Xlint:-removal -XDsuppressNotes -XDignore.symbol.file \
 	  $(call exports,$^) $(call preview,$^) -cp '$(call jars,$^)' -d $(@D) $^ && touch $@

@@ -11,12 +11,11 @@ expect_match out "^$pid Scenes wait .*-Xmn4m"
 tool jcmd -l
 expect_match out "^$pid Scenes wait"
 tool jcmd "$pid" GC.run
-sleep 0.1
+has_collected() { tool jstat -gcutil "$pid" && grep -Eq ' 2 +[0-9]+\.[0-9]+ ' out; }
+await has_collected
 tool jstat -gc "$pid"
 awk 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
   { exit !($at["FGC"] == 2 && $at["S0C"] + $at["EC"] == 4096 && $at["OU"] > 100 && $at["OU"] <= $at["OC"]) }' out || fail "$(< out)"
-tool jstat -gcutil "$pid"
-expect_match out ' 2 +0\.[0-9]+ '
 kill -TERM "$pid"
 expect_status 143 wait "$pid"
 [[ ! -e $file ]]
@@ -33,21 +32,33 @@ import javax.management.remote.*;
 
 public class Client {
     public static void main(String[] args) throws Exception {
-        var url = new JMXServiceURL("service:jmx:rmi:///jndi/rmi://127.0.0.1:9010/jmxrmi");
+        var commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+        Object status = java.lang.management.ManagementFactory.getPlatformMBeanServer().invoke(commands, "managementagentStatus", null, null);
+        var url = new JMXServiceURL(status.toString().replaceAll("(?s).*(service:jmx:rmi:///jndi/rmi://127.0.0.1:[0-9]+/jmxrmi).*", "$1"));
         try (JMXConnector link = JMXConnectorFactory.connect(url)) {
             MBeanServerConnection beans = link.getMBeanServerConnection();
             System.out.println(beans.getAttribute(new ObjectName("java.lang:type=Runtime"), "VmName"));
-            System.out.println(beans.invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "vmVersion", null, null));
+            System.out.println(beans.invoke(commands, "vmVersion", null, null));
         }
     }
 }
 END
 compile Client.java
-# The JDK's agent also listens for local clients, on every interface. So it gets a network that has only loopback, and
-# is not tried where the kernel gives users none.
-unshare -rn true 2> /dev/null || exit 0
+# The JDK's agent also listens for local clients, on every interface. So each socket is bound to loopback instead.
+cat > loopback.c << 'END'
+#include <netinet/in.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+int bind(int socket, const struct sockaddr *address, socklen_t length) {
+  if (address->sa_family == AF_INET)
+    ((struct sockaddr_in *)address)->sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  return syscall(SYS_bind, socket, address, length);
+}
+END
+${CC%% -*} -shared -fPIC -o loopback.so loopback.c
 jmx=-Dcom.sun.management.jmxremote
-expect_status 0 unshare -rn sh -c '/bin/ip link set lo up && exec "$@"' - "$TENURE" $jmx.host=127.0.0.1 $jmx.port=9010 \
-  $jmx.authenticate=false $jmx.ssl=false -Djava.rmi.server.hostname=127.0.0.1 Client
+expect_status 0 env LD_PRELOAD="$PWD/loopback.so" ASAN_OPTIONS=verify_asan_link_order=0 "$TENURE" -Djava.net.preferIPv4Stack=true \
+  $jmx.host=127.0.0.1 $jmx.port=0 $jmx.authenticate=false $jmx.ssl=false -Djava.rmi.server.hostname=127.0.0.1 Client
 expect_match out '^Tenure'
 expect_match out '^JDK [0-9]+'
