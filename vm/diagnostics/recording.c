@@ -91,7 +91,7 @@ static bool open_recording(const RecordingArguments *given, FILE *out) {
   if (has_file && (!complete_filename(path) || (!in_place && !is_writable(path))))
     return cannot_write(path, out);
 
-  vm_events_configure(arguments->profile);
+  vm_events_configure(arguments);
   if (!recorder_start(in_place ? path : NULL, arguments->max_size_bytes))
     return cannot_write(in_place ? path : "", out);
   current.open = true;
@@ -150,7 +150,8 @@ static void follow_program(Thread *t, FILE *out) {
 bool recording_boot(void) {
   const StringList *given = &options.start_flight_recording;
   if (given->count == 0) {
-    vm_events_configure(false); // The search that follows an OutOfMemoryError needs its descriptions.
+    vm_events_configure(
+        &(RecordingArguments){0}); // The search that follows an OutOfMemoryError needs its descriptions.
     return true;
   }
   if (given->count > 1) {
@@ -252,8 +253,7 @@ static bool stop(Thread *t, const RecordingArguments *arguments, FILE *out) {
   return true;
 }
 
-static bool check(Thread *t, const RecordingArguments *arguments, FILE *out) {
-  (void)t;
+static bool check(Thread *, const RecordingArguments *arguments, FILE *out) {
   TRY(is_running(arguments, out));
   fprintf(out, "Recording %u: name=%s (running)\n", current.number, text_safe(current.arguments.name).chars);
   return true;

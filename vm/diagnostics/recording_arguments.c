@@ -101,6 +101,10 @@ static const char *apply(const char *name, const char *value, RecordingArguments
     return parse_choice(value, &arguments->path_to_gc_roots) ? NULL : "true or false";
   if (strcmp(name, "settings") == 0)
     return parse_settings(value, &arguments->profile) ? NULL : "default or profile; .jfc files are not read";
+  if (strcmp(name, "jdk.VirtualThreadStart#enabled") == 0)
+    return parse_choice(value, &arguments->virtual_starts) ? NULL : "true or false";
+  if (strcmp(name, "jdk.VirtualThreadEnd#enabled") == 0)
+    return parse_choice(value, &arguments->virtual_ends) ? NULL : "true or false";
   if (strcmp(name, "disk") == 0) // A recording is always on disk, which serves for either.
     return parse_choice(value, &(Choice){CHOICE_UNSET}) ? NULL : "true or false";
   if (strcmp(name, "name") == 0)

@@ -18,6 +18,7 @@ typedef struct {
   uint64_t max_size_bytes; // UINT64_MAX for no limit.
   Choice dump_on_exit, path_to_gc_roots;
   bool profile; // settings=profile
+  Choice virtual_starts, virtual_ends;
 } RecordingArguments;
 
 // Parses arguments divided by `separator`; a value may stand in quotes. If one is refused, says why on `out`.

@@ -23,7 +23,7 @@
 enum { DEFAULT_PERIOD_MILLIS = 20, PROFILE_PERIOD_MILLIS = 10 };
 enum { MAX_SAMPLES_AT_ONCE = 8 };
 
-static atomic_bool profiling;
+static atomic_bool profiling, virtual_starts, virtual_ends;
 
 // HotSpot's two settings each use one time both between samples and as the least wait for a monitor worth telling.
 static int64_t period_nanos(void) {
@@ -94,7 +94,7 @@ static void record_configuration(void) {
          .start_epoch_millis = (clock_epoch_nanos() - (int64_t)log_uptime_nanos()) / NANOS_PER_MILLI, .pid = getpid());
 }
 
-void vm_events_configure(bool profile) {
+void vm_events_configure(const RecordingArguments *arguments) {
   static RecorderHost host = {
       .describe_type = describe_type,
       .describe_thread = describe_current_thread,
@@ -103,7 +103,9 @@ void vm_events_configure(bool profile) {
       .record_configuration = record_configuration,
       .request_samples = request_samples,
   };
-  profiling = profile;
+  profiling = arguments->profile;
+  virtual_starts = arguments->virtual_starts == CHOICE_YES;
+  virtual_ends = arguments->virtual_ends == CHOICE_YES;
   host.sample_interval_nanos = period_nanos();
   recorder_set_host(&host);
 }
@@ -150,6 +152,17 @@ void vm_events_thread_ending(const Thread *t) {
   ThreadDescription room;
   const RecordedThread *thread = recorder_is_running() ? describe_thread(t, &room) : NULL;
   RECORD(ThreadEnd, .event_thread = thread, .thread = thread);
+}
+
+bool vm_events_wants_virtual(bool starts) { return (starts ? virtual_starts : virtual_ends) && recorder_is_running(); }
+
+void vm_events_virtual_thread(const Thread *t, bool starts) {
+  ThreadDescription room;
+  const RecordedThread *thread = describe_thread(t, &room);
+  if (starts)
+    RECORD(VirtualThreadStart, .event_thread = thread, .java_id = thread->java_id);
+  else
+    RECORD(VirtualThreadEnd, .event_thread = thread, .java_id = thread->java_id);
 }
 
 void vm_events_monitor_entered(const Thread *t, GcRef object, int64_t start_nanos, GcRef previous_owner) {

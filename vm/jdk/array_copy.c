@@ -94,9 +94,8 @@ static bool copy(Thread *t, Place from, Place to, int32_t length) {
                    source->component->binary_name, target->component->binary_name);
 }
 
-JVM_EXPORT void JVM_ArrayCopy(JNIEnv *env, jclass unused, jobject source, jint source_position, jobject target,
+JVM_EXPORT void JVM_ArrayCopy(JNIEnv *env, jclass, jobject source, jint source_position, jobject target,
                               jint target_position, jint length) {
-  (void)unused;
   JNI_ENTER(env);
   jni_leave_pending(
       copy(t, (Place){jni_ref(source), source_position}, (Place){jni_ref(target), target_position}, length));

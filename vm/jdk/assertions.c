@@ -51,8 +51,7 @@ static uint32_t fit(Directive directive, const Class *class) {
   }
 }
 
-JVM_EXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv *env, jclass unused, jclass class) {
-  (void)unused;
+JVM_EXPORT jboolean JVM_DesiredAssertionStatus(JNIEnv *env, jclass, jclass class) {
   JNI_ENTER(env);
   uint32_t closest = 1;
   bool enabled = false;
@@ -89,8 +88,7 @@ static bool list_directives(Thread *t, Reach reach, Handle out, JdkField names_f
   return true;
 }
 
-JVM_EXPORT jobject JVM_AssertionStatusDirectives(JNIEnv *env, jclass unused) {
-  (void)unused;
+JVM_EXPORT jobject JVM_AssertionStatusDirectives(JNIEnv *env, jclass) {
   JNI_ENTER(env);
   Handle out = handle_new(&scope);
   bool made = jdk_object_new(t, JDK_DIRECTIVES, out) &&

@@ -2,12 +2,12 @@
 //
 // Most answers are read from the class file's attributes at the moment of asking; Java caches what it needs often.
 #include "gc/base/memory.h"
+#include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/access.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/inner_classes.h"
 #include "vm/runtime/library/java_objects.h"
-#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
 
@@ -141,53 +141,36 @@ JVM_EXPORT jobjectArray JVM_GetPermittedSubclasses(JNIEnv *env, jclass class) {
 
 // ---- Names, flags and supertypes
 
-// Defines a question about a class both as the function that the JDK's library binds and as a leaf.
-#define CLASS_QUERY(Type, exported, leaf, answer) \
-  JVM_EXPORT Type exported(JNIEnv *env, jclass mirror) { \
-    JNI_ENTER(env); \
-    Class *class = jni_class(mirror); \
-    return answer; \
-  } \
-  LEAF(leaf) { \
-    if (arguments[0].ref == GC_NULL) \
-      return false; \
-    Class *class = class_from_mirror(arguments[0].ref); \
-    result->i = answer; \
-    return true; \
-  }
+static Class *class_in(const Slot *arguments) { return class_from_mirror(arguments[0].ref); }
 
-CLASS_QUERY(jboolean, JVM_IsInterface, is_interface, class_is_interface(class))
-CLASS_QUERY(jboolean, JVM_IsArrayClass, is_array, class_is_array(class))
-CLASS_QUERY(jboolean, JVM_IsPrimitiveClass, is_primitive, class_is_primitive(class))
-CLASS_QUERY(jboolean, JVM_IsHiddenClass, is_hidden, class->hidden)
-CLASS_QUERY(jboolean, JVM_IsRecord, is_record, reflection_record_attribute(class).start != NULL)
-CLASS_QUERY(jint, JVM_GetClassModifiers, get_modifiers, class_modifiers(class))
-CLASS_QUERY(jint, JVM_GetClassAccessFlags, get_access_flags,
-            class->kind == KIND_INSTANCE ? class->flags : class_modifiers(class))
+PURE_LEAF(is_interface, i, class_is_interface(class_in(arguments)))
+PURE_LEAF(is_array, i, class_is_array(class_in(arguments)))
+PURE_LEAF(is_primitive, i, class_is_primitive(class_in(arguments)))
+PURE_LEAF(is_hidden, i, class_in(arguments)->hidden)
+PURE_LEAF(is_record, i, reflection_record_attribute(class_in(arguments)).start != NULL)
+PURE_LEAF(get_modifiers, i, class_modifiers(class_in(arguments)))
+PURE_LEAF(is_instance, i, object_is_instance(arguments[1].ref, class_in(arguments)))
 
-LEAF(is_instance) {
-  result->i = object_is_instance(arguments[1].ref, class_from_mirror(arguments[0].ref));
+LEAF(get_access_flags) {
+  TRY(arguments[0].ref != GC_NULL);
+  result->i =
+      class_in(arguments)->kind == KIND_INSTANCE ? class_in(arguments)->flags : class_modifiers(class_in(arguments));
   return true;
 }
 
 LEAF(cast) {
-  GcRef object = arguments[1].ref;
-  if (object != GC_NULL && !object_is_instance(object, class_from_mirror(arguments[0].ref)))
-    return false;
-  result->ref = object;
-  return true;
+  result->ref = arguments[1].ref;
+  return result->ref == GC_NULL || object_is_instance(result->ref, class_in(arguments));
 }
 
 LEAF(is_assignable_from) {
-  if (arguments[1].ref == GC_NULL)
-    return false;
-  const Class *super = class_from_mirror(arguments[0].ref), *sub = class_from_mirror(arguments[1].ref);
-  result->i = class_is_subtype(sub, super);
+  TRY(arguments[1].ref != GC_NULL);
+  result->i = class_is_subtype(class_in(arguments + 1), class_in(arguments));
   return true;
 }
 
 LEAF(get_superclass) {
-  const Class *class = class_from_mirror(arguments[0].ref);
+  const Class *class = class_in(arguments);
   result->ref = class->super && !class_is_interface(class) ? class_mirror(class->super) : GC_NULL;
   return true;
 }

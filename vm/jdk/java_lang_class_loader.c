@@ -89,9 +89,7 @@ JVM_EXPORT jclass JVM_FindClassFromBootLoader(JNIEnv *env, const char *name) {
              : NULL;
 }
 
-JVM_EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader,
-                                          jclass caller) {
-  (void)caller;
+JVM_EXPORT jclass JVM_FindClassFromCaller(JNIEnv *env, const char *name, jboolean initialize, jobject loader, jclass) {
   JNI_ENTER(env);
   Class *class = NULL;
   if (!is_too_long(name) && !loader_try_load(t, loader_of(t, jni_handle(loader)), symbol_of(name), &class))

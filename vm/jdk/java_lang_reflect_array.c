@@ -92,18 +92,12 @@ JVM_EXPORT void JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject array, jint in
                     store(t, jni_ref(array), index, primitive_load((BasicType)type, &value)));
 }
 
-static bool new_array(Thread *t, GcRef component, int32_t length, Handle out) {
-  if (component == GC_NULL)
+OBJECT_BUILTIN(new_array) {
+  if (arguments[0].ref == GC_NULL)
     return throw_null_pointer(t);
-  if (length < 0)
-    return throw_new(t, JDK_NEGATIVE_ARRAY_SIZE_EXCEPTION, "%d", length);
-  return array_new_of(t, class_from_mirror(component), length, out);
-}
-
-JVM_EXPORT jobject JVM_NewArray(JNIEnv *env, jclass component, jint length) {
-  JNI_ENTER(env);
-  Handle array = handle_new(&scope);
-  return jni_result(&scope, new_array(t, jni_ref(component), length, array), array);
+  if (arguments[1].i < 0)
+    return throw_new(t, JDK_NEGATIVE_ARRAY_SIZE_EXCEPTION, "%d", arguments[1].i);
+  return array_new_of(t, class_from_mirror(arguments[0].ref), arguments[1].i, out);
 }
 
 static bool new_multi_array(Thread *t, GcRef element, GcRef dimensions, Handle out) {
@@ -125,15 +119,6 @@ JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray dime
   return jni_result(&scope, new_multi_array(t, jni_ref(element), jni_ref(dimensions), array), array);
 }
 
-// Arrays.copyOf and the collections' toArray come this way, so it saves the cost of JNI.
-BUILTIN(new_array_builtin) {
-  HANDLE_SCOPE(scope, t);
-  Handle array = handle_new(&scope);
-  TRY(new_array(t, arguments[0].ref, arguments[1].i, array));
-  result->ref = handle_get(array);
-  return true;
-}
-
 LEAF(get_length) {
   GcRef array = arguments[0].ref;
   if (array == GC_NULL || !class_is_array(class_of(array)))
@@ -147,6 +132,6 @@ LEAF(new_array_leaf) {
   return class && leaf_return_new(result, leaf_try_new_array(class, arguments[1].i));
 }
 
-BUILTINS(array, "java/lang/reflect/Array", {"newArray", NULL, new_array_builtin});
+BUILTINS(array, "java/lang/reflect/Array", {"newArray", NULL, new_array});
 LEAVES(array, RELEASES(17, 25), "java/lang/reflect/Array", {"getLength", NULL, get_length},
        {"newArray", NULL, new_array_leaf});

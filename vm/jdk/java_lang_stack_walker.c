@@ -54,8 +54,7 @@ static bool belongs_to_the_walk(const Class *class) {
   return class == jdk_loaded_class(JDK_STACK_WALKER) || class == abstract_walker || class->super == abstract_walker;
 }
 
-bool stack_walk_note_member(Thread *t, Handle frames, int32_t index, const FrameWalker *at, bool class_only) {
-  (void)t;
+bool stack_walk_note_member(Thread *, Handle frames, int32_t index, const FrameWalker *at, bool class_only) {
   GcRef *frame = array_references(handle_get(frames)) + index;
   if (class_only) {
     gc_store(frame, class_mirror(at->method->holder));
@@ -116,9 +115,8 @@ bool stack_walk(Thread *t, Handle stream, JavaStack stack, int64_t mode, int32_t
 
 // The last two serve the releases that `stack_walk_note_member` does.
 
-JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject stream, jlong mode, jlong anchor, jint count, jint start,
+JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject, jlong, jlong anchor, jint count, jint start,
                                   jobjectArray frames) {
-  (void)stream, (void)mode;
   JNI_ENTER(env);
   FrameBatch batch = {jni_handle(frames), start, start + count};
   jni_leave_pending(stack_walk_more(t, anchor, &batch));

@@ -120,12 +120,6 @@ JVM_EXPORT void JVM_StartThread(JNIEnv *env, jobject thread) {
     replay_settle(t);
 }
 
-JVM_EXPORT jobject JVM_CurrentThread(JNIEnv *env, jclass class) {
-  (void)class;
-  JNI_ENTER(env);
-  return jni_return(&scope, t->current);
-}
-
 BUILTIN(current_thread) {
   result->ref = t->current;
   return true;
@@ -133,18 +127,14 @@ BUILTIN(current_thread) {
 
 BUILTINS(thread, "java/lang/Thread", {"currentThread", NULL, current_thread});
 
-JVM_EXPORT void JVM_Yield(JNIEnv *env, jclass class) {
-  (void)env, (void)class;
-  sched_yield();
-}
+JVM_EXPORT void JVM_Yield(void) { sched_yield(); }
 
 JVM_EXPORT void JVM_Interrupt(JNIEnv *env, jobject thread) {
   JNI_ENTER(env);
   thread_interrupt(jni_ref(thread));
 }
 
-JVM_EXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass class, jobject object) {
-  (void)class;
+JVM_EXPORT jboolean JVM_HoldsLock(JNIEnv *env, jclass, jobject object) {
   JNI_ENTER(env);
   return object ? monitor_is_held(t, jni_ref(object)) : throw_null_pointer(t);
 }
@@ -156,8 +146,7 @@ JVM_EXPORT void JVM_SetThreadPriority(JNIEnv *env, jobject thread, jint priority
 }
 
 // A thread that attached belongs to the embedding program, and keeps its name.
-JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring name) {
-  (void)name;
+JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring) {
   JNI_ENTER(env);
   if (jni_ref(thread) == t->object && t->body)
     thread_name_for_kernel(t);
@@ -181,8 +170,7 @@ static bool all_threads(Thread *t, Handle out) {
   return true;
 }
 
-JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass class) {
-  (void)class;
+JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass) {
   JNI_ENTER(env);
   Handle threads = handle_new(&scope);
   return jni_result(&scope, all_threads(t, threads), threads);
@@ -225,8 +213,7 @@ static bool dump_threads(Thread *t, Handle threads, Handle out) {
   return succeeded;
 }
 
-JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass class, jobjectArray threads) {
-  (void)class;
+JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass, jobjectArray threads) {
   JNI_ENTER(env);
   Handle traces = handle_new(&scope);
   return jni_result(&scope, dump_threads(t, jni_handle(threads), traces), traces);

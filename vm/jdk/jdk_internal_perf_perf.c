@@ -15,29 +15,22 @@
 #include <unistd.h>
 
 // createLong(String name, int variability, int units, long value)
-BUILTIN(create_long) {
-  HANDLE_SCOPE(scope, t);
-  Handle bytes = handle_new(&scope), buffer = handle_new(&scope);
+OBJECT_BUILTIN(create_long) {
+  Handle bytes = handle_new(&scope);
   TRY(array_new_primitive(t, TYPE_BYTE, sizeof(int64_t), bytes));
   *(int64_t *)gc_array_elements(handle_get(bytes)) = arguments[4].j;
-  TRY(jdk_call(t, JDK_BYTE_BUFFER_WRAP, &(Value){.l = bytes}, &(Value){.l = buffer}));
-  result->ref = handle_get(buffer);
-  return true;
+  return jdk_call(t, JDK_BYTE_BUFFER_WRAP, &(Value){.l = bytes}, &(Value){.l = out});
 }
 
 // createByteArray(String name, int variability, int units, byte[] value, int room)
-BUILTIN(create_text) {
+OBJECT_BUILTIN(create_text) {
   if (arguments[1].ref == GC_NULL || arguments[4].ref == GC_NULL)
     return throw_null_pointer(t);
   AUTO_FREE char *name = string_to_utf8(arguments[1].ref);
   AUTO_FREE char *text = memory_format("%.*s", gc_array_length(arguments[4].ref), (char *)array_data(arguments[4].ref));
   if (perf_data_is_wanted())
     perf_data_add_text(name, text);
-  HANDLE_SCOPE(scope, t);
-  Handle buffer = handle_new(&scope);
-  TRY(jdk_call(t, JDK_BYTE_BUFFER_WRAP, &(Value){.l = builtin_handle(&arguments[4])}, &(Value){.l = buffer}));
-  result->ref = handle_get(buffer);
-  return true;
+  return jdk_call(t, JDK_BYTE_BUFFER_WRAP, &(Value){.l = builtin_handle(&arguments[4])}, &(Value){.l = out});
 }
 
 static jobject map_file(JNIEnv *env, int32_t pid) {

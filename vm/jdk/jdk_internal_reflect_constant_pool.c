@@ -106,8 +106,7 @@ ENTRY_READER(jint, NameAndTypeRefIndexAt, MEMBER_TAGS | TAG(INVOKE_DYNAMIC),
              read_u2(constant_pool_body(revision_pool(class, index), index) + 2))
 ENTRY_READER(jobjectArray, NameAndTypeRefInfoAt, TAG(NAME_AND_TYPE), name_and_type_texts(&scope, class, index))
 
-JVM_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, jobject pool, jclass mirror) {
-  (void)pool;
+JVM_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, jobject, jclass mirror) {
   JNI_ENTER(env);
   return mirror ? revision_pool(jni_class(mirror), UINT16_MAX)->constant_count : throw_null_pointer(t);
 }

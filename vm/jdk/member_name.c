@@ -190,20 +190,18 @@ BUILTIN(static_field_base) {
 }
 
 // Gives the JDK's own assertions {field offset, class}, or {dispatch index or -1, self} for a method.
-BUILTIN(get_member_info) {
-  HANDLE_SCOPE(scope, t);
-  Handle self = builtin_handle(&arguments[0]), info = handle_new(&scope), box = handle_new(&scope);
+OBJECT_BUILTIN(get_member_info) {
+  Handle self = builtin_handle(&arguments[0]), box = handle_new(&scope);
   bool is_field = flags_of(self) & IS_FIELD;
   int64_t index = -1;
   if (is_field)
     index = field_of(self)->offset_bytes;
   else if (kind_of(self) == REF_INVOKE_VIRTUAL || kind_of(self) == REF_INVOKE_INTERFACE)
     index = member_name_method(handle_get(self))->vtable_index;
-  TRY(jdk_array_new(t, JDK_OBJECT, 2, info) && box_new(t, (Primitive){TYPE_LONG, {.j = index}}, box));
-  array_set_reference(info, 0, box);
-  gc_store(array_references(handle_get(info)) + 1,
+  TRY(jdk_array_new(t, JDK_OBJECT, 2, out) && box_new(t, (Primitive){TYPE_LONG, {.j = index}}, box));
+  array_set_reference(out, 0, box);
+  gc_store(array_references(handle_get(out)) + 1,
            is_field ? field_get_reference(self, JDK_MEMBER_NAME_CLASS) : handle_get(self));
-  result->ref = handle_get(info);
   return true;
 }
 

@@ -129,10 +129,7 @@ JVM_EXPORT jobjectArray JVM_GetVmArguments(JNIEnv *env) {
 }
 
 // Tenure publishes no properties for agents.
-JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv *env, jobject agent_properties) {
-  (void)env;
-  return agent_properties;
-}
+JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv *, jobject agent_properties) { return agent_properties; }
 
 // Where tools look for a VM's files, whatever java.io.tmpdir says.
 JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv *env) { return (*env)->NewStringUTF(env, "/tmp"); }

@@ -12,12 +12,12 @@ static size_t bytes_for(jarray array, jsize count) {
 
 static size_t size_in_bytes(jarray array) { return bytes_for(array, gc_array_length(jni_ref(array))); }
 
-static jsize get_array_length(JNIEnv *env, jarray array) {
+JNI_FUNCTION(jsize, GetArrayLength, jarray array) {
   JNI_ENTER(env);
   return gc_array_length(jni_ref(array));
 }
 
-static jobjectArray new_object_array(JNIEnv *env, jsize length, jclass component, jobject initial) {
+JNI_FUNCTION(jobjectArray, NewObjectArray, jsize length, jclass component, jobject initial) {
   JNI_ENTER_FOR_JAVA(env);
   Handle array = handle_new(&scope);
   if (!class_initialize(t, jni_class(component)) || !array_new_of(t, jni_class(component), length, array))
@@ -32,12 +32,12 @@ static bool check_index(Thread *t, jarray array, jsize index) {
   return (index >= 0 && index < length) || throw_array_index(t, index, length);
 }
 
-static jobject get_object_array_element(JNIEnv *env, jobjectArray array, jsize index) {
+JNI_FUNCTION(jobject, GetObjectArrayElement, jobjectArray array, jsize index) {
   JNI_ENTER(env);
   return check_index(t, array, index) ? jni_return(&scope, array_get_reference(jni_handle(array), index)) : NULL;
 }
 
-static void set_object_array_element(JNIEnv *env, jobjectArray array, jsize index, jobject value) {
+JNI_FUNCTION(void, SetObjectArrayElement, jobjectArray array, jsize index, jobject value) {
   JNI_ENTER(env);
   if (!check_index(t, array, index))
     return;
@@ -84,7 +84,7 @@ static void copy_region(JNIEnv *env, jarray array, jsize start, jsize count, voi
   }
 }
 
-static void *get_critical(JNIEnv *env, jarray array, jboolean *is_copy) {
+JNI_FUNCTION(void *, GetPrimitiveArrayCritical, jarray array, jboolean *is_copy) {
   JNI_ENTER(env);
   if (is_copy)
     *is_copy = JNI_FALSE;
@@ -93,44 +93,26 @@ static void *get_critical(JNIEnv *env, jarray array, jboolean *is_copy) {
 }
 
 // Whatever the mode, as on HotSpot: nothing was copied, so there is nothing to commit or abort.
-static void release_critical(JNIEnv *env, jarray array, void *elements, jint mode) {
-  (void)elements, (void)mode;
+JNI_FUNCTION(void, ReleasePrimitiveArrayCritical, jarray array, void *, jint) {
   JNI_ENTER(env);
   pins_release(t, jni_ref(array), "ReleasePrimitiveArrayCritical");
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `Type` is a type.
 #define DEFINE_ARRAY_FUNCTIONS(Name, Type, type, ...) \
-  static jarray new_##Type##_array(JNIEnv *env, jsize length) { return new_primitive_array(env, type, length); } \
-  static Type *get_##Type##_elements(JNIEnv *env, jarray array, jboolean *is_copy) { \
+  JNI_FUNCTION(jarray, New##Name##Array, jsize length) { return new_primitive_array(env, type, length); } \
+  JNI_FUNCTION(Type *, Get##Name##ArrayElements, jarray array, jboolean *is_copy) { \
     return get_elements(env, array, is_copy); \
   } \
-  static void release_##Type##_elements(JNIEnv *env, jarray array, Type *copy, jint mode) { \
+  JNI_FUNCTION(void, Release##Name##ArrayElements, jarray array, Type *copy, jint mode) { \
     release_elements(env, array, copy, mode); \
   } \
-  static void get_##Type##_region(JNIEnv *env, jarray array, jsize start, jsize count, Type *to) { \
+  JNI_FUNCTION(void, Get##Name##ArrayRegion, jarray array, jsize start, jsize count, Type *to) { \
     copy_region(env, array, start, count, to, NULL); \
   } \
-  static void set_##Type##_region(JNIEnv *env, jarray array, jsize start, jsize count, const Type *from) { \
+  JNI_FUNCTION(void, Set##Name##ArrayRegion, jarray array, jsize start, jsize count, const Type *from) { \
     copy_region(env, array, start, count, NULL, from); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
 JNI_PRIMITIVE_TYPES(DEFINE_ARRAY_FUNCTIONS)
-
-#define ADD_ARRAY_FUNCTIONS(Name, Type, ...) \
-  table->New##Name##Array = new_##Type##_array; \
-  table->Get##Name##ArrayElements = get_##Type##_elements; \
-  table->Release##Name##ArrayElements = release_##Type##_elements; \
-  table->Get##Name##ArrayRegion = get_##Type##_region; \
-  table->Set##Name##ArrayRegion = set_##Type##_region;
-
-void jni_add_array_functions(JniFunctions *table) {
-  JNI_PRIMITIVE_TYPES(ADD_ARRAY_FUNCTIONS)
-  table->GetArrayLength = get_array_length;
-  table->NewObjectArray = new_object_array;
-  table->GetObjectArrayElement = get_object_array_element;
-  table->SetObjectArrayElement = set_object_array_element;
-  table->GetPrimitiveArrayCritical = get_critical;
-  table->ReleasePrimitiveArrayCritical = release_critical;
-}

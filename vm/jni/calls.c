@@ -75,27 +75,27 @@ static Result call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, Arg
 
 // The parameters between the JNIEnv and the method, for each kind of call.
 #define TARGET_CALL_VIRTUAL jobject target
-#define TARGET_CALL_NONVIRTUAL jobject target, jclass class __attribute__((unused))
+#define TARGET_CALL_NONVIRTUAL jobject target, jclass
 #define TARGET_CALL_STATIC jclass target
 #define TARGET_CALL_NEW jclass target
 
 // Defines Name, NameV and NameA. `finish` is the statement that returns what is wanted of `result`.
 #define DEFINE_CALLS(Name, kind, Type, finish) \
-  static Type Name(JNIEnv *env, TARGET_##kind, jmethodID id, ...) { \
+  JNI_FUNCTION(Type, Name, TARGET_##kind, jmethodID id, ...) { \
     va_list list; \
     va_start(list, id); \
     Result result = call(env, kind, target, id, (Arguments){.list = &list}); \
     va_end(list); \
     finish; \
   } \
-  static Type Name##V(JNIEnv *env, TARGET_##kind, jmethodID id, va_list given) { \
+  JNI_FUNCTION(Type, Name##V, TARGET_##kind, jmethodID id, va_list given) { \
     va_list list; \
     va_copy(list, given); \
     Result result = call(env, kind, target, id, (Arguments){.list = &list}); \
     va_end(list); \
     finish; \
   } \
-  static Type Name##A(JNIEnv *env, TARGET_##kind, jmethodID id, const jvalue *array) { \
+  JNI_FUNCTION(Type, Name##A, TARGET_##kind, jmethodID id, const jvalue *array) { \
     Result result = call(env, kind, target, id, (Arguments){.array = array}); \
     finish; \
   }
@@ -112,23 +112,8 @@ DEFINE_CALLS_RETURNING(Object, jobject, return result.object)
 DEFINE_CALLS_RETURNING(Void, void, (void)result)
 DEFINE_CALLS(NewObject, CALL_NEW, jobject, return result.object)
 
-static jobject alloc_object(JNIEnv *env, jclass class) {
+JNI_FUNCTION(jobject, AllocObject, jclass class) {
   JNI_ENTER_FOR_JAVA(env);
   Handle object = handle_new(&scope);
   return jni_result(&scope, object_instantiate(t, jni_class(class), object), object);
-}
-
-#define ADD_CALLS(Name) \
-  table->Name = Name; \
-  table->Name##V = Name##V; \
-  table->Name##A = Name##A;
-#define ADD_CALLS_RETURNING(Name, ...) \
-  ADD_CALLS(Call##Name##Method) ADD_CALLS(CallNonvirtual##Name##Method) ADD_CALLS(CallStatic##Name##Method)
-
-void jni_add_call_functions(JniFunctions *table) {
-  JNI_PRIMITIVE_TYPES(ADD_CALLS_RETURNING)
-  ADD_CALLS_RETURNING(Object)
-  ADD_CALLS_RETURNING(Void)
-  ADD_CALLS(NewObject)
-  table->AllocObject = alloc_object;
 }

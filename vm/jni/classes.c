@@ -26,7 +26,7 @@ static bool context_loader(Thread *t, Handle keep_alive, Loader **loader) {
   return true;
 }
 
-static jclass find_class(JNIEnv *env, const char *name) {
+JNI_FUNCTION(jclass, FindClass, const char *name) {
   JNI_ENTER_FOR_JAVA(env);
   Loader *loader;
   Class *class;
@@ -43,7 +43,7 @@ static jclass find_class(JNIEnv *env, const char *name) {
   return found ? jni_return(&scope, class_mirror(class)) : NULL;
 }
 
-static jclass define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length) {
+JNI_FUNCTION(jclass, DefineClass, const char *name, jobject loader, const jbyte *bytes, jsize length) {
   JNI_ENTER_FOR_JAVA(env);
   Class *class;
   Bytes file = {(const uint8_t *)bytes, length < 0 ? 0 : (uint32_t)length};
@@ -51,28 +51,28 @@ static jclass define_class(JNIEnv *env, const char *name, jobject loader, const 
   return defined ? jni_return(&scope, class_mirror(class)) : NULL;
 }
 
-static jclass get_superclass(JNIEnv *env, jclass mirror) {
+JNI_FUNCTION(jclass, GetSuperclass, jclass mirror) {
   JNI_ENTER(env);
   const Class *class = jni_class(mirror);
   return class->super && !class_is_interface(class) ? jni_return(&scope, class_mirror(class->super)) : NULL;
 }
 
-static jboolean is_assignable_from(JNIEnv *env, jclass sub, jclass super) {
+JNI_FUNCTION(jboolean, IsAssignableFrom, jclass sub, jclass super) {
   JNI_ENTER(env);
   return class_is_subtype(jni_class(sub), jni_class(super));
 }
 
-static jclass get_object_class(JNIEnv *env, jobject object) {
+JNI_FUNCTION(jclass, GetObjectClass, jobject object) {
   JNI_ENTER(env);
   return jni_return(&scope, class_mirror(class_of(jni_ref(object))));
 }
 
-static jboolean is_instance_of(JNIEnv *env, jobject object, jclass class) {
+JNI_FUNCTION(jboolean, IsInstanceOf, jobject object, jclass class) {
   JNI_ENTER(env);
   return jni_ref(object) == GC_NULL || object_is_instance(jni_ref(object), jni_class(class));
 }
 
-static jobject get_module(JNIEnv *env, jclass class) {
+JNI_FUNCTION(jobject, GetModule, jclass class) {
   JNI_ENTER(env);
   if (class)
     return jni_return(&scope, field_get_reference(jni_handle(class), JDK_CLASS_MODULE));
@@ -94,11 +94,11 @@ static jmethodID find_method(JNIEnv *env, jclass mirror, const char *name, const
   return NULL;
 }
 
-static jmethodID get_method_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+JNI_FUNCTION(jmethodID, GetMethodID, jclass class, const char *name, const char *descriptor) {
   return find_method(env, class, name, descriptor, 0);
 }
 
-static jmethodID get_static_method_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+JNI_FUNCTION(jmethodID, GetStaticMethodID, jclass class, const char *name, const char *descriptor) {
   return find_method(env, class, name, descriptor, ACC_STATIC);
 }
 
@@ -114,15 +114,15 @@ static jfieldID find_field(JNIEnv *env, jclass mirror, const char *name, const c
   return NULL;
 }
 
-static jfieldID get_field_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+JNI_FUNCTION(jfieldID, GetFieldID, jclass class, const char *name, const char *descriptor) {
   return find_field(env, class, name, descriptor, 0);
 }
 
-static jfieldID get_static_field_id(JNIEnv *env, jclass class, const char *name, const char *descriptor) {
+JNI_FUNCTION(jfieldID, GetStaticFieldID, jclass class, const char *name, const char *descriptor) {
   return find_field(env, class, name, descriptor, ACC_STATIC);
 }
 
-static jmethodID from_reflected_method(JNIEnv *env, jobject reflected) {
+JNI_FUNCTION(jmethodID, FromReflectedMethod, jobject reflected) {
   JNI_ENTER_FOR_JAVA(env);
   if (!reflection_check(t, jni_ref(reflected)))
     return NULL;
@@ -130,7 +130,7 @@ static jmethodID from_reflected_method(JNIEnv *env, jobject reflected) {
   return class_initialize(t, method->holder) ? (jmethodID)method : NULL;
 }
 
-static jfieldID from_reflected_field(JNIEnv *env, jobject reflected) {
+JNI_FUNCTION(jfieldID, FromReflectedField, jobject reflected) {
   JNI_ENTER_FOR_JAVA(env);
   if (!reflection_check(t, jni_ref(reflected)))
     return NULL;
@@ -138,21 +138,19 @@ static jfieldID from_reflected_field(JNIEnv *env, jobject reflected) {
   return class_initialize(t, field->holder) ? (jfieldID)field : NULL;
 }
 
-static jobject to_reflected_method(JNIEnv *env, jclass class, jmethodID id, jboolean is_static) {
-  (void)class, (void)is_static;
+JNI_FUNCTION(jobject, ToReflectedMethod, jclass, jmethodID id, jboolean) {
   JNI_ENTER_FOR_JAVA(env);
   Handle reflected = handle_new(&scope);
   return jni_result(&scope, reflection_method_new(t, (Method *)id, reflected), reflected);
 }
 
-static jobject to_reflected_field(JNIEnv *env, jclass class, jfieldID id, jboolean is_static) {
-  (void)class, (void)is_static;
+JNI_FUNCTION(jobject, ToReflectedField, jclass, jfieldID id, jboolean) {
   JNI_ENTER_FOR_JAVA(env);
   Handle reflected = handle_new(&scope);
   return jni_result(&scope, reflection_field_new(t, (Field *)id, reflected), reflected);
 }
 
-static jint register_natives(JNIEnv *env, jclass mirror, const JNINativeMethod *methods, jint count) {
+JNI_FUNCTION(jint, RegisterNatives, jclass mirror, const JNINativeMethod *methods, jint count) {
   JNI_ENTER(env);
   const Class *class = jni_class(mirror);
   for (const JNINativeMethod *each = methods; each < methods + count; each++) {
@@ -170,31 +168,11 @@ static jint register_natives(JNIEnv *env, jclass mirror, const JNINativeMethod *
   return JNI_OK;
 }
 
-static jint unregister_natives(JNIEnv *env, jclass mirror) {
+JNI_FUNCTION(jint, UnregisterNatives, jclass mirror) {
   JNI_ENTER(env);
   const Class *class = jni_class(mirror);
   for (uint32_t i = 0; i < class->method_count; i++)
     if (class->methods[i].flags & ACC_NATIVE)
       native_register(&class->methods[i], NULL);
   return JNI_OK;
-}
-
-void jni_add_class_functions(JniFunctions *table) {
-  table->FindClass = find_class;
-  table->DefineClass = define_class;
-  table->GetSuperclass = get_superclass;
-  table->IsAssignableFrom = is_assignable_from;
-  table->GetObjectClass = get_object_class;
-  table->IsInstanceOf = is_instance_of;
-  table->GetModule = get_module;
-  table->GetMethodID = get_method_id;
-  table->GetStaticMethodID = get_static_method_id;
-  table->GetFieldID = get_field_id;
-  table->GetStaticFieldID = get_static_field_id;
-  table->FromReflectedMethod = from_reflected_method;
-  table->FromReflectedField = from_reflected_field;
-  table->ToReflectedMethod = to_reflected_method;
-  table->ToReflectedField = to_reflected_field;
-  table->RegisterNatives = register_natives;
-  table->UnregisterNatives = unregister_natives;
 }

@@ -17,9 +17,8 @@
 // Exports a function from libjvm.so.
 #define JVM_EXPORT __attribute__((visibility("default")))
 
-// Exports a function that libjava imports for a native method which is a builtin here, and so never reaches it.
-#define JVM_SERVED_BY_BUILTIN(function) \
-  JVM_EXPORT void function(void) { CHECK(false, #function " has a builtin"); }
+// Throws UnsupportedOperationException that names the running native method. It can stand for any function.
+jlong jni_refuse(void);
 
 static inline HandleScope jni_enter(Thread *t) {
   thread_leave_native(t);

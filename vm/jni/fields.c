@@ -36,11 +36,11 @@ static void set_jobject(JNIEnv *env, jobject object, jfieldID id, jobject value)
   gc_store(address_of(object, id), jni_ref(value));
 }
 
-#define ADD_ACCESSORS(Name, Type, ...) \
-  table->Get##Name##Field = table->GetStatic##Name##Field = get_##Type; \
-  table->Set##Name##Field = table->SetStatic##Name##Field = set_##Type;
+#define ACCESSOR_ENTRIES(Name, Type, ...) \
+  JNI_ENTRY(Get##Name##Field, get_##Type) \
+  JNI_ENTRY(GetStatic##Name##Field, get_##Type) \
+  JNI_ENTRY(Set##Name##Field, set_##Type) \
+  JNI_ENTRY(SetStatic##Name##Field, set_##Type)
 
-void jni_add_field_functions(JniFunctions *table) {
-  JNI_PRIMITIVE_TYPES(ADD_ACCESSORS)
-  ADD_ACCESSORS(Object, jobject)
-}
+JNI_PRIMITIVE_TYPES(ACCESSOR_ENTRIES)
+ACCESSOR_ENTRIES(Object, jobject)

@@ -37,13 +37,9 @@ void *jni_allocate_copy(Thread *t, size_t size_bytes, jboolean *is_copy) {
   return copy;
 }
 
-static jint get_version(JNIEnv *env) {
-  (void)env;
-  return jdk_release.jni_version;
-}
+JNI_FUNCTION(jint, GetVersion) { return jdk_release.jni_version; }
 
-static jint get_java_vm(JNIEnv *env, JavaVM **vm) {
-  (void)env;
+JNI_FUNCTION(jint, GetJavaVM, JavaVM **vm) {
   *vm = &jni_vm;
   return JNI_OK;
 }
@@ -63,36 +59,36 @@ void jni_restore_exception(const Handle *earlier) {
   global_handle_free(*earlier);
 }
 
-static jint throw(JNIEnv * env, jthrowable throwable) {
+JNI_FUNCTION(jint, Throw, jthrowable throwable) {
   JNI_ENTER(env);
   throw_object(t, jni_handle(throwable));
   return throwable ? JNI_OK : JNI_ERR;
 }
 
-static jint throw_with_message(JNIEnv *env, jclass class, const char *message) {
+JNI_FUNCTION(jint, ThrowNew, jclass class, const char *message) {
   JNI_ENTER(env);
   throw_instance_of(t, jni_class(class), message);
   return class_of(t->exception) == jni_class(class) ? JNI_OK : JNI_ERR;
 }
 
 // A collection may change the reference meanwhile, but never whether it is null.
-static jboolean exception_check(JNIEnv *env) {
+JNI_FUNCTION(jboolean, ExceptionCheck) {
   return __atomic_load_n(&thread_from_env(env)->exception, __ATOMIC_RELAXED) != GC_NULL;
 }
 
-static jthrowable exception_occurred(JNIEnv *env) {
-  if (!exception_check(env))
+JNI_FUNCTION(jthrowable, ExceptionOccurred) {
+  if (!ExceptionCheck(env))
     return NULL;
   JNI_ENTER(env);
   return jni_return(&scope, t->exception);
 }
 
-static void clear_exception(JNIEnv *env) {
+JNI_FUNCTION(void, ExceptionClear) {
   JNI_ENTER(env);
   exception_clear(t);
 }
 
-static void exception_describe(JNIEnv *env) {
+JNI_FUNCTION(void, ExceptionDescribe) {
   JNI_ENTER(env);
   if (!thread_has_exception(t))
     return;
@@ -105,17 +101,14 @@ static void exception_describe(JNIEnv *env) {
   exception_clear(t);
 }
 
-static void fatal_error(JNIEnv *env, const char *message) {
-  (void)env;
-  fatal("FATAL ERROR in native method: %s", message);
-}
+JNI_FUNCTION(void, FatalError, const char *message) { fatal("FATAL ERROR in native method: %s", message); }
 
-static jint enter_monitor(JNIEnv *env, jobject object) {
+JNI_FUNCTION(jint, MonitorEnter, jobject object) {
   JNI_ENTER(env);
   return monitor_enter(t, jni_handle(object)) ? JNI_OK : JNI_ERR;
 }
 
-static jint exit_monitor(JNIEnv *env, jobject object) {
+JNI_FUNCTION(jint, MonitorExit, jobject object) {
   JNI_ENTER(env);
   return monitor_exit(t, jni_handle(object)) ? JNI_OK : JNI_ERR;
 }
@@ -127,7 +120,7 @@ static bool direct_buffer_new(Thread *t, void *address, jlong capacity, Handle o
   return jdk_construct(t, JDK_DIRECT_BYTE_BUFFER_NEW, arguments);
 }
 
-static jobject new_direct_byte_buffer(JNIEnv *env, void *address, jlong capacity) {
+JNI_FUNCTION(jobject, NewDirectByteBuffer, void *address, jlong capacity) {
   JNI_ENTER_FOR_JAVA(env);
   Handle buffer = handle_new(&scope);
   return jni_result(&scope, direct_buffer_new(t, address, capacity, buffer), buffer);
@@ -137,12 +130,12 @@ static bool is_direct(jobject buffer) {
   return object_is_a(jni_ref(buffer), JDK_DIRECT_BUFFER) && object_is_a(jni_ref(buffer), JDK_BUFFER);
 }
 
-static void *get_direct_buffer_address(JNIEnv *env, jobject buffer) {
+JNI_FUNCTION(void *, GetDirectBufferAddress, jobject buffer) {
   JNI_ENTER(env);
   return is_direct(buffer) ? (void *)field_get_long(jni_handle(buffer), JDK_BUFFER_ADDRESS) : NULL;
 }
 
-static jlong get_direct_buffer_capacity(JNIEnv *env, jobject buffer) {
+JNI_FUNCTION(jlong, GetDirectBufferCapacity, jobject buffer) {
   JNI_ENTER(env);
   return is_direct(buffer) ? field_get_int(jni_handle(buffer), JDK_BUFFER_CAPACITY) : -1;
 }
@@ -153,30 +146,11 @@ static jboolean is_virtual_thread(JNIEnv *env, jobject object) {
 }
 
 void jni_functions_prepare(void) {
-  jni_functions.named = (JniFunctions){
-      .GetVersion = get_version,
-      .GetJavaVM = get_java_vm,
-      .Throw = throw,
-      .ThrowNew = throw_with_message,
-      .ExceptionCheck = exception_check,
-      .ExceptionOccurred = exception_occurred,
-      .ExceptionClear = clear_exception,
-      .ExceptionDescribe = exception_describe,
-      .FatalError = fatal_error,
-      .MonitorEnter = enter_monitor,
-      .MonitorExit = exit_monitor,
-      .NewDirectByteBuffer = new_direct_byte_buffer,
-      .GetDirectBufferAddress = get_direct_buffer_address,
-      .GetDirectBufferCapacity = get_direct_buffer_capacity,
-  };
+  extern const JniEntry __start_jni_entries[], __stop_jni_entries[];
+  for (const JniEntry *entry = __start_jni_entries; entry != __stop_jni_entries; entry++)
+    memcpy((char *)&jni_functions + entry->offset_bytes, &entry->function, sizeof entry->function);
   jni_functions.newer.is_virtual_thread = is_virtual_thread;
   jni_functions.newer.get_string_utf_length_as_long = jni_string_utf_length;
-  jni_add_array_functions(&jni_functions.named);
-  jni_add_call_functions(&jni_functions.named);
-  jni_add_class_functions(&jni_functions.named);
-  jni_add_field_functions(&jni_functions.named);
-  jni_add_reference_functions(&jni_functions.named);
-  jni_add_string_functions(&jni_functions.named);
   if (options.check_jni)
     jni_checks_install();
 }

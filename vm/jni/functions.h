@@ -1,4 +1,4 @@
-// The JNI function table. Each file here fills in its own part of it, so the functions themselves stay static.
+// The JNI function table. Each file here defines its own part of it, and the linker gathers the entries.
 #pragma once
 
 #include "vm/jni/entry.h"
@@ -6,12 +6,22 @@
 // Fills in `jni_functions`.
 void jni_functions_prepare(void);
 
-void jni_add_array_functions(JniFunctions *table);
-void jni_add_call_functions(JniFunctions *table);
-void jni_add_class_functions(JniFunctions *table);
-void jni_add_field_functions(JniFunctions *table);
-void jni_add_reference_functions(JniFunctions *table);
-void jni_add_string_functions(JniFunctions *table);
+typedef struct {
+  size_t offset_bytes;
+  void *function;
+} JniEntry;
+
+// Makes `function` the table's entry `Name`, whose type it must have.
+#define JNI_ENTRY(Name, function) \
+  static const JniEntry Name##_entry __attribute__((used, retain, section("jni_entries"))) = { \
+      offsetof(JniFunctions, Name), _Generic(&(function), __typeof__(jni_functions.named.Name) \
+                                             : (function))};
+
+// The signature of an entry, with its parameters after `env`.
+#define JNI_FUNCTION(Result, Name, ...) \
+  static Result Name(JNIEnv *env, ##__VA_ARGS__); \
+  JNI_ENTRY(Name, Name) \
+  static Result Name(JNIEnv *env __attribute__((unused)), ##__VA_ARGS__)
 
 jlong jni_string_utf_length(JNIEnv *env, jstring string);
 jobjectRefType jni_reference_type(Thread *t, jobject object);

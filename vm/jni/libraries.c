@@ -18,7 +18,7 @@ static void *libjava;
 
 void libraries_start(const char *java_home) {
   AUTO_FREE char *path = memory_format("%s/lib/libjava.so", java_home);
-  libjava = dlopen(path, RTLD_LAZY);
+  libjava = library_open(path);
   if (!libjava)
     fatal_at_start("Unable to load native library: %s", dlerror());
 }
@@ -45,7 +45,7 @@ bool library_find_function(Thread *t, const Method *method, const char *name, vo
 }
 
 JVM_EXPORT void *JVM_LoadLibrary(const char *path, jboolean throw_on_failure) {
-  void *library = dlopen(path, RTLD_LAZY);
+  void *library = library_open(path);
   if (library)
     leaks_library_loaded();
   if (!library && throw_on_failure) {

@@ -87,6 +87,7 @@ JVM_EXPORT jclass JVM_FindClassFromClass(JNIEnv *env, const char *name, jboolean
 }
 
 JVM_EXPORT const char *JVM_GetClassNameUTF(JNIEnv *env, jclass class) { return own_name(class_at(env, class)); }
+JVM_EXPORT jboolean JVM_IsInterface(JNIEnv *env, jclass class) { return class_is_interface(class_at(env, class)); }
 JVM_EXPORT jint JVM_GetClassCPEntriesCount(JNIEnv *env, jclass class) { return file_at(env, class)->constant_count; }
 JVM_EXPORT jint JVM_GetClassFieldsCount(JNIEnv *env, jclass class) { return class_at(env, class)->field_count; }
 JVM_EXPORT jint JVM_GetClassMethodsCount(JNIEnv *env, jclass class) { return class_at(env, class)->method_count; }
@@ -125,10 +126,7 @@ METHOD_QUERY(const char *, JVM_GetMethodIxSignatureUTF, symbol_to_text(method_de
 METHOD_QUERY(jboolean, JVM_IsConstructorIx, (method->traits & METHOD_CONSTRUCTOR) != 0)
 
 // Every method comes from a class file.
-JVM_EXPORT jboolean JVM_IsVMGeneratedMethodIx(JNIEnv *env, jclass class, jint index) {
-  (void)env, (void)class, (void)index;
-  return false;
-}
+JVM_EXPORT jboolean JVM_IsVMGeneratedMethodIx(JNIEnv *, jclass, jint) { return false; }
 
 JVM_EXPORT void JVM_GetMethodIxByteCode(JNIEnv *env, jclass class, jint index, unsigned char *code) {
   const Method *method = method_at(env, class, index);

@@ -8,13 +8,12 @@
 #include "vm/jni/checks/checks.h"
 #include "vm/runtime/upcalls.h"
 
-static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
-  (void)env;
+JNI_FUNCTION(jint, EnsureLocalCapacity, jint capacity) {
   return capacity < 0 || (options.max_local_capacity && capacity > options.max_local_capacity) ? JNI_ERR : JNI_OK;
 }
 
-static jint push_local_frame(JNIEnv *env, jint capacity) {
-  if (ensure_local_capacity(env, capacity) != JNI_OK)
+JNI_FUNCTION(jint, PushLocalFrame, jint capacity) {
+  if (EnsureLocalCapacity(env, capacity) != JNI_OK)
     return JNI_ERR;
   Thread *t = thread_from_env(env);
   LocalFrame *frame = memory_resize(NULL, 1, sizeof *frame);
@@ -36,7 +35,7 @@ void jni_drop_local_frames(Thread *t, const LocalFrame *outer) {
 }
 
 // A pop without a push changes nothing. An attached thread's outermost frame was pushed by the VM.
-static jobject pop_local_frame(JNIEnv *env, jobject result) {
+JNI_FUNCTION(jobject, PopLocalFrame, jobject result) {
   JNI_ENTER(env);
   if (t->local_frame && t->local_frame->pushed && t->local_frame->outer) {
     scope = t->local_frame->scope;
@@ -45,7 +44,7 @@ static jobject pop_local_frame(JNIEnv *env, jobject result) {
   return jni_return(&scope, jni_ref(result));
 }
 
-static jobject new_local_ref(JNIEnv *env, jobject object) {
+JNI_FUNCTION(jobject, NewLocalRef, jobject object) {
   JNI_ENTER(env);
   return jni_return(&scope, jni_ref(object));
 }
@@ -55,7 +54,7 @@ static bool is_local_handle(Thread *t, jobject object) {
 }
 
 // An argument stays: it is a register of the native method's frame.
-static void delete_local_ref(JNIEnv *env, jobject object) {
+JNI_FUNCTION(void, DeleteLocalRef, jobject object) {
   JNI_ENTER(env);
   if (jni_ref(object) == GC_NULL)
     return;
@@ -76,16 +75,16 @@ static jobject new_pooled_ref(JNIEnv *env, GlobalKind kind, jobject object) {
   return jni_object(handle);
 }
 
-static jobject new_global_ref(JNIEnv *env, jobject object) { return new_pooled_ref(env, GLOBAL_JNI, object); }
-static jweak new_weak_global_ref(JNIEnv *env, jobject object) { return new_pooled_ref(env, GLOBAL_JNI_WEAK, object); }
+JNI_FUNCTION(jobject, NewGlobalRef, jobject object) { return new_pooled_ref(env, GLOBAL_JNI, object); }
+JNI_FUNCTION(jweak, NewWeakGlobalRef, jobject object) { return new_pooled_ref(env, GLOBAL_JNI_WEAK, object); }
 
-static void delete_pooled_ref(JNIEnv *env, jobject object) {
+JNI_FUNCTION(void, DeleteGlobalRef, jobject object) {
   JNI_ENTER(env);
   if (object)
     global_handle_free(jni_handle(object));
 }
 
-static jboolean is_same_object(JNIEnv *env, jobject a, jobject b) {
+JNI_FUNCTION(jboolean, IsSameObject, jobject a, jobject b) {
   JNI_ENTER(env);
   return jni_ref(a) == jni_ref(b);
 }
@@ -100,21 +99,9 @@ jobjectRefType jni_reference_type(Thread *t, jobject object) {
   return global_handles_contain(GLOBAL_JNI_WEAK, slot) ? JNIWeakGlobalRefType : JNIInvalidRefType;
 }
 
-static jobjectRefType get_object_ref_type(JNIEnv *env, jobject object) {
+JNI_FUNCTION(jobjectRefType, GetObjectRefType, jobject object) {
   JNI_ENTER(env);
   return jni_reference_type(t, object);
 }
 
-void jni_add_reference_functions(JniFunctions *table) {
-  table->EnsureLocalCapacity = ensure_local_capacity;
-  table->PushLocalFrame = push_local_frame;
-  table->PopLocalFrame = pop_local_frame;
-  table->NewLocalRef = new_local_ref;
-  table->DeleteLocalRef = delete_local_ref;
-  table->NewGlobalRef = new_global_ref;
-  table->DeleteGlobalRef = delete_pooled_ref;
-  table->NewWeakGlobalRef = new_weak_global_ref;
-  table->DeleteWeakGlobalRef = delete_pooled_ref;
-  table->IsSameObject = is_same_object;
-  table->GetObjectRefType = get_object_ref_type;
-}
+JNI_ENTRY(DeleteWeakGlobalRef, DeleteGlobalRef)

@@ -7,19 +7,19 @@
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 
-static jstring new_string(JNIEnv *env, const jchar *chars, jsize length) {
+JNI_FUNCTION(jstring, NewString, const jchar *chars, jsize length) {
   JNI_ENTER(env);
   Handle string = handle_new(&scope);
   return jni_result(&scope, string_from_utf16(t, chars, length, string), string);
 }
 
-static jstring new_string_utf(JNIEnv *env, const char *utf8) {
+JNI_FUNCTION(jstring, NewStringUTF, const char *utf8) {
   JNI_ENTER(env);
   Handle string = handle_new(&scope);
   return jni_result(&scope, utf8 && string_new(t, utf8, string), string);
 }
 
-static jsize get_string_length(JNIEnv *env, jstring string) {
+JNI_FUNCTION(jsize, GetStringLength, jstring string) {
   JNI_ENTER(env);
   return string_view(jni_ref(string)).length;
 }
@@ -29,7 +29,7 @@ jlong jni_string_utf_length(JNIEnv *env, jstring string) {
   return (jlong)string_view_utf8_size(string_view(jni_ref(string)));
 }
 
-static jsize get_string_utf_length(JNIEnv *env, jstring string) {
+JNI_FUNCTION(jsize, GetStringUTFLength, jstring string) {
   jlong size_bytes = jni_string_utf_length(env, string);
   return size_bytes > INT32_MAX ? INT32_MAX : (jsize)size_bytes;
 }
@@ -49,12 +49,12 @@ static jchar *chars_new(Thread *t, StringView view, jboolean *is_copy) {
   return chars;
 }
 
-static const jchar *get_string_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
+JNI_FUNCTION(const jchar *, GetStringChars, jstring string, jboolean *is_copy) {
   JNI_ENTER(env);
   return chars_new(t, string_view(jni_ref(string)), is_copy);
 }
 
-static const char *get_string_utf_chars(JNIEnv *env, jstring string, jboolean *is_copy) {
+JNI_FUNCTION(const char *, GetStringUTFChars, jstring string, jboolean *is_copy) {
   if (!string)
     return NULL;
   JNI_ENTER(env);
@@ -65,15 +65,9 @@ static const char *get_string_utf_chars(JNIEnv *env, jstring string, jboolean *i
   return utf8;
 }
 
-static void release_string_chars(JNIEnv *env, jstring string, const jchar *chars) {
-  (void)env, (void)string;
-  free((void *)chars);
-}
+JNI_FUNCTION(void, ReleaseStringChars, jstring, const jchar *chars) { free((void *)chars); }
 
-static void release_string_utf_chars(JNIEnv *env, jstring string, const char *utf8) {
-  (void)env, (void)string;
-  free((void *)utf8);
-}
+JNI_FUNCTION(void, ReleaseStringUTFChars, jstring, const char *utf8) { free((void *)utf8); }
 
 static bool view_region(Thread *t, jstring string, jsize start, jsize count, StringView *region) {
   StringView view = string_view(jni_ref(string));
@@ -85,14 +79,14 @@ static bool view_region(Thread *t, jstring string, jsize start, jsize count, Str
   return true;
 }
 
-static void get_string_region(JNIEnv *env, jstring string, jsize start, jsize count, jchar *out) {
+JNI_FUNCTION(void, GetStringRegion, jstring string, jsize start, jsize count, jchar *out) {
   JNI_ENTER(env);
   StringView region;
   if (view_region(t, string, start, count, &region))
     copy_chars(region, out);
 }
 
-static void get_string_utf_region(JNIEnv *env, jstring string, jsize start, jsize count, char *out) {
+JNI_FUNCTION(void, GetStringUTFRegion, jstring string, jsize start, jsize count, char *out) {
   JNI_ENTER(env);
   StringView region;
   if (view_region(t, string, start, count, &region) && out)
@@ -101,7 +95,7 @@ static void get_string_utf_region(JNIEnv *env, jstring string, jsize start, jsiz
 
 // A Latin-1 string has no jchars to point at, so it is widened into a copy. It is pinned all the same, which keeps
 // the check of balance independent of the text.
-static const jchar *get_string_critical(JNIEnv *env, jstring string, jboolean *is_copy) {
+JNI_FUNCTION(const jchar *, GetStringCritical, jstring string, jboolean *is_copy) {
   JNI_ENTER(env);
   StringView view = string_view(jni_ref(string));
   if (is_copy)
@@ -113,28 +107,13 @@ static const jchar *get_string_critical(JNIEnv *env, jstring string, jboolean *i
   return chars;
 }
 
-static void release_string_critical(JNIEnv *env, jstring string, const jchar *chars) {
+JNI_FUNCTION(void, ReleaseStringCritical, jstring string, const jchar *chars) {
   JNI_ENTER(env);
   GcRef value = field_get_reference(jni_handle(string), JDK_STRING_VALUE);
   if (value != GC_NULL)
     pins_release(t, value, "ReleaseStringCritical");
   if (string_view(jni_ref(string)).latin1)
     free((void *)chars);
-}
-
-void jni_add_string_functions(JniFunctions *table) {
-  table->NewString = new_string;
-  table->NewStringUTF = new_string_utf;
-  table->GetStringLength = get_string_length;
-  table->GetStringUTFLength = get_string_utf_length;
-  table->GetStringChars = get_string_chars;
-  table->GetStringUTFChars = get_string_utf_chars;
-  table->ReleaseStringChars = release_string_chars;
-  table->ReleaseStringUTFChars = release_string_utf_chars;
-  table->GetStringRegion = get_string_region;
-  table->GetStringUTFRegion = get_string_utf_region;
-  table->GetStringCritical = get_string_critical;
-  table->ReleaseStringCritical = release_string_critical;
 }
 
 jstring jni_return_symbol(HandleScope *scope, Symbol symbol) {

@@ -92,7 +92,10 @@ bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out);
 // Has the sites that the VM has linked without their bootstrap methods linked again. The world is stopped.
 void call_sites_forget_common(ClassFile *file);
 
-// ---- Running native code (jni/native.c, jni/libverify.c)
+// ---- Running native code (jni/imports.c, jni/native.c, jni/libverify.c)
+
+// As dlopen, but a library loads even if it imports `JVM_*` functions that this VM lacks.
+void *library_open(const char *path);
 
 // Runs a native method whose frame is on top of the stack, binding it first if need be: to a builtin, else to a JNI
 // function. `arguments` are the frame's registers. Throws UnsatisfiedLinkError if there is no such function.

@@ -175,5 +175,3 @@ BUILTIN(take_list_to_unblock) {
 
 BUILTINS_IN(unblocker, SINCE(25), "java/lang/VirtualThread",
             {"takeVirtualThreadListToUnblock", NULL, take_list_to_unblock});
-
-JVM_SERVED_BY_BUILTIN(JVM_TakeVirtualThreadListToUnblock)

@@ -157,4 +157,3 @@ BUILTINS_IN(continuation, SINCE(21), "jdk/internal/vm/Continuation", {"registerN
             {"unpin", NULL, unpin});
 
 JVM_EXPORT jboolean JVM_IsContinuationsSupported(void) { return true; }
-JVM_SERVED_BY_BUILTIN(JVM_RegisterContinuationMethods)

@@ -152,8 +152,7 @@ void virtual_threads_visit_frames(void visit(const Frame *frame)) {
   }
 }
 
-static void visit_chunks(GcHooks *hooks, GcRootVisitor *visitor) {
-  (void)hooks;
+static void visit_chunks(GcHooks *, GcRootVisitor *visitor) {
   if (visitor->young_only)
     return;
   FOR_EACH_SHAPE(shape) {
@@ -161,8 +160,7 @@ static void visit_chunks(GcHooks *hooks, GcRootVisitor *visitor) {
   }
 }
 
-static void rebuild_table(GcHooks *hooks, const GcCollection *collection) {
-  (void)hooks;
+static void rebuild_table(GcHooks *, const GcCollection *collection) {
   if (collection->scope == GC_YOUNG && table.count <= table.bucket_count)
     return;
   AUTO_FREE Shape *_Atomic *old = table.buckets;

@@ -27,21 +27,10 @@ LEAVES(thread, RELEASES(21, 25), "java/lang/Thread", {"currentCarrierThread", NU
 
 // These are for debuggers, and for an event that `thread_park` records.
 LEAVES(virtual, RELEASES(21, 25), "java/lang/VirtualThread", {"registerNatives", NULL, nothing},
-       {"notifyJvmtiStart", NULL, nothing}, {"notifyJvmtiEnd", NULL, nothing}, {"notifyJvmtiMount", NULL, nothing},
-       {"notifyJvmtiUnmount", NULL, nothing});
+       {"notifyJvmtiMount", NULL, nothing}, {"notifyJvmtiUnmount", NULL, nothing});
 LEAVES(virtual_21, RELEASES(21, 21), "java/lang/VirtualThread", {"notifyJvmtiHideFrames", NULL, nothing});
 LEAVES(virtual_25, RELEASES(25, 25), "java/lang/VirtualThread", {"notifyJvmtiDisableSuspend", NULL, nothing},
        {"postPinnedEvent", NULL, nothing});
-
-JVM_SERVED_BY_BUILTIN(JVM_CurrentCarrierThread)
-JVM_SERVED_BY_BUILTIN(JVM_SetCurrentThread)
-JVM_SERVED_BY_BUILTIN(JVM_VirtualThreadDisableSuspend)
-JVM_SERVED_BY_BUILTIN(JVM_VirtualThreadEnd)
-JVM_SERVED_BY_BUILTIN(JVM_VirtualThreadHideFrames)
-JVM_SERVED_BY_BUILTIN(JVM_VirtualThreadMount)
-JVM_SERVED_BY_BUILTIN(JVM_VirtualThreadPinnedEvent)
-JVM_SERVED_BY_BUILTIN(JVM_VirtualThreadStart)
-JVM_SERVED_BY_BUILTIN(JVM_VirtualThreadUnmount)
 
 // ---- Views
 

@@ -28,8 +28,8 @@ fields() {
     /;$/ { if (name ~ /"jdk\.[A-Z]/) print name, $1, $2, unit; unit = "" }' | sort
 }
 expect_status 3 "$TENURE" -XX:StartFlightRecording=filename=tenure.jfr Scenes exit
-# Tenure only reads the first, and the second has other fields in each release that has it.
-fields tenure.jfr | grep -Ev 'ActiveSetting|VirtualThreadPinned' > ours
+# Tenure only reads the first, and JDK 17 has no events of virtual threads.
+fields tenure.jfr | grep -Ev 'ActiveSetting|VirtualThread' > ours
 fields one.jfr | grep -F -f <(cut -d ' ' -f 1 ours) |
   grep -Ev 'GarbageCollection"\) Thread eventThread;| objectSize;' | diff - ours # But for two that later releases add.
 expect_match ours 'GarbageCollection.* long sumOfPauses; @Timespan\("TICKS"\)'

@@ -64,3 +64,15 @@ event ExecutionSample '.sampledThread.javaName == "spinner" and .sampledThread.v
 event VirtualThreadPinned '.eventThread.javaName == "pinned" and (.carrierThread.virtual | not)'
 event JavaMonitorEnter '.eventThread.javaName == "blocked" and .previousOwner.javaName == "main" and
   .stackTrace.frames[0].method.name == "block"'
+
+# Starts and ends are recorded only on request.
+tool jfr summary run.jfr > summary
+expect_no_match summary 'VirtualThread(Start|End) +[1-9]'
+echo 'class Three { public static void main(String[] a) throws Exception {
+  for (int i = 0; i < 3; i++) Thread.ofVirtual().name("v" + i).start(() -> {}).join(); } }' > Three.java
+compile Three.java
+"$TENURE" '-XX:StartFlightRecording=filename=three.jfr,jdk.VirtualThreadStart#enabled=true,jdk.VirtualThreadEnd#enabled=true' Three
+tool jfr print --json --events VirtualThreadStart,VirtualThreadEnd three.jfr > events.json
+for type in VirtualThreadStart VirtualThreadEnd; do
+  for name in v0 v1 v2; do event $type ".eventThread.javaName == \"$name\" and .javaThreadId == .eventThread.javaThreadId"; done
+done

@@ -43,8 +43,7 @@ static void free_contexts(void *own) {
 // ---- GHASH
 
 // libcrypto gets the hash key by enciphering zeros, so it is given a "cipher" that answers with that key.
-static void give_subkey(const uint8_t in[BLOCK_BYTES], uint8_t out[BLOCK_BYTES], const void *subkey) {
-  (void)in;
+static void give_subkey(const uint8_t *, uint8_t out[BLOCK_BYTES], const void *subkey) {
   memcpy(out, subkey, BLOCK_BYTES);
 }
 

@@ -97,7 +97,6 @@ LEAF(power) {
 
 LEAVES(math, RELEASES(17, 25), "java/lang/Math", {"sqrt", NULL, square_root}, {"floor", NULL, round_down},
        {"ceil", NULL, round_up}, {"rint", NULL, round_to_even}, {"fma", "(DDD)D", fused_double},
-       {"fma", "(FFF)F", fused_float}, {"sin", NULL, sine},
-       {"cos", NULL, cosine}, {"tan", NULL, tangent}, {"exp", NULL, exponential}, {"log", NULL, logarithm},
-       {"log10", NULL, decimal_logarithm}, {"pow", NULL, power});
+       {"fma", "(FFF)F", fused_float}, {"sin", NULL, sine}, {"cos", NULL, cosine}, {"tan", NULL, tangent},
+       {"exp", NULL, exponential}, {"log", NULL, logarithm}, {"log10", NULL, decimal_logarithm}, {"pow", NULL, power});
 LEAVES(strict_math, RELEASES(17, 25), "java/lang/StrictMath", {"sqrt", NULL, square_root});

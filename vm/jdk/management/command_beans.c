@@ -12,33 +12,29 @@ static int32_t count_commands(void) {
   return count;
 }
 
-BUILTIN(list_names) {
-  HANDLE_SCOPE(scope, t);
-  Handle names = handle_new(&scope), name = handle_new(&scope);
-  TRY(jdk_array_new(t, JDK_STRING, count_commands(), names));
+OBJECT_BUILTIN(list_names) {
+  Handle name = handle_new(&scope);
+  TRY(jdk_array_new(t, JDK_STRING, count_commands(), out));
   for (int32_t i = 0; i < count_commands(); i++) {
     TRY(string_new(t, commands_name((size_t)i), name));
-    array_set_reference(names, i, name);
+    array_set_reference(out, i, name);
   }
-  result->ref = handle_get(names);
   return true;
 }
 
 // Arguments go to any command as they do through jcmd, so none is described.
-BUILTIN(describe) {
-  HANDLE_SCOPE(scope, t);
-  Handle infos = handle_new(&scope), info = handle_new(&scope), name = handle_new(&scope);
+OBJECT_BUILTIN(describe) {
+  Handle info = handle_new(&scope), name = handle_new(&scope);
   Value no_arguments = {.l = handle_new(&scope)}, none = {.l = handle_null()}, impact = {.l = handle_new(&scope)};
-  TRY(jdk_array_new(t, JDK_COMMAND_INFO, gc_array_length(arguments[1].ref), infos) && string_new(t, "", impact.l) &&
+  TRY(jdk_array_new(t, JDK_COMMAND_INFO, gc_array_length(arguments[1].ref), out) && string_new(t, "", impact.l) &&
       jdk_call(t, JDK_EMPTY_LIST, NULL, &no_arguments));
-  for (int32_t i = 0; i < gc_array_length(handle_get(infos)); i++) {
+  for (int32_t i = 0; i < gc_array_length(handle_get(out)); i++) {
     handle_set(name, array_get_reference(builtin_handle(&arguments[1]), i));
     TRY(jdk_construct(
         t, JDK_COMMAND_INFO_NEW,
         (Value[]){{.l = info}, {.l = name}, {.l = name}, impact, none, none, none, {.i = true}, no_arguments}));
-    array_set_reference(infos, i, info);
+    array_set_reference(out, i, info);
   }
-  result->ref = handle_get(infos);
   return true;
 }
 

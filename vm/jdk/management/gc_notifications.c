@@ -21,8 +21,7 @@ static Parker wake_ups;
 static _Atomic bool wanted[2];               // By GcScope.
 static const char *_Atomic unsent_causes[2]; // NULL if there is nothing to send.
 
-static void after_collection(GcHooks *self, const GcCollection *collection) {
-  (void)self;
+static void after_collection(GcHooks *, const GcCollection *collection) {
   if (wanted[collection->scope])
     unsent_causes[collection->scope] = gc_cause_name(collection->cause);
   parker_signal(&wake_ups);

@@ -107,8 +107,7 @@ static Usage noting_peak(Bean pool, Usage usage) {
   return usage;
 }
 
-static void after_collection(GcHooks *self, const GcCollection *collection) {
-  (void)self;
+static void after_collection(GcHooks *, const GcCollection *collection) {
   Collection *last = &last_collections[collection->scope];
   perf_data_note_collection(collection);
   last->start_nanos = collection->start_nanos;
@@ -294,19 +293,18 @@ BEAN_BUILTIN(collection_millis) {
 }
 
 // getLastGcInfo0(collector, int extraCount, Object[] extras, char[] types, MemoryUsage[] before, MemoryUsage[] after)
-BUILTIN(last_collection) {
-  HANDLE_SCOPE(scope, t);
+OBJECT_BUILTIN(last_collection) {
   Collection last = last_collections[memory_beans_scope(arguments[1].ref)];
   int64_t number = gc_statistics().collections[memory_beans_scope(arguments[1].ref)];
   int64_t start_of_run = gc_now_nanos() - log_uptime_nanos();
-  Handle before = builtin_handle(&arguments[5]), after = builtin_handle(&arguments[6]), object = handle_new(&scope);
+  Handle before = builtin_handle(&arguments[5]), after = builtin_handle(&arguments[6]);
   for (Bean pool = 0; number > 0 && pool < POOL_COUNT; pool++) {
-    TRY(usage_new(t, last.before[pool], object));
-    array_set_reference(before, pool, object);
-    TRY(usage_new(t, last.after[pool], object));
-    array_set_reference(after, pool, object);
+    TRY(usage_new(t, last.before[pool], out));
+    array_set_reference(before, pool, out);
+    TRY(usage_new(t, last.after[pool], out));
+    array_set_reference(after, pool, out);
   }
-  Value info[] = {{.l = object},
+  Value info[] = {{.l = out},
                   {.l = builtin_handle(&arguments[0])},
                   {.j = number},
                   {.j = (last.start_nanos - start_of_run) / NANOS_PER_MILLI},
@@ -314,9 +312,7 @@ BUILTIN(last_collection) {
                   {.l = before},
                   {.l = after},
                   {.l = builtin_handle(&arguments[3])}};
-  TRY(number == 0 || jdk_construct(t, JDK_GC_INFO_NEW, info));
-  result->ref = handle_get(object);
-  return true;
+  return number == 0 || jdk_construct(t, JDK_GC_INFO_NEW, info);
 }
 
 BUILTINS(memory, "sun/management/MemoryImpl", {"getMemoryPools0", NULL, all_pools},

@@ -18,26 +18,12 @@
 
 enum { INTERFACE_VERSION = 0x20040000, GET_VERSION_ENTRY = 2, ENTRY_COUNT = 48 };
 
-typedef jlong Entry(JNIEnv *env);
-
-static jlong get_version(JNIEnv *env) {
-  (void)env;
-  return INTERFACE_VERSION;
-}
-
-static jlong refuse(JNIEnv *env) {
-  JNI_ENTER(env);
-  FrameWalker top = frame_walker_start(&t->stack);
-  frame_walker_next(&top);
-  throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support %s.%.*s", top.method->holder->binary_name,
-            SYMBOL_ARGS(method_name(top.method)));
-  return 0;
-}
+static jlong get_version(void) { return INTERFACE_VERSION; }
 
 JVM_EXPORT void *JVM_GetManagement(jint version) {
-  static Entry *const table[ENTRY_COUNT] = {[0 ... GET_VERSION_ENTRY - 1] = refuse,
-                                            [GET_VERSION_ENTRY] = get_version,
-                                            [GET_VERSION_ENTRY + 1 ... ENTRY_COUNT - 1] = refuse};
+  static jlong (*const table[ENTRY_COUNT])(void) = {[0 ... GET_VERSION_ENTRY - 1] = jni_refuse,
+                                                    [GET_VERSION_ENTRY] = get_version,
+                                                    [GET_VERSION_ENTRY + 1 ... ENTRY_COUNT - 1] = jni_refuse};
   return version <= INTERFACE_VERSION ? (void *)table : NULL;
 }
 

@@ -238,17 +238,13 @@ BUILTIN(get_infos) {
 }
 
 // dumpThreads0(long[] ids, boolean monitors, boolean synchronizers, int maxDepth), whose caller leaves `ids` unchecked.
-BUILTIN(dump_infos) {
+OBJECT_BUILTIN(dump_infos) {
   GcRef ids = arguments[0].ref;
   for (int32_t i = 0; ids != GC_NULL && i < gc_array_length(ids); i++)
     if (longs(ids)[i] <= 0)
       return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Invalid thread ID entry");
-  HANDLE_SCOPE(scope, t);
-  Handle infos = handle_new(&scope);
   Dump dump = {.with_monitors = arguments[1].i, .with_synchronizers = arguments[2].i, .max_depth = arguments[3].i};
-  TRY(dump_threads(t, dump, builtin_handle(&arguments[0]), infos));
-  result->ref = handle_get(infos);
-  return true;
+  return dump_threads(t, dump, builtin_handle(&arguments[0]), out);
 }
 
 // ---- Deadlocks

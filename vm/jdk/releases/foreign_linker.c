@@ -128,8 +128,7 @@ static JNIEnv *upcall_env(void) {
 }
 
 // Java ends the process if the target throws. Only a stack with no room for that leaves an exception here.
-static void call_up(ffi_cif *signature, void *place, void **values, void *target) {
-  (void)signature;
+static void call_up(ffi_cif *, void *place, void **values, void *target) {
   JNI_ENTER_FOR_JAVA(upcall_env());
   Value arguments[] = {{.j = (intptr_t)place}, {.j = (intptr_t)values}, {.l = {target}}};
   if (!jdk_call(t, JDK_FOREIGN_UPCALL, arguments, NULL))

@@ -7,8 +7,7 @@
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
 
-JVM_EXPORT void JVM_Sleep(JNIEnv *env, jclass class, jlong millis) {
-  (void)class;
+JVM_EXPORT void JVM_Sleep(JNIEnv *env, jclass, jlong millis) {
   JNI_ENTER(env);
   jni_leave_pending(millis < 0 ? throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "timeout value is negative")
                                : thread_sleep(t, deadline_after_millis(millis)));
@@ -20,13 +19,8 @@ JVM_EXPORT jboolean JVM_IsThreadAlive(JNIEnv *env, jobject thread) {
   return thread_from_object(jni_ref(thread)) != NULL;
 }
 
-static void refuse(JNIEnv *env, const char *method) {
-  JNI_ENTER(env);
-  throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support Thread.%s", method);
-}
-
-JVM_EXPORT void JVM_StopThread(JNIEnv *env) { refuse(env, "stop"); }
-JVM_EXPORT void JVM_SuspendThread(JNIEnv *env) { refuse(env, "suspend"); }
+JVM_EXPORT void JVM_StopThread(void) { jni_refuse(); }
+JVM_EXPORT void JVM_SuspendThread(void) { jni_refuse(); }
 
 // No thread is ever suspended, and resuming one that is not does nothing.
 JVM_EXPORT void JVM_ResumeThread(void) {}

@@ -1,11 +1,13 @@
 // The natives that came with JDK 21. Those that have the name of an older JVM_* function and another contract are
 // builtins, which take precedence.
 #include "vm/base/options.h"
+#include "vm/diagnostics/vm_events.h"
 #include "vm/jdk/java_lang_stack_walker.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/loading/jimage.h"
 #include "vm/runtime/threads/park.h"
@@ -51,6 +53,25 @@ BUILTIN(sleep_nanos) { return thread_sleep(t, deadline_after_nanos(arguments[0].
 
 BUILTINS_IN(sleep, RELEASES(21, 21), "java/lang/Thread", {"sleep0", NULL, sleep_nanos});
 
+// Each virtual thread calls these two, which do nothing unless a recording asks.
+LEAF(starts_unseen) { return !vm_events_wants_virtual(true); }
+LEAF(ends_unseen) { return !vm_events_wants_virtual(false); }
+
+BUILTIN(record_start) {
+  vm_events_virtual_thread(t, true);
+  return true;
+}
+
+BUILTIN(record_end) {
+  vm_events_virtual_thread(t, false);
+  return true;
+}
+
+LEAVES(life, RELEASES(21, 25), "java/lang/VirtualThread", {"notifyJvmtiStart", NULL, starts_unseen},
+       {"notifyJvmtiEnd", NULL, ends_unseen});
+BUILTINS_IN(life, SINCE(21), "java/lang/VirtualThread", {"notifyJvmtiStart", NULL, record_start},
+            {"notifyJvmtiEnd", NULL, record_end});
+
 // ---- Stacks
 
 // initStackTraceElements(StackTraceElement[] elements, Object backtrace, int depth)
@@ -61,23 +82,17 @@ BUILTIN(fill_elements) {
 BUILTINS_IN(element, SINCE(21), "java/lang/StackTraceElement", {"initStackTraceElements", NULL, fill_elements});
 
 // callStackWalk(long mode, int skip, ContinuationScope scope, Continuation start, int count, int start, T[] frames)
-BUILTIN(call_stack_walk) {
-  HANDLE_SCOPE(scope, t);
-  Handle outcome = handle_new(&scope);
+OBJECT_BUILTIN(call_stack_walk) {
   FrameBatch batch = {builtin_handle(&arguments[8]), arguments[7].i, arguments[7].i + arguments[6].i};
   JavaStack stack = continuation_frames(t, arguments[4].ref, arguments[5].ref);
-  TRY(stack_walk(t, builtin_handle(arguments), stack, arguments[1].j, arguments[3].i, stack_walk_note_member, batch,
-                 outcome));
-  result->ref = handle_get(outcome);
-  return true;
+  return stack_walk(t, builtin_handle(arguments), stack, arguments[1].j, arguments[3].i, stack_walk_note_member, batch,
+                    out);
 }
 
 BUILTINS_IN(walker, RELEASES(21, 21), "java/lang/StackStreamFactory$AbstractStackWalker",
             {"callStackWalk", NULL, call_stack_walk});
 
-JVM_EXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, jobject stream, jlong anchor, jobjectArray frames,
-                                             jobject continuation) {
-  (void)stream, (void)frames;
+JVM_EXPORT void JVM_SetStackWalkContinuation(JNIEnv *env, jobject, jlong anchor, jobjectArray, jobject continuation) {
   JNI_ENTER(env);
   stack_walk_continue(anchor, continuation_frames(t, GC_NULL, jni_ref(continuation)));
 }

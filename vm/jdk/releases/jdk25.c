@@ -15,8 +15,7 @@ JVM_EXPORT jboolean JVM_AOTEndRecording(void) { return false; }
 JVM_EXPORT jint JVM_GetCDSConfigStatus(void) { return 0; }
 JVM_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(void) { return false; }
 
-JVM_EXPORT void JVM_SleepNanos(JNIEnv *env, jclass class, jlong nanos) {
-  (void)class;
+JVM_EXPORT void JVM_SleepNanos(JNIEnv *env, jclass, jlong nanos) {
   JNI_ENTER(env);
   jni_leave_pending(thread_sleep(t, deadline_after_nanos(nanos)));
 }
@@ -45,14 +44,10 @@ static bool note_frame(Thread *t, Handle frames, int32_t index, const FrameWalke
 }
 
 // callStackWalk(int mode, int skip, ContinuationScope scope, Continuation start, int end, int start, T[] frames)
-BUILTIN(call_stack_walk) {
-  HANDLE_SCOPE(scope, t);
-  Handle outcome = handle_new(&scope);
+OBJECT_BUILTIN(call_stack_walk) {
   FrameBatch batch = {builtin_handle(&arguments[7]), arguments[6].i, arguments[5].i};
   JavaStack stack = continuation_frames(t, arguments[3].ref, arguments[4].ref);
-  TRY(stack_walk(t, builtin_handle(arguments), stack, arguments[1].i, arguments[2].i, note_frame, batch, outcome));
-  result->ref = handle_get(outcome);
-  return true;
+  return stack_walk(t, builtin_handle(arguments), stack, arguments[1].i, arguments[2].i, note_frame, batch, out);
 }
 
 // fetchStackFrames(int mode, long anchor, int previousCount, int end, int start, T[] frames) counts the frames.

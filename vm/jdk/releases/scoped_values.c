@@ -29,8 +29,3 @@ BUILTIN(find_bindings) {
 BUILTINS_IN(thread, SINCE(21), "java/lang/Thread", {"scopedValueCache", NULL, get_cache},
             {"setScopedValueCache", NULL, set_cache}, {"findScopedValueBindings", NULL, find_bindings},
             {"ensureMaterializedForStackWalk", NULL, builtin_nothing});
-
-JVM_SERVED_BY_BUILTIN(JVM_ScopedValueCache)
-JVM_SERVED_BY_BUILTIN(JVM_SetScopedValueCache)
-JVM_SERVED_BY_BUILTIN(JVM_FindScopedValueBindings)
-JVM_SERVED_BY_BUILTIN(JVM_EnsureMaterializedForStackWalk_func)

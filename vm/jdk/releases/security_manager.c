@@ -58,8 +58,7 @@ static StackContext list_domains(const Thread *t, GcRef out) {
 }
 
 // Returns null for a stack of privileged system code, which may do anything.
-JVM_EXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass unused) {
-  (void)unused;
+JVM_EXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass) {
   JNI_ENTER(env);
   StackContext stack = list_domains(t, GC_NULL);
   if (stack.domain_count == 0 && stack.privileged && stack.privileged_context == GC_NULL)
@@ -80,8 +79,7 @@ JVM_EXPORT jobject JVM_GetStackAccessControlContext(JNIEnv *env, jclass unused) 
   return jni_return(&scope, handle_get(context));
 }
 
-JVM_EXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, jclass unused) {
-  (void)unused;
+JVM_EXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv *env, jclass) {
   JNI_ENTER(env);
   return jni_return(&scope, field_get_reference((Handle){&t->current}, JDK_THREAD_INHERITED_CONTEXT));
 }

@@ -16,6 +16,7 @@
 
 #include "vm/base/options.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jdk/member_name.h"
 #include "vm/jdk/sites/class_writer.h"
 #include "vm/jdk/sites/common_sites.h"
@@ -107,12 +108,45 @@ static bool leave_to_theirs(Thread *t, Slot *arguments, BasicType type, Slot *re
   return true;
 }
 
-static bool get(Thread *t, Slot *arguments, BasicType type, Slot *result) {
-  const Field *field = reflection_field(part_get(arguments[0].ref, MEMBER));
-  TRY(class_is_initialized(field->holder) || class_initialize(t, field->holder));
+static const Field *field_of(const Slot *arguments) { return reflection_field(part_get(arguments[0].ref, MEMBER)); }
+
+// Gives a primitive unboxed, even where `type` asks for a reference.
+static bool try_get(const Slot *arguments, BasicType type, Primitive *out) {
+  const Field *field = field_of(arguments);
   const void *place = field_place(field, arguments[1].ref);
-  Primitive found = {field->type, {.bits = place ? load_typed(place, field->type, order_of(field)) : 0}};
-  if (!place || (type != TYPE_REFERENCE && !primitive_widen(&found, type)))
+  TRY(place);
+  *out = (Primitive){field->type, {.bits = load_typed(place, field->type, order_of(field))}};
+  return type == TYPE_REFERENCE || primitive_widen(out, type);
+}
+
+static bool try_set(const Slot *arguments, BasicType type) {
+  const Field *field = field_of(arguments);
+  GcRef member = part_get(arguments[0].ref, MEMBER);
+  Primitive value = {type, arguments[2]};
+  if (type == TYPE_REFERENCE && field->type != TYPE_REFERENCE)
+    value = box_open(arguments[2].ref);
+  bool fits = primitive_widen(&value, field->type) &&
+              (field->type != TYPE_REFERENCE || value.value.ref == GC_NULL ||
+               object_is_instance(value.value.ref, field_get_class((Handle){&member}, JDK_FIELD_TYPE)));
+  bool writable = !(field->flags & ACC_FINAL) || (*overrides(arguments[0].ref) && !reflection_is_trusted_final(field));
+  void *place = field_place(field, arguments[1].ref);
+  TRY(place && fits && writable);
+  store_typed(place, field->type, value.value, order_of(field));
+  return true;
+}
+
+static bool get_unless_boxed(const Slot *arguments, BasicType type, Slot *result) {
+  Primitive found;
+  TRY(try_get(arguments, type, &found) && found.type == type);
+  *result = found.value;
+  return true;
+}
+
+// These two serve what the leaves have declined.
+static bool get(Thread *t, Slot *arguments, BasicType type, Slot *result) {
+  Primitive found;
+  TRY(class_initialize(t, field_of(arguments)->holder));
+  if (!try_get(arguments, type, &found))
     return leave_to_theirs(t, arguments, type, result);
   if (found.type != type) {
     HANDLE_SCOPE(scope, t);
@@ -126,21 +160,8 @@ static bool get(Thread *t, Slot *arguments, BasicType type, Slot *result) {
 }
 
 static bool set(Thread *t, Slot *arguments, BasicType type, Slot *result) {
-  const Field *field = reflection_field(part_get(arguments[0].ref, MEMBER));
-  TRY(class_is_initialized(field->holder) || class_initialize(t, field->holder));
-  GcRef member = part_get(arguments[0].ref, MEMBER);
-  Primitive value = {type, arguments[2]};
-  if (type == TYPE_REFERENCE && field->type != TYPE_REFERENCE)
-    value = box_open(arguments[2].ref);
-  bool fits = primitive_widen(&value, field->type) &&
-              (field->type != TYPE_REFERENCE || value.value.ref == GC_NULL ||
-               object_is_instance(value.value.ref, field_get_class((Handle){&member}, JDK_FIELD_TYPE)));
-  bool writable = !(field->flags & ACC_FINAL) || (*overrides(arguments[0].ref) && !reflection_is_trusted_final(field));
-  void *place = field_place(field, arguments[1].ref);
-  if (!place || !fits || !writable)
-    return leave_to_theirs(t, arguments, type, result);
-  store_typed(place, field->type, value.value, order_of(field));
-  return true;
+  TRY(class_initialize(t, field_of(arguments)->holder));
+  return try_set(arguments, type) || leave_to_theirs(t, arguments, type, result);
 }
 
 // clang-format off
@@ -148,10 +169,13 @@ static bool set(Thread *t, Slot *arguments, BasicType type, Slot *result) {
   X(, REFERENCE, OBJECT) X(Boolean, BOOLEAN, "Z") X(Byte, BYTE, "B") X(Char, CHAR, "C") X(Short, SHORT, "S") \
   X(Int, INT, "I") X(Long, LONG, "J") X(Float, FLOAT, "F") X(Double, DOUBLE, "D")
 #define FIELD_NATIVES(Name, type, descriptor) \
+  LEAF(get_##type##_leaf) { return get_unless_boxed(arguments, TYPE_##type, result); } \
+  LEAF(set_##type##_leaf) { return try_set(arguments, TYPE_##type); } \
   BUILTIN(get_##type) { return get(t, arguments, TYPE_##type, result); } \
   BUILTIN(set_##type) { return set(t, arguments, TYPE_##type, result); }
 #define FIELD_ROWS(Name, type, descriptor) \
   {"get" #Name, "(" OBJECT ")" descriptor, get_##type}, {"set" #Name, "(" OBJECT descriptor ")V", set_##type},
+#define FIELD_LEAF_ROWS(Name, type, ...) {"get" #Name, NULL, get_##type##_leaf}, {"set" #Name, NULL, set_##type##_leaf},
 // clang-format on
 
 FIELD_TYPES(FIELD_NATIVES)
@@ -245,6 +269,28 @@ BUILTIN(prepare) {
   return true;
 }
 
+// The same for arguments that need no widening.
+LEAF(prepare_exact) {
+  TRY(part_get(arguments[0].ref, INVOKER) != GC_NULL);
+  const Method *method = member_name_method(part_get(arguments[0].ref, TARGET));
+  GcRef types = reflection_parameter_types(part_get(arguments[0].ref, MEMBER)), given = arguments[2].ref;
+  int32_t count = gc_array_length(types);
+  TRY(class_is_initialized(method->holder) && (given == GC_NULL ? 0 : gc_array_length(given)) == count);
+  GcRef first = method->traits & METHOD_CONSTRUCTOR ? leaf_try_new(method->holder) : arguments[1].ref;
+  TRY((method->flags & ACC_STATIC) || object_is_instance(first, method->holder));
+  TRY(leaf_return_new(result, leaf_try_new_array(jdk_loaded_class(JDK_OBJECT)->array_class, 1 + count)));
+  GcRef *checked = array_references(result->ref);
+  checked[0] = first;
+  for (int32_t i = 0; i < count; i++) {
+    Class *type = class_from_mirror(array_references(types)[i]);
+    GcRef value = checked[1 + i] = LOAD(GcRef, array_references(given) + i, __ATOMIC_RELAXED);
+    TRY(class_is_primitive(type) ? object_is_a(value, box_class(type->element_type))
+                                 : value == GC_NULL || object_is_instance(value, type));
+  }
+  return true;
+}
+
+LEAVES(accessor, RELEASES(21, 25), CLASS_NAME, FIELD_TYPES(FIELD_LEAF_ROWS){"prepare", NULL, prepare_exact});
 BUILTINS_IN(accessor, SINCE(21), CLASS_NAME, FIELD_TYPES(FIELD_ROWS){"theirs", "()" OBJECT, find_theirs},
             {"prepare", "(" OBJECT "[" OBJECT ")[" OBJECT, prepare});
 

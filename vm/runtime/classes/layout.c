@@ -126,8 +126,7 @@ bool layout_without_fields(Class *class) {
 
 // ---- Names
 
-void layout_name_type(GcHooks *hooks, GcTypeId id, GcName *name) {
-  (void)hooks;
+void layout_name_type(GcHooks *, GcTypeId id, GcName *name) {
   if (class_table[id])
     snprintf(name->text, sizeof name->text, "%s", class_table[id]->binary_name);
 }
@@ -140,8 +139,7 @@ static const Field *field_at(const Class *class, uint16_t kind, uint32_t offset)
   return NULL;
 }
 
-void layout_name_field(GcHooks *hooks, GcTypeId id, uint32_t offset, GcName *name) {
-  (void)hooks;
+void layout_name_field(GcHooks *, GcTypeId id, uint32_t offset, GcName *name) {
   const Field *field = field_at(class_table[id], 0, offset);
   if (!field && gc_type_owner(id) != GC_NULL) // The type of a mirror with statics is owned by that mirror.
     field = field_at(class_from_mirror(gc_type_owner(id)), ACC_STATIC, offset);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/base/java_home.h"
-#include "vm/base/types.h"
+#include "vm/runtime/heap/handle.h"
 
 // One native method. A NULL `descriptor` matches every overload.
 typedef struct {
@@ -34,6 +34,19 @@ typedef struct {
 #define BUILTIN(name) \
   static bool name(Thread *t __attribute__((unused)), Slot *arguments __attribute__((unused)), \
                    Slot *result __attribute__((unused)))
+
+// The same for one that returns an object, which its body stores in the handle `out`. It may make more in `scope`.
+#define OBJECT_BUILTIN(name) \
+  static bool name##_into(Thread *t, Slot *arguments, HandleScope scope, Handle out); \
+  BUILTIN(name) { \
+    HANDLE_SCOPE(scope, t); \
+    Handle out = handle_new(&scope); \
+    TRY(name##_into(t, arguments, scope, out)); \
+    result->ref = handle_get(out); \
+    return true; \
+  } \
+  static bool name##_into(Thread *t, Slot *arguments __attribute__((unused)), \
+                          HandleScope scope __attribute__((unused)), Handle out)
 
 // A reference argument, which the frame keeps up to date.
 static inline Handle builtin_handle(Slot *argument) { return (Handle){&argument->ref}; }

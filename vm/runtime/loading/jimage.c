@@ -10,6 +10,7 @@
 #include "vm/runtime/loading/jimage.h"
 
 #include "vm/runtime/fatal.h"
+#include "vm/runtime/upcalls.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -71,7 +72,7 @@ void jimage_open(const char *java_home) {
 
 void *jimage_open_library(const char *name) {
   AUTO_FREE char *path = memory_format("%s/lib/lib%s.so", image.java_home, name);
-  return dlopen(path, RTLD_LAZY);
+  return library_open(path);
 }
 
 static uint32_t hash_more(uint32_t hash, Symbol text) {

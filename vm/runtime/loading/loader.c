@@ -62,8 +62,7 @@ static Loader *new_loader(Handle object) {
   return loader;
 }
 
-Loader *loader_of(Thread *t, Handle object) {
-  (void)t;
+Loader *loader_of(Thread *, Handle object) {
   if (handle_is_null(object))
     return &boot_loader;
   Loader *_Atomic *field = jdk_field_address(handle_get(object), JDK_CLASS_LOADER_METADATA);

@@ -126,8 +126,7 @@ static uint64_t end_phase(UnloadingSpan *phase, uint64_t start_nanos) {
   return phase->end_nanos;
 }
 
-static void unload(GcHooks *hooks, const GcTypeId *ids, size_t id_count) {
-  (void)hooks;
+static void unload(GcHooks *, const GcTypeId *ids, size_t id_count) {
   uint64_t start_nanos = gc_now_nanos();
   lock_take(&registry.lock);
   statistics.lock_wait_nanos = gc_now_nanos() - start_nanos;
@@ -156,8 +155,7 @@ static void unload(GcHooks *hooks, const GcTypeId *ids, size_t id_count) {
   unloading_statistics_report(&statistics, collection_id);
 }
 
-static void begin_collection(GcHooks *hooks, const GcCollection *collection) {
-  (void)hooks;
+static void begin_collection(GcHooks *, const GcCollection *collection) {
   collection_id = collection->id;
   unloading_statistics_clear(&statistics);
 }

@@ -41,10 +41,7 @@ void threads_unlock(void) { lock_release(&threads.lock); }
 Thread *threads_first(void) { return threads.first; }
 void threads_stop(Thread *t) { gc_stop_world(&t->mutator); }
 
-void threads_resume(Thread *t) {
-  (void)t;
-  gc_resume_world();
-}
+void threads_resume(Thread *) { gc_resume_world(); }
 
 void thread_take_lock(Thread *t, Lock *lock) {
   if (lock_try(lock))
