@@ -34,7 +34,7 @@ public class Client {
     public static void main(String[] args) throws Exception {
         var commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
         Object status = java.lang.management.ManagementFactory.getPlatformMBeanServer().invoke(commands, "managementagentStatus", null, null);
-        var url = new JMXServiceURL(status.toString().replaceAll("(?s).*(service:jmx:rmi:///jndi/rmi://127.0.0.1:[0-9]+/jmxrmi).*", "$1"));
+        var url = new JMXServiceURL(status.toString().replaceAll("(?s).*Type: remote.*?(service:jmx:\\S+).*", "$1"));
         try (JMXConnector link = JMXConnectorFactory.connect(url)) {
             MBeanServerConnection beans = link.getMBeanServerConnection();
             System.out.println(beans.getAttribute(new ObjectName("java.lang:type=Runtime"), "VmName"));
