@@ -14,6 +14,7 @@ expect_match thread.err 'local variable in Ends.fill|another thread let go'
 # The hook empties the list and never ends. Job control keeps SIGINT from being ignored.
 set -m
 for signal in INT TERM; do
+  : > hang.out
   "$TENURE" leaks Ends hang > hang.out &
   command=$!
   trap 'kill -KILL -- "-$command" 2> /dev/null || true' EXIT

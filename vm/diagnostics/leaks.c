@@ -17,6 +17,7 @@
 #include "vm/diagnostics/leak_host.h"
 #include "vm/diagnostics/native_hooks.h"
 #include "vm/runtime/heap/handle.h"
+#include "vm/runtime/heap/heap.h"
 #include "vm/runtime/loading/loader.h"
 
 enum {
@@ -53,6 +54,7 @@ static bool has_worked_since_last_search(void) {
 }
 
 static void search_at_end(Thread *t, const char *trigger) {
+  heap_await_reference_handler(t); // Or a backlog of finalizers would be in two places.
   threads_stop(t);
   if (sampler_is_running() && has_worked_since_last_search()) {
     search_and_forget(trigger);

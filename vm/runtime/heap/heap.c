@@ -148,6 +148,15 @@ void heap_await_pending_references(Thread *t) {
   }
 }
 
+void heap_await_reference_handler(Thread *t) {
+  const Thread *handler = reference_handler;
+  for (int millis = 0; handler && handler != t && millis < 1000; millis++) {
+    if (!gc_has_pending_references() && parker_is_asleep(&handler->vm_parker))
+      return;
+    parker_wait(t, &t->vm_parker, deadline_after_millis(1));
+  }
+}
+
 GcRef heap_settle(Thread *t, GcRef kept) {
   if (!handler_woken || !atomic_exchange(&handler_woken, false))
     return kept;
