@@ -36,7 +36,7 @@ record off gc=off,jdk.ClassLoadingStatistics#enabled=false,jdk.ExecutionSample#e
 holds off '[.gc.collections, .gc.longest_pause_nanos, .promotion_failures.objects, .classes_loaded,
   .class_unloading.classes, .execution_samples] | all(. == null)'
 expect_match off.txt '^Collections +not recorded .*gc=normal'
-expect_no_match off.txt '^[A-Z][a-z ]+  +none|no failures|\b0 (unloaded|samples)'
+expect_no_match off.txt '\bnone\b|no failures|\b0 (unloaded|samples)'
 
 record idle gc=normal -XX:+UnlockExperimentalVMOptions -XX:+UseEpsilonGC -Xmx512m
 expect_match idle.txt '^Collections +none'
