@@ -25,11 +25,12 @@ static Place *add_place(Places *places, Place place) {
 }
 
 void places_start(Places *places) {
-  places->all = SCRATCH_NEW(places->scratch, Place *, PLACES_MAX);
-  places->top = add_place(places, (Place){.key = 2, .custody = 3}); // Apart, since one table has both.
+  places->all = memory_resize(NULL, PLACES_MAX, sizeof *places->all); // So large a block comes untouched.
+  places->top = add_place(places, (Place){.key = 2, .custody = 3});   // Apart, since one table has both.
 }
 
 void places_free(Places *places) {
+  free(places->all);
   table_clear(&places->ways);
   table_clear(&places->by_custody);
 }

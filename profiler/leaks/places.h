@@ -62,7 +62,7 @@ struct Place {
   struct Pile *pile; // The pile that it is the holder of, or NULL.
 };
 
-enum { PLACES_CACHE_SIZE = 1024 };
+enum { PLACES_CACHE_BITS = 12 };
 
 // Set `scratch`, zero the rest, and call `places_start`.
 typedef struct {
@@ -74,7 +74,7 @@ typedef struct {
   struct {
     uint64_t key;
     Way *way;
-  } cache[PLACES_CACHE_SIZE];
+  } cache[1 << PLACES_CACHE_BITS];
 } Places;
 
 void places_start(Places *places);
@@ -88,7 +88,7 @@ static inline Way *places_step(Places *places, uint32_t from, const Name *step, 
   uint64_t key =
       (((uint64_t)(from << 2 | variant) * KINDS_MAX_NAMES + step->number) * KINDS_MAX_NAMES + kind->name->number) << 1 |
       kind->is_class;
-  size_t slot = key * 0x9e3779b97f4a7c15 >> 54;
+  size_t slot = key * 0x9e3779b97f4a7c15 >> (64 - PLACES_CACHE_BITS);
   if (places->cache[slot].key != key || !places->cache[slot].way) {
     places->cache[slot].key = key;
     places->cache[slot].way = places_find_way(places, key, from, step, kind);

@@ -12,6 +12,10 @@ bool scratch_open(Scratch *scratch, size_t size_bytes) {
   return start != MAP_FAILED;
 }
 
+void scratch_use_huge_pages(Scratch *scratch) {
+  madvise(scratch->start, scratch->bump.end - scratch->start, MADV_HUGEPAGE);
+}
+
 void scratch_close(Scratch *scratch) {
   if (scratch->start)
     munmap(scratch->start, scratch->bump.end - scratch->start);

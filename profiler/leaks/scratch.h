@@ -13,6 +13,8 @@ typedef struct {
 
 // Returns false if the system has no room.
 __attribute__((warn_unused_result)) bool scratch_open(Scratch *scratch, size_t size_bytes);
+// For one that will have more than a few hundred KB touched.
+void scratch_use_huge_pages(Scratch *scratch);
 // Does nothing to a zeroed Scratch.
 void scratch_close(Scratch *scratch);
 

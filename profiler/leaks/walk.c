@@ -81,6 +81,8 @@ bool walk_open(Walk *walk, const HeapGraph *graph, Kinds *kinds) {
   if (!scratch_open(&walk->mark_table, mark_count + sizeof(uint64_t)) || !scratch_open(&walk->scratch, SCRATCH_BYTES))
     return false;
   walk->marks = SCRATCH_NEW(&walk->mark_table, uint8_t, mark_count);
+  scratch_use_huge_pages(&walk->scratch);
+  scratch_use_huge_pages(&walk->mark_table);
   places_start(&walk->places);
   kinds_prepare(kinds, graph);
   graph->visit_roots(graph, &(RootLister){.visitor = {list_root}, .walk = walk}.visitor);
