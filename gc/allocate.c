@@ -176,8 +176,8 @@ static uint8_t *take_object(GcMutator *mutator, size_t size_bytes, bool old) {
 static size_t sample(GcMutator *mutator, GcRef object, size_t size_bytes) {
   uint64_t now_bytes = mutator->allocated_bytes;
   size_t next_bytes = SIZE_MAX;
-  for (size_t i = 0; i < GC_MAX_HOOKS; i++) {
-    GcHooks *hooks = gc_hooks[i];
+  for (size_t i = 0; i < GC_MAX_SAMPLERS; i++) {
+    GcHooks *hooks = gc_samplers[i];
     size_t interval = hooks != NULL && hooks->sampled != NULL ? hooks->sample_interval_bytes : 0;
     GcSampleClock *clock = &mutator->samples[i];
     if (interval == 0) {

@@ -46,8 +46,8 @@ static inline void gc_card_dirty(const GcRef *field, uint64_t bits) {
 
 // Call it after storing to a reference field or element in the heap, with no safepoint between.
 static inline void gc_write_barrier(GcRef *field) {
-  if (__builtin_expect(gc_block_state_at(field) == GC_BLOCK_OLD, 0) &&
-      gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)) && !gc_cards_suspended)
+  if (__builtin_expect(gc_block_state_at(field) == GC_BLOCK_OLD, 0) && !gc_cards_suspended &&
+      gc_is_young(__atomic_load_n(field, __ATOMIC_RELAXED)))
     gc_card_dirty(field, gc_card_bit(field));
 }
 

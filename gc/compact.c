@@ -196,16 +196,6 @@ GC_INLINE GcRef next_live(GcRef word, GcRef end) {
   return word;
 }
 
-// Where the living are sparse, the processor cannot guess which line comes next, but the bitmap tells.
-static void prefetch_live_lines(size_t chunk) {
-  enum { LINE_WORDS = GC_CACHE_LINE_BYTES / GC_ALIGNMENT_BYTES };
-  for (uint64_t bits = live_bits(chunk); bits != 0;) {
-    size_t word = (size_t)__builtin_ctzll(bits) / LINE_WORDS * LINE_WORDS;
-    __builtin_prefetch(gc_address((GcRef)(chunk * GC_CHUNK_WORDS + word)), 1);
-    bits &= ~((uint64_t)UINT8_MAX << word);
-  }
-}
-
 // Pushes on `moves` the start and end of each stretch of objects that slide as one.
 static void update_block(GcBlock block, GcStack *moves) {
   GcRef end = gc_block_ref(block + 1);
@@ -214,7 +204,7 @@ static void update_block(GcBlock block, GcStack *moves) {
     return;
   GcRef object = (GcRef)gc_max(gc_block_ref(block), gc_marks.blocks[block].overhang_end);
   for (size_t chunk = object / GC_CHUNK_WORDS; chunk < end / GC_CHUNK_WORDS; chunk++)
-    prefetch_live_lines(chunk);
+    gc_prefetch_chunk(chunk, live_bits(chunk));
   while ((object = next_live(object, end)) < end) {
     GcRef start = object;
     bool fixed = !slides || gc_marks.destinations[object / GC_CHUNK_WORDS] == FIXED;

@@ -129,6 +129,14 @@ void gc_eden_visit(GcFieldVisitor *visit, void *state) {
   }
 }
 
+size_t gc_eden_reference_blocks(void) {
+  size_t blocks = 0;
+  for (const uint64_t *large = eden.large.base; large < eden.large.top; large++)
+    if (gc_layout(gc_mark((GcRef)*large))->kind == GC_KIND_REFERENCE_ARRAY)
+      blocks += gc_blocks_for(gc_object_size_bytes((GcRef)*large));
+  return blocks;
+}
+
 bool gc_eden_has_room(void) {
   return gc_less(young_limit_blocks(), gc_blocks_count(GC_BLOCK_YOUNG)) > gc_policy.next_young_blocks / 4;
 }

@@ -23,6 +23,9 @@ size_t gc_eden_close(bool old_too);
 // Visits a copy of the reference of each young object made since the last collection. The world is stopped.
 void gc_eden_visit(GcFieldVisitor *visit, void *state);
 
+// The blocks of its large arrays of references. The world is stopped.
+size_t gc_eden_reference_blocks(void);
+
 // Whether a young collection has left eden enough to go on with.
 bool gc_eden_has_room(void);
 

@@ -61,7 +61,8 @@ typedef struct GcHooks {
   void (*name_field)(struct GcHooks *self, GcTypeId id, uint32_t offset, GcName *name);
 } GcHooks;
 
-// Adds up to GC_MAX_HOOKS sets, which are called in the order added. Any thread may call it, at any time.
+// Adds up to GC_MAX_HOOKS sets, which are called in the order added; up to GC_MAX_SAMPLERS of them may come with
+// `sampled`. Any thread may call it, at any time.
 void gc_add_hooks(GcHooks *hooks);
 // The world is stopped.
 void gc_remove_hooks(GcHooks *hooks);

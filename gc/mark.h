@@ -29,6 +29,16 @@ static inline bool gc_is_marked(GcRef word) {
          1;
 }
 
+// Fetches the lines that hold the words of `bits`. Where those are sparse, the processor cannot guess which comes next.
+static inline void gc_prefetch_chunk(size_t chunk, uint64_t bits) {
+  enum { LINE_WORDS = GC_CACHE_LINE_BYTES / GC_ALIGNMENT_BYTES };
+  while (bits != 0) {
+    size_t word = (size_t)__builtin_ctzll(bits) / LINE_WORDS * LINE_WORDS;
+    __builtin_prefetch(gc_address((GcRef)(chunk * GC_CHUNK_WORDS + word)), 1);
+    bits &= ~((uint64_t)UINT8_MAX << word);
+  }
+}
+
 // Maps the tables now, because later the program may have used up the address space.
 void gc_marks_start(void);
 
@@ -36,5 +46,6 @@ void gc_marks_start(void);
 size_t gc_mark_heap(bool clear_soft);
 
 size_t gc_marked_words(GcRun run);
+size_t gc_marked_data_bytes(void); // Of the arrays without references that the last marking found.
 
 void gc_marks_clear(void);

@@ -43,7 +43,7 @@ void gc_prefer_huge_pages(void *start, size_t size_bytes) {
 
 void gc_stack_grow(GcStack *stack) {
   size_t count = gc_stack_count(stack);
-  size_t capacity = gc_max(2 * count, FIRST_STACK_ITEMS);
+  size_t capacity = gc_max(2 * (size_t)(stack->end - stack->base), FIRST_STACK_ITEMS);
   uint64_t *base = memory_resize(stack->base, capacity, sizeof *base);
   *stack = (GcStack){.top = base + count, .end = base + capacity, .base = base};
 }

@@ -70,3 +70,11 @@ GC_INLINE void gc_stack_push(GcStack *stack, uint64_t item) {
     gc_stack_grow(stack);
   *stack->top++ = item;
 }
+
+// Returns the top, with room above it for `count` items, which are at most a few hundred. A loop can then write each
+// item and step over those that it keeps, with no branch for the processor to guess wrongly.
+GC_INLINE uint64_t *gc_stack_reserve(GcStack *stack, size_t count) {
+  if (UNLIKELY((size_t)(stack->end - stack->top) < count))
+    gc_stack_grow(stack);
+  return stack->top;
+}

@@ -6,7 +6,7 @@
 
 #include "gc/mark_word.h"
 
-enum { GC_MAX_HOOKS = 8 };
+enum { GC_MAX_HOOKS = 32, GC_MAX_SAMPLERS = 8 };
 
 typedef struct {
   uint64_t last_bytes, due_bytes;
@@ -23,7 +23,7 @@ typedef struct GcMutator {
   _Atomic(uint64_t) allocated_bytes;
   size_t next_buffer_bytes;
   uint64_t hash_state, sample_state;
-  GcSampleClock samples[GC_MAX_HOOKS];
+  GcSampleClock samples[GC_MAX_SAMPLERS];
   struct GcMutator *next, *previous;
   size_t refused_bytes;   // The size of the last object that did not fit.
   struct GcLocal *locals; // The innermost GC_LOCAL.

@@ -12,6 +12,8 @@
 #include "gc/policy.h"
 
 #include "gc/blocks.h"
+#include "gc/eden.h"
+#include "gc/mark.h"
 #include "gc/safepoint.h"
 
 enum {
@@ -22,10 +24,12 @@ enum {
   MODEST_YOUNG_BLOCKS = 16 * MB_BLOCKS, // More has to be justified by a large old generation, or by VERY_COSTLY.
   SMALLEST_HEADROOM_BLOCKS = 3 * MB_BLOCKS,
   PERIODIC_BLOCKS = 32 * MB_BLOCKS, // Less is not worth a collection to give back.
+  MODEST_GROWTH_BYTES = 32 * GC_MB,
   EXTERNAL_HEADROOM_BYTES = 16 * GC_MB,
   FIRST_TENURING_THRESHOLD = 2,
   MOST_WHOLESALE = 16,            // Collections in a row.
   PACE_DROP = 4,                  // Times as long to fill eden.
+  DWARFING = 4,                   // Times the limit of the old generation.
   FEW_SURVIVORS_SHARE = 32,       // Of the young generation.
   TABLES_SHARE = 10,              // Of the heap: for cards, marks and half-used huge pages.
   DIRECT_PROMOTIONS = 16,         // Collections for which the tenuring threshold stays 0.
@@ -37,7 +41,7 @@ enum {
 };
 
 // Shares of the elapsed time.
-static const double CHEAP = 0.01, COSTLY = 0.04, VERY_COSTLY = 0.15, RUINOUS = 0.5;
+static const double CHEAP = 0.01, COSTLY = 0.04, VERY_COSTLY = 0.15;
 
 GcPolicy gc_policy;
 
@@ -67,7 +71,7 @@ static size_t initial_blocks(void) { return gc_config()->initial_heap_bytes / GC
 // Stopping and waking threads takes time outside the pauses, so each brings a block.
 static size_t least_young_blocks(void) {
   size_t least = gc_max(SMALLEST_YOUNG_BLOCKS, uses_clock() ? gc_mutators_count() : 0);
-  return gc_min(gc_max(least, initial_blocks() / 3), gc_policy.max_blocks / 3);
+  return gc_min(gc_max(least, gc_config()->roomy ? initial_blocks() / 3 : 0), gc_policy.max_blocks / 3);
 }
 
 // Shares out the heap. When the live data overflows the old generation, the young one gives way.
@@ -98,7 +102,7 @@ void gc_policy_start(void) {
   history.patience = 1;
   history.full_nanos_per_block = GUESSED_NANOS_PER_BLOCK;
   history.external_limit_bytes = (ptrdiff_t)2 * EXTERNAL_HEADROOM_BYTES;
-  divide(gc_policy.max_blocks, !config->roomy);
+  divide(gc_policy.max_blocks, false);
   gc_policy.expected_copy_blocks =
       gc_min(gc_less(initial_blocks(), gc_policy.young_blocks), gc_policy.next_young_blocks);
 }
@@ -110,8 +114,7 @@ static double share_of_time(const GcCollection *collection, uint64_t since_nanos
 static size_t most_young_blocks(void) {
   size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
   if (!gc_config()->roomy)
-    return gc_max(LEAN_YOUNG_BLOCKS, history.young_share > RUINOUS ? history.live_blocks + history.live_blocks / 4
-                                                                   : history.live_blocks / 5);
+    return gc_max(LEAN_YOUNG_BLOCKS, history.live_blocks / 5);
   bool few_survive =
       history.copied_blocks < gc_policy.next_young_blocks / FEW_SURVIVORS_SHARE; // More time to die gains little.
   return history.young_share > VERY_COSTLY
@@ -141,7 +144,8 @@ static bool promotion_pays(size_t survived_bytes, size_t examined_bytes) {
   double surviving = (double)survived_bytes / (double)(examined_bytes + 1);
   size_t live = history.live_blocks != 0 ? history.live_blocks : gc_policy.old_limit_blocks / 3;
   double headroom = (double)gc_less(gc_policy.old_limit_blocks + gc_policy.young_blocks, live);
-  return 3 * surviving > 1 && surviving * headroom > 2 * (1 - surviving) * (double)live;
+  double least = gc_config()->roomy ? 1.0 / 3 : 1.0 / 2; // Garbage in the old generation takes memory too.
+  return surviving > least && surviving * headroom > 2 * (1 - surviving) * (double)live;
 }
 
 static void choose_tenuring_threshold(const GcCollection *collection, const GcSurvival *survival) {
@@ -237,12 +241,21 @@ static bool promotion_was_early(const GcCollection *collection) {
   return collection->after.used_bytes < collection->before.used_bytes / 3 * 2;
 }
 
+// A full collection's time goes to the objects with references, so only a heap that is mostly those gains much by more
+// room. One that is only filling up gains nothing.
+static size_t lean_growth_bytes(const GcCollection *collection, double share) {
+  size_t live_bytes = collection->after.old_bytes, traced_bytes = live_bytes - gc_marked_data_bytes();
+  if (!uses_clock() || share <= COSTLY || live_bytes >= collection->before.old_bytes || traced_bytes < live_bytes / 2)
+    return live_bytes / 3;
+  return share > VERY_COSTLY ? gc_clamp(MODEST_GROWTH_BYTES, traced_bytes, 2 * traced_bytes) : traced_bytes;
+}
+
 void gc_policy_after_full(const GcCollection *collection, const GcSurvival *survival) {
   size_t live = gc_blocks_count(GC_BLOCK_OLD);
   double share = share_of_time(collection, history.last_full_end_nanos);
   size_t grown = uses_clock() && share > COSTLY ? 2 * live : live + live / 2;
   if (!gc_config()->roomy) // The gaps that were left count against the growth.
-    grown = gc_blocks_for(collection->after.old_bytes + collection->after.old_bytes / 3);
+    grown = gc_blocks_for(collection->after.old_bytes + lean_growth_bytes(collection, share));
   history.wanted_old_blocks = gc_max(grown, live + SMALLEST_HEADROOM_BLOCKS);
   history.live_blocks = live;
   history.expected_promotion_blocks /= 2;
@@ -290,10 +303,13 @@ static size_t comfortable_old_blocks(void) {
                   budget);
 }
 
+// A young collection would read such arrays and promote them, and then a full one would read them again.
+static bool arrays_dwarf_the_old(void) { return gc_eden_reference_blocks() > DWARFING * gc_policy.old_limit_blocks; }
+
 bool gc_policy_wants_full(GcCause *cause) {
   size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
   size_t expected = history.wholesale_left > 0 ? gc_blocks_count(GC_BLOCK_YOUNG) : history.expected_promotion_blocks;
-  if (old_blocks > gc_policy.old_limit_blocks ||
+  if (old_blocks > gc_policy.old_limit_blocks || arrays_dwarf_the_old() ||
       old_blocks + gc_policy.large_survivor_blocks + expected > comfortable_old_blocks())
     *cause = GC_CAUSE_ALLOCATION;
   else if (gc_policy_external_is_due())

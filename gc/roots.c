@@ -9,19 +9,25 @@
 #include "gc/safepoint.h"
 
 GcHooks *_Atomic gc_hooks[GC_MAX_HOOKS];
+GcHooks *_Atomic gc_samplers[GC_MAX_SAMPLERS];
 
-static bool replace_hooks(GcHooks *before, GcHooks *after) {
-  for (size_t i = 0; i < GC_MAX_HOOKS; i++) {
-    GcHooks *expected = before;
-    if (atomic_compare_exchange_strong(&gc_hooks[i], &expected, after))
+static bool replace(GcHooks *_Atomic *table, size_t count, GcHooks *before, GcHooks *after) {
+  for (size_t i = 0; i < count; i++)
+    if (atomic_compare_exchange_strong(&table[i], &(GcHooks *){before}, after))
       return true;
-  }
   return false;
 }
 
-void gc_add_hooks(GcHooks *hooks) { CHECK(replace_hooks(NULL, hooks), "more than %d sets of hooks", GC_MAX_HOOKS); }
+void gc_add_hooks(GcHooks *hooks) {
+  CHECK(replace(gc_hooks, GC_MAX_HOOKS, NULL, hooks), "more than %d sets of hooks", GC_MAX_HOOKS);
+  CHECK(hooks->sampled == NULL || replace(gc_samplers, GC_MAX_SAMPLERS, NULL, hooks), "more than %d samplers",
+        GC_MAX_SAMPLERS);
+}
 
-void gc_remove_hooks(GcHooks *hooks) { CHECK(replace_hooks(hooks, NULL), "these hooks were not added"); }
+void gc_remove_hooks(GcHooks *hooks) {
+  CHECK(replace(gc_hooks, GC_MAX_HOOKS, hooks, NULL), "these hooks were not added");
+  replace(gc_samplers, GC_MAX_SAMPLERS, hooks, NULL);
+}
 
 typedef struct {
   GcRef *slots;
@@ -29,7 +35,7 @@ typedef struct {
   const char *name;
 } Globals;
 
-static Lock globals_lock = LOCK_OF_RANK(GC_TYPES); // Among mutators. None of them runs during a visit.
+static Lock globals_lock = LOCK_OF_RANK(GC_GLOBAL_ROOTS); // Among mutators. None of them runs during a visit.
 static LIST_OF(Globals) globals;
 
 void gc_add_roots(GcRef *slots, size_t count, const char *name) { // NOLINT(*-non-const-parameter)

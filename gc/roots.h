@@ -6,6 +6,7 @@
 
 // Entries may be NULL. A set of hooks keeps its index.
 extern GcHooks *_Atomic gc_hooks[GC_MAX_HOOKS];
+extern GcHooks *_Atomic gc_samplers[GC_MAX_SAMPLERS]; // Those that have `sampled`.
 
 // Runs its statement for each set of hooks that has `function`.
 #define GC_FOR_EACH_HOOK(hooks, function) \

@@ -8,6 +8,7 @@ enum { GC_MAX_WORKERS = 64 };
 typedef struct {
   _Alignas(GC_CACHE_LINE_BYTES) GcStack work; // What an item means is up to the step function.
   GcStack discovered;                         // Reference objects whose referents have yet to be judged.
+  size_t data_words;                          // Of the arrays without references that it has marked.
   uint32_t index;
 } GcWorker;
 

@@ -63,10 +63,22 @@ GC_INLINE void push_slot(GcStack *work, GcRef *slot) {
     gc_stack_push(work, (uintptr_t)slot);
 }
 
+GC_INLINE void prefetch_target(uint64_t slot) {
+  const uint8_t *object = gc_address(__atomic_load_n((GcRef *)slot, __ATOMIC_RELAXED));
+  __builtin_prefetch(object, 1);
+  __builtin_prefetch(object + GC_CACHE_LINE_BYTES / 2, 1);
+}
+
 // Pushes the last first, so that they are copied in order.
 static void push_slots(GcStack *work, const GcRef *first, GcRef *end) {
-  while (end > first)
-    push_slot(work, --end);
+  uint64_t *start = gc_stack_reserve(work, GC_SLICE_LENGTH), *top = start;
+  while (end-- > first) {
+    *top = (uintptr_t)end;
+    top += is_condemned(*end);
+  }
+  work->top = top;
+  for (size_t i = 0; i < LOOKAHEAD_ITEMS && top > start; i++)
+    prefetch_target(*--top);
 }
 
 GC_NOINLINE void scan_array_or_referent(GcWorker *worker, GcRef object, GcKind kind) {
@@ -198,10 +210,15 @@ GC_INLINE GcRef evacuate(Copier *copier, GcRef object, bool shared) {
 }
 
 GC_NOINLINE void scan_cards(GcStack *work, GcRef *block) {
-  for (GcRef *slots = block + GC_BLOCK_BYTES / sizeof *block; slots > block;) {
-    slots -= GC_SLOTS_PER_CARD;
-    if (atomic_load_explicit(gc_card(slots), memory_order_relaxed) == 0)
-      continue;
+  const _Atomic uint64_t *cards = gc_card(block);
+  uint64_t dirty = 0; // Finding them all first lets the processor fetch their slots at once.
+  for (size_t i = 0; i < GC_CARDS_PER_BLOCK; i++) {
+    uint64_t bits = atomic_load_explicit(&cards[i], memory_order_relaxed);
+    dirty = dirty << 1 | (bits != 0);
+    __builtin_prefetch(bits != 0 ? block + i * GC_SLOTS_PER_CARD + __builtin_ctzll(bits) : block, 1);
+  }
+  for (; dirty != 0; dirty &= dirty - 1) {
+    GcRef *slots = block + (size_t)(GC_CARDS_PER_BLOCK - 1 - __builtin_ctzll(dirty)) * GC_SLOTS_PER_CARD;
     for (uint64_t bits = atomic_exchange(gc_card(slots), 0); bits != 0; bits &= bits - 1) {
       GcRef *slot = slots + __builtin_ctzll(bits);
       if (is_condemned(*slot))
@@ -214,11 +231,8 @@ GC_NOINLINE void scan_cards(GcStack *work, GcRef *block) {
 
 // Arrays and cards push more slots at once than the processor can fetch objects for, so theirs are fetched later.
 GC_INLINE void look_ahead(const GcStack *work) {
-  if (gc_stack_count(work) < LOOKAHEAD_ITEMS || work->top[-LOOKAHEAD_ITEMS] % sizeof(GcRef) != 0)
-    return;
-  const uint8_t *object = gc_address(__atomic_load_n((GcRef *)work->top[-LOOKAHEAD_ITEMS], __ATOMIC_RELAXED));
-  __builtin_prefetch(object, 1);
-  __builtin_prefetch(object + GC_CACHE_LINE_BYTES / 2, 1);
+  if (gc_stack_count(work) >= LOOKAHEAD_ITEMS && work->top[-LOOKAHEAD_ITEMS] % sizeof(GcRef) == 0)
+    prefetch_target(work->top[-LOOKAHEAD_ITEMS]);
 }
 
 GC_INLINE void step_with(GcWorker *worker, bool shared) {

@@ -49,6 +49,16 @@ Test(allocate, samples_small_objects_that_always_follow_large_ones) {
   cr_assert(samples_of_nodes > 150 && samples_of_nodes < 250, "%zu samples", (size_t)samples_of_nodes);
 }
 
+Test(allocate, offers_samples_to_the_last_of_many_sets_of_hooks) {
+  static GcHooks idle[GC_MAX_HOOKS - 2];
+  test_start((GcConfig){0}, false);
+  for (size_t i = 0; i < GC_MAX_HOOKS - 2; i++)
+    gc_add_hooks(&idle[i]);
+  gc_add_hooks(&(GcHooks){.sampled = count_sample, .sample_interval_bytes = 1});
+  grow_list(&roots[0], 100);
+  cr_assert_eq(samples_of_nodes, 100);
+}
+
 Test(allocate, keeps_objects_aligned_whatever_sizes_the_buffers_take) {
   test_start((GcConfig){0}, true);
   for (int32_t length = 2000; length < 4000; length += 8) {

@@ -42,6 +42,14 @@ Test(policy, gives_back_the_garbage_of_a_large_eden_before_a_larger_array) {
   cr_assert_lt(gc_usage().used_bytes, (size_t)81 * MB);
 }
 
+Test(policy, reads_a_vast_new_array_of_references_once_and_not_twice) {
+  test_start((GcConfig){.max_heap_bytes = (size_t)256 * MB}, false);
+  roots[0] = new_array(10 * MB);
+  while (collections(GC_FULL) == 0)
+    new_node(0);
+  cr_assert_eq(collections(GC_YOUNG), 0);
+}
+
 static size_t copied_bytes;
 
 static void count_copies(GcHooks *self, const GcCollection *collection) {
@@ -67,10 +75,22 @@ Test(policy, does_not_copy_all_of_a_queue_that_hangs_from_a_dead_old_node) {
 
 Test(policy, examines_only_short_edens_while_everything_survives) {
   static GcHooks hooks = {.after_collection = count_copies};
-  test_start((GcConfig){.max_heap_bytes = (size_t)120 * MB, .initial_heap_bytes = (size_t)120 * MB}, false);
+  test_start((GcConfig){.max_heap_bytes = (size_t)150 * MB, .initial_heap_bytes = (size_t)150 * MB, .roomy = true},
+             false);
+  while (collections(GC_YOUNG) == 0)
+    grow_list(&roots[0], 1000);
   gc_add_hooks(&hooks);
   grow_list(&roots[0], (size_t)60 * MB / sizeof(Node));
   cr_assert_lt(copied_bytes, (size_t)20 * MB);
+}
+
+Test(policy, lets_a_lean_heap_grow_by_only_a_third_for_arrays_of_data) {
+  enum { LENGTH = 3000, BYTES = 4000 };
+  test_start((GcConfig){0}, false);
+  roots[0] = new_array(LENGTH);
+  for (size_t i = 0; i < (size_t)20 * LENGTH; i++)
+    GC_SET(elements(roots[0])[i % LENGTH], new_bytes(BYTES));
+  cr_assert_lt(last_full.after.old_capacity_bytes, (size_t)LENGTH * BYTES * 3 / 2);
 }
 
 enum { THREADS = 64 };

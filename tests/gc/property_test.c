@@ -124,7 +124,7 @@ static void create_any(Player *player, Pair *root, const Pair *other) {
   *root = pair;
 }
 
-// Enough nodes, side by side, for the workers to share.
+// Enough nodes, side by side, for the workers to share and often for a full collection to sweep.
 static void create_bush(Player *player, Pair *root) {
   uint32_t count = below(player, quota_bytes / 100);
   *root = create(player, ARRAY, count);
