@@ -141,6 +141,8 @@ static bool is_class_list(const char *field) {
 
 bool java_is_lock_map(const char *field) { return is(field, "java.lang.ClassLoader.parallelLockMap"); }
 
+bool java_is_jar_index(const char *field) { return is(field, "java.util.zip.ZipFile$Source.files"); }
+
 JavaField java_field(const char *field) {
   const char *dot = strrchr(field, '.');
   if (starts_with(field, "jdk.internal.jimage."))

@@ -68,3 +68,6 @@ JavaField java_field(const char *field);
 
 // Whether the field is the map in which a loader keeps a lock for each name that it was ever asked for.
 bool java_is_lock_map(const char *field);
+
+// Whether it is the map with the directory of each zip file that is open.
+bool java_is_jar_index(const char *field);

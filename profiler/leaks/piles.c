@@ -53,6 +53,8 @@ static bool is_class_list(const Place *place) { return place->step->field == JAV
 static bool is_own_pile(const Search *search, const Place *place, const Reading *own, const Place *outer) {
   if (is_class_list(place) && place_owners(place) == 1) // One loader's classes are no gain of whatever leads to it.
     return true;
+  if (place->step->field == JAVA_IMAGE)
+    return true;
   size_t now = search->history->count - 1, first = startup_checkpoint(search), halfway;
   Reading items[HISTORY_MAX];
   history_readings(search->history, outer, items);
@@ -217,6 +219,9 @@ static Verdict judge(Search *search, const Pile *pile) {
     Verdict verdict = piles_judge(search, pile);
     if (verdict.kind != VERDICT_STEADY && (is_class_list(pile->place) || has_locks_of_classes(search, pile->place)))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
+    // Jars that are never closed show by their descriptors.
+    if (verdict.kind == VERDICT_UNDECIDED && java_is_jar_index(pile->place->step->text))
+      return (Verdict){.kind = VERDICT_STEADY, .reason = "is the JDK's index of the open jars"};
     if (verdict.kind == VERDICT_UNDECIDED && has_just_died(search, pile))
       return (Verdict){.kind = VERDICT_STEADY, .reason = "has just died, and waits for its finalizer"};
     if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile, verdict.kind == VERDICT_GROWING))
