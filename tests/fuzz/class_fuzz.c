@@ -33,7 +33,7 @@ static void try_class(jobject loader, Bytes file) {
   JNI_ENTER(env);
   Class *class;
   if (loader_define(t, loader_of(t, jni_handle(loader)), (Symbol){0}, file, &class) && class_link(t, class)) {
-    class_source_file(class);
+    class_file_source(class->file);
     for (uint32_t i = 0; i < class->method_count; i++)
       exercise(&class->methods[i]);
   } else {

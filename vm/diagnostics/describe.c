@@ -82,7 +82,7 @@ const RecordedClass *describe_class(const Class *class, ClassParts *room, String
       .name = class->binary_name,
       .modifiers = class->flags,
       .hidden = class->hidden,
-      .source_file = class->kind == KIND_INSTANCE ? copy_symbol(class_source_file(class), strings) : NULL,
+      .source_file = class->kind == KIND_INSTANCE ? copy_symbol(class_file_source(class->file), strings) : NULL,
       .dependency = describe_is_dependency(class),
   };
   return &room->class;

@@ -271,7 +271,8 @@ static void dump_object(GcObjectVisitor *visitor, GcRef object) {
 static uint32_t trace_serial(const Thread *thread) { return EMPTY_TRACE + (uint32_t)thread->serial; }
 
 static uint32_t put_frame(Dump *dump, const Class *class, Symbol method, Symbol descriptor, int32_t line) {
-  uint32_t names[] = {put_name(dump, method), put_name(dump, descriptor), put_name(dump, class_source_file(class))};
+  uint32_t names[] = {put_name(dump, method), put_name(dump, descriptor),
+                      put_name(dump, class_file_source(class->file))};
   begin_record(dump, HPROF_FRAME, 8 + 4 * ID_BYTES);
   dump->last_id++;
   PUT_WORDS(dump, dump->last_id, names[0], names[1], names[2], class->id, line);

@@ -134,5 +134,7 @@ public class RunningFrames {
         System.out.println(V1.around(() -> { change(true); return null; })); // prints: old 19 19
         System.out.println(V1.around(null) + " " + made.get()); // prints: new 29 29 new
         System.out.println(messageOfNull()); // prints: Cannot invoke "String.hashCode()" because "renamed" is null
+        Agent.redefine(V1.class, Agent.replace(first, "RunningFrames.java", "RenamedFrames.java"));
+        V1.around(() -> System.out.printf("%s%n", new Throwable().getStackTrace()[1].getFileName())); // prints: RenamedFrames.java
     }
 }

@@ -67,9 +67,8 @@ bool attribute_lists_class(const ClassFile *file, Bytes list, Symbol name) {
   return false;
 }
 
-Symbol class_source_file(const Class *class) {
-  const ClassFile *file = &class->first_file;
-  Bytes body = class->kind == KIND_INSTANCE
+Symbol class_file_source(const ClassFile *file) {
+  Bytes body = file->class && file->class->kind == KIND_INSTANCE
                    ? attribute_find(file, file->bytes.start + file->attributes_offset, "SourceFile")
                    : (Bytes){0};
   return body.start ? constant_pool_utf8(file, read_u2(body.start)) : (Symbol){0};

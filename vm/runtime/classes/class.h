@@ -367,8 +367,8 @@ Bytes method_code_attribute(const Method *method, const char *name);
 // Searches any list of attributes, such as a record component's. `list` points at its attributes_count.
 Bytes attribute_find(const ClassFile *file, const uint8_t *list, const char *name);
 
-// The name in the first file's SourceFile, or none.
-Symbol class_source_file(const Class *class);
+// The name in its SourceFile, or none.
+Symbol class_file_source(const ClassFile *file);
 
 // The source line of the instruction at `bci`: -1 if unknown, -2 in a native method.
 int32_t method_line_number(const Method *method, uint32_t bci);

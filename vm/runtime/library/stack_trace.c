@@ -189,6 +189,8 @@ static bool set_text(Thread *t, Handle element, JdkField field, const char *text
 
 bool stack_trace_element_fill(Thread *t, Handle element, TracePoint point) {
   const Class *class = point.method->holder;
+  Symbol source = class_file_source(point.method->file); // A collection may free that version of the class.
+  AUTO_FREE char *file_name = source.bytes ? symbol_to_text(source) : NULL;
   field_set_class(element, JDK_TRACE_ELEMENT_CLASS, class);
   field_set_int(element, JDK_TRACE_ELEMENT_LINE_NUMBER, point.line);
   return set_text(t, element, JDK_TRACE_ELEMENT_LOADER_NAME, class->loader->name) &&
@@ -196,7 +198,7 @@ bool stack_trace_element_fill(Thread *t, Handle element, TracePoint point) {
          set_text(t, element, JDK_TRACE_ELEMENT_MODULE_VERSION, class_module(class)->version) &&
          set_text(t, element, JDK_TRACE_ELEMENT_CLASS_NAME, class->binary_name) &&
          field_set_symbol(t, element, JDK_TRACE_ELEMENT_METHOD_NAME, method_name(point.method)) &&
-         field_set_symbol(t, element, JDK_TRACE_ELEMENT_FILE_NAME, class_source_file(class));
+         set_text(t, element, JDK_TRACE_ELEMENT_FILE_NAME, file_name);
 }
 
 bool stack_trace_elements_new(Thread *t, const TracePoint *points, uint32_t count, Handle out) {

@@ -26,7 +26,7 @@ void print_line(FILE *out, const char *format, ...) {
 }
 
 static char *describe_source(const Method *method, uint32_t bci) {
-  Symbol file = class_source_file(method->holder);
+  Symbol file = class_file_source(method->file);
   if (method->flags & ACC_NATIVE || !file.bytes)
     return memory_format("%s", method->flags & ACC_NATIVE ? "Native Method" : "Unknown Source");
   int32_t line = method_line_number(method, bci);
