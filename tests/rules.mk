@@ -5,9 +5,9 @@
 #   tests/**/NAME_test.sh        a script, run by tests/run-scripts
 #   tests/**/NAME_app.sh         the same, but for `make test-apps`
 #
-# ONLY=WORD keeps the tests that have WORD in their path.
+# ONLY='WORD...' keeps the tests that have one of the words in their path.
 
-only = $(if $(ONLY),$(foreach path,$1,$(if $(findstring $(ONLY),$(path)),$(path))),$1)
+only = $(if $(ONLY),$(foreach path,$1,$(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(path)))),$(path))),$1)
 test_support = $(filter-out %_test.o,$(call objects,tests/$1))
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(call find,tests,*_test.c)))

@@ -135,7 +135,7 @@ Test(written_dumps, show_the_thread_that_failed_on_hotspot) {
 }
 
 Test(written_dumps, show_the_thread_that_failed_and_the_sizes_on_tenure) {
-  const Dump *dump = run_out_of_memory("\"$BUILD/bin/tenure\"");
+  const Dump *dump = run_out_of_memory("$EMULATOR \"$BUILD/bin/tenure\"");
   const HeapGraph *graph = dump->graph;
   cr_assert_arr_eq(&dump->layout, &((DumpLayout){4, 8, 8}), sizeof dump->layout);
   cr_assert_eq(toy_dump_object(graph, toy_dump_find(graph, "Dumped$Narrow")).size_bytes, 16);

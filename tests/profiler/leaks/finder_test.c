@@ -166,6 +166,8 @@ Test(finder, leaves_hashes_locks_and_ages_as_they_were) {
 
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) // They cannot live under such a limit.
 Test(finder, says_so_and_changes_nothing_when_the_system_has_no_memory) {
+  if (getenv("EMULATOR"))
+    cr_skip_test("qemu-user ignores the limit");
   leak_into(&toy.globals[0]);
   uint64_t before = hash_lock_and_digest();
 
