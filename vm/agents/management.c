@@ -1,7 +1,6 @@
 // All the work is the JDK's, in jdk.internal.agent.Agent and VMSupport. A failure goes to the tool as text.
 #include "vm/agents/management.h"
 
-#include "profiler/text.h"
 #include "vm/agents/environment.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jni/entry.h"

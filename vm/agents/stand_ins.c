@@ -6,7 +6,6 @@
 #include "vm/interpreter/code_cache.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/members.h"
-#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/threads/thread.h"
 #include "vm/runtime/upcalls.h"
 

@@ -3,7 +3,6 @@
 #include "vm/agents/environment.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/parser.h"
-#include "vm/runtime/classes/revision.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"

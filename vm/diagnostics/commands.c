@@ -16,8 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool print_threads(Thread *t, const char *arguments, FILE *out) {
-  (void)arguments; // They ask HotSpot for more detail.
+static bool print_threads(Thread *t, const char *, FILE *out) { // Its arguments ask HotSpot for more detail.
   threads_print(t, out);
   return true;
 }
@@ -31,12 +30,36 @@ static bool collect(Thread *t, const char *arguments, FILE *out) {
   return true;
 }
 
-// Whether `word` is the switch, alone or with a truth value.
-static bool read_switch(const char *word, const char *name, bool *value) {
-  TRY(strncmp(word, name, strlen(name)) == 0);
+// The arguments of the commands that write a heap, a histogram or the threads. A text that was not given is empty.
+typedef struct {
+  bool all, overwrite;
+  char path[PATH_MAX], value[PATH_MAX];
+} Arguments;
+
+// Whether `word` is the switch, alone or with a truth value, and `usage` names it.
+static bool read_switch(const char *word, const char *name, const char *usage, bool *value) {
+  TRY(strncmp(word, name, strlen(name)) == 0 && strstr(usage, name));
   const char *rest = word + strlen(name);
   *value = !*rest || strcasecmp(rest, "=true") == 0;
   return *value || strcasecmp(rest, "=false") == 0;
+}
+
+// Takes the switches and the FILE that `usage` shows, and one `option` with a value. Prints the usage if it fails.
+static bool read_arguments(const char *text, const char *usage, const char *option, Arguments *given, FILE *out) {
+  bool valid = true;
+  for (char word[PATH_MAX]; valid && *text && (valid = recording_arguments_next_word(&text, ' ', word));) {
+    if (strncmp(word, option, strlen(option)) == 0)
+      memcpy(given->value, word, sizeof word);
+    else if ((word[0] != '-' || !word[1]) && !*given->path)
+      memcpy(given->path, word, sizeof word);
+    else
+      valid =
+          read_switch(word, "-all", usage, &given->all) || read_switch(word, "-overwrite", usage, &given->overwrite);
+  }
+  valid &= !*given->path == !strstr(usage, "FILE");
+  if (!valid)
+    fprintf(out, "Usage: %s\n", usage);
+  return valid;
 }
 
 // ---- GC.heap_dump
@@ -60,23 +83,12 @@ bool commands_dump_heap(Thread *t, HeapDumpRequest request, const char *gzip_lev
 #define HEAP_DUMP_ARGUMENTS " [-all] [-gz=LEVEL] [-overwrite] FILE"
 
 static bool dump_heap(Thread *t, const char *arguments, FILE *out) {
-  char word[PATH_MAX], path[PATH_MAX] = "", gzip_option[PATH_MAX] = "";
-  HeapDumpRequest request = {.path = path};
-  bool valid = true;
-  while (*arguments && valid && (valid = recording_arguments_next_word(&arguments, ' ', word))) {
-    if (strncmp(word, "-gz=", strlen("-gz=")) == 0)
-      memcpy(gzip_option, word, sizeof word);
-    else if (*word != '-' && !*path)
-      memcpy(path, word, sizeof word);
-    else
-      valid = read_switch(word, "-all", &request.with_garbage) || read_switch(word, "-overwrite", &request.overwrite);
-  }
-  if (!valid || !*path) {
-    fputs("Usage: GC.heap_dump" HEAP_DUMP_ARGUMENTS "\n", out);
-    return false;
-  }
-  request.path += strncmp(path, "filename=", strlen("filename=")) == 0 ? strlen("filename=") : 0;
-  return commands_dump_heap(t, request, *gzip_option ? gzip_option + strlen("-gz=") : NULL, out);
+  Arguments given = {0};
+  TRY(read_arguments(arguments, "GC.heap_dump" HEAP_DUMP_ARGUMENTS, "-gz=", &given, out));
+  const char *path =
+      given.path + (strncmp(given.path, "filename=", strlen("filename=")) == 0 ? strlen("filename=") : 0);
+  HeapDumpRequest request = {path, .with_garbage = given.all, .overwrite = given.overwrite};
+  return commands_dump_heap(t, request, *given.value ? given.value + strlen("-gz=") : NULL, out);
 }
 
 // ---- GC.class_histogram
@@ -131,28 +143,21 @@ bool commands_print_histogram(Thread *t, bool with_garbage, FILE *out) {
 }
 
 static bool print_histogram(Thread *t, const char *arguments, FILE *out) {
-  bool with_garbage = false;
-  for (char word[PATH_MAX]; *arguments;) {
-    if (!recording_arguments_next_word(&arguments, ' ', word) ||
-        !(read_switch(word, "-all", &with_garbage) || strncmp(word, "-parallel=", strlen("-parallel=")) == 0)) {
-      fputs("Usage: GC.class_histogram [-all]\n", out);
-      return false;
-    }
-  }
-  return commands_print_histogram(t, with_garbage, out);
+  Arguments given = {0};
+  return read_arguments(arguments, "GC.class_histogram [-all]", "-parallel=", &given, out) &&
+         commands_print_histogram(t, given.all, out);
 }
 
 // ---- What the VM is
 
-#define PRINTING_COMMAND(name) \
-  static bool name(Thread *t __attribute__((unused)), const char *arguments __attribute__((unused)), FILE *out)
-
-PRINTING_COMMAND(print_version) {
+static bool print_version(Thread *, const char *, FILE *out) {
   return fprintf(out, TENURE_VM_NAME " version " TENURE_VERSION "\nJDK %d\n", jdk_release.number) > 0;
 }
-PRINTING_COMMAND(print_uptime) { return fprintf(out, "%.3f s\n", (double)log_uptime_nanos() / 1e9) > 0; }
+static bool print_uptime(Thread *, const char *, FILE *out) {
+  return fprintf(out, "%.3f s\n", (double)log_uptime_nanos() / 1e9) > 0;
+}
 
-PRINTING_COMMAND(print_command_line) {
+static bool print_command_line(Thread *, const char *, FILE *out) {
   const char *command = options_property("sun.java.command"), *class_path = options_property("java.class.path");
   fputs("VM Arguments:\njvm_args:", out);
   for (size_t i = 0; i < options.arguments.count; i++)
@@ -185,28 +190,19 @@ JAVA_COMMAND(print_scheduler, "java.base", JDK_PRINT_SCHEDULER, false)
 #define THREAD_DUMP_ARGUMENTS " [-format=plain|json] [-overwrite] FILE"
 
 static bool dump_threads(Thread *t, const char *arguments, FILE *out) {
-  char word[PATH_MAX], path[PATH_MAX] = "";
-  bool valid = true, overwrite = false, json = false;
-  while (*arguments && (valid = recording_arguments_next_word(&arguments, ' ', word))) {
-    if (read_switch(word, "-overwrite", &overwrite))
-      continue;
-    if (strcmp(word, "-format=json") == 0 || strcmp(word, "-format=plain") == 0)
-      json = strcmp(word, "-format=json") == 0;
-    else if (!(valid = !*path && (word[0] != '-' || !word[1])))
-      break;
-    else
-      memcpy(path, word, sizeof path);
-  }
-  if (!valid || !*path) {
+  Arguments given = {.value = "-format=plain"};
+  TRY(read_arguments(arguments, "Thread.dump_to_file" THREAD_DUMP_ARGUMENTS, "-format=", &given, out));
+  bool is_json = strcmp(given.value, "-format=json") == 0;
+  if (!is_json && strcmp(given.value, "-format=plain") != 0) {
     fputs("Usage: Thread.dump_to_file" THREAD_DUMP_ARGUMENTS "\n", out);
     return false;
   }
-  JdkMethod method = json ? JDK_DUMP_THREADS_AS_JSON : JDK_DUMP_THREADS;
+  JdkMethod method = is_json ? JDK_DUMP_THREADS_AS_JSON : JDK_DUMP_THREADS;
   TRY(is_in_release(method, out));
   struct stat status; // Java makes a new file, or says that there is one.
-  if (overwrite && strcmp(path, "-") != 0 && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
-    unlink(path);
-  return agents_run_for_tool(t, "java.base", method, path, out);
+  if (given.overwrite && strcmp(given.path, "-") != 0 && lstat(given.path, &status) == 0 && S_ISREG(status.st_mode))
+    unlink(given.path);
+  return agents_run_for_tool(t, "java.base", method, given.path, out);
 }
 
 // The agent takes whole names of properties, with commas between them.

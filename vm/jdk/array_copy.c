@@ -34,8 +34,7 @@ static int32_t move(Place from, Place to, int32_t length) {
 LEAF(copy_leaf) {
   Place from = {arguments[0].ref, arguments[1].i}, to = {arguments[2].ref, arguments[3].i};
   int32_t length = arguments[4].i;
-  if (from.array == GC_NULL || to.array == GC_NULL)
-    return false;
+  TRY(from.array != GC_NULL && to.array != GC_NULL);
   const Class *source = class_of(from.array), *target = class_of(to.array);
   return class_is_array(source) && class_is_array(target) && source->element_type == target->element_type &&
          fits(from, length) && fits(to, length) && move(from, to, length) == length;

@@ -107,8 +107,7 @@ bool call_site_link(Thread *t, Method *caller, uint32_t bci, CallSite *out) {
 
 bool call_site_peek(const Method *caller, uint32_t bci, CallSite *out) {
   const Outcome *outcome = find(caller->file, key_of(caller, bci));
-  if (!outcome || !outcome->site.invoker)
-    return false;
+  TRY(outcome && outcome->site.invoker);
   *out = outcome->site;
   return true;
 }

@@ -7,7 +7,7 @@
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/access.h"
 #include "vm/runtime/heap/java_string.h"
-#include "vm/runtime/heap/object.h"
+#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/define.h"
 #include "vm/runtime/loading/jimage.h"
 #include "vm/runtime/loading/module.h"
@@ -129,33 +129,24 @@ JVM_EXPORT jstring JVM_GetSystemPackage(JNIEnv *env, jstring name) {
   JNI_ENTER(env);
   AUTO_FREE char *text = string_to_utf8(jni_ref(name));
   const char *source = boot_package_source(module_find_package(&boot_loader, symbol_of(text)));
-  Handle string = handle_new(&scope);
-  return jni_result(&scope, source && string_new(t, source, string), string);
+  return JNI_MAKE(source && string_new(t, source, out));
 }
 
-// Returns the names of those with classes, for the caller to free. Each is followed by a zero byte.
-static const char **list_boot_packages(int32_t *count) {
+// Returns the names of those with classes, for the caller to free.
+static Symbol *list_boot_packages(uint32_t *count) {
   REGISTRY_LOCKED;
-  const char **names = memory_allocate(boot_loader.packages.table.count, sizeof *names);
+  Symbol *names = memory_allocate(boot_loader.packages.table.count, sizeof *names);
   SYMBOL_MAP_FOR_EACH(entry, &boot_loader.packages) {
     const Package *package = entry->value;
     if (package->has_classes && package->name.length > 0)
-      names[(*count)++] = package->name.bytes;
+      names[(*count)++] = package->name;
   }
   return names;
 }
 
 JVM_EXPORT jobjectArray JVM_GetSystemPackages(JNIEnv *env) {
   JNI_ENTER(env);
-  int32_t count = 0;
-  AUTO_FREE const char **names = list_boot_packages(&count);
-  Handle array = handle_new(&scope), name = handle_new(&scope);
-  if (!array_new_of(t, jdk_loaded_class(JDK_STRING), count, array))
-    return NULL;
-  for (int32_t i = 0; i < count; i++) {
-    if (!string_new(t, names[i], name))
-      return NULL;
-    array_set_reference(array, i, name);
-  }
-  return jni_return(&scope, handle_get(array));
+  uint32_t count = 0;
+  AUTO_FREE Symbol *names = list_boot_packages(&count);
+  return JNI_MAKE(array_of_symbols(t, names, count, out));
 }

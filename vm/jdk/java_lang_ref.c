@@ -4,7 +4,6 @@
 #include "vm/jdk/leaves/leaf_support.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/heap/heap.h"
-#include "vm/runtime/heap/object.h"
 
 JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv *env) {
   JNI_ENTER(env);

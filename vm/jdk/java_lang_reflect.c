@@ -1,12 +1,10 @@
 // The natives that list a class's members, record components and parameters, and hand out raw annotations.
-#include "vm/classfile/descriptor.h"
 #include "vm/jdk/sites/accessors.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/attributes.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/reflection.h"
-#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
 // ---- The members of a class
@@ -46,8 +44,7 @@ static bool list_members(Thread *t, Class *class, JdkClass kind, bool public_onl
 
 static jobjectArray declared_members(JNIEnv *env, jclass class, JdkClass kind, bool public_only) {
   JNI_ENTER(env);
-  Handle members = handle_new(&scope);
-  return jni_result(&scope, list_members(t, jni_class(class), kind, public_only, members), members);
+  return JNI_MAKE(list_members(t, jni_class(class), kind, public_only, out));
 }
 
 JVM_EXPORT jobjectArray JVM_GetClassDeclaredFields(JNIEnv *env, jclass class, jboolean public_only) {
@@ -88,13 +85,6 @@ static bool component_new(Thread *t, Class *record, const uint8_t *row, Handle o
                          attribute_find(record->file, attributes, TYPE_ANNOTATIONS));
 }
 
-static const uint8_t *next_component(const Class *record, const uint8_t *row) {
-  AttributeWalker attributes = attribute_walker_start(record->file, row + 4);
-  while (attribute_walker_next(&attributes))
-    continue;
-  return attributes.next;
-}
-
 JVM_EXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   Class *record = jni_class(class);
@@ -103,7 +93,7 @@ JVM_EXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass class) {
   if (!list || !jdk_array_new(t, JDK_COMPONENT, read_u2(list), components))
     return NULL;
   const uint8_t *row = list + 2;
-  for (int32_t i = 0; i < read_u2(list); i++, row = next_component(record, row)) {
+  for (int32_t i = 0; i < read_u2(list); i++, row = attribute_list_end(record->file, row + 4)) {
     if (!component_new(t, record, row, component))
       return NULL;
     array_set_reference(components, i, component);

@@ -4,7 +4,6 @@
 #include "vm/jni/entry.h"
 #include "vm/runtime/library/boxing.h"
 #include "vm/runtime/library/builtins.h"
-#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/leaves.h"
 #include "vm/runtime/throw.h"
 
@@ -53,8 +52,7 @@ JVM_EXPORT jobject JVM_GetArrayElement(JNIEnv *env, jobject array, jint index) {
     return NULL;
   if (class_of(jni_ref(array))->element_type == TYPE_REFERENCE)
     return jni_return(&scope, array_get_reference(jni_handle(array), index));
-  Handle box = handle_new(&scope);
-  return jni_result(&scope, box_new(t, load(jni_ref(array), index), box), box);
+  return JNI_MAKE(box_new(t, load(jni_ref(array), index), out));
 }
 
 JVM_EXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jint type) {
@@ -115,14 +113,12 @@ static bool new_multi_array(Thread *t, GcRef element, GcRef dimensions, Handle o
 
 JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray dimensions) {
   JNI_ENTER(env);
-  Handle array = handle_new(&scope);
-  return jni_result(&scope, new_multi_array(t, jni_ref(element), jni_ref(dimensions), array), array);
+  return JNI_MAKE(new_multi_array(t, jni_ref(element), jni_ref(dimensions), out));
 }
 
 LEAF(get_length) {
   GcRef array = arguments[0].ref;
-  if (array == GC_NULL || !class_is_array(class_of(array)))
-    return false;
+  TRY(array != GC_NULL && class_is_array(class_of(array)));
   result->i = gc_array_length(array);
   return true;
 }

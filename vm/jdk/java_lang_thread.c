@@ -120,10 +120,7 @@ JVM_EXPORT void JVM_StartThread(JNIEnv *env, jobject thread) {
     replay_settle(t);
 }
 
-BUILTIN(current_thread) {
-  result->ref = t->current;
-  return true;
-}
+PURE_BUILTIN(current_thread, ref, t->current)
 
 BUILTINS(thread, "java/lang/Thread", {"currentThread", NULL, current_thread});
 
@@ -152,28 +149,17 @@ JVM_EXPORT void JVM_SetNativeThreadName(JNIEnv *env, jobject thread, jstring) {
     thread_name_for_kernel(t);
 }
 
-static bool all_threads(Thread *t, Handle out) {
-  HANDLE_SCOPE(scope, t);
+JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env) {
+  JNI_ENTER(env);
+  HandleList threads = {0};
   threads_lock();
-  int32_t count = 0;
-  for (const Thread *each = threads_first(); each; each = each->next)
-    count++;
-  AUTO_FREE Handle *objects = memory_allocate((size_t)count, sizeof *objects);
-  count = 0;
   for (const Thread *each = threads_first(); each; each = each->next)
     if (thread_is_listed(each))
-      objects[count++] = handle_of(&scope, each->object);
+      LIST_ADD(&threads, handle_of(&scope, each->object));
   threads_unlock();
-  TRY(array_new_of(t, jdk_loaded_class(JDK_THREAD), count, out));
-  for (int32_t i = 0; i < count; i++)
-    array_set_reference(out, i, objects[i]);
-  return true;
-}
-
-JVM_EXPORT jobjectArray JVM_GetAllThreads(JNIEnv *env, jclass) {
-  JNI_ENTER(env);
-  Handle threads = handle_new(&scope);
-  return jni_result(&scope, all_threads(t, threads), threads);
+  jobjectArray array = JNI_MAKE(array_of_handles(t, JDK_THREAD, threads, out));
+  free(threads.items);
+  return array;
 }
 
 bool thread_stack_trace(Thread *t, Handle object, Handle out) {
@@ -215,6 +201,5 @@ static bool dump_threads(Thread *t, Handle threads, Handle out) {
 
 JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv *env, jclass, jobjectArray threads) {
   JNI_ENTER(env);
-  Handle traces = handle_new(&scope);
-  return jni_result(&scope, dump_threads(t, jni_handle(threads), traces), traces);
+  return JNI_MAKE(dump_threads(t, jni_handle(threads), out));
 }

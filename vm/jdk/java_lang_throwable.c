@@ -1,6 +1,4 @@
 // The native methods of java.lang.Throwable and StackTraceElement.
-#include "vm/jni/entry.h"
-#include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/throw.h"

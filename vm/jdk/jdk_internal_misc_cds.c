@@ -2,7 +2,6 @@
 // yes.
 #include "vm/base/options.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/throw.h"
 
 JVM_EXPORT jboolean JVM_IsCDSDumpingEnabled(void) { return false; }
 JVM_EXPORT jboolean JVM_IsSharingEnabled(void) { return false; }

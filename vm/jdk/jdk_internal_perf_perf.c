@@ -72,15 +72,8 @@ BUILTIN(detach) {
   return true;
 }
 
-BUILTIN(counter) {
-  result->j = clock_monotonic_nanos();
-  return true;
-}
-
-BUILTIN(frequency) {
-  result->j = NANOS_PER_SECOND;
-  return true;
-}
+PURE_BUILTIN(counter, j, clock_monotonic_nanos())
+PURE_BUILTIN(frequency, j, NANOS_PER_SECOND)
 
 BUILTINS(perf, "jdk/internal/perf/Perf", {"registerNatives", NULL, builtin_nothing}, {"createLong", NULL, create_long},
          {"createByteArray", NULL, create_text}, {"detach", NULL, detach}, {"highResCounter", NULL, counter},

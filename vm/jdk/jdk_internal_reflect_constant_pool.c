@@ -26,8 +26,7 @@ static bool check_entry(Thread *t, const Class *class, int32_t index, uint32_t t
 
 // Defines JVM_ConstantPoolGetNAME, which gives `answer` for an entry that has one of the tags.
 #define ENTRY_READER(Type, name, tags, answer) \
-  JVM_EXPORT Type JVM_ConstantPoolGet##name(JNIEnv *env, jobject pool, jclass mirror, jint index) { \
-    (void)pool; \
+  JVM_EXPORT Type JVM_ConstantPoolGet##name(JNIEnv *env, jobject, jclass mirror, jint index) { \
     JNI_ENTER(env); \
     Class *class = mirror ? jni_class(mirror) : NULL; \
     return check_entry(t, class, index, tags) ? (answer) : 0; \

@@ -6,6 +6,7 @@
 #include "vm/jdk/member_name.h"
 
 #include "vm/classfile/descriptor.h"
+#include "vm/jni/entry.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/link.h"
 #include "vm/runtime/heap/java_string.h"
@@ -179,15 +180,8 @@ BUILTIN(resolve) {
   return true;
 }
 
-BUILTIN(field_offset) {
-  result->j = field_of(builtin_handle(&arguments[0]))->offset_bytes;
-  return true;
-}
-
-BUILTIN(static_field_base) {
-  result->ref = class_mirror(field_of(builtin_handle(&arguments[0]))->holder);
-  return true;
-}
+PURE_BUILTIN(field_offset, j, field_of(builtin_handle(&arguments[0]))->offset_bytes)
+PURE_BUILTIN(static_field_base, ref, class_mirror(field_of(builtin_handle(&arguments[0]))->holder))
 
 // Gives the JDK's own assertions {field offset, class}, or {dispatch index or -1, self} for a method.
 OBJECT_BUILTIN(get_member_info) {
@@ -223,10 +217,8 @@ BUILTINS_IN(context, RELEASES(17, 17), "java/lang/invoke/MethodHandleNatives",
 
 // A call site never runs these natives, so the caller is reflection or JNI.
 BUILTIN(refuse_reflective_call) {
-  FrameWalker walker = frame_walker_start(&t->stack);
-  frame_walker_next(&walker);
   return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "MethodHandle.%.*s cannot be invoked reflectively",
-                   SYMBOL_ARGS(method_name(walker.method)));
+                   SYMBOL_ARGS(method_name(jni_running_method(t))));
 }
 
 BUILTINS(handle, "java/lang/invoke/MethodHandle", {"invoke", NULL, refuse_reflective_call},

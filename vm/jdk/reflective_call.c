@@ -66,8 +66,7 @@ static bool invoke(Thread *t, Handle executable, Handle receiver, Handle argumen
 
 JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv *env, jobject method, jobject receiver, jobjectArray arguments) {
   JNI_ENTER(env);
-  Handle result = handle_new(&scope);
-  return jni_result(&scope, invoke(t, jni_handle(method), jni_handle(receiver), jni_handle(arguments), result), result);
+  return JNI_MAKE(invoke(t, jni_handle(method), jni_handle(receiver), jni_handle(arguments), out));
 }
 
 JVM_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv *env, jobject constructor, jobjectArray arguments) {

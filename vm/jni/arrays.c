@@ -1,7 +1,6 @@
 // JNI's functions for arrays. Get...ArrayElements copies; GetPrimitiveArrayCritical pins.
 #include "vm/jni/functions.h"
 
-#include "gc/base/memory.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/throw.h"
@@ -51,8 +50,7 @@ JNI_FUNCTION(void, SetObjectArrayElement, jobjectArray array, jsize index, jobje
 
 static jarray new_primitive_array(JNIEnv *env, BasicType type, jsize length) {
   JNI_ENTER(env);
-  Handle array = handle_new(&scope);
-  return jni_result(&scope, array_new_primitive(t, type, length, array), array);
+  return JNI_MAKE(array_new_primitive(t, type, length, out));
 }
 
 static void *get_elements(JNIEnv *env, jarray array, jboolean *is_copy) {

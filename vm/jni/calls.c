@@ -114,6 +114,5 @@ DEFINE_CALLS(NewObject, CALL_NEW, jobject, return result.object)
 
 JNI_FUNCTION(jobject, AllocObject, jclass class) {
   JNI_ENTER_FOR_JAVA(env);
-  Handle object = handle_new(&scope);
-  return jni_result(&scope, object_instantiate(t, jni_class(class), object), object);
+  return JNI_MAKE(object_instantiate(t, jni_class(class), out));
 }

@@ -1,7 +1,6 @@
 // JNI's functions for classes and their members. A jmethodID is the Method, and a jfieldID the Field.
 #include "vm/jni/functions.h"
 
-#include "gc/base/memory.h"
 #include "vm/jni/native.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/reflection.h"
@@ -140,14 +139,12 @@ JNI_FUNCTION(jfieldID, FromReflectedField, jobject reflected) {
 
 JNI_FUNCTION(jobject, ToReflectedMethod, jclass, jmethodID id, jboolean) {
   JNI_ENTER_FOR_JAVA(env);
-  Handle reflected = handle_new(&scope);
-  return jni_result(&scope, reflection_method_new(t, (Method *)id, reflected), reflected);
+  return JNI_MAKE(reflection_method_new(t, (Method *)id, out));
 }
 
 JNI_FUNCTION(jobject, ToReflectedField, jclass, jfieldID id, jboolean) {
   JNI_ENTER_FOR_JAVA(env);
-  Handle reflected = handle_new(&scope);
-  return jni_result(&scope, reflection_field_new(t, (Field *)id, reflected), reflected);
+  return JNI_MAKE(reflection_field_new(t, (Field *)id, out));
 }
 
 JNI_FUNCTION(jint, RegisterNatives, jclass mirror, const JNINativeMethod *methods, jint count) {

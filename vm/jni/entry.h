@@ -2,8 +2,7 @@
 //
 //   JVM_EXPORT jobject JVM_Clone(JNIEnv *env, jobject object) {
 //     JNI_ENTER(env);
-//     Handle copy = handle_new(&scope);
-//     return jni_result(&scope, object_clone(t, jni_handle(object), copy), copy);
+//     return JNI_MAKE(object_clone(t, jni_handle(object), out));
 //   }
 //
 // A jobject is the address of a slot that holds a GcRef, or NULL. An exception is simply left pending.
@@ -16,6 +15,12 @@
 
 // Exports a function from libjvm.so.
 #define JVM_EXPORT __attribute__((visibility("default")))
+
+// The innermost method on the thread's stack, which for native code is the one that called it; or NULL.
+static inline Method *jni_running_method(const Thread *t) {
+  FrameWalker top = frame_walker_start(&t->stack);
+  return frame_walker_next(&top) ? top.method : NULL;
+}
 
 // Throws UnsupportedOperationException that names the running native method. It can stand for any function.
 jlong jni_refuse(void);
@@ -92,6 +97,13 @@ static inline jobject jni_return(HandleScope *scope, GcRef ref) {
 static inline jobject jni_result(HandleScope *scope, bool succeeded, Handle result) {
   return succeeded ? jni_return(scope, handle_get(result)) : NULL;
 }
+
+// The same with a new handle, which the call names `out`: `return JNI_MAKE(object_new(t, class, out));`
+#define JNI_MAKE(call) \
+  ({ \
+    Handle out = handle_new(&scope); \
+    jni_result(&scope, call, out); \
+  })
 
 // The same for the interned string of a symbol, or null for none.
 jstring jni_return_symbol(HandleScope *scope, Symbol symbol);

@@ -7,7 +7,6 @@
 #include "vm/base/options.h"
 #include "vm/jni/checks/checks.h"
 #include "vm/runtime/fatal.h"
-#include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/threads/monitor.h"
@@ -122,8 +121,7 @@ static bool direct_buffer_new(Thread *t, void *address, jlong capacity, Handle o
 
 JNI_FUNCTION(jobject, NewDirectByteBuffer, void *address, jlong capacity) {
   JNI_ENTER_FOR_JAVA(env);
-  Handle buffer = handle_new(&scope);
-  return jni_result(&scope, direct_buffer_new(t, address, capacity, buffer), buffer);
+  return JNI_MAKE(direct_buffer_new(t, address, capacity, out));
 }
 
 static bool is_direct(jobject buffer) {
@@ -145,10 +143,14 @@ static jboolean is_virtual_thread(JNIEnv *env, jobject object) {
   return object_is_a(jni_ref(object), JDK_BASE_VIRTUAL_THREAD);
 }
 
+void jni_install_entries(const JniEntry *first, const JniEntry *end) {
+  for (const JniEntry *entry = first; entry != end; entry++)
+    memcpy((char *)&jni_functions + entry->offset_bytes, &entry->function, sizeof entry->function);
+}
+
 void jni_functions_prepare(void) {
   extern const JniEntry __start_jni_entries[], __stop_jni_entries[];
-  for (const JniEntry *entry = __start_jni_entries; entry != __stop_jni_entries; entry++)
-    memcpy((char *)&jni_functions + entry->offset_bytes, &entry->function, sizeof entry->function);
+  jni_install_entries(__start_jni_entries, __stop_jni_entries);
   jni_functions.newer.is_virtual_thread = is_virtual_thread;
   jni_functions.newer.get_string_utf_length_as_long = jni_string_utf_length;
   if (options.check_jni)

@@ -11,11 +11,14 @@ typedef struct {
   void *function;
 } JniEntry;
 
-// Makes `function` the table's entry `Name`, whose type it must have.
-#define JNI_ENTRY(Name, function) \
-  static const JniEntry Name##_entry __attribute__((used, retain, section("jni_entries"))) = { \
+// Makes `function` the table's entry `Name`, whose type it must have. The checks have a list of their own.
+#define JNI_ENTRY(Name, function) JNI_ENTRY_IN("jni_entries", Name, function)
+#define JNI_ENTRY_IN(list, Name, function) \
+  static const JniEntry Name##_entry __attribute__((used, retain, section(list))) = { \
       offsetof(JniFunctions, Name), _Generic(&(function), __typeof__(jni_functions.named.Name) \
                                              : (function))};
+
+void jni_install_entries(const JniEntry *first, const JniEntry *end);
 
 // The signature of an entry, with its parameters after `env`.
 #define JNI_FUNCTION(Result, Name, ...) \

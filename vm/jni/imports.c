@@ -13,10 +13,10 @@
 
 jlong jni_refuse(void) {
   JNI_ENTER(&thread_current()->env);
-  FrameWalker top = frame_walker_start(&t->stack);
-  CHECK(frame_walker_next(&top), "a library has called a JVM_ function that Tenure lacks");
-  throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support %s.%.*s", top.method->holder->binary_name,
-            SYMBOL_ARGS(method_name(top.method)));
+  const Method *method = jni_running_method(t);
+  CHECK(method, "a library has called a JVM_ function that Tenure lacks");
+  throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "Tenure does not support %s.%.*s", method->holder->binary_name,
+            SYMBOL_ARGS(method_name(method)));
   return 0;
 }
 

@@ -15,7 +15,6 @@
 #include "vm/jni/libraries.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/library/builtins.h"
-#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 

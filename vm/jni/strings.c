@@ -9,14 +9,12 @@
 
 JNI_FUNCTION(jstring, NewString, const jchar *chars, jsize length) {
   JNI_ENTER(env);
-  Handle string = handle_new(&scope);
-  return jni_result(&scope, string_from_utf16(t, chars, length, string), string);
+  return JNI_MAKE(string_from_utf16(t, chars, length, out));
 }
 
 JNI_FUNCTION(jstring, NewStringUTF, const char *utf8) {
   JNI_ENTER(env);
-  Handle string = handle_new(&scope);
-  return jni_result(&scope, utf8 && string_new(t, utf8, string), string);
+  return JNI_MAKE(utf8 && string_new(t, utf8, out));
 }
 
 JNI_FUNCTION(jsize, GetStringLength, jstring string) {

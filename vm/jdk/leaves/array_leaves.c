@@ -10,8 +10,7 @@ static uint32_t shift_of(GcRef array) { return type_size_shift(class_of(array)->
 
 static bool fill(GcRef array, int64_t start, int64_t end, Slot value) {
   int64_t count = end - start;
-  if (!array_has_range(array, start, count))
-    return false;
+  TRY(array_has_range(array, start, count));
   const Class *class = class_of(array);
   bool holds_references = class->element_type == TYPE_REFERENCE;
   if (holds_references && value.ref != GC_NULL && !object_is_instance(value.ref, class->component))

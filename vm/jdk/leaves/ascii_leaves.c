@@ -38,8 +38,7 @@ LEAVES(character, RELEASES(17, 25), "java/lang/Character", {"isLetter", NULL, le
 // Turkish, Azerbaijani and Lithuanian have their own rules for the letter I.
 static bool has_usual_case(GcRef locale) {
   GcRef base = field_get_reference((Handle){&locale}, JDK_LOCALE_BASE);
-  if (base == GC_NULL)
-    return false;
+  TRY(base != GC_NULL);
   StringView language = text_of_string(field_get_reference((Handle){&base}, JDK_BASE_LOCALE_LANGUAGE));
   return language.length != 2 || (memcmp(language.bytes, "tr", 2) != 0 && memcmp(language.bytes, "az", 2) != 0 &&
                                   memcmp(language.bytes, "lt", 2) != 0);
@@ -47,8 +46,7 @@ static bool has_usual_case(GcRef locale) {
 
 // Takes (String string, byte[] value, Locale locale), and gives the string itself if nothing changes.
 static inline bool change_case(const Slot *arguments, Slot *result, uint8_t change(uint32_t c)) {
-  if (arguments[1].ref == GC_NULL)
-    return false;
+  TRY(arguments[1].ref != GC_NULL);
   StringView text = text_of_array(arguments[1].ref, true);
   uint8_t all = 0, changed = 0;
   for (int32_t i = 0; i < text.length; i++) {
@@ -71,9 +69,8 @@ LEAF(to_upper_case) { return change_case(arguments, result, to_upper); }
 // regionMatchesCI(byte[] a, int aStart, byte[] b, int bStart, int length)
 LEAF(matches_ignoring_case) {
   int32_t length = arguments[4].i, i = 0;
-  if (!array_has_range(arguments[0].ref, arguments[1].i, length) ||
-      !array_has_range(arguments[2].ref, arguments[3].i, length))
-    return false;
+  TRY(array_has_range(arguments[0].ref, arguments[1].i, length) &&
+      array_has_range(arguments[2].ref, arguments[3].i, length));
   const uint8_t *a = array_bytes(arguments[0].ref) + arguments[1].i,
                 *b = array_bytes(arguments[2].ref) + arguments[3].i;
   while (i < length && to_lower(a[i]) == to_lower(b[i]))

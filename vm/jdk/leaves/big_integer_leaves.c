@@ -22,8 +22,7 @@ static bool multiply(GcRef x, int32_t x_count, GcRef y, int32_t y_count, GcRef p
     return false;
   if (!array_has_range(product, x_count, y_count))
     product = leaf_try_new_array(class_of(x), x_count + y_count);
-  if (product == GC_NULL)
-    return false;
+  TRY(product != GC_NULL);
   Digit *z = digits(product);
   memset(z + x_count, 0, y_count * sizeof *z);
   for (int32_t i = x_count - 1; i >= 0; i--)
@@ -45,8 +44,7 @@ LEAF(square_to_length) {
 LEAF(multiply_add_leaf) {
   GcRef to = arguments[0].ref, from = arguments[1].ref;
   int32_t offset = arguments[2].i, count = arguments[3].i;
-  if (!array_has_range(to, offset, count) || !array_has_range(from, 0, count))
-    return false;
+  TRY(array_has_range(to, offset, count) && array_has_range(from, 0, count));
   result->i =
       (int32_t)multiply_add(digits(to) + gc_array_length(to) - offset - count, digits(from), count, arguments[4].i);
   return true;
@@ -58,13 +56,11 @@ LEAF(multiply_by_digit) {
   GcRef x = arguments[0].ref;
   int32_t count = gc_array_length(x);
   GcRef product = leaf_try_new_array(class_of(x), count + 1);
-  if (product == GC_NULL)
-    return false;
+  TRY(product != GC_NULL);
   digits(product)[0] = multiply_add(digits(product) + 1, digits(x), count, arguments[1].i);
   if (digits(product)[0] == 0) {
     GcRef shorter = leaf_try_new_array(class_of(x), count);
-    if (shorter == GC_NULL)
-      return false;
+    TRY(shorter != GC_NULL);
     memcpy(digits(shorter), digits(product) + 1, count * sizeof(Digit));
     product = shorter;
   }
@@ -176,8 +172,7 @@ LEAVES(big_integer, RELEASES(17, 25), "java/math/BigInteger", {"implMultiplyToLe
 LEAF(multiply_subtract) {
   int32_t count = arguments[4].i;
   int64_t start = (int64_t)arguments[5].i + 1;
-  if (!array_has_range(arguments[1].ref, start, count) || !array_has_range(arguments[2].ref, 0, count))
-    return false;
+  TRY(array_has_range(arguments[1].ref, start, count) && array_has_range(arguments[2].ref, 0, count));
   Digit *to = digits(arguments[1].ref) + start;
   uint64_t borrow = 0;
   for (int32_t i = count - 1; i >= 0; i--) {

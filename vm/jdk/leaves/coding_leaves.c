@@ -46,8 +46,7 @@ LEAF(count_positives) {
 static bool widen(const Slot *arguments, bool ascii_only, int32_t *count) {
   const uint8_t *from = narrow_range(arguments[0].ref, arguments[1].i, arguments[4].i);
   uint16_t *to = wide_range(arguments[2].ref, arguments[3].i, arguments[4].i);
-  if (!from || !to)
-    return false;
+  TRY(from && to);
   *count = ascii_only ? count_ascii(from, arguments[4].i) : arguments[4].i;
   text_copy((uint8_t *)to, 0, false, (StringView){from, *count, true});
   return true;
@@ -57,8 +56,7 @@ static bool narrow(const Slot *arguments, uint16_t highest, int32_t *count) {
   int32_t length = arguments[4].i, i = 0;
   const uint16_t *from = wide_range(arguments[0].ref, arguments[1].i, length);
   uint8_t *to = narrow_range(arguments[2].ref, arguments[3].i, length);
-  if (!from || !to)
-    return false;
+  TRY(from && to);
   for (uint16_t character; i < length && (character = from[i]) <= highest; i++)
     to[i] = (uint8_t)character;
   *count = i;
@@ -72,16 +70,14 @@ LEAF(encode_ascii) { return narrow(arguments, 0x7f, &result->i); }
 
 // getChar(byte[] value, int index)
 LEAF(get_char) {
-  if (!array_has_range(arguments[0].ref, 2 * (int64_t)arguments[1].i, 2))
-    return false;
+  TRY(array_has_range(arguments[0].ref, 2 * (int64_t)arguments[1].i, 2));
   result->i = ((uint16_t *)array_bytes(arguments[0].ref))[arguments[1].i];
   return true;
 }
 
 // putChar(byte[] value, int index, int character)
 LEAF(put_char) {
-  if (!array_has_range(arguments[0].ref, 2 * (int64_t)arguments[1].i, 2))
-    return false;
+  TRY(array_has_range(arguments[0].ref, 2 * (int64_t)arguments[1].i, 2));
   ((uint16_t *)array_bytes(arguments[0].ref))[arguments[1].i] = (uint16_t)arguments[2].i;
   return true;
 }

@@ -40,8 +40,7 @@ static bool parse(const Slot *arguments, int32_t max_digits, int64_t *out) {
 
 LEAF(parse_int) {
   int64_t value;
-  if (!parse(arguments, 9, &value))
-    return false;
+  TRY(parse(arguments, 9, &value));
   result->i = (int32_t)value;
   return true;
 }

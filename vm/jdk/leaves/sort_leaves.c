@@ -65,8 +65,7 @@ LEAF(sort) {
   size_t count = end - start;
   bool suits = array_has_range(array, start, end - start) && count > 0 && count <= MAX_COUNT;
   uint64_t *keys = suits ? malloc(2 * count * sizeof *keys) : NULL;
-  if (!keys)
-    return false;
+  TRY(keys);
   BasicType type = class_of(array)->element_type;
   void *elements = array_bytes(array) + (start << type_size_shift(type));
   for (size_t i = 0; i < count; i++)

@@ -5,21 +5,12 @@
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 
-static int32_t count_commands(void) {
-  int32_t count = 0;
-  while (commands_name((size_t)count))
-    count++;
-  return count;
-}
-
 OBJECT_BUILTIN(list_names) {
-  Handle name = handle_new(&scope);
-  TRY(jdk_array_new(t, JDK_STRING, count_commands(), out));
-  for (int32_t i = 0; i < count_commands(); i++) {
-    TRY(string_new(t, commands_name((size_t)i), name));
-    array_set_reference(out, i, name);
-  }
-  return true;
+  LIST_OF(Symbol) list = {0};
+  for (const char *name; (name = commands_name(list.count));)
+    LIST_ADD(&list, symbol_of(name));
+  AUTO_FREE Symbol *names = list.items;
+  return array_of_symbols(t, names, list.count, out);
 }
 
 // Arguments go to any command as they do through jcmd, so none is described.
@@ -38,17 +29,14 @@ OBJECT_BUILTIN(describe) {
   return true;
 }
 
-BUILTIN(execute) {
-  HANDLE_SCOPE(scope, t);
-  Handle answer = handle_new(&scope);
+OBJECT_BUILTIN(execute) {
   AUTO_FREE char *line = text_join_surrogates(string_to_utf8(arguments[1].ref));
   AUTO_FREE char *text = NULL;
-  FILE *out = memory_stream(&text, &(size_t){0});
-  bool worked = commands_run(t, line, out);
-  fclose(out);
-  TRY(worked ? string_new(t, text, answer) : throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "%s", text));
-  result->ref = handle_get(answer);
-  return true;
+  size_t size_bytes;
+  FILE *answer = memory_stream(&text, &size_bytes);
+  bool worked = commands_run(t, line, answer);
+  fclose(answer);
+  return worked ? string_new(t, text, out) : throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "%s", text);
 }
 
 // The set of commands never changes, so there is nothing to notify of.

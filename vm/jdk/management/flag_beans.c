@@ -5,7 +5,6 @@
 #include "vm/runtime/library/boxing.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
-#include "vm/runtime/throw.h"
 
 typedef struct {
   const char *name; // As typed: "-XX:Name" or "-XX:Name=". Others are no flags.

@@ -9,7 +9,6 @@
 #include "vm/jni/functions.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/library/builtins.h"
-#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"
 

@@ -38,26 +38,20 @@ BUILTIN(declare_support) {
   return true;
 }
 
-#define FIGURE(name, member, value) \
-  BUILTIN(name) { \
-    result->member = value; \
-    return true; \
-  }
-
-FIGURE(always_measured, i, true)
-FIGURE(contention_is_measured, i, threads_are_timed)
-FIGURE(compilation_millis, j, code_cache_optimizing_nanos / NANOS_PER_MILLI)
-FIGURE(loaded_classes, j, (int64_t)loader_class_counts().loaded)
-FIGURE(unloaded_classes, j, (int64_t)loader_class_counts().unloaded)
-FIGURE(logs_classes, i, log_is_enabled(LOG_CLASS_LOAD))
-FIGURE(logs_collections, i, log_is_enabled(LOG_GC))
-FIGURE(process_id, i, getpid())
-FIGURE(start_millis, j, (clock_epoch_nanos() - log_uptime_nanos()) / NANOS_PER_MILLI)
-FIGURE(uptime_millis, j, log_uptime_nanos() / NANOS_PER_MILLI)
-FIGURE(started_threads, j, (int64_t)threads_count().started)
-FIGURE(live_threads, i, (int32_t)threads_count().live)
-FIGURE(peak_threads, i, (int32_t)threads_count().peak)
-FIGURE(daemon_threads, i, (int32_t)threads_count().daemons)
+PURE_BUILTIN(always_measured, i, true)
+PURE_BUILTIN(contention_is_measured, i, threads_are_timed)
+PURE_BUILTIN(compilation_millis, j, code_cache_optimizing_nanos / NANOS_PER_MILLI)
+PURE_BUILTIN(loaded_classes, j, (int64_t)loader_class_counts().loaded)
+PURE_BUILTIN(unloaded_classes, j, (int64_t)loader_class_counts().unloaded)
+PURE_BUILTIN(logs_classes, i, log_is_enabled(LOG_CLASS_LOAD))
+PURE_BUILTIN(logs_collections, i, log_is_enabled(LOG_GC))
+PURE_BUILTIN(process_id, i, getpid())
+PURE_BUILTIN(start_millis, j, (clock_epoch_nanos() - log_uptime_nanos()) / NANOS_PER_MILLI)
+PURE_BUILTIN(uptime_millis, j, log_uptime_nanos() / NANOS_PER_MILLI)
+PURE_BUILTIN(started_threads, j, (int64_t)threads_count().started)
+PURE_BUILTIN(live_threads, i, (int32_t)threads_count().live)
+PURE_BUILTIN(peak_threads, i, (int32_t)threads_count().peak)
+PURE_BUILTIN(daemon_threads, i, (int32_t)threads_count().daemons)
 
 BUILTINS(vm, "sun/management/VMManagementImpl", {"initOptionalSupportFields", NULL, declare_support},
          {"isThreadCpuTimeEnabled", NULL, always_measured}, {"isThreadAllocatedMemoryEnabled", NULL, always_measured},

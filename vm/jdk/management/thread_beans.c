@@ -64,10 +64,7 @@ MEASURES(total_time)
 MEASURES(user_time)
 MEASURES(allocation)
 
-BUILTIN(allocation_of_all) {
-  result->j = (int64_t)gc_allocated_bytes();
-  return true;
-}
+PURE_BUILTIN(allocation_of_all, j, (int64_t)gc_allocated_bytes())
 
 // The times start from nothing whenever it is switched on.
 BUILTIN(time_contention) {
@@ -83,17 +80,6 @@ BUILTIN(time_contention) {
 
 BUILTIN(reset_peak) {
   threads_reset_peak();
-  return true;
-}
-
-// ---- Lists of objects
-
-typedef LIST_OF(Handle) HandleList;
-
-static bool list_to_array(Thread *t, const HandleList *list, JdkClass component, Handle out) {
-  TRY(jdk_array_new(t, component, (int32_t)list->count, out));
-  for (uint32_t i = 0; i < list->count; i++)
-    array_set_reference(out, (int32_t)i, list->items[i]);
   return true;
 }
 
@@ -196,8 +182,8 @@ static bool thread_info_store(Thread *t, const Snapshot *snapshot, Handle infos,
   Handle info = handle_new(&scope), trace = handle_new(&scope), monitors = handle_new(&scope);
   Handle depths = handle_new(&scope), synchronizers = handle_new(&scope);
   TRY(stack_trace_elements_new(t, snapshot->trace.points, snapshot->trace.count, trace) &&
-      list_to_array(t, &snapshot->monitors, JDK_OBJECT, monitors) &&
-      list_to_array(t, &snapshot->synchronizers, JDK_OBJECT, synchronizers) &&
+      array_of_handles(t, JDK_OBJECT, snapshot->monitors, monitors) &&
+      array_of_handles(t, JDK_OBJECT, snapshot->synchronizers, synchronizers) &&
       array_new_primitive(t, TYPE_INT, (int32_t)snapshot->monitors.count, depths));
   for (uint32_t i = 0; i < snapshot->monitors.count; i++)
     ((int32_t *)gc_array_elements(handle_get(depths)))[i] = snapshot->monitor_depths[i];
@@ -258,7 +244,7 @@ static bool find_deadlocks(Thread *t, bool monitors_only, Slot *result) {
       LIST_ADD(&deadlocked, handle_of(&scope, each->object));
   threads_resume(t);
   Handle array = handle_new(&scope);
-  bool succeeded = deadlocked.count == 0 || list_to_array(t, &deadlocked, JDK_THREAD, array);
+  bool succeeded = deadlocked.count == 0 || array_of_handles(t, JDK_THREAD, deadlocked, array);
   free(deadlocked.items);
   result->ref = handle_get(array);
   return succeeded;

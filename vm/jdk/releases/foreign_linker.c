@@ -29,11 +29,7 @@ JVM_EXPORT jint JNI_OnLoad_fallbackLinker(void) { return JNI_VERSION_1_8; }
 // ---- Types and signatures
 
 #define POINTER(Type, slot) ((Type *)arguments[slot].j)
-#define ANSWER(name, value) \
-  BUILTIN(name) { \
-    result->j = (intptr_t)(value); \
-    return true; \
-  }
+#define ANSWER(name, value) PURE_BUILTIN(name, j, (intptr_t)(value))
 
 #define TYPES(X) \
   X(void) X(uint8) X(sint8) X(uint16) X(sint16) X(uint32) X(sint32) X(uint64) X(sint64) X(float) X(double) X(pointer)

@@ -2,7 +2,6 @@
 #include "vm/jdk/java_lang_stack_walker.h"
 #include "vm/jni/entry.h"
 #include "vm/runtime/heap/object.h"
-#include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/threads/park.h"
 #include "vm/runtime/throw.h"

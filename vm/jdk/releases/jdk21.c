@@ -5,13 +5,11 @@
 #include "vm/jdk/java_lang_stack_walker.h"
 #include "vm/jdk/java_lang_thread.h"
 #include "vm/jni/entry.h"
-#include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/leaves.h"
 #include "vm/runtime/library/stack_trace.h"
 #include "vm/runtime/loading/jimage.h"
 #include "vm/runtime/threads/park.h"
-#include "vm/runtime/throw.h"
 #include "vm/virtual_threads/continuation.h"
 
 #include <unistd.h>
@@ -45,8 +43,7 @@ JVM_EXPORT jlong JVM_GetNextThreadIdOffset(void) {
 
 JVM_EXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject thread) {
   JNI_ENTER(env);
-  Handle trace = handle_new(&scope);
-  return jni_result(&scope, thread_stack_trace(t, jni_handle(thread), trace), trace);
+  return JNI_MAKE(thread_stack_trace(t, jni_handle(thread), out));
 }
 
 BUILTIN(sleep_nanos) { return thread_sleep(t, deadline_after_nanos(arguments[0].j)); }

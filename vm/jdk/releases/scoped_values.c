@@ -3,14 +3,10 @@
 // Java keeps a thread's bindings in its Thread object, and a cache of them with the carrier. An error that may have
 // struck in the middle of a change makes the VM drop both; Java then asks for the bindings again, and they are the
 // argument of the innermost `runWith` on the stack.
-#include "vm/jni/entry.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
 
-BUILTIN(get_cache) {
-  result->ref = field_get_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_CACHE);
-  return true;
-}
+PURE_BUILTIN(get_cache, ref, field_get_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_CACHE))
 
 BUILTIN(set_cache) {
   field_set_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_CACHE, builtin_handle(arguments));

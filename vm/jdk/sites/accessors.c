@@ -20,7 +20,7 @@
 #include "vm/jdk/member_name.h"
 #include "vm/jdk/sites/class_writer.h"
 #include "vm/jdk/sites/common_sites.h"
-#include "vm/runtime/heap/typed_access.h"
+#include "vm/jni/entry.h"
 #include "vm/runtime/library/boxing.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
@@ -92,9 +92,7 @@ static int order_of(const Field *field) { return field->flags & ACC_VOLATILE ? _
 
 // Has the JDK's accessor do what the running native was asked to.
 static bool leave_to_theirs(Thread *t, Slot *arguments, BasicType type, Slot *result) {
-  FrameWalker top = frame_walker_start(&t->stack);
-  frame_walker_next(&top);
-  const Method *own = top.method;
+  const Method *own = jni_running_method(t);
   HANDLE_SCOPE(scope, t);
   Slot theirs;
   TRY(find_theirs(t, arguments, &theirs));

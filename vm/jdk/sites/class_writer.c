@@ -2,7 +2,6 @@
 // not shared: the classes are tiny, and looking for a twin would cost more than it saved.
 #include "vm/jdk/sites/class_writer.h"
 
-#include "gc/base/memory.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/runtime/loading/loader.h"
 
@@ -10,15 +9,7 @@
 
 enum { OBJECT_CLASS = 4, CODE_NAME = 5, JAVA_17 = 61 };
 
-static void put(Section *section, const void *bytes, size_t length) {
-  if (section->length + length > section->capacity) {
-    section->capacity = 2 * (section->length + length) + 256;
-    section->bytes = memory_resize(section->bytes, section->capacity, 1);
-  }
-  if (length > 0)
-    memcpy(section->bytes + section->length, bytes, length);
-  section->length += length;
-}
+static void put(Section *section, const void *bytes, size_t length) { buffer_append(&section->data, bytes, length); }
 
 static void put_u1(Section *section, uint8_t value) { put(section, &value, 1); }
 static void put_u2(Section *section, uint16_t value) { put(section, (uint8_t[]){value >> 8, value}, 2); }
@@ -30,7 +21,7 @@ static void put_u4(Section *section, uint32_t value) {
 
 static void put_section(Section *file, const Section *section) {
   put_u2(file, section->count);
-  put(file, section->bytes, section->length);
+  put(file, section->data.bytes, section->data.size_bytes);
 }
 
 static ConstantIndex constant(ClassWriter *w, ConstantTag tag, uint16_t first) {
@@ -63,12 +54,12 @@ ClassWriter writer_start(const char *name) {
 }
 
 void writer_free(ClassWriter *w) {
-  free(w->constants.bytes);
-  free(w->interfaces.bytes);
-  free(w->fields.bytes);
-  free(w->methods.bytes);
-  free(w->code.bytes);
-  free(w->handlers.bytes);
+  free(w->constants.data.bytes);
+  free(w->interfaces.data.bytes);
+  free(w->fields.data.bytes);
+  free(w->methods.data.bytes);
+  free(w->code.data.bytes);
+  free(w->handlers.data.bytes);
 }
 
 void writer_add_interface(ClassWriter *w, Symbol name) {
@@ -91,18 +82,18 @@ void writer_add_field(ClassWriter *w, uint16_t flags, Symbol name, Symbol descri
 
 void writer_end_method(ClassWriter *w, uint16_t flags, Symbol name, Symbol descriptor, uint16_t max_stack) {
   Section *methods = &w->methods;
-  add_member(w, methods, flags, name, descriptor, w->code.length > 0);
-  if (w->code.length == 0)
+  add_member(w, methods, flags, name, descriptor, w->code.data.size_bytes > 0);
+  if (w->code.data.size_bytes == 0)
     return;
   put_u2(methods, CODE_NAME);
-  put_u4(methods, 12 + w->code.length + w->handlers.length);
+  put_u4(methods, 12 + w->code.data.size_bytes + w->handlers.data.size_bytes);
   put_u2(methods, max_stack);
   put_u2(methods, descriptor_shape(descriptor).slot_count + !(flags & ACC_STATIC));
-  put_u4(methods, w->code.length);
-  put(methods, w->code.bytes, w->code.length);
+  put_u4(methods, w->code.data.size_bytes);
+  put(methods, w->code.data.bytes, w->code.data.size_bytes);
   put_section(methods, &w->handlers);
   put_u2(methods, 0); // No attributes.
-  w->code.length = w->handlers.length = w->handlers.count = 0;
+  w->code.data.size_bytes = w->handlers.data.size_bytes = w->handlers.count = 0;
 }
 
 bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out) {
@@ -117,7 +108,8 @@ bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out) {
   put_section(file, &w->fields);
   put_section(file, &w->methods);
   put_u2(file, 0);
-  return loader_define_hidden(t, host, (Bytes){file->bytes, file->length}, out) && class_initialize(t, *out);
+  return loader_define_hidden(t, host, (Bytes){file->data.bytes, file->data.size_bytes}, out) &&
+         class_initialize(t, *out);
 }
 
 // ---- Instructions
@@ -138,20 +130,20 @@ void emit_int(ClassWriter *w, int32_t value) {
 }
 
 Branch emit_branch(ClassWriter *w, Opcode opcode) {
-  Branch branch = {w->code.length};
+  Branch branch = {w->code.data.size_bytes};
   emit_with_u2(w, opcode, 0);
   return branch;
 }
 
 void emit_target(ClassWriter *w, Branch branch) {
-  size_t distance = w->code.length - branch.bci;
-  memcpy(w->code.bytes + branch.bci + 1, (uint8_t[]){distance >> 8, distance}, 2);
+  size_t distance = w->code.data.size_bytes - branch.bci;
+  memcpy(w->code.data.bytes + branch.bci + 1, (uint8_t[]){distance >> 8, distance}, 2);
 }
 
 void writer_catch_all_since(ClassWriter *w, Branch start) {
   put_u2(&w->handlers, start.bci);
-  put_u2(&w->handlers, w->code.length);
-  put_u2(&w->handlers, w->code.length);
+  put_u2(&w->handlers, w->code.data.size_bytes);
+  put_u2(&w->handlers, w->code.data.size_bytes);
   put_u2(&w->handlers, 0);
   w->handlers.count++;
 }

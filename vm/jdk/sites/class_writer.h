@@ -3,11 +3,11 @@
 // Emit a method's instructions, then name it with `writer_end_method`.
 #pragma once
 
+#include "gc/base/buffer.h"
 #include "vm/runtime/classes/constant_pool.h"
 
 typedef struct {
-  uint8_t *bytes;
-  size_t length, capacity;
+  Buffer data;
   uint16_t count; // Of the items in it.
 } Section;
 

@@ -10,7 +10,6 @@
 #include "vm/jdk/sites/class_writer.h"
 #include "vm/jdk/sites/common_sites.h"
 #include "vm/runtime/library/builtins.h"
-#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 
 #define CLASS_NAME "java/lang/String$$Concat"

@@ -183,8 +183,7 @@ static CaptureWalker captures_of(const Lambda *lambda) {
 }
 
 static bool next_capture(CaptureWalker *walker) {
-  if (!parameter_walker_next(&walker->value))
-    return false;
+  TRY(parameter_walker_next(&walker->value));
   snprintf(walker->name, sizeof walker->name, "arg$%u", ++walker->count);
   return true;
 }

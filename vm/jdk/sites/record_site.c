@@ -3,7 +3,6 @@
 // The components are visited in the JDK's order and through the same library methods, so that side effects and stack
 // traces are the same.
 #include "gc/base/memory.h"
-#include "vm/classfile/descriptor.h"
 #include "vm/jdk/sites/class_writer.h"
 #include "vm/jdk/sites/common_sites.h"
 

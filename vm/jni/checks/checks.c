@@ -42,6 +42,11 @@ void jni_checks_cross(Thread *t, jobject result) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and names.
 
+#define CHECKED(Result, Name, parameters) \
+  static Result Name parameters; \
+  JNI_ENTRY_IN("jni_checks", Name, Name) \
+  static Result Name parameters
+
 // ---- The common functions. In C all kinds of reference are one type, so the compiler can pick them out.
 
 #define EACH_OF(X, A, B, C, D, count, ...) EACH_##count(X, A, B, C, D)
@@ -56,7 +61,7 @@ void jni_checks_cross(Thread *t, jobject result) {
 #define ARGUMENT(Type, name) , name
 #define CHECK_ARGUMENT(Type, name) check_reference(env, __func__, _Generic(name, jobject : name, default : NULL));
 #define WRAP(Result, Name, leave, finish, ...) \
-  static Result Name(JNIEnv *env EACH(PARAMETER, __VA_ARGS__)) { \
+  CHECKED(Result, Name, (JNIEnv * env EACH(PARAMETER, __VA_ARGS__))) { \
     check_thread(env, __func__, leave); \
     EACH(CHECK_ARGUMENT, __VA_ARGS__) \
     return finish(unchecked.named.Name(env EACH(ARGUMENT, __VA_ARGS__))); \
@@ -93,17 +98,17 @@ static void check_call(JNIEnv *env, const char *function, jobject target, jmetho
   CLASS(CHECK_ARGUMENT) \
   return finish(unchecked.named.Name##A(env, target CLASS(ARGUMENT), id, taken));
 #define WRAP_CALLS(Name, CLASS, Result, finish) \
-  static Result Name(JNIEnv *env, jobject target CLASS(PARAMETER), jmethodID id, ...) { \
+  CHECKED(Result, Name, (JNIEnv * env, jobject target CLASS(PARAMETER), jmethodID id, ...)) { \
     va_list list; \
     va_start(list, id); \
     FINISH_CALL(Name, CLASS, finish, &list, NULL, va_end(list)) \
   } \
-  static Result Name##V(JNIEnv *env, jobject target CLASS(PARAMETER), jmethodID id, va_list given) { \
+  CHECKED(Result, Name##V, (JNIEnv * env, jobject target CLASS(PARAMETER), jmethodID id, va_list given)) { \
     va_list list; \
     va_copy(list, given); \
     FINISH_CALL(Name, CLASS, finish, &list, NULL, va_end(list)) \
   } \
-  static Result Name##A(JNIEnv *env, jobject target CLASS(PARAMETER), jmethodID id, const jvalue *given) { \
+  CHECKED(Result, Name##A, (JNIEnv * env, jobject target CLASS(PARAMETER), jmethodID id, const jvalue *given)) { \
     FINISH_CALL(Name, CLASS, finish, NULL, given, ) \
   }
 #define WRAP_CALLS_RETURNING(Name, Result, finish) \
@@ -132,12 +137,12 @@ static size_t string_bytes(JNIEnv *env, jstring string, size_t zeros) {
 #define NO_MODE(X)
 #define WITH_MODE(X) X(jint, mode)
 #define WRAP_LOAN(Name, Pointer, leave, size_bytes, MODE, keep_open) \
-  static Pointer Get##Name(JNIEnv *env, jobject object, jboolean *is_copy) { \
+  CHECKED(Pointer, Get##Name, (JNIEnv * env, jobject object, jboolean * is_copy)) { \
     check(env, __func__, leave, object); \
     Pointer real = unchecked.named.Get##Name(env, object, is_copy); \
     return loans_open(env, real, real ? size_bytes : 0, __func__); \
   } \
-  static void Release##Name(JNIEnv *env, jobject object, Pointer pointer MODE(PARAMETER)) { \
+  CHECKED(void, Release##Name, (JNIEnv * env, jobject object, Pointer pointer MODE(PARAMETER))) { \
     check(env, __func__, leave | WITH_EXCEPTION, object); \
     unchecked.named.Release##Name(env, object, loans_close(pointer, __func__, keep_open) MODE(ARGUMENT)); \
   }
@@ -154,7 +159,7 @@ WRAP_LOAN(StringUTFChars, const char *, NO_LEAVE, strlen(real) + 1, NO_MODE, fal
 
 // ---- The ends of references
 
-static void DeleteLocalRef(JNIEnv *env, jobject object) {
+CHECKED(void, DeleteLocalRef, (JNIEnv * env, jobject object)) {
   if (check(env, __func__, WITH_EXCEPTION, object) != JNILocalRefType) {
     if (object)
       mistake_warn(env, "DeleteLocalRef got a global reference");
@@ -175,16 +180,16 @@ static void delete_pooled(JNIEnv *env, const char *function, jobject object) {
   unchecked.named.DeleteGlobalRef(env, object);
 }
 
-static void DeleteGlobalRef(JNIEnv *env, jobject object) { delete_pooled(env, __func__, object); }
-static void DeleteWeakGlobalRef(JNIEnv *env, jweak object) { delete_pooled(env, __func__, object); }
+CHECKED(void, DeleteGlobalRef, (JNIEnv * env, jobject object)) { delete_pooled(env, __func__, object); }
+CHECKED(void, DeleteWeakGlobalRef, (JNIEnv * env, jweak object)) { delete_pooled(env, __func__, object); }
 
 // The frame's end would empty `result` before it is read.
-static jobject PopLocalFrame(JNIEnv *env, jobject result) {
+CHECKED(jobject, PopLocalFrame, (JNIEnv * env, jobject result)) {
   check(env, __func__, WITH_EXCEPTION, result);
   return ADOPTED(unchecked.named.PopLocalFrame(env, unchecked.named.NewLocalRef(env, result)));
 }
 
-static jobjectRefType GetObjectRefType(JNIEnv *env, jobject object) {
+CHECKED(jobjectRefType, GetObjectRefType, (JNIEnv * env, jobject object)) {
   check_thread(env, __func__, NO_LEAVE);
   return check_reference(env, NULL, object);
 }
@@ -201,31 +206,10 @@ static jlong GetStringUTFLengthAsLong(JNIEnv *env, jstring string) {
   return unchecked.newer.get_string_utf_length_as_long(env, string);
 }
 
-#define INSTALL(Name) jni_functions.named.Name = Name;
-#define INSTALL_LOAN(Name) INSTALL(Get##Name) INSTALL(Release##Name)
-#define INSTALL_CALLS(Name) INSTALL(Name) INSTALL(Name##V) INSTALL(Name##A)
-#define INSTALL_CALLS_RETURNING(Name) \
-  INSTALL_CALLS(Call##Name##Method) INSTALL_CALLS(CallNonvirtual##Name##Method) INSTALL_CALLS(CallStatic##Name##Method)
-#define INSTALL_PRIMITIVE(Name, ...) INSTALL_CALLS_RETURNING(Name) INSTALL_LOAN(Name##ArrayElements)
-
 void jni_checks_install(void) {
+  extern const JniEntry __start_jni_checks[], __stop_jni_checks[];
   unchecked = jni_functions;
-#define GIVES(Result, Name, ...) INSTALL(Name)
-#define MAKES(Name, ...) INSTALL(Name)
-#include "vm/jni/checks/functions.def" // NOLINT(readability-duplicate-include): the same table again.
-  JNI_PRIMITIVE_TYPES(INSTALL_PRIMITIVE);
-  INSTALL_CALLS_RETURNING(Object);
-  INSTALL_CALLS_RETURNING(Void);
-  INSTALL_CALLS(NewObject);
-  INSTALL_LOAN(PrimitiveArrayCritical);
-  INSTALL_LOAN(StringCritical);
-  INSTALL_LOAN(StringChars);
-  INSTALL_LOAN(StringUTFChars);
-  INSTALL(DeleteLocalRef);
-  INSTALL(DeleteGlobalRef);
-  INSTALL(DeleteWeakGlobalRef);
-  INSTALL(PopLocalFrame);
-  INSTALL(GetObjectRefType);
+  jni_install_entries(__start_jni_checks, __stop_jni_checks);
   jni_functions.newer.is_virtual_thread = IsVirtualThread;
   jni_functions.newer.get_string_utf_length_as_long = GetStringUTFLengthAsLong;
 }

@@ -101,7 +101,7 @@ static Loan *lend(const void *real, size_t size_bytes, const char *lender) {
 }
 
 static bool is_in_jdk_method(const Thread *t) {
-  const Method *method = mistake_method(t);
+  const Method *method = jni_running_method(t);
   return method && method->holder->trusted;
 }
 

@@ -11,13 +11,8 @@ Lock checks_lock = LOCK_OF_RANK(JNI_CHECKS);
 
 static StringList warnings;
 
-const Method *mistake_method(const Thread *t) {
-  FrameWalker top = frame_walker_start(&t->stack);
-  return frame_walker_next(&top) ? top.method : NULL;
-}
-
 static char *describe_place(const Thread *t) {
-  const Method *method = t ? mistake_method(t) : NULL;
+  const Method *method = t ? jni_running_method(t) : NULL;
   return method ? method_to_text(method) : memory_format("C code outside any native method");
 }
 

@@ -8,9 +8,6 @@ extern JniTable unchecked;
 // Guards all that the checks share among threads.
 extern Lock checks_lock;
 
-// The innermost native method of the calling thread, or NULL.
-const Method *mistake_method(const Thread *t);
-
 // For one that would corrupt memory. The text goes on from the method's name: "it passed ...".
 __attribute__((format(printf, 1, 2))) _Noreturn void mistake_fatal(const char *format, ...);
 

@@ -84,8 +84,7 @@ static bool resolve(Thread *t, ClassFile *file, uint32_t index, Resolver *resolv
   if (!*out) {
     Entry entry = 0;
     if (!resolver(t, file, index, &entry)) {
-      if (!exception_is(t, JDK_LINKAGE_ERROR))
-        return false;
+      TRY(exception_is(t, JDK_LINKAGE_ERROR));
       entry = (Entry)failure_of(file->arena, t->exception, true) | ENTRY_FAILURE;
     }
     *out = set_entry(file, index, entry);

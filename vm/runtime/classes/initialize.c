@@ -11,7 +11,6 @@
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/heap/typed_access.h"
-#include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 #include "vm/runtime/verifier/verifier.h"

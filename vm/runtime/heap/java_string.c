@@ -33,7 +33,7 @@ static bool string_allocate(Thread *t, size_t length, uint8_t coder, Handle out)
 
 static uint8_t *bytes_of(Handle string) { return array_data(field_get_reference(string, JDK_STRING_VALUE)); }
 
-static bool string_from_chars(Thread *t, const uint16_t *chars, size_t length, Handle out) {
+bool string_from_utf16(Thread *t, const uint16_t *chars, size_t length, Handle out) {
   uint16_t all_bits = 0;
   for (size_t i = 0; i < length; i++)
     all_bits |= chars[i];
@@ -46,10 +46,6 @@ static bool string_from_chars(Thread *t, const uint16_t *chars, size_t length, H
     for (size_t i = 0; i < length; i++)
       bytes[i] = (uint8_t)chars[i];
   return true;
-}
-
-bool string_from_utf16(Thread *t, const uint16_t *chars, int32_t length, Handle out) {
-  return string_from_chars(t, chars, (size_t)length, out);
 }
 
 static bool is_ascii(const uint8_t *bytes, size_t size_bytes) {
@@ -81,7 +77,7 @@ bool string_from_utf8(Thread *t, const char *utf8, size_t size_bytes, Handle out
     }
     chars[length++] = (uint16_t)point;
   }
-  return string_from_chars(t, chars, length, out);
+  return string_from_utf16(t, chars, length, out);
 }
 
 bool string_new(Thread *t, const char *utf8, Handle out) { return string_from_utf8(t, utf8, strlen(utf8), out); }

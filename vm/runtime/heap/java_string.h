@@ -7,7 +7,7 @@
 
 MUST_CHECK bool string_new(Thread *t, const char *utf8, Handle out);
 MUST_CHECK bool string_from_utf8(Thread *t, const char *utf8, size_t size_bytes, Handle out);
-MUST_CHECK bool string_from_utf16(Thread *t, const uint16_t *chars, int32_t length, Handle out);
+MUST_CHECK bool string_from_utf16(Thread *t, const uint16_t *chars, size_t length, Handle out);
 
 // The one interned string with these contents. The table holds strings weakly.
 GcRef string_interned(GcRef string);

@@ -21,8 +21,7 @@ bool primitive_widens(BasicType from, BasicType to) {
 
 bool primitive_widen(Primitive *primitive, BasicType to) {
   BasicType from = primitive->type;
-  if (!primitive_widens(from, to))
-    return false;
+  TRY(primitive_widens(from, to));
   if (from == to)
     return true;
   Slot *value = &primitive->value;

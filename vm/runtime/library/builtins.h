@@ -35,7 +35,14 @@ typedef struct {
   static bool name(Thread *t __attribute__((unused)), Slot *arguments __attribute__((unused)), \
                    Slot *result __attribute__((unused)))
 
-// The same for one that returns an object, which its body stores in the handle `out`. It may make more in `scope`.
+// Defines a builtin that only gives an answer, in that member of the Slot.
+#define PURE_BUILTIN(name, member, answer) \
+  BUILTIN(name) { \
+    result->member = answer; \
+    return true; \
+  }
+
+// The signature of one that returns an object, which its body stores in the handle `out`. It may make more in `scope`.
 #define OBJECT_BUILTIN(name) \
   static bool name##_into(Thread *t, Slot *arguments, HandleScope scope, Handle out); \
   BUILTIN(name) { \

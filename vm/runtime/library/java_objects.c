@@ -44,6 +44,13 @@ bool array_of_classes(Thread *t, Class *const *classes, uint32_t count, Handle o
   return true;
 }
 
+bool array_of_handles(Thread *t, JdkClass component, HandleList list, Handle out) {
+  TRY(jdk_array_new(t, component, (int32_t)list.count, out));
+  for (uint32_t i = 0; i < list.count; i++)
+    array_set_reference(out, (int32_t)i, list.items[i]);
+  return true;
+}
+
 bool array_of_symbols(Thread *t, const Symbol *symbols, uint32_t count, Handle out) {
   HANDLE_SCOPE(scope, t);
   Handle string = handle_new(&scope);

@@ -19,6 +19,11 @@ MUST_CHECK bool array_of_bytes(Thread *t, Bytes bytes, Handle out);
 // A Class[] with the mirrors of classes that the caller keeps alive.
 MUST_CHECK bool array_of_classes(Thread *t, Class *const *classes, uint32_t count, Handle out);
 
+typedef LIST_OF(Handle) HandleList;
+
+// An array of that class with the objects.
+MUST_CHECK bool array_of_handles(Thread *t, JdkClass component, HandleList list, Handle out);
+
 // A String[] with the interned strings.
 MUST_CHECK bool array_of_symbols(Thread *t, const Symbol *symbols, uint32_t count, Handle out);
 

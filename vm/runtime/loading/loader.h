@@ -62,9 +62,6 @@ MUST_CHECK bool loader_define_hidden(Thread *t, ClassFile *host, Bytes file, Cla
 // `for (Class *c = loader_first_class(); c; c = c->next)`. The walker must not stop at a safepoint on the way.
 Class *loader_first_class(void);
 
-// The same for loaders.
-Loader *loader_first(void);
-
 // Array and primitive classes do not count.
 typedef struct {
   uint64_t loaded, unloaded;

@@ -3,7 +3,7 @@
 #include "vm/runtime/loading/registry.h"
 
 #include "vm/runtime/classes/mirror.h"
-#include "vm/runtime/heap/object.h"
+#include "vm/runtime/heap/handle.h"
 #include "vm/runtime/loading/constraints.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/throw.h"
@@ -11,7 +11,6 @@
 Registry registry = {.lock = LOCK_OF_RANK(CLASSES)};
 
 Class *loader_first_class(void) { return registry.classes; }
-Loader *loader_first(void) { return registry.loaders; }
 
 ClassCounts loader_class_counts(void) {
   REGISTRY_LOCKED;

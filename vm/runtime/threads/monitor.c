@@ -11,7 +11,6 @@
 
 #include "gc/base/lock.h"
 #include "gc/base/memory.h"
-#include "profiler/recorder.h"
 #include "vm/base/clock.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/threads/park.h"

@@ -7,7 +7,6 @@
 #include "vm/runtime/threads/park.h"
 
 #include "vm/base/clock.h"
-#include "vm/runtime/heap/object.h"
 #include "vm/runtime/throw.h"
 
 #include <linux/futex.h>

@@ -13,8 +13,7 @@ enum { LONGEST_WAIT_MILLIS = 500 };
 
 // They are daemons, and each is of a subclass of Thread that is private to the JDK.
 static bool is_housekeeper(const Thread *thread) {
-  if (!thread->daemon || thread->object == GC_NULL)
-    return false;
+  TRY(thread->daemon && thread->object != GC_NULL);
   const Class *class = class_of(thread->object);
   return class_is_in(class, JDK_REFERENCE_PACKAGE) || class->well_known == JDK_INNOCUOUS_THREAD;
 }

@@ -310,8 +310,7 @@ int thread_spawn(Thread *t, GcRef object, void (*body)(Thread *t)) {
 
 bool thread_start_service(const char *name, void (*body)(Thread *t)) {
   Thread *thread = thread_new(options.stack_bytes);
-  if (!thread)
-    return false;
+  TRY(thread);
   thread->body = body;
   thread->service_name = name;
   thread->daemon = thread->hidden = true;
