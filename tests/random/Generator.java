@@ -1,12 +1,15 @@
+import java.io.IOException;
+import java.io.PrintStream;
 import java.util.Random;
 
 /**
- * Prints the random Java program that a seed stands for. Its methods mix every type, side effects inside expressions,
- * loops, handlers, locks, objects that escape late, and calls small enough to inline on receivers that change as the run goes on. It prints a
- * digest of each method's results, exceptions and their stack traces, which every correct JVM computes alike.
+ * Usage: Generator SEED... Writes the random Java program that each seed stands for, and All.java, which runs them in
+ * turn. A program's methods mix every type, side effects inside expressions, loops, handlers, locks, objects that escape
+ * late, and calls small enough to inline on receivers that change as the run goes on. It prints a digest of each
+ * method's results, exceptions and their stack traces, which every correct JVM computes alike.
  */
 public class Generator {
-    static final int METHODS = 24;
+    static final int METHODS = 8;
 
     static final String FRAME = """
         public class %s {
@@ -167,20 +170,29 @@ public class Generator {
         return text.append('}').toString();
     }
 
-    void print(String name) {
+    void print(String name, PrintStream out) {
         String start = "(int i, long j, float f, double d, Shape o) {\nint k = 3; long m = j; Shape p = o; Pair q = new Pair(i, j, o);\n";
-        System.out.printf(FRAME, name);
-        for (; callable < 6; callable++) System.out.println("static int small" + callable + start + "return " + expression('I', 2) + ";\n}");
+        out.printf(FRAME, name);
+        for (; callable < 6; callable++) out.println("static int small" + callable + start + "return " + expression('I', 2) + ";\n}");
         for (int method = 0; method < METHODS; method++) {
-            System.out.println("static long large" + method + start + block(3) + block(3)
+            out.println("static long large" + method + start + block(3) + block(3)
                 + "return i + 3 * k + 5 * j + 7 * m + Float.hashCode(f) + Double.hashCode(d) + (p == o ? 1 : 0) + q.sum();\n}");
         }
-        System.out.println("public static void main(String[] args) {");
-        for (int method = 0; method < METHODS; method++) System.out.printf("drive(\"large%d\", %s::large%1$d);%n", method, name);
-        System.out.println("}}");
+        out.println("public static void main(String[] args) {");
+        for (int method = 0; method < METHODS; method++) out.printf("drive(\"%s.large%d\", %1$s::large%2$d);%n", name, method);
+        out.println("}}");
     }
 
-    public static void main(String[] args) {
-        new Generator(Long.parseLong(args[0])).print("Random" + args[0]);
+    public static void main(String[] seeds) throws IOException {
+        try (PrintStream all = new PrintStream("All.java")) {
+            all.println("public class All { public static void main(String[] args) {");
+            for (String seed : seeds) {
+                try (PrintStream out = new PrintStream("Random" + seed + ".java")) {
+                    new Generator(Long.parseLong(seed)).print("Random" + seed, out);
+                }
+                all.println("Random" + seed + ".main(args);");
+            }
+            all.println("}}");
+        }
     }
 }

@@ -30,6 +30,11 @@ static State *state_on_entry(Graph *g, const Block *head, uint32_t way_in) {
 
 static bool divides(const Node *node) { return is_arithmetic(node) && !operation_is(node->op, PURE); }
 
+// Null may have a test too, and code behind that which never runs.
+static bool is_safe_to_read(const Loop *loop, const Node *value) {
+  return is_constant(value) ? value->kind != RESULT_REFERENCE : value->tested_in != loop->head;
+}
+
 static bool can_move(const Loop *loop, const Node *node) {
   if (node->op == IR_GUARD ? !loop->state : !is_repeatable(node) || divides(node))
     return false;
@@ -38,7 +43,7 @@ static bool can_move(const Loop *loop, const Node *node) {
     return false;
   bool reads_memory = !is_arithmetic(node) && !(has_test(node) && node->test <= TEST_BELOW);
   for (uint32_t i = 0; i < node->count; i++)
-    if (is_in_loop(node->in[i]->block, loop->head) || (reads_memory && node->in[i]->tested_in == loop->head))
+    if (is_in_loop(node->in[i]->block, loop->head) || (reads_memory && !is_safe_to_read(loop, node->in[i])))
       return false;
   return !is_element || !node->in[0]->length_tested;
 }
