@@ -6,6 +6,7 @@
 #include "vm/base/options.h"
 #include "vm/compiler/builder.h"
 #include "vm/compiler/machine_code.h"
+#include "vm/runtime/classes/constant_pool.h"
 
 enum {
   MAX_INSTRUCTIONS = 12000,
@@ -254,6 +255,47 @@ static void build_receiver_guard(Builder *b) {
   build_branch(b, negate(passes));
 }
 
+// ---- Exceptions
+
+// The thread is no object, so it is stored to as an int, with no barrier.
+static Access pending_exception(BasicType type) { return thread_access(offsetof(Thread, exception), type); }
+
+// This stands for the handler's CATCH, so that no site before it has an exception pending.
+static void go_to_handler(Builder *b, uint32_t target, Node *exception) {
+  const Instruction *catch = &b->flow.instructions[target];
+  ASSERT(catch->operation == DO_CATCH, "a handler starts with something else");
+  Node *covered = b->registers[catch->d];
+  b->registers[catch->d] = exception;
+  go_to(b, b->block, target + 1);
+  b->registers[catch->d] = covered;
+}
+
+// What no handler is known to catch becomes pending, and is left to frames.c.
+static void build_throw(Builder *b, Node *exception, State *state) {
+  const Catch *catches = b->g->code->catches;
+  for (uint32_t i = b->g->code->positions[b->index].first_catch; i != NO_CATCH; i = catches[i].next) {
+    Class *class = catches[i].catch_type ? constant_pool_peek_class(catches[i].file, catches[i].catch_type)
+                                         : jdk_loaded_class(JDK_OBJECT);
+    if (!class)
+      break;
+    Block *others = build_fork(b, negate((Condition){.test = TEST_INSTANCE, .first = exception, .class = class}), 0.5F);
+    go_to_handler(b, catches[i].target, exception);
+    b->block = others;
+  }
+  build_store(b, pending_exception(TYPE_INT), exception);
+  build(b, IR_EXIT, RESULT_NONE, NULL, NULL, NULL)->state = state;
+  b->block = NULL;
+}
+
+void build_catch(Builder *b, Node *call) {
+  call->catches = true;
+  Node *exception = build_load(b, pending_exception(TYPE_REFERENCE));
+  Block *returned = build_fork(b, negate(is_nonzero(b, exception)), 0.99F);
+  build_store(b, pending_exception(TYPE_INT), build_int(b, GC_NULL));
+  build_throw(b, exception, call->state);
+  b->block = returned;
+}
+
 // ---- Switches
 
 static void build_table_switch(Builder *b) {
@@ -366,6 +408,7 @@ static void build_instruction(Builder *b) {
   case DO_GUARD_METHOD: build_receiver_guard(b); return;
   case DO_TABLE_SWITCH:
   case DO_LOOKUP_SWITCH: build_switch(b); return;
+  case DO_THROW: build_throw(b, build_null_check(b, read_a(b)), build_state(b)); return;
   case DO_RETURN:
   case DO_RETURN_VOID: build_return(b); return;
   case DO_INT_DIVIDE:

@@ -62,7 +62,10 @@ static Node *build_with_arguments(Builder *b, IrOperation op, Node *last) {
   node->kills = KILLS_ALL;
   if (b->ip->a > b->g->callee_offset)
     b->g->callee_offset = b->ip->a;
-  return block_insert_before(b->block, NULL, node);
+  block_insert_before(b->block, NULL, node);
+  if (!may_guess(b) && b->g->code->positions[b->index].first_catch != NO_CATCH)
+    build_catch(b, node);
+  return node;
 }
 
 bool leaf_may_fault(const Method *method) {

@@ -79,6 +79,9 @@ Block *build_fork(Builder *b, Condition condition, float share);
 // Joins the current block, which has `value`, with `other`, which has `other_value`. Returns the one that applies.
 Node *build_join(Builder *b, Node *value, Block *other, Node *other_value);
 
+// Follows a call of which an exception has come: goes on where it has returned, and builds the way to the handlers.
+void build_catch(Builder *b, Node *call);
+
 // ---- build_objects.c
 
 typedef struct {

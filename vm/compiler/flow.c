@@ -254,6 +254,8 @@ Flow flow_analyze(const Code *code, Bump *memory) {
     for (uint32_t reg = 0; reg < kept; reg++)
       if (set_has(&flow.points[i].references, reg))
         set_add(&flow.points[i].live, reg);
+    if (flow.instructions[i].operation == DO_CATCH)
+      flow.points[i + 1].merges = true;
     if (operation_is(flow.instructions[i].operation, BRANCHES)) {
       uint32_t target = target_of(&flow, i);
       flow.points[target].merges |= targeted[target] || target == 0 || goes_on(&flow.instructions[target - 1]);

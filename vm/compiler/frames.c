@@ -6,7 +6,7 @@
 // each call.
 //
 // To *dissolve* a frame is to write its values to the registers of its Frame. The interpreter then finishes the method.
-// That is how machine code throws, catches and does all else that it has no instructions for.
+// That is how machine code does all that it has no instructions for.
 #include "gc/barrier.h"
 #include "vm/compiler/machine_code.h"
 #include "vm/interpreter/code_cache.h"
@@ -20,6 +20,7 @@
 #include "vm/runtime/upcalls.h"
 
 enum {
+  SITE_HINTS = 8192,
   SPARE_FRAMES = 8, // A Java stack has so many beyond one for each register, and a bridge takes no register.
   C_STACK_MARGIN_BYTES = 192 << 10, // Left for calls from C, while deeper recursion goes on in the interpreter.
   LARGEST_FRAME_BYTES = (MAX_SLOTS + 2) * sizeof(Slot),
@@ -44,12 +45,18 @@ typedef struct {
   uintptr_t *sp;
 } Activation;
 
+// A hint is the index that a return address had last time. Many share one, so it is only worth a try.
 static Activation activation_at(uintptr_t *sp) {
+  static uint16_t hints[SITE_HINTS];
   MachineCode *machine = code_space_find(sp[-1]);
   uint32_t offset = (uint32_t)(sp[-1] - (uintptr_t)machine->start);
+  uint16_t *hint = &hints[sp[-1] % SITE_HINTS], index = __atomic_load_n(hint, __ATOMIC_RELAXED);
   const Site *site = machine->sites;
+  if (LIKELY(index < machine->site_count && site[index].offset == offset))
+    return (Activation){machine, site + index, sp};
   for (uint32_t count = machine->site_count; count > 1; count -= count / 2)
     site = site[count / 2].offset <= offset ? site + count / 2 : site;
+  __atomic_store_n(hint, (uint16_t)(site - machine->sites), __ATOMIC_RELAXED);
   return (Activation){machine, site, sp};
 }
 
@@ -231,8 +238,15 @@ static Onward go_on(Thread *t, MachineRun *run, uint64_t value) {
     bool must_leave = is_withdrawn(t, run);
     if (LIKELY(!must_leave && !thread_has_exception(t)))
       return (Onward){value, frame->machine - 1};
-    if (must_leave || frame == run->first || code_position(frame->code, frame->ip).first_catch != NO_CATCH ||
-        linking_is_main(frame->code->method)) {
+    if (!must_leave && slow_path_may_catch(frame, t->exception)) {
+      Activation at = activation_at(frame->machine);
+      if (at.site->catches)
+        return (Onward){0, frame->machine - 1};
+      if (at.site->kind != SITE_EXIT && operation_is(frame->ip->operation, NEW_FRAME))
+        compiler_note_failed_guess(at.code, at.site->index);
+      must_leave = true;
+    }
+    if (must_leave || frame == run->first || linking_is_main(frame->code->method)) {
       value = hand_over(t, run, &value);
     } else {
       frame->machine = NULL;
@@ -322,6 +336,8 @@ Onward frames_at_site(Thread *t, uintptr_t *sp) {
   SiteKind kind = at.site->kind;
   if (kind == SITE_COMPLETE && !(t->continuation && t->stack.top->ip->operation == DO_MONITOR_ENTER)) // That may yield.
     return go_on(t, run, complete(t, run, t->stack.top->ip));
+  if (thread_has_exception(t))
+    return go_on(t, run, 0);
   if (kind == SITE_GUESS)
     compiler_note_failed_guess(at.code, at.site->index);
   if (kind == SITE_POLL || (kind == SITE_ENTRY && (uintptr_t)sp >= t->machine.limit)) {

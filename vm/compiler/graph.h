@@ -99,6 +99,7 @@ struct Node {
   bool non_null : 1;  // Its result is never null; in a test, its first input.
   bool is_guess : 1;  // If it often leaves to the interpreter, another compilation can do better.
   bool may_fault : 1; // It may touch a mapped file.
+  bool catches : 1;   // If its call throws, the code goes on with the exception pending.
   bool is_volatile : 1;
   bool floating : 1; // It lives in a floating-point register.
   bool needed : 1;

@@ -20,7 +20,7 @@ enum {
 };
 
 typedef enum __attribute__((packed)) {
-  SITE_EXIT,     // The interpreter takes over, before the instruction.
+  SITE_EXIT,     // The interpreter takes over, before the instruction; unless that has thrown.
   SITE_GUESS,    // The same, because a guess has failed.
   SITE_POLL,     // It goes on after a safepoint.
   SITE_ENTRY,    // The same, unless the stack is full.
@@ -38,6 +38,7 @@ typedef struct {
   uint32_t table;
   uint16_t index; // Of the instruction.
   SiteKind kind;
+  bool catches; // The code after the call looks for an exception.
 } Site;
 
 typedef struct MachineCode {

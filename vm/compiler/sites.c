@@ -57,7 +57,7 @@ void add_site(Generator *e, const Node *node, SiteKind kind, uint32_t ahead_byte
     if (state->bindings[i].value->op == IR_VIRTUAL)
       object_index(&objects, state->bindings[i].value);
   uint32_t table = e->tables.count;
-  Site site = {piece_position(&e->assembler) + ahead_bytes, table, (uint16_t)state->index, kind};
+  Site site = {piece_position(&e->assembler) + ahead_bytes, table, (uint16_t)state->index, kind, node->catches};
   LIST_ADD(&e->sites, (PendingSite){site, e->assembler.piece});
 
   put(e, 0);

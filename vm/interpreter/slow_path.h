@@ -20,3 +20,6 @@ void slow_path_cross(Thread *t);
 // runs, and the object that an instruction allocates.
 MUST_CHECK bool slow_path_find_callee(Thread *t, const Frame *frame, const Slot *arguments, Method **out);
 MUST_CHECK bool slow_path_allocate(Thread *t, const Instruction *ip, const Slot *lengths, Handle out);
+
+// False if no handler of the frame catches the exception, as far as that shows with nothing resolved.
+bool slow_path_may_catch(const Frame *frame, GcRef exception);
