@@ -24,12 +24,20 @@ measure_kernels() { measure_workloads "${1#* }"; }
 measure_unseen() { measure_workloads "$1"; }
 measure_crypto() { measure_workloads "$1"; }
 
-# Warm repeats the program. Its class path and name are the last two words.
-measure_warm() {
-  timed "${vm[@]}" "${program[@]:0:${#program[@]}-2}" "${program[-2]}:$CLASSES/bench/warm" Warm "${WARM:-20}" "${program[-1]}" > /dev/null
+# repeated_by CLASS [ARGUMENT]: has a class of bench/warm run the program, whose class path and name are its last two words.
+repeated_by() { program=("${program[@]:0:${#program[@]}-2}" "${program[-2]}:$CLASSES/bench/warm" "$@" "${program[-1]}"); }
+
+measure_tenfold() (
+  repeated_by Tenfold
+  measure_programs "$1"
+)
+
+measure_warm() (
+  repeated_by Warm "${WARM:-20}"
+  timed "${vm[@]}" "${program[@]}" > /dev/null
   echo "milliseconds for a round, warm|$1|$(< "$scratch/out")"
   : > "$scratch/out"
-}
+)
 measure_warm-small() { WARM=${WARM:-3} measure_warm "$1"; }
 
 # Timed apart from `time`, whose own start would count.

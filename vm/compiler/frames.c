@@ -46,7 +46,7 @@ typedef struct {
 } Activation;
 
 // A hint is the index that a return address had last time. Many share one, so it is only worth a try.
-static Activation activation_at(uintptr_t *sp) {
+static inline Activation activation_at(uintptr_t *sp) {
   static uint16_t hints[SITE_HINTS];
   MachineCode *machine = code_space_find(sp[-1]);
   uint32_t offset = (uint32_t)(sp[-1] - (uintptr_t)machine->start);
@@ -291,6 +291,21 @@ bool compiler_dissolve(Thread *t, const Frame *bottom) {
 
 // ---- What machine code asks for
 
+// One that neither locks, yields nor touches a mapped file needs no run of the interpreter around it.
+static bool is_plain_native(const Thread *t, const Code *code) {
+  return code->instructions->operation == DO_RUN_NATIVE && !t->continuation &&
+         code->method->holder->well_known != JDK_UNSAFE;
+}
+
+static uint64_t call_native(Thread *t, const Code *code, Slot *registers) {
+  java_stack_push(&t->stack, code, registers);
+  t->stack.top->ip = code->instructions;
+  Slot *result = &registers[code->instructions->d];
+  bool has_returned = native_invoke(t, code->instructions->method, registers, result);
+  t->stack.top--;
+  return !has_returned ? 0 : code->instructions->result == RESULT_WIDE ? result->bits : result->ref;
+}
+
 static uint64_t call_interpreted(Thread *t, MachineRun *run, Method *callee) {
   const Frame *frame = t->stack.top;
   Slot *registers = frame->registers + frame->ip->a;
@@ -299,7 +314,10 @@ static uint64_t call_interpreted(Thread *t, MachineRun *run, Method *callee) {
     return throw_stack_overflow(t);
   if (!code && !(slow_path_find_callee(t, frame, t->machine.arguments, &callee) && code_cache_get(t, callee, &code)))
     return 0;
-  memcpy(registers, t->machine.arguments, callee->argument_slots * sizeof(Slot));
+  for (uint32_t i = 0; i < callee->argument_slots; i++) // A wider copy would stall on the stores just made.
+    registers[i].bits = __atomic_load_n(&t->machine.arguments[i].bits, __ATOMIC_RELAXED);
+  if (is_plain_native(t, code))
+    return call_native(t, code, registers);
   java_stack_push(&t->stack, NULL, registers);
   t->stack.top->ip = interpreter_return_to_c;
   java_stack_push(&t->stack, code, registers);

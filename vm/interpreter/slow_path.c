@@ -217,7 +217,8 @@ static const Catch *find_catch(Thread *t, const Frame *frame) {
 bool slow_path_may_catch(const Frame *frame, GcRef exception) {
   const Catch *catches = frame->code->catches;
   for (uint32_t i = code_position(frame->code, frame->ip).first_catch; i != NO_CATCH; i = catches[i].next) {
-    const Class *class = catches[i].catch_type ? constant_pool_peek_class(catches[i].file, catches[i].catch_type) : NULL;
+    const Class *class =
+        catches[i].catch_type ? constant_pool_peek_class(catches[i].file, catches[i].catch_type) : NULL;
     if (!class || class_is_subtype(class_of(exception), class))
       return true;
   }

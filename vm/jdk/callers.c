@@ -4,6 +4,7 @@
 #include "vm/jni/entry.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/reflection.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
 
@@ -12,15 +13,9 @@ static bool extends(const Class *class, JdkClass id) {
   return super && class_is_subtype(class, super);
 }
 
-static bool only_carries_a_call(const Method *method) {
-  return (method->traits & (METHOD_LAMBDA_FORM | METHOD_SIGNATURE_POLYMORPHIC)) ||
-         extends(method->holder, JDK_METHOD_ACCESSOR) ||
-         (method->holder == jdk_loaded_class(JDK_METHOD) && symbol_is(method_name(method), "invoke"));
-}
-
 bool callers_next(FrameWalker *walker) {
   while (frame_walker_next(walker))
-    if (!only_carries_a_call(walker->method))
+    if (!reflection_only_carries_a_call(walker->method))
       return true;
   return false;
 }

@@ -60,3 +60,7 @@ JVM_EXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass class, jlong offs
     return -1;
   return (seconds - offset_seconds) * NANOS_PER_SECOND + now % NANOS_PER_SECOND;
 }
+
+PURE_LEAF(nano_time_adjustment, j, JVM_GetNanoTimeAdjustment(NULL, NULL, arguments[0].j))
+
+LEAVES(vm, RELEASES(17, 25), "jdk/internal/misc/VM", {"getNanoTimeAdjustment", NULL, nano_time_adjustment});

@@ -6,6 +6,7 @@
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
+#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/loading/define.h"
 #include "vm/runtime/threads/park.h"
@@ -49,15 +50,18 @@ BUILTIN(free_memory) {
   return true;
 }
 
-BUILTIN(set_memory) {
+LEAF(set_memory) {
   memset(address_of(&arguments[1]), arguments[6].i, arguments[4].j);
   return true;
 }
 
-BUILTIN(copy_memory) {
+LEAF(copy_memory) {
   memmove(address_of(&arguments[4]), address_of(&arguments[1]), arguments[7].j);
   return true;
 }
+
+LEAVES(memory, RELEASES(17, 25), "jdk/internal/misc/Unsafe", {"setMemory0", NULL, set_memory},
+       {"copyMemory0", NULL, copy_memory});
 
 BUILTIN(copy_swap_memory) {
   size_t size_bytes = arguments[7].j, element_bytes = arguments[9].j;
@@ -186,14 +190,14 @@ BUILTIN(get_load_average) {
 
 BUILTINS(unsafe, "jdk/internal/misc/Unsafe", {"registerNatives", NULL, register_natives},
          {"allocateMemory0", NULL, allocate_memory}, {"reallocateMemory0", NULL, reallocate_memory},
-         {"freeMemory0", NULL, free_memory}, {"setMemory0", NULL, set_memory}, {"copyMemory0", NULL, copy_memory},
-         {"copySwapMemory0", NULL, copy_swap_memory}, {"objectFieldOffset0", NULL, object_field_offset},
-         {"objectFieldOffset1", NULL, named_field_offset}, {"staticFieldOffset0", NULL, static_field_offset},
-         {"staticFieldBase0", NULL, static_field_base}, {"arrayBaseOffset0", NULL, array_base_offset},
-         {"arrayIndexScale0", NULL, array_index_scale}, {"shouldBeInitialized0", NULL, should_be_initialized},
-         {"ensureClassInitialized0", NULL, ensure_initialized}, {"allocateInstance", NULL, allocate_instance},
-         {"defineClass0", NULL, define_from_array}, {"throwException", NULL, throw_exception}, {"park", NULL, park},
-         {"unpark", NULL, unpark}, {"getLoadAverage0", NULL, get_load_average});
+         {"freeMemory0", NULL, free_memory}, {"copySwapMemory0", NULL, copy_swap_memory},
+         {"objectFieldOffset0", NULL, object_field_offset}, {"objectFieldOffset1", NULL, named_field_offset},
+         {"staticFieldOffset0", NULL, static_field_offset}, {"staticFieldBase0", NULL, static_field_base},
+         {"arrayBaseOffset0", NULL, array_base_offset}, {"arrayIndexScale0", NULL, array_index_scale},
+         {"shouldBeInitialized0", NULL, should_be_initialized}, {"ensureClassInitialized0", NULL, ensure_initialized},
+         {"allocateInstance", NULL, allocate_instance}, {"defineClass0", NULL, define_from_array},
+         {"throwException", NULL, throw_exception}, {"park", NULL, park}, {"unpark", NULL, unpark},
+         {"getLoadAverage0", NULL, get_load_average});
 
 // ---- ScopedMemoryAccess
 

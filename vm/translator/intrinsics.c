@@ -1,4 +1,5 @@
 // Methods of the class library that optimised code does not call, because an instruction or two does the same.
+#include "vm/runtime/library/reflection.h"
 #include "vm/translator/translator.h"
 
 typedef struct Intrinsic Intrinsic;
@@ -72,6 +73,17 @@ static bool is_instance(Translator *x, const Intrinsic *intrinsic) {
   operand_duplicate(x, 1, 1);
   x->top -= 2;
   translate_instance_of(x, class);
+  return true;
+}
+
+// The caller of a method that has been inlined is known.
+static bool get_caller_class(Translator *x, const Intrinsic *intrinsic) {
+  (void)intrinsic;
+  const Activation *caller = x->activation->caller;
+  while (caller && reflection_only_carries_a_call(caller->method))
+    caller = caller->caller;
+  TRY(caller && x->activation->method->traits & METHOD_CALLER_SENSITIVE);
+  push_mirror(x, caller->method->holder);
   return true;
 }
 

@@ -4,6 +4,8 @@
 // leaves take only the common case and leave mixed codings to Java.
 #include "vm/jdk/leaves/text.h"
 
+#include <sys/param.h>
+
 static size_t size_of(StringView text) { return (size_t)text.length << !text.latin1; }
 
 // ---- String
@@ -145,25 +147,17 @@ LEAF(index_of_text) {
   return true;
 }
 
-// newString(byte[] value, int start, int length)
-LEAF(new_string) {
-  return arguments[2].i > 0 && array_has_range(arguments[0].ref, arguments[1].i, arguments[2].i) &&
-         leaf_return_string(result, text_try_new_value(string_view_slice(text_of_array(arguments[0].ref, true),
-                                                                         arguments[1].i, arguments[2].i)));
-}
-
 // replace(byte[] value, char old, char new) gives null if there is nothing to replace.
 LEAF(replace_char) {
   if (arguments[0].ref == GC_NULL)
     return false;
   StringView text = text_of_array(arguments[0].ref, true);
   int32_t old = arguments[1].i, replacement = arguments[2].i;
-  if ((old | replacement) > UINT8_MAX)
-    return false;
-  if (!memchr(text.bytes, old, text.length)) {
+  if (old > UINT8_MAX || !memchr(text.bytes, old, text.length)) {
     result->ref = GC_NULL;
     return true;
   }
+  TRY(replacement <= UINT8_MAX);
   GcRef value = text_try_new_value(text);
   for (int32_t i = 0; value != GC_NULL && i < text.length; i++)
     array_bytes(value)[i] = text.bytes[i] == old ? replacement : text.bytes[i];
@@ -173,20 +167,31 @@ LEAF(replace_char) {
 LEAVES(to_the_end, RELEASES(17, 17), "java/lang/StringLatin1", {"indexOf", "([BII)I", index_of_char});
 LEAVES(in_range, RELEASES(21, 25), "java/lang/StringLatin1", {"indexOf", "([BIII)I", index_of_char_before});
 LEAVES(latin1, RELEASES(17, 25), "java/lang/StringLatin1", {"lastIndexOf", "([BII)I", last_index_of_char},
-       {"indexOf", "([BI[BII)I", index_of_text}, {"replace", "([BCC)Ljava/lang/String;", replace_char},
-       {"newString", "([BII)Ljava/lang/String;", new_string});
+       {"indexOf", "([BI[BII)I", index_of_text}, {"replace", "([BCC)Ljava/lang/String;", replace_char});
 
 // ---- StringBuilder
 
-// Appends if the builder has the room and a wide enough coding, and returns the builder.
+// Gives the builder room for `count` characters, and at least twice what it had and two more, as Java would.
+static GcRef grow(Handle builder, GcRef old, int64_t count, bool latin1) {
+  int64_t size_bytes = MAX(count << !latin1, 2 * (int64_t)gc_array_length(old) + (2 << !latin1));
+  GcRef value = size_bytes <= INT32_MAX ? leaf_try_new_array(class_of(old), (int32_t)size_bytes) : GC_NULL;
+  if (value != GC_NULL) {
+    memcpy(array_bytes(value), array_bytes(old), gc_array_length(old));
+    gc_store(jdk_field_address(handle_get(builder), JDK_BUILDER_VALUE), value);
+  }
+  return value;
+}
+
+// Appends if the builder has a wide enough coding, and returns the builder.
 static inline bool append(const Slot *arguments, Slot *result, StringView text) {
   Handle builder = {(GcRef *)&arguments[0].ref};
   GcRef value = field_get_reference(builder, JDK_BUILDER_VALUE);
   bool latin1 = !field_get_boolean(builder, JDK_BUILDER_CODER);
   int32_t count = field_get_int(builder, JDK_BUILDER_COUNT);
-  if (value == GC_NULL || latin1 > text.latin1 ||
-      (int64_t)(uint32_t)count + text.length > gc_array_length(value) >> !latin1)
-    return false;
+  int64_t new_count = (int64_t)(uint32_t)count + text.length;
+  TRY(value != GC_NULL && latin1 <= text.latin1);
+  if (UNLIKELY(new_count > gc_array_length(value) >> !latin1))
+    TRY((value = grow(builder, value, new_count, latin1)) != GC_NULL);
   text_copy(array_bytes(value), count, latin1, text);
   field_set_int(builder, JDK_BUILDER_COUNT, count + text.length);
   result->ref = arguments[0].ref;

@@ -118,3 +118,10 @@ bool reflection_field_new(Thread *t, Field *field, Handle out) {
                        reflection_signature(holder->file, field_attribute(field, "Signature"))));
   return field_set_bytes(t, out, JDK_FIELD_ANNOTATIONS, field_attribute(field, ANNOTATIONS));
 }
+
+bool reflection_only_carries_a_call(const Method *method) {
+  const Class *accessor = jdk_loaded_class(JDK_METHOD_ACCESSOR);
+  return (method->traits & (METHOD_LAMBDA_FORM | METHOD_SIGNATURE_POLYMORPHIC)) ||
+         (accessor && class_is_subtype(method->holder, accessor)) ||
+         (method->holder == jdk_loaded_class(JDK_METHOD) && symbol_is(method_name(method), "invoke"));
+}

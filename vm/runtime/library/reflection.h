@@ -35,3 +35,6 @@ Bytes reflection_record_attribute(const Class *class);
 
 // The text of a Signature attribute of `class` or of one of its members; none if it is absent.
 Symbol reflection_signature(const ClassFile *file, Bytes attribute);
+
+// Whether the method is one of reflection or of a method handle, and so does not count as anybody's caller.
+bool reflection_only_carries_a_call(const Method *method);
