@@ -215,8 +215,8 @@ static uint64_t interpret(Thread *t, MachineRun *run, Frame *bridge) {
 // Has the interpreter finish the top frame, and returns its result.
 static uint64_t hand_over(Thread *t, MachineRun *run, const uint64_t *result) {
   Frame *frame = t->stack.top;
-  run->withdrawn = run->withdrawn == frame ? NULL : run->withdrawn;
   dissolve(t, run, result);
+  run->withdrawn = run->withdrawn == frame ? NULL : run->withdrawn;
   run->has_left = frame == run->first;
   return run->has_left ? 0 : interpret(t, run, frame);
 }
