@@ -311,7 +311,7 @@ static inline void prefetch_marks(const Walker *self, const HeapObject *object, 
 
 static void visit_batch(Walker *self, uint32_t count) {
   WalkEntry entries[HEAP_READ_BATCH];
-  HeapRef refs[HEAP_READ_BATCH];
+  HeapRef refs[HEAP_READ_BATCH] = {0};
   HeapObject objects[HEAP_READ_BATCH];
   Kind *kinds[HEAP_READ_BATCH];
   for (uint32_t i = 0; i < count; i++)

@@ -24,8 +24,9 @@ static Lock lock = LOCK_OF_RANK(CODE_SPACE);
 static uint8_t *space(void) { return room + -(uintptr_t)room % PAGE_BYTES; }
 static uint32_t units_of(const MachineCode *machine) { return machine->size_bytes / UNIT_BYTES + 1; }
 
-// While it is writable, the room counts against `ulimit -d`, used or not.
-__attribute__((constructor)) static void close_room(void) { mprotect(space(), SPACE_BYTES, PROT_NONE); }
+// While it is writable, the room counts against `ulimit -d`, used or not. It stays readable for whatever scans a
+// process's data for pointers, as LeakSanitizer does.
+__attribute__((constructor)) static void close_room(void) { mprotect(space(), SPACE_BYTES, PROT_READ); }
 
 const uint8_t *code_space_take(MachineCode *machine) {
   lock_take(&lock);
