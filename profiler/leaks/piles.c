@@ -181,10 +181,25 @@ static bool is_on_stack(const Place *place) {
   return place->depth == 1 && place->thread != 0;
 }
 
+static double on_the_way_to(const Search *search, const Pile *pile) {
+  const Sample *typical = evidence_typical(pile->evidence, 0);
+  const Evidence *all = &search->inquiry->evidence;
+  double weight = 0;
+  for (size_t i = all->count; typical && typical->stack && i-- > 0;) {
+    if (all->items[i]->stack != typical->stack)
+      continue;
+    if (piles_pile_of(all->items[i]->place) == pile)
+      return weight;
+    weight += (double)all->items[i]->weight_bytes;
+  }
+  return 0;
+}
+
 Verdict piles_judge(Search *search, const Pile *pile) {
   const Place *place = pile->place;
   Case it = {.evidence = pile->evidence,
              .bounds = search->bounds,
+             .on_the_way = on_the_way_to(search, pile),
              .is_one_buffer = place->total.held.objects <= BUFFER_OBJECTS * place_owners(place),
              .is_in_use = piles_is_in_use(search, pile)};
   return search_judge(search, search->history, pile->sizes, it, is_on_stack(place));

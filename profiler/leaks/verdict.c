@@ -72,8 +72,10 @@ static bool is_not_slowing(const Curve *curve, double from, const double parts[P
          parts[2] + parts[3] >= pow(LEAST_LATE_OVER_EARLY, fmin(1, span / life)) * (parts[0] + parts[1]);
 }
 
-static bool has_fallen_silent(const Curve *curve, double from) {
-  return curve_silence(curve, from) > fmax((curve_end(curve) - from) / 10, 1.25 * curve_longest_pause(curve, from));
+// An item may spend a while elsewhere before it joins the holder, as a pool's chunk does until it is full.
+static bool has_fallen_silent(const Case *it, double from, double total) {
+  double span = curve_end(it->curve) - from, delay = span * fmin(it->on_the_way / total, 1.0 / PARTS);
+  return curve_silence(it->curve, from) - delay > fmax(span / 10, 1.25 * curve_longest_pause(it->curve, from));
 }
 
 // A cache that has just reached its bound gains less than it did, and drops what it never did.
@@ -105,7 +107,7 @@ static bool keeps_gaining_since(const Case *it, double from) {
     parts[i] = curve_gain(curve, from + span * i / PARTS, from + span * (i + 1) / PARTS);
   return total > it->bounds.leak / 8 && gains_in_every_part(parts, total) &&
          is_not_slowing(curve, from, parts, total) && outweighs_its_swings(it, from, total) &&
-         curve_longest_guess(curve, from) <= span / 2 && !has_fallen_silent(curve, from) &&
+         curve_longest_guess(curve, from) <= span / 2 && !has_fallen_silent(it, from, total) &&
          !has_begun_to_drop(it, from, parts, total);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
   Bounds bounds;
   double startup_end_at;
   double least_span;  // Growth that has gone on for less may be the program's last piece of work.
+  double on_the_way;  // What the line that fills it has made since, and something else still holds.
   bool is_one_buffer; // It grows by being replaced.
   bool is_in_use;     // Since it last gained, its entries have been seen to work.
 } Case;

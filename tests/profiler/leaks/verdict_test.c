@@ -144,3 +144,13 @@ Test(verdict, between_moments) {
   cr_assert_eq(COMPARE(100, 200, 200).kind, VERDICT_UNDECIDED);
   cr_assert(COMPARE(100, 108).minor);
 }
+
+static double delayed_stairs(double time, double steps) { return fmin(1, ceil(time * (steps + 0.8)) / steps); }
+
+Test(verdict, a_holder_whose_next_item_is_on_the_way_has_not_stopped) {
+  Scene scene = {delayed_stairs, 8, .size_bytes = 4e7, .run_bytes = 4e9};
+  Case it = curves_generate(scene)->it;
+  cr_assert_eq(verdict_reach(&it).kind, VERDICT_UNDECIDED);
+  it.on_the_way = scene.size_bytes / scene.parameter;
+  cr_assert_eq(verdict_reach(&it).kind, VERDICT_GROWING);
+}
