@@ -40,11 +40,10 @@ measure_warm() (
 )
 measure_warm-small() { WARM=${WARM:-3} measure_warm "$1"; }
 
-# Timed apart from `time`, whose own start would count.
+# Timed by hyperfine, since a fork of this shell or the start of `time` would be a large part of the figure.
 measure_startup() {
-  local millis
-  millis=$(timed "${vm[@]}" "${program[@]}")
-  echo "milliseconds, whole process|$1|$millis"
+  hyperfine --shell none --runs 1 --export-csv "$scratch/times" "$(printf '%q ' "${vm[@]}" "${program[@]}")" > /dev/null
+  awk -F, -v row="$1" 'END { print "milliseconds, whole process|" row "|" $NF * 1000 }' "$scratch/times"
   measure_programs "$1" | grep ^peak
 }
 

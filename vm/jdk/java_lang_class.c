@@ -177,6 +177,7 @@ LEAF(get_superclass) {
 
 LEAVES(kind, RELEASES(17, 21), "java/lang/Class", {"isInterface", NULL, is_interface}, {"isArray", NULL, is_array},
        {"isPrimitive", NULL, is_primitive}, {"getModifiers", NULL, get_modifiers});
+LEAVES(flags, RELEASES(21, 25), "java/lang/Class", {"getClassAccessFlagsRaw0", NULL, get_access_flags});
 LEAVES(class, RELEASES(17, 25), "java/lang/Class", {"isHidden", NULL, is_hidden}, {"isRecord0", NULL, is_record},
        {"isInstance", NULL, is_instance}, {"cast", NULL, cast}, {"isAssignableFrom", NULL, is_assignable_from},
        {"getSuperclass", NULL, get_superclass});

@@ -214,12 +214,3 @@ BUILTINS(natives, "java/lang/invoke/MethodHandleNatives", {"registerNatives", NU
          {"setCallSiteTargetVolatile", NULL, set_call_site_target}, {"getNamedCon", NULL, builtin_nothing});
 BUILTINS_IN(context, RELEASES(17, 17), "java/lang/invoke/MethodHandleNatives",
             {"clearCallSiteContext", NULL, builtin_nothing});
-
-// A call site never runs these natives, so the caller is reflection or JNI.
-BUILTIN(refuse_reflective_call) {
-  return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "MethodHandle.%.*s cannot be invoked reflectively",
-                   SYMBOL_ARGS(method_name(jni_running_method(t))));
-}
-
-BUILTINS(handle, "java/lang/invoke/MethodHandle", {"invoke", NULL, refuse_reflective_call},
-         {"invokeExact", NULL, refuse_reflective_call});

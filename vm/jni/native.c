@@ -15,6 +15,7 @@
 #include "vm/jni/libraries.h"
 #include "vm/jni/pins.h"
 #include "vm/runtime/library/builtins.h"
+#include "vm/runtime/library/leaves.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 
@@ -88,6 +89,8 @@ static NativeBinding *binding_of(Method *method) {
 }
 
 void native_register(Method *method, void *function) {
+  ASSERT(function != jni_refuse || binding_of(method)->builtin || leaf_find(method), "nothing serves %s.%.*s",
+         method->holder->binary_name, SYMBOL_ARGS(method_name(method)));
   *(options.check_jni ? &binding_of(method)->checked : &binding_of(method)->function) = function;
 }
 
@@ -121,6 +124,9 @@ static bool find_symbol(Thread *t, Method *method, Symbol name, void **function)
 }
 
 static bool find_function(Thread *t, Method *method, void **function) {
+  if (method->traits & METHOD_SIGNATURE_POLYMORPHIC) // A call site never runs one, so the caller is reflection or JNI.
+    return throw_new(t, JDK_UNSUPPORTED_OPERATION_EXCEPTION, "%s.%.*s cannot be invoked reflectively",
+                     strrchr(method->holder->binary_name, '.') + 1, SYMBOL_ARGS(method_name(method)));
   const Method *wrapper = agents_wrapper_of(method);
   TRY(find_symbol(t, method, method_name(method), function));
   TRY(*function || !wrapper || find_symbol(t, method, method_name(wrapper), function));
