@@ -262,6 +262,8 @@ void gc_blocks_zero(GcRun run) {
 void gc_blocks_prefault(size_t count) {
   lock_take(&blocks.lock);
   count = gc_min(gc_less(count, blocks.resident_blocks), PREFAULT_BLOCKS);
+  if (count > 0)
+    commit(gc_min(blocks.high_water + count, blocks.reserved.end));
   for (GcBlock block = blocks.lowest_free; count > 0; count--) {
     const Memory *found = memchr(&memory_of[block], MEMORY_NONE, gc_less(blocks.committed_end, block));
     if (found == NULL)

@@ -160,12 +160,22 @@ static bool take_work(GcStack *work) {
   }
 }
 
+// It stays true until the caller gives work away, which it cannot while it follows a list.
+static bool is_alone(void) {
+  lock_pool();
+  bool alone = pool.busy == 1 && gc_stack_is_empty(&pool.items);
+  unlock_pool();
+  return alone;
+}
+
 static void drain_together(GcWorker *worker) {
   for (bool has_work = worker->index == 0; has_work || take_work(&worker->work); has_work = false) {
     while (!gc_stack_is_empty(&worker->work)) {
-      if (atomic_load_explicit(&pool.wanted, memory_order_relaxed) && gc_stack_count(&worker->work) > 1)
+      bool wanted = atomic_load_explicit(&pool.wanted, memory_order_relaxed);
+      bool gives = wanted && gc_stack_count(&worker->work) > 1;
+      if (gives)
         give_half(&worker->work);
-      pool.step(worker, true);
+      pool.step(worker, gives || !wanted || !is_alone());
     }
     pool.busy--;
   }
