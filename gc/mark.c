@@ -167,6 +167,27 @@ GC_NOINLINE size_t sweep(GcWorker *worker, size_t start) {
   return count;
 }
 
+GC_INLINE void visit(GcWorker *worker, GcRef object, GcLayout *layout, size_t words, bool shared) {
+  uint64_t before = set_bits(&gc_marks.bitmap[object / GC_CHUNK_WORDS], first_chunk_bits(object, words), shared);
+  if ((before >> object % GC_CHUNK_WORDS & 1) == 0)
+    scan(worker, object, layout, words);
+}
+
+// In a linked list there is nothing to do while a node is fetched. So for as long as the only work is another instance
+// of one type, the way to the next does not wait for the queue, a header or a layout. Returns what is `left`.
+GC_NOINLINE size_t follow_list(GcWorker *worker, GcTypeId id, size_t left, bool shared) {
+  GcLayout *layout = &gc_layouts[id];
+  size_t words = layout->size_bytes / GC_ALIGNMENT_BYTES;
+  for (GcStack *work = &worker->work; left > 0 && gc_stack_count(work) == 1; left--) {
+    GcRef next = (GcRef)(*work->base >> 32);
+    if (*work->base != object_item(next) || gc_type_id(next) != id)
+      break;
+    work->top = work->base;
+    visit(worker, next, layout, words, shared);
+  }
+  return left;
+}
+
 GC_INLINE void step_with(GcWorker *worker, bool shared) {
   GcFetchQueue queue = {0};
   size_t left = GC_STEP_ITEMS; // Slices count too, or one worker would keep all of a long and empty array.
@@ -190,10 +211,9 @@ GC_INLINE void step_with(GcWorker *worker, bool shared) {
       return;
     GcRef object = gc_fetch_queue_take(&queue);
     GcLayout *layout = layout_of(object);
-    size_t words = gc_layout_size_bytes(layout, object) / GC_ALIGNMENT_BYTES;
-    uint64_t before = set_bits(&gc_marks.bitmap[object / GC_CHUNK_WORDS], first_chunk_bits(object, words), shared);
-    if ((before >> object % GC_CHUNK_WORDS & 1) == 0)
-      scan(worker, object, layout, words);
+    visit(worker, object, layout, gc_layout_size_bytes(layout, object) / GC_ALIGNMENT_BYTES, shared);
+    if (UNLIKELY(gc_fetch_queue_is_empty(&queue)) && layout->size_bytes != 0)
+      left = follow_list(worker, gc_type_id(object), left, shared);
   }
 }
 
