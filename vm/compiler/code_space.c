@@ -9,40 +9,37 @@
 #include <sys/mman.h>
 
 enum {
-  SPACE_BYTES = 128 << 20,
   PAGE_BYTES = 4096,
-  UNIT_BYTES = 128,
-  UNIT_COUNT = SPACE_BYTES / UNIT_BYTES,
+  UNIT_COUNT = CODE_SPACE_BYTES / CODE_UNIT_BYTES,
 };
 
-static uint8_t room[SPACE_BYTES + PAGE_BYTES];
-static MachineCode *owners[UNIT_COUNT];
+uint8_t code_space[CODE_SPACE_BYTES] __attribute__((aligned(PAGE_BYTES)));
+MachineCode *code_space_owners[UNIT_COUNT];
 static uint32_t cursor; // The search for free units goes on from here.
 static enum { UNMAPPED, MAPPED, REFUSED } state;
 static Lock lock = LOCK_OF_RANK(CODE_SPACE);
 
-static uint8_t *space(void) { return room + -(uintptr_t)room % PAGE_BYTES; }
-static uint32_t units_of(const MachineCode *machine) { return machine->size_bytes / UNIT_BYTES + 1; }
+static uint32_t units_of(const MachineCode *machine) { return machine->size_bytes / CODE_UNIT_BYTES + 1; }
 
-// While it is writable, the room counts against `ulimit -d`, used or not. It stays readable for whatever scans a
+// While it is writable, the space counts against `ulimit -d`, used or not. It stays readable for whatever scans a
 // process's data for pointers, as LeakSanitizer does.
-__attribute__((constructor)) static void close_room(void) { mprotect(space(), SPACE_BYTES, PROT_READ); }
+__attribute__((constructor)) static void close_space(void) { mprotect(code_space, CODE_SPACE_BYTES, PROT_READ); }
 
 const uint8_t *code_space_take(MachineCode *machine) {
   lock_take(&lock);
   if (state == UNMAPPED)
-    state = mmap(space(), SPACE_BYTES, PROT_READ | PROT_EXEC, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE,
-                 -1, 0) == MAP_FAILED
+    state = mmap(code_space, CODE_SPACE_BYTES, PROT_READ | PROT_EXEC,
+                 MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0) == MAP_FAILED
                 ? REFUSED
                 : MAPPED;
   uint32_t wanted = units_of(machine), found = 0, end = cursor;
   for (; state == MAPPED && found < wanted && end < UNIT_COUNT; end++)
-    found = owners[end] ? 0 : found + 1;
+    found = code_space_owners[end] ? 0 : found + 1;
   for (uint32_t i = 0; found == wanted && i < wanted; i++)
-    owners[end - 1 - i] = machine;
+    code_space_owners[end - 1 - i] = machine;
   cursor = found == wanted ? end : 0;
   lock_release(&lock);
-  return found == wanted ? space() + (size_t)(end - wanted) * UNIT_BYTES : NULL;
+  return found == wanted ? code_space + (size_t)(end - wanted) * CODE_UNIT_BYTES : NULL;
 }
 
 bool code_space_write(const MachineCode *machine, const uint8_t *bytes) {
@@ -58,14 +55,9 @@ bool code_space_write(const MachineCode *machine, const uint8_t *bytes) {
 }
 
 void code_space_free(const MachineCode *machine) {
-  uint32_t first = (uint32_t)((machine->start - space()) / UNIT_BYTES);
+  uint32_t first = (uint32_t)((machine->start - code_space) / CODE_UNIT_BYTES);
   lock_take(&lock);
-  memset(&owners[first], 0, units_of(machine) * sizeof(MachineCode *));
+  memset(&code_space_owners[first], 0, units_of(machine) * sizeof(MachineCode *));
   cursor = first < cursor ? first : cursor;
   lock_release(&lock);
-}
-
-MachineCode *code_space_find(uintptr_t address) {
-  uintptr_t offset = address - (uintptr_t)space();
-  return offset < SPACE_BYTES ? owners[offset / UNIT_BYTES] : NULL;
 }

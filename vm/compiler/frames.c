@@ -68,7 +68,7 @@ static void unmark_from(Frame *frame) {
 }
 
 // On the way out, the word for each frame's Frame is lent to point back at its callee.
-static Activation publish(Thread *t, uintptr_t *sp) {
+__attribute__((noinline)) static void publish_new(Thread *t, uintptr_t *sp) {
   MachineRun *run = t->machine.run;
   uintptr_t *callee = NULL, *word;
   while (!*(word = sp + code_space_find(sp[-1])->slot_count) && word[1] != (uintptr_t)stub_entered) {
@@ -95,6 +95,16 @@ static Activation publish(Thread *t, uintptr_t *sp) {
   }
   t->stack.top = frame;
   unmark_from(frame + 1);
+}
+
+// A loop that calls the runtime finds its frame published, and has only to move it on.
+__attribute__((always_inline)) static inline Activation publish(Thread *t, uintptr_t *sp) {
+  Activation at = activation_at(sp);
+  Frame *frame = (Frame *)sp[at.code->slot_count];
+  if (frame == t->stack.top)
+    frame->ip = &frame->code->instructions[at.site->index];
+  else
+    publish_new(t, sp);
   return at;
 }
 
@@ -222,7 +232,7 @@ static uint64_t hand_over(Thread *t, MachineRun *run, const uint64_t *result) {
 }
 
 // Code that is withdrawn must not be returned to, so the frames above it cannot stay either.
-static bool is_withdrawn(const Thread *t, MachineRun *run) {
+static inline bool is_withdrawn(const Thread *t, MachineRun *run) {
   if (UNLIKELY(run->withdrawals != compiler_withdrawals)) {
     run->withdrawals = compiler_withdrawals;
     for (Frame *frame = t->stack.top; frame >= run->first; frame--)
@@ -232,7 +242,7 @@ static bool is_withdrawn(const Thread *t, MachineRun *run) {
 }
 
 // The instruction of the top frame has given `value`, or thrown.
-static Onward go_on(Thread *t, MachineRun *run, uint64_t value) {
+__attribute__((noinline)) static Onward go_on(Thread *t, MachineRun *run, uint64_t value) {
   while (!run->has_left) {
     Frame *frame = t->stack.top;
     bool must_leave = is_withdrawn(t, run);
@@ -297,7 +307,7 @@ static bool is_plain_native(const Thread *t, const Code *code) {
          code->method->holder->well_known != JDK_UNSAFE;
 }
 
-static uint64_t call_native(Thread *t, const Code *code, Slot *registers) {
+static inline uint64_t call_native(Thread *t, const Code *code, Slot *registers) {
   java_stack_push(&t->stack, code, registers);
   t->stack.top->ip = code->instructions;
   Slot *result = &registers[code->instructions->d];
@@ -306,7 +316,15 @@ static uint64_t call_native(Thread *t, const Code *code, Slot *registers) {
   return !has_returned ? 0 : code->instructions->result == RESULT_WIDE ? result->bits : result->ref;
 }
 
-static uint64_t call_interpreted(Thread *t, MachineRun *run, Method *callee) {
+__attribute__((noinline)) static uint64_t call_bytecode(Thread *t, MachineRun *run, const Code *code, Slot *registers) {
+  java_stack_push(&t->stack, NULL, registers);
+  t->stack.top->ip = interpreter_return_to_c;
+  java_stack_push(&t->stack, code, registers);
+  t->stack.top->ip = code->instructions;
+  return interpret(t, run, t->stack.top - 1);
+}
+
+__attribute__((always_inline)) static inline uint64_t call_interpreted(Thread *t, MachineRun *run, Method *callee) {
   const Frame *frame = t->stack.top;
   Slot *registers = frame->registers + frame->ip->a;
   const Code *code = atomic_load_explicit(&callee->code, memory_order_acquire);
@@ -316,13 +334,7 @@ static uint64_t call_interpreted(Thread *t, MachineRun *run, Method *callee) {
     return 0;
   for (uint32_t i = 0; i < callee->argument_slots; i++) // A wider copy would stall on the stores just made.
     registers[i].bits = __atomic_load_n(&t->machine.arguments[i].bits, __ATOMIC_RELAXED);
-  if (is_plain_native(t, code))
-    return call_native(t, code, registers);
-  java_stack_push(&t->stack, NULL, registers);
-  t->stack.top->ip = interpreter_return_to_c;
-  java_stack_push(&t->stack, code, registers);
-  t->stack.top->ip = code->instructions;
-  return interpret(t, run, t->stack.top - 1);
+  return is_plain_native(t, code) ? call_native(t, code, registers) : call_bytecode(t, run, code, registers);
 }
 
 Onward frames_call(Thread *t, uintptr_t *sp, Method *callee) {
@@ -330,7 +342,9 @@ Onward frames_call(Thread *t, uintptr_t *sp, Method *callee) {
     __atomic_store_n(&callee->entry, stub_leaf, __ATOMIC_RELAXED);
   MachineRun *run = t->machine.run;
   publish(t, sp);
-  return go_on(t, run, call_interpreted(t, run, callee));
+  uint64_t value = call_interpreted(t, run, callee);
+  bool is_calm = !run->has_left && !run->withdrawn && run->withdrawals == compiler_withdrawals;
+  return LIKELY(is_calm && !thread_has_exception(t)) ? (Onward){value, sp - 1} : go_on(t, run, value);
 }
 
 static uint64_t complete(Thread *t, MachineRun *run, const Instruction *ip) {

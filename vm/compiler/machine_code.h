@@ -58,13 +58,20 @@ typedef struct MachineCode {
 
 // ---- code_space.c: the memory that holds machine code. It is never writable at the address where it runs.
 
+enum { CODE_SPACE_BYTES = 128 << 20, CODE_UNIT_BYTES = 128 };
+extern __attribute__((visibility("hidden"))) uint8_t code_space[];
+extern __attribute__((visibility("hidden"))) MachineCode *code_space_owners[]; // By unit.
+
 // Room for the code's `size_bytes`, or NULL if the space is full or the system forbids generated code.
 const uint8_t *code_space_take(MachineCode *machine);
 bool code_space_write(const MachineCode *machine, const uint8_t *bytes);
 void code_space_free(const MachineCode *machine);
 
 // The code that `address` is in, or NULL. Safe in a signal handler.
-MachineCode *code_space_find(uintptr_t address);
+static inline MachineCode *code_space_find(uintptr_t address) {
+  uintptr_t offset = address - (uintptr_t)code_space;
+  return offset < CODE_SPACE_BYTES ? code_space_owners[offset / CODE_UNIT_BYTES] : NULL;
+}
 
 // ---- compiler.c
 
