@@ -7,6 +7,7 @@
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 find = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -name '$2')))
+only = $(if $(ONLY),$(foreach path,$1,$(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(path)))),$(path))),$1)
 quoted = '$(subst ','\'',$1)'
 VERSION := $(shell sed -n 's/.*TENURE_VERSION "\(.*\)"/\1/p' vm/base/version.h)
 

@@ -7,7 +7,6 @@
 #
 # ONLY='WORD...' keeps the tests that have one of the words in their path.
 
-only = $(if $(ONLY),$(foreach path,$1,$(if $(strip $(foreach word,$(ONLY),$(findstring $(word),$(path)))),$(path))),$1)
 test_support = $(filter-out %_test.o,$(call objects,tests/$1))
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(call find,tests,*_test.c)))

@@ -58,7 +58,10 @@ static bool reaches_change(const Method *method, uint32_t depth) {
   return false;
 }
 
-bool agents_forbid_leaf(const Method *method) { return library_has_changed && reaches_change(method, LEAF_DEPTH); }
+// A native's leaf may be its only body.
+bool agents_forbid_leaf(const Method *method) {
+  return library_has_changed && method->bytecode && reaches_change(method, LEAF_DEPTH);
+}
 
 static bool serves_common_sites(const Class *class) {
   static const JdkClass helpers[] = {JDK_STRING, JDK_CONCAT_HELPER, JDK_OBJECTS, JDK_OBJECT_METHODS};
