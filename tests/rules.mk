@@ -42,7 +42,7 @@ test-threads:
 
 # For a further release of the JDK, after all else has passed on one.
 RELEASE_SCRIPTS = $(sort $(shell grep -l RELEASE $(SCRIPT_TESTS)) \
-  $(filter tests/vm/jdk/% %/attach_test.sh %/recording_test.sh,$(SCRIPT_TESTS)))
+  $(filter tests/vm/jdk/% %/attach_test.sh %/recording_test.sh %/options_test.sh,$(SCRIPT_TESTS)))
 .PHONY: test-release
 test-release:
 	@$(require) --install build test apps

@@ -110,13 +110,20 @@ static void run(Thread *t) {
   thread_finish(t);
 }
 
+static bool is_initializing(const Thread *t) {
+  for (FrameWalker w = frame_walker_start(&t->stack); frame_walker_next(&w);)
+    if (w.method->traits & METHOD_CLASS_INITIALIZER)
+      return true;
+  return false;
+}
+
 JVM_EXPORT void JVM_StartThread(JNIEnv *env, jobject thread) {
   JNI_ENTER(env);
   if (thread_from_object(jni_ref(thread)))
     throw_new(t, JDK_ILLEGAL_THREAD_STATE_EXCEPTION, NULL);
   else if (thread_spawn(t, jni_ref(thread), run) != 0)
     throw_out_of_memory(t, "unable to create native thread: possibly out of memory or process/resource limits reached");
-  else if (module_system_started()) // The boot settles the threads that it starts.
+  else if (module_system_started() || !is_initializing(t)) // Or it waits for that class, and the boot settles it.
     replay_settle(t);
 }
 

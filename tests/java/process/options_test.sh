@@ -72,10 +72,12 @@ stress() {
   sed -E 's/^\[[0-9.]+s\]//; s/[0-9.]+ms$//' out > "$2"
 }
 stress 1 first
-stress 1 again
 stress 2 other
 expect_match first 'Promotion failed'
 expect_match first 'Evacuation failed'
-diff first again
+for _ in {1..5}; do
+  stress 1 again
+  diff first again
+done
 if cmp -s first other; then fail "two seeds gave the same schedule"; fi
 diff <(grep -v GC first) <(grep -v GC other)
