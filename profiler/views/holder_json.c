@@ -252,7 +252,8 @@ static void add_figures(json_t *json, const Holder *holder, Basis basis) {
   if (has_rate && is_counted(holder))
     put_new(json, "growth_per_second", json_real(growth_per_second(holder, true)));
   json_t *history = put_new(json, "history", json_array());
-  for (const Growth *point = holder->history.items; point < holder->history.items + holder->history.count; point++) {
+  for (size_t i = 0; i < holder->history.count; i++) {
+    const Growth *point = &holder->history.items[i];
     json_t *entry = append_object(history);
     put_number(entry, "nanos", point->nanos);
     put_known(entry, "bytes", point->bytes, holder->retained_bytes > 0);
