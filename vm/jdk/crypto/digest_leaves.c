@@ -61,13 +61,24 @@ static void load_nettle(void) {
   permute = library ? dlsym(library, "nettle_sha3_permute") : NULL;
 }
 
-LEAF(keccak) {
-  enum { LANE_COUNT = 25 };
+enum { LANE_COUNT = 25 };
+
+static bool permute_array(GcRef state, int32_t length) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, load_nettle);
-  TRY(permute && array_has_range(arguments[0].ref, 0, LANE_COUNT));
-  permute(gc_array_elements(arguments[0].ref));
+  TRY(permute && array_has_range(state, 0, length));
+  permute(gc_array_elements(state));
   return true;
+}
+
+LEAF(keccak) { return permute_array(arguments[0].ref, LANE_COUNT); }
+
+// Earlier updates keep the lanes in a field, as little-endian bytes.
+LEAF(keccak_of_bytes) {
+  const Field *state = NULL;
+  for (const Class *class = class_of(arguments[0].ref); class && !state; class = class->super)
+    state = class_declared_field(class, symbol_of("state"), symbol_of("[B"));
+  return state && permute_array(*gc_field(arguments[0].ref, state->offset_bytes), LANE_COUNT * sizeof(uint64_t));
 }
 
 #define PROVIDER "sun/security/provider/"
@@ -76,4 +87,4 @@ LEAVES(md5, RELEASES(17, 25), PROVIDER "MD5", {"implCompress0", "([BI)V", one_bl
 LEAVES(sha1, RELEASES(17, 25), PROVIDER "SHA", {"implCompress0", "([BI)V", one_block});
 LEAVES(sha2, RELEASES(17, 25), PROVIDER "SHA2", {"implCompress0", "([BI)V", one_block});
 LEAVES(sha5, RELEASES(17, 25), PROVIDER "SHA5", {"implCompress0", "([BI)V", one_block});
-LEAVES(sha3, SOME_UPDATES_OF(17, 25), PROVIDER "SHA3", {"keccak", "([J)V", keccak});
+LEAVES(sha3, SOME_UPDATES_OF(17, 25), PROVIDER "SHA3", {"keccak", "([J)V", keccak}, {"keccak", "()V", keccak_of_bytes});
