@@ -3,7 +3,6 @@
 #include "vm/compiler/builder.h"
 #include "vm/compiler/machine_code.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/interpreter/receiver_rows.h"
 #include "vm/runtime/library/leaves.h"
 #include "vm/runtime/library/method_handle.h"
 #include "vm/runtime/threads/monitor.h"
@@ -12,20 +11,6 @@
 
 LEAF(evaluate) {
   result->bits = interpreter_evaluate((Operation)arguments[2].i, arguments[0].bits, arguments[1].bits);
-  return true;
-}
-
-LEAF(count_receiver) {
-  ReceiverRows *rows = (ReceiverRows *)arguments[1].bits;
-  if (!receiver_rows_try_count(rows, arguments[0].ref))
-    receiver_rows_count(rows, arguments[0].ref);
-  return true;
-}
-
-LEAF(count_receiver_exactly) {
-  ReceiverRows *rows = (ReceiverRows *)arguments[1].bits;
-  if (receiver_rows_owner(rows) != thread_current() || !receiver_rows_try_count(rows, arguments[0].ref))
-    receiver_rows_count_exactly(rows, thread_current(), arguments[0].ref);
   return true;
 }
 
@@ -38,7 +23,7 @@ LEAF(enter_monitor) { return monitor_try_enter(thread_current(), arguments[0].re
 LEAF(exit_monitor) { return monitor_try_exit(thread_current(), arguments[0].ref); }
 LEAF(decline) { return false; }
 
-static Node *build_step(Builder *b, Leaf *step, ResultKind kind, Node *first, Node *second, Node *third) {
+Node *build_step(Builder *b, Leaf *step, ResultKind kind, Node *first, Node *second, Node *third) {
   Node *node = build(b, IR_LEAF, kind, first, second, third);
   node->constant = (int64_t)step;
   return node;
@@ -162,10 +147,7 @@ bool build_call_instruction(Builder *b) {
                  build_step(b, evaluate, ip->result, read_a(b), read_register(b, ip->b), build_int(b, ip->operation)));
     return true;
   case DO_PROFILE:
-  case DO_PROFILE_EXACTLY:
-    build_step(b, ip->operation == DO_PROFILE ? count_receiver : count_receiver_exactly, RESULT_NONE, read_a(b),
-               build_pointer(b, (uintptr_t)ip->rows), NULL);
-    return true;
+  case DO_PROFILE_EXACTLY: build_receiver_count(b); return true;
   case DO_MONITOR_ENTER:
   case DO_MONITOR_EXIT: {
     Leaf *step = ip->operation == DO_MONITOR_ENTER ? enter_monitor : exit_monitor;

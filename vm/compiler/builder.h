@@ -117,8 +117,16 @@ bool build_object_instruction(Builder *b);
 // Returns false if the instruction is not one that calls Java or C.
 bool build_call_instruction(Builder *b);
 
+// A call of a C function that stands in for a step.
+Node *build_step(Builder *b, Leaf *step, ResultKind kind, Node *first, Node *second, Node *third);
+
 // The call of the current CALL_LEAF.
 Node *build_leaf_call(Builder *b);
+
+// ---- build_profiles.c
+
+// The current PROFILE or PROFILE_EXACTLY.
+void build_receiver_count(Builder *b);
 
 // ---- build_leaves.c
 

@@ -419,6 +419,7 @@ void compiler_enter(Thread *t) {
   for (uint32_t i = 0; machine->takes_arguments && i < method->argument_slots; i++)
     t->machine.arguments[i].bits =
         machine->wide_parameters >> i & 1 ? frame->registers[i].bits : frame->registers[i].ref;
+  t->machine.self = t;
   t->machine.registers = frame->registers;
   MachineRun run = {t->machine.run, t->machine.limit, frame, .withdrawals = compiler_withdrawals};
   t->machine.run = &run;

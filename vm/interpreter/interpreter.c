@@ -146,9 +146,9 @@ INLINE Flow check_and_store(Machine *m) {
 INLINE Flow count_receiver(Machine *m) {
   store_fleeting(m);
   if (m->ip->operation == DO_PROFILE)
-    receiver_rows_count(m->ip->rows, operand_a(m).ref);
+    receiver_rows_count(m->ip->rows, receiver_type(operand_a(m).ref));
   else
-    receiver_rows_count_exactly(m->ip->rows, m->t, operand_a(m).ref);
+    receiver_rows_count_exactly(m->ip->rows, m->t, receiver_type(operand_a(m).ref));
   return go_on(m);
 }
 

@@ -15,18 +15,18 @@ static ReceiverRow *find_row(ReceiverRows *rows, GcTypeId id) {
 }
 
 // The counter for a receiver, in a row claimed now if need be, or NULL if the rows are full.
-static _Atomic uint64_t *find_counter(ReceiverRows *rows, GcRef receiver) {
-  if (receiver == GC_NULL)
+static _Atomic uint64_t *find_counter(ReceiverRows *rows, GcTypeId type) {
+  if (type == NULL_RECEIVER)
     return &rows->null_count;
-  GcTypeId id = class_of(receiver)->id;
+  GcTypeId id = class_table[type]->id;
   ReceiverRow *row = find_row(rows, id);
   if (!row && (row = find_row(rows, 0)))
     atomic_store_explicit(&row->class_id, id, memory_order_release);
   return row ? &row->count : NULL;
 }
 
-void receiver_rows_count(ReceiverRows *rows, GcRef receiver) {
-  _Atomic uint64_t *count = find_counter(rows, receiver);
+void receiver_rows_count(ReceiverRows *rows, GcTypeId type) {
+  _Atomic uint64_t *count = find_counter(rows, type);
   receiver_count_add(count ? count : &rows->other_count, 1);
 }
 
@@ -42,12 +42,12 @@ static ReceiverRows *next_block(ReceiverRows *rows) {
   return next;
 }
 
-void receiver_rows_count_exactly(ReceiverRows *rows, const Thread *t, GcRef receiver) {
+void receiver_rows_count_exactly(ReceiverRows *rows, const Thread *t, GcTypeId type) {
   for (;; rows = next_block(rows)) {
     ASSERT(rows, "the chain of blocks has ended");
     const Thread *owner = receiver_rows_owner(rows);
     bool is_own = owner == t || (!owner && atomic_compare_exchange_strong(&rows->owner, &owner, t));
-    _Atomic uint64_t *count = is_own ? find_counter(rows, receiver) : NULL;
+    _Atomic uint64_t *count = is_own ? find_counter(rows, type) : NULL;
     if (count) {
       receiver_count_add(count, 1);
       return;

@@ -51,9 +51,15 @@ static inline bool receiver_rows_try_count(ReceiverRows *rows, GcRef receiver) {
   return true;
 }
 
-// These count any receiver, which may be null.
-void receiver_rows_count(ReceiverRows *rows, GcRef receiver);
-void receiver_rows_count_exactly(ReceiverRows *rows, const Thread *t, GcRef receiver);
+enum { NULL_RECEIVER = GC_MAX_TYPES }; // No row has it, free or not.
+
+static inline GcTypeId receiver_type(GcRef receiver) {
+  return receiver == GC_NULL ? NULL_RECEIVER : gc_type_id(receiver);
+}
+
+// These count any receiver, by its `receiver_type`.
+void receiver_rows_count(ReceiverRows *rows, GcTypeId type);
+void receiver_rows_count_exactly(ReceiverRows *rows, const Thread *t, GcTypeId type);
 
 // Frees the rows of unloading classes, and moves their counts to `other_count`. The world is stopped.
 void receiver_rows_purge(ReceiverRows *rows);

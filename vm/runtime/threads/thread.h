@@ -68,9 +68,10 @@ enum { MAX_MACHINE_ARGUMENTS = 80 }; // The JDK's elliptic curves pass up to 38 
 typedef struct {
   uintptr_t limit;        // Of the C stack.
   struct MachineRun *run; // The innermost, or NULL.
-  uintptr_t *in_leaf;     // The frame that is in a leaf which may touch a mapped file, or NULL.
-  const Slot *registers;  // Of the frame that is entering.
-  uint32_t random;        // For -XX:+ExitALot.
+  const Thread *self;
+  uintptr_t *in_leaf;    // The frame that is in a leaf which may touch a mapped file, or NULL.
+  const Slot *registers; // Of the frame that is entering.
+  uint32_t random;       // For -XX:+ExitALot.
   Slot result, arguments[MAX_MACHINE_ARGUMENTS];
 } MachineState;
 
