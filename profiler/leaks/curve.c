@@ -31,14 +31,20 @@ static bool may_have_dropped(Evidence births, Evidence all) {
   return typical && typical->activity && (double)typical->activity->bytes > 2 * weight + evidence_noise(all, weight);
 }
 
+// What drops its older objects for newer ones has young ones to the last.
+static bool ends_early(Evidence births, double from, double end) {
+  return births.count > 0 && (double)births.items[births.count - 1]->born.at < end - (end - from) / 4;
+}
+
 // Goes from the last point to `end`. `births` are those of `all` on the way.
 static void draw_stretch(Curve *curve, Moment end, double size, Evidence births, Evidence all, size_t most_points) {
   CurvePoint from = curve->points[curve->count - 1];
   double gain = size - from.size, weight = evidence_weight(births), so_far = 0, drawn = 0;
   bool is_long = (double)end.at - from.at > ((double)end.at - curve_start(curve)) / 3;
+  bool is_ambiguous = is_long && !ends_early(births, from.at, (double)end.at) && may_have_dropped(births, all);
   bool shaped = gain > 0 && weight > LEAST_BIRTHS * (double)births.interval_bytes &&
                 weight >= gain / 2 - evidence_noise(births, gain) &&
-                weight <= 1.5 * gain + evidence_noise(births, gain) && !(is_long && may_have_dropped(births, all));
+                weight <= 1.5 * gain + evidence_noise(births, gain) && !is_ambiguous;
   for (size_t i = 0; shaped && i < births.count; i++) {
     double own = (double)births.items[i]->weight_bytes / weight;
     bool is_step = own * (double)most_points >= 2 && births.items[i]->weight_bytes > births.interval_bytes;

@@ -54,3 +54,24 @@ Test(curve, only_guesses_where_the_objects_turn_over) {
   cr_assert_gt(curve_longest_guess(curve, 0), 1e8);
   cr_assert_float_eq(curve_size_at(curve, 0.5e9), 5e6, 1e5);
 }
+
+// One line makes much that dies, and for a tenth of one long stretch between checkpoints also what stays.
+static double longest_guess_at_burst(uint64_t from_at) {
+  enum { COUNT = 100, WEIGHT = 1000, RUN = 10 * COUNT * WEIGHT };
+  static Sample samples[COUNT];
+  static const Sample *births[COUNT];
+  static History history = {.count = 1, .items[0].moment = {RUN, RUN}};
+  static Activity line = {.bytes = RUN};
+  static Curve curve;
+  for (uint64_t i = 0; i < COUNT; i++) {
+    samples[i] = (Sample){.weight_bytes = WEIGHT, .born.at = from_at + i * WEIGHT, .activity = &line};
+    births[i] = &samples[i];
+  }
+  curve_draw(&curve, (Moment){0}, &history, (double[]){COUNT * WEIGHT}, (Evidence){births, COUNT, WEIGHT});
+  return curve_longest_guess(&curve, 0) / RUN;
+}
+
+Test(curve, trusts_births_that_ended_long_before_a_checkpoint) {
+  ASSERT_NEAR(longest_guess_at_burst(100000), 0);
+  ASSERT_NEAR(longest_guess_at_burst(900000), 1);
+}
