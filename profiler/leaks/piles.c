@@ -205,6 +205,20 @@ Verdict piles_judge(Search *search, const Pile *pile) {
   return search_judge(search, search->history, pile->sizes, it, is_on_stack(place));
 }
 
+// HotSpot samples at an uneven rate, so even growth may seem to level off. Only a holder that has next to no survivors
+// from after start-up is explained.
+static Verdict judge_by_samples(Search *search, const Pile *pile, double size) {
+  if (pile->evidence.count < LEAST_SAMPLES)
+    return (Verdict){VERDICT_UNDECIDED, "too few samples to tell", size, 0, true};
+  Verdict verdict = piles_judge(search, pile);
+  uint64_t start_at = search->inquiry->start.at, later_at = start_at + (search->inquiry->now.at - start_at) / 3;
+  double later = evidence_born_after(pile->evidence, later_at);
+  if (verdict_counts(verdict) || later <= PILES_LEAST_BYTES)
+    return verdict;
+  return (Verdict){VERDICT_UNDECIDED, "has objects from after start-up, and samples cannot show that it is bounded",
+                   later, (double)later_at, false};
+}
+
 static Verdict judge(Search *search, const Pile *pile) {
   size_t count = search->history->count;
   double size = pile->sizes[count - 1];
@@ -212,10 +226,7 @@ static Verdict judge(Search *search, const Pile *pile) {
     return (Verdict){.kind = VERDICT_STEADY, .reason = "is the JDK's index of its own classes"};
   switch (search->inquiry->basis) {
   case BASIS_MOMENT: return (Verdict){.kind = VERDICT_UNDECIDED, .reason = "one moment cannot show growth"};
-  case BASIS_SAMPLES:
-    if (pile->evidence.count < LEAST_SAMPLES)
-      return (Verdict){VERDICT_UNDECIDED, "too few samples to tell", size, 0, true};
-    return piles_judge(search, pile);
+  case BASIS_SAMPLES: return judge_by_samples(search, pile, size);
   case BASIS_MOMENTS: {
     Verdict verdict = verdict_compare(pile->sizes, count, search->bounds);
     double whole[HISTORY_MAX];

@@ -215,7 +215,7 @@ __attribute__((always_inline)) static inline bool call_function(Thread *t, const
 __attribute__((noinline)) static bool bind_and_invoke(Thread *t, Method *method, Slot *arguments, Slot *result) {
   NativeBinding *binding = binding_of(method);
   if (!binding->builtin && !binding->function && !binding->checked) {
-    void *function;
+    void *function = NULL;
     TRY(find_function(t, method, &function));
     native_register(method, function);
   }
