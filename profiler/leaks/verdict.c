@@ -205,7 +205,8 @@ static bool was_left_by_a_test(const Case *it) {
 static Verdict judge_early(const Case *it) {
   const Curve *curve = it->curve;
   double start = curve_start(curve), full_at = curve_time_of_share(curve, start, 0.9);
-  if (replaces_without_growing(it, full_at, 1.0 / 32))
+  // One that swings may come to its present size only at the very end.
+  if (replaces_without_growing(it, full_at, 1.0 / 32) || replaces_without_growing(it, it->startup_end_at, 2.0 / 3))
     return verdict(it, VERDICT_STEADY, it->startup_end_at, "replaces its objects without growing");
   if (full_at - start > run_of(curve) / 40 && site_goes_on(it, full_at) && !levels_off(curve))
     return verdict(it, VERDICT_UNDECIDED, start, "was filled early, by code that went on running");

@@ -154,3 +154,10 @@ Test(verdict, a_holder_whose_next_item_is_on_the_way_has_not_stopped) {
   it.on_the_way = scene.size_bytes / scene.parameter;
   cr_assert_eq(verdict_reach(&it).kind, VERDICT_GROWING);
 }
+
+static double ends_high(double time, double rise) { return early(time, 0.01) * (1 - rise + rise * late(time, 0.97)); }
+
+Test(verdict, a_holder_that_turns_over_is_clean_when_it_ends_on_a_small_swing) {
+  Scene scene = {ends_high, 0.15, .run_bytes = 1e11, .size_bytes = 4e6, .turnover = 100, .site_goes_on = true};
+  cr_assert_str_eq(verdict_reach(&curves_generate(scene)->it).reason, "replaces its objects without growing");
+}
