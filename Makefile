@@ -24,7 +24,7 @@ FLAGS_release := -O2 -DNDEBUG
 FLAGS_debug := -Og -DTENURE_NO_TAIL_CALLS
 FLAGS_asan := -O1 -DTENURE_NO_TAIL_CALLS -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 FLAGS_tsan := -O1 -DTENURE_NO_TAIL_CALLS -fsanitize=thread -Wno-tsan
-FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link -fno-sanitize=pointer-overflow # clang counts null plus 0 as such.
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
 $(if $(FLAGS_$(VARIANT)),,$(error VARIANT must be release, debug, asan, tsan or fuzz))
 BUILD ?= build$(if $(filter-out release,$(VARIANT)),/$(VARIANT))
 

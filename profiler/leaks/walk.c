@@ -360,7 +360,8 @@ static uint32_t choose_variant(Walker *self, const WalkRoot *root) {
 static void search_tier(Walker *self, HeapRootKind tier) {
   Walk *walk = self->walk;
   self->on_stack = tier == HEAP_ROOT_STACK;
-  for (const WalkRoot *root = walk->roots.items; root < walk->roots.items + walk->roots.count; root++) {
+  for (size_t i = 0; i < walk->roots.count; i++) {
+    const WalkRoot *root = &walk->roots.items[i];
     if (root->kind != tier)
       continue;
     WalkEntry entry = {.object = root->object, .step = root->name->number, .colour = COLOUR_OUTSIDE};
@@ -427,9 +428,9 @@ static bool search(Walk *walk, Walker self) {
     forget_inroads(walk);
   }
   // The library has lists of all threads, which would otherwise seem to hold them.
-  for (const WalkRoot *root = walk->roots.items; root < walk->roots.items + walk->roots.count; root++)
-    if (root->kind == HEAP_ROOT_THREAD)
-      self.marks[root->object] = MARK_FLOODED;
+  for (size_t i = 0; i < walk->roots.count; i++)
+    if (walk->roots.items[i].kind == HEAP_ROOT_THREAD)
+      self.marks[walk->roots.items[i].object] = MARK_FLOODED;
   for (HeapRootKind tier = HEAP_ROOT_CLASS; tier <= HEAP_ROOT_STACK; tier++)
     search_tier(&self, tier);
   self.on_stack = false;

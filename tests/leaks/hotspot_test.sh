@@ -11,7 +11,7 @@ expect_match out 'tell no sizes'
 expect_no_match out '^No leak'
 jq -r '(.leaks + .holders) | max_by(.samples) | "\(.site) \(.retained_bytes)", .text' chains.json > out
 expect_match out '^TwoLeaks.thumbnail null$'
-expect_match out 'static TwoLeaks.THUMBNAILS +TreeMap'
+expect_match out 'static TwoLeaks.THUMBNAILS +TreeMap +<- suspect, piles up here'
 expect_match out 'each value +byte\[\]'
 
 record bare.jfr ''
