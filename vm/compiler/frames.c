@@ -15,6 +15,7 @@
 #include "vm/interpreter/slow_path.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/heap/typed_access.h"
+#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/threads/monitor.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
@@ -127,10 +128,8 @@ static const uint16_t *objects_of(const Activation *at) {
   return roots + 1 + roots[0];
 }
 
-typedef LIST_OF(Handle) Handles;
-
 // Adds the frame's virtual objects, empty. Each seems to come from its own instruction, should it be sampled.
-static bool make_objects(Thread *t, Frame *frame, HandleScope *scope, Handles *made) {
+static bool make_objects(Thread *t, Frame *frame, HandleScope *scope, HandleList *made) {
   Activation at = activation_at(frame->machine);
   const uint16_t *objects = objects_of(&at);
   const Instruction *ip = frame->ip;
@@ -181,7 +180,7 @@ static void dissolve(Thread *t, MachineRun *run, const uint64_t *result) {
   Frame *frame = t->stack.top;
   const Instruction *ip = frame->ip;
   HANDLE_SCOPE(scope, t);
-  Handles objects = {0};
+  HandleList objects = {0};
   Handle reference = handle_of(&scope, result && ip->result == RESULT_REFERENCE ? (GcRef)*result : GC_NULL);
   Handle exception = handle_new(&scope);
   if (thread_has_exception(t)) {
@@ -277,7 +276,7 @@ bool compiler_dissolve(Thread *t, const Frame *bottom) {
   if (!t->machine.run || t->machine.run->first <= bottom)
     return true;
   HANDLE_SCOPE(scope, t);
-  Handles objects = {0};
+  HandleList objects = {0};
   bool has_all = true;
   for (Frame *frame = (Frame *)bottom + 1; has_all && frame <= t->stack.top; frame++)
     has_all = !frame->machine || make_objects(t, frame, &scope, &objects);

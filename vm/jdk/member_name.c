@@ -6,7 +6,6 @@
 #include "vm/jdk/member_name.h"
 
 #include "vm/classfile/descriptor.h"
-#include "vm/jni/entry.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/link.h"
 #include "vm/runtime/heap/java_string.h"
