@@ -373,12 +373,17 @@ STEP(CALL_PRIVATE) {
   return implements ? call(m, m->ip->method) : defer(m, handle_slowly);
 }
 
+// The load is spelled out, because gcc's is not atomic where the pointer is only called.
+INLINE bool run_leaf(Machine *m, Slot *arguments) {
+  prepare_for_fault(m);
+  return atomic_load_explicit(&m->ip->method->leaf, memory_order_relaxed)(arguments, &m->t->stack.result);
+}
+
 STEP(CALL_LEAF) {
   const Method *callee = m->ip->method;
   if (!(callee->flags & ACC_STATIC) && a_is_null(m))
     return defer(m, handle_slowly);
-  prepare_for_fault(m);
-  if (!callee->leaf(&m->registers[m->ip->a], &m->t->stack.result))
+  if (!run_leaf(m, &m->registers[m->ip->a]))
     return call(m, m->ip->method);
   give(m, java_stack_result(&m->t->stack, m->ip->method->result_type));
   return dispatch(m, m->ip);
@@ -392,8 +397,7 @@ STEP(RETURN_VOID) {
 }
 
 STEP(RUN_LEAF) {
-  prepare_for_fault(m);
-  if (!m->ip->method->leaf(m->registers, &m->t->stack.result))
+  if (!run_leaf(m, m->registers))
     return dispatch(m, m->ip + 1);
   return return_value(m, java_stack_result(&m->t->stack, m->ip->method->result_type));
 }

@@ -93,9 +93,10 @@ void properties_prepare(const char *java_home) {
 
 // Command lines are in the locale's encoding, which libjava knows how to decode.
 static bool store_platform_string(JNIEnv *env, jobjectArray array, size_t index, const char *text) {
-  static jstring (*_Atomic decode)(JNIEnv * env, const char *text);
+  static jstring (*_Atomic found)(JNIEnv *, const char *);
+  jstring (*decode)(JNIEnv *, const char *) = found;
   if (!decode)
-    decode = libjava_function("JNU_NewStringPlatform");
+    found = decode = libjava_function("JNU_NewStringPlatform");
   jstring string = decode(env, text);
   TRY(string);
   (*env)->SetObjectArrayElement(env, array, (jsize)index, string);
