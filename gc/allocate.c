@@ -116,8 +116,8 @@ static GcSpace take_after_collecting(GcMutator *mutator, GcDemand demand) {
 
 // The object is larger than a young generation that is itself large. Eden's garbage should not stay beside it.
 static bool displaces_eden(GcDemand demand) {
-  size_t eden_bytes = gc_used_bytes.eden;
-  return eden_bytes >= DISPLACED_BYTES && demand.least_bytes > eden_bytes && gc_config()->young_bytes == 0;
+  size_t young_bytes = gc_policy.young_blocks * GC_BLOCK_BYTES;
+  return young_bytes >= DISPLACED_BYTES && demand.least_bytes > young_bytes && gc_config()->young_bytes == 0;
 }
 
 static GcSpace take_without_collecting(GcDemand demand) {

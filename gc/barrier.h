@@ -41,7 +41,9 @@ static inline void gc_card_dirty(const GcRef *field, uint64_t bits) {
   if ((atomic_load_explicit(gc_card(field), memory_order_relaxed) & bits) == bits)
     return;
   atomic_fetch_or_explicit(gc_card(field), bits, memory_order_release);
-  atomic_store_explicit(&gc_block_has_cards[(uintptr_t)field >> GC_BLOCK_SHIFT], true, memory_order_relaxed);
+  _Atomic(bool) *flag = &gc_block_has_cards[(uintptr_t)field >> GC_BLOCK_SHIFT];
+  if (!atomic_load_explicit(flag, memory_order_relaxed)) // All threads share the few cache lines of these flags.
+    atomic_store_explicit(flag, true, memory_order_relaxed);
 }
 
 // Call it after storing to a reference field or element in the heap, with no safepoint between.

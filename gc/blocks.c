@@ -20,7 +20,6 @@ enum {
   SMALL_PAGES_BYTES = 12 * GC_MB, // In a smaller heap, a half-used huge page would be a large part of the memory.
   SMALL_HEAP_BYTES = 64 * GC_MB,
   SMALL_TABLE_BYTES = 2 * GC_MB,
-  TRIM_SLACK_BLOCKS = 2 * GC_MB / GC_BLOCK_BYTES,
   QUARANTINE_BLOCKS = 256,
   PREFAULT_BLOCKS = 64,
   SMALLEST_PAGE_BYTES = 4 * GC_KB,
@@ -293,7 +292,7 @@ static void give_back(GcRun run) {
 }
 
 void gc_blocks_trim(size_t keep_blocks) {
-  if (blocks.poison || blocks.resident_blocks <= keep_blocks + keep_blocks / 8 + TRIM_SLACK_BLOCKS)
+  if (blocks.poison)
     return;
   size_t page_blocks = gc_blocks_for((size_t)getpagesize()); // More than one on some processors.
   GcBlock end = blocks.high_water;

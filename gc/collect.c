@@ -16,6 +16,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+enum { TRIM_SLACK_BLOCKS = 2 * GC_MB / GC_BLOCK_BYTES }; // Less would soon be asked for again.
+
 // Native threads may read these, and the policy, while a collection runs.
 static struct {
   Lock lock;
@@ -144,7 +146,9 @@ static void resize(GcCollection *collection, const GcSurvival *survival) {
     gc_policy_after_young(collection, survival);
   lock_release(&totals.lock);
   gc_cards_suspended = gc_policy_wants_wholesale();
-  gc_blocks_trim(gc_policy_resident_blocks(collection));
+  size_t keep_blocks = gc_policy_resident_blocks(collection);
+  if (gc_blocks_resident() > keep_blocks + keep_blocks / 8 + TRIM_SLACK_BLOCKS)
+    gc_blocks_trim(keep_blocks);
   collection->after = gc_usage();
 }
 

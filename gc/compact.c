@@ -59,7 +59,7 @@ static GcBlock keep_dense_stretch(size_t dead_words_allowed) {
   size_t dead_words = 0;
   GcRun kept = {plan.heap.first, plan.heap.first};
   for (; kept.end < plan.heap.end; kept.end++) {
-    size_t words = gc_marked_words((GcRun){kept.end, kept.end + 1});
+    size_t words = gc_marks.blocks[kept.end].live_words;
     dead_words += words != 0 ? GC_BLOCK_WORDS - words : 0;
     if (dead_words > dead_words_allowed || dead_words_allowed == 0)
       break;
@@ -82,6 +82,8 @@ static void plan_slides(void) {
   GcRef slide_start = plan.dense_end;
   GcRef next = slide_start;
   for (size_t chunk = plan.dense_end / GC_CHUNK_WORDS; chunk < plan.heap.end * GC_BLOCK_CHUNKS; chunk++) {
+    if (gc_marks.blocks[chunk / GC_BLOCK_CHUNKS].live_words == 0)
+      chunk |= GC_BLOCK_CHUNKS - 1;
     uint64_t bits = live_bits(chunk);
     if (bits == 0)
       continue;
@@ -112,7 +114,7 @@ static void fix_pinned(GcRootVisitor *self, GcRef *slot, const GcRoot *root) { /
 static size_t dead_words_to_allow(size_t live_bytes, size_t dead_wood_bytes) {
   size_t occupied_bytes = 0;
   for (GcBlock block = plan.heap.first; block < plan.heap.end; block++)
-    occupied_bytes += gc_marked_words((GcRun){block, block + 1}) != 0 ? GC_BLOCK_BYTES : 0;
+    occupied_bytes += gc_marks.blocks[block].live_words != 0 ? GC_BLOCK_BYTES : 0;
   bool spares_all = occupied_bytes - live_bytes <= dead_wood_bytes;
   return (spares_all ? dead_wood_bytes : gc_min(dead_wood_bytes, live_bytes / DEAD_WOOD_SHARE)) / GC_ALIGNMENT_BYTES;
 }
@@ -230,7 +232,7 @@ static void move(GcStack *moves) {
 static void compact_regions(GcWorker *worker) {
   for (GcBlock first; (first = atomic_fetch_add(&progress.next_region, REGION_BLOCKS)) < plan.heap.end;) {
     for (GcBlock block = first; block < gc_min(first + REGION_BLOCKS, plan.heap.end); block++)
-      if (gc_block_states[block] != GC_BLOCK_FREE)
+      if (gc_marks.blocks[block].live_words != 0)
         update_block(block, &worker->work);
     for (uint32_t tries = 0; progress.moved_up_to != first; tries++)
       gc_back_off(tries);

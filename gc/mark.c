@@ -309,13 +309,25 @@ void gc_marks_start(void) {
   gc_marks.destinations = gc_blocks_map_table(GC_BLOCK_CHUNKS * sizeof *gc_marks.destinations);
 }
 
+static void count_live_words(void) {
+  GcRun heap = gc_blocks_in_use();
+  for (GcBlock block = heap.first; block < heap.end; block++) {
+    uint32_t words = 0;
+    for (size_t chunk = block * GC_BLOCK_CHUNKS; chunk < (block + 1) * GC_BLOCK_CHUNKS; chunk++)
+      words += (uint32_t)__builtin_popcountll(atomic_load_explicit(&gc_marks.bitmap[chunk], memory_order_relaxed));
+    gc_marks.blocks[block].live_words = words;
+  }
+}
+
 size_t gc_mark_heap(bool clear_soft) {
   clearing_soft = clear_soft;
   for (uint32_t i = 0; i < gc_config()->workers; i++)
     gc_workers[i].data_words = 0;
   gc_visit_roots(&(GcRootVisitor){.visit = visit_root});
   trace();
-  return gc_references_process(&(GcTrace){survives, revive, step});
+  size_t pending_count = gc_references_process(&(GcTrace){survives, revive, step});
+  count_live_words();
+  return pending_count;
 }
 
 size_t gc_marked_data_bytes(void) {
@@ -327,8 +339,8 @@ size_t gc_marked_data_bytes(void) {
 
 size_t gc_marked_words(GcRun run) {
   size_t words = 0;
-  for (size_t chunk = run.first * GC_BLOCK_CHUNKS; chunk < run.end * GC_BLOCK_CHUNKS; chunk++)
-    words += (size_t)__builtin_popcountll(atomic_load_explicit(&gc_marks.bitmap[chunk], memory_order_relaxed));
+  for (GcBlock block = run.first; block < run.end; block++)
+    words += gc_marks.blocks[block].live_words;
   return words;
 }
 

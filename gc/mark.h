@@ -12,6 +12,7 @@ enum {
 typedef struct {
   GcRef overhang_end;     // The end of the live object that reaches into the block from below, or GC_NULL.
   _Atomic uint32_t reach; // No object that starts in the block refers to a block above this one.
+  uint32_t live_words;    // Counted when the marking ends.
 } GcBlockMarks;
 
 // The tables are indexed by address.

@@ -74,6 +74,15 @@ static size_t least_young_blocks(void) {
   return gc_min(gc_max(least, gc_config()->roomy ? initial_blocks() / 3 : 0), gc_policy.max_blocks / 3);
 }
 
+static size_t lean_young_blocks(void) { return gc_max(LEAN_YOUNG_BLOCKS, history.live_blocks / 5); }
+
+// Unless the heap is roomy, a young generation that grows beyond its lean size takes the room from the old one.
+static size_t borrowed_blocks(void) {
+  return gc_config()->roomy || gc_config()->young_bytes != 0
+             ? 0
+             : gc_less(history.wanted_young_blocks, lean_young_blocks());
+}
+
 // Shares out the heap. When the live data overflows the old generation, the young one gives way.
 static void divide(size_t survivor_demand_blocks, bool probe) {
   size_t free_blocks = gc_less(gc_policy.max_blocks, history.live_blocks);
@@ -88,8 +97,10 @@ static void divide(size_t survivor_demand_blocks, bool probe) {
       probe && gc_config()->young_bytes == 0 ? gc_min(young, PROBE_BLOCKS + (uses_clock() ? gc_mutators_count() : 0))
                                              : young;
   gc_policy.survival.survivor_blocks = gc_clamp(survivor_demand_blocks * 2, (next + 15) / 16, next / 6);
+  size_t wanted_old =
+      gc_max(gc_less(history.wanted_old_blocks, borrowed_blocks()), history.live_blocks + SMALLEST_HEADROOM_BLOCKS);
   gc_policy.old_limit_blocks =
-      gc_min(gc_max(history.wanted_old_blocks, gc_less(initial_blocks(), young)), gc_policy.survival.old_blocks);
+      gc_min(gc_max(wanted_old, gc_less(initial_blocks(), young)), gc_policy.survival.old_blocks);
 }
 
 void gc_policy_start(void) {
@@ -111,10 +122,14 @@ static double share_of_time(const GcCollection *collection, uint64_t since_nanos
   return (double)(collection->end_nanos - collection->start_nanos) / (double)(collection->end_nanos - since_nanos + 1);
 }
 
+static size_t planned_blocks(void) { return gc_policy.old_limit_blocks + gc_policy.young_blocks; }
+
 static size_t most_young_blocks(void) {
   size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
-  if (!gc_config()->roomy)
-    return gc_max(LEAN_YOUNG_BLOCKS, history.live_blocks / 5);
+  if (!gc_config()->roomy) {
+    size_t spare_blocks = gc_min(gc_less(planned_blocks(), history.live_blocks) / 3, MODEST_YOUNG_BLOCKS);
+    return gc_max(lean_young_blocks(), history.young_share > VERY_COSTLY ? spare_blocks : 0);
+  }
   bool few_survive =
       history.copied_blocks < gc_policy.next_young_blocks / FEW_SURVIVORS_SHARE; // More time to die gains little.
   return history.young_share > VERY_COSTLY
@@ -129,7 +144,7 @@ static void resize_young(double share) {
   history.young_share = (2 * history.young_share + share) / 3;
   size_t wanted = history.wanted_young_blocks;
   size_t ceiling = most_young_blocks();
-  if (history.young_share > COSTLY && wanted < ceiling) {
+  if (history.young_share > COSTLY && share > CHEAP && wanted < ceiling) {
     wanted = gc_min(2 * wanted, ceiling);
     history.young_share /= 2;
   } else if (history.young_share < CHEAP) {
@@ -143,7 +158,7 @@ static void resize_young(double share) {
 static bool promotion_pays(size_t survived_bytes, size_t examined_bytes) {
   double surviving = (double)survived_bytes / (double)(examined_bytes + 1);
   size_t live = history.live_blocks != 0 ? history.live_blocks : gc_policy.old_limit_blocks / 3;
-  double headroom = (double)gc_less(gc_policy.old_limit_blocks + gc_policy.young_blocks, live);
+  double headroom = (double)gc_less(planned_blocks(), live);
   double least = gc_config()->roomy ? 1.0 / 3 : 1.0 / 2; // Garbage in the old generation takes memory too.
   return surviving > least && surviving * headroom > 2 * (1 - surviving) * (double)live;
 }
@@ -241,6 +256,12 @@ static bool promotion_was_early(const GcCollection *collection) {
   return collection->after.used_bytes < collection->before.used_bytes / 3 * 2;
 }
 
+// Not even in eden, so the program is only building something.
+static bool nothing_died(const GcCollection *collection) {
+  return collection->before.eden_bytes >= SMALLEST_YOUNG_BLOCKS * GC_BLOCK_BYTES &&
+         gc_less(collection->before.used_bytes, collection->after.used_bytes) < collection->before.eden_bytes / 8;
+}
+
 // A full collection's time goes to the objects with references, so only a heap that is mostly those gains much by more
 // room. One that is only filling up gains nothing.
 static size_t lean_growth_bytes(const GcCollection *collection, double share) {
@@ -254,9 +275,11 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   size_t live = gc_blocks_count(GC_BLOCK_OLD);
   double share = share_of_time(collection, history.last_full_end_nanos);
   size_t grown = uses_clock() && share > COSTLY ? 2 * live : live + live / 2;
+  if (uses_clock() && share > VERY_COSTLY && nothing_died(collection))
+    grown = 3 * live;
   if (!gc_config()->roomy) // The gaps that were left count against the growth.
     grown = gc_blocks_for(collection->after.old_bytes + lean_growth_bytes(collection, share));
-  history.wanted_old_blocks = gc_max(grown, live + SMALLEST_HEADROOM_BLOCKS);
+  history.wanted_old_blocks = grown;
   history.live_blocks = live;
   history.expected_promotion_blocks /= 2;
   history.full_nanos_per_block = (double)(collection->end_nanos - collection->start_nanos) / (double)(live + MB_BLOCKS);
@@ -267,6 +290,7 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   history.external_limit_bytes = history.external_bytes + history.external_bytes / 2 + EXTERNAL_HEADROOM_BYTES;
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
     history.survivor_bytes_by_age[age] = 0;
+  bool was_wholesale = history.wholesale_streak > 1;
   if (collection->cause != GC_CAUSE_ALLOCATION)
     history.wholesale_streak = history.wholesale_left = 0; // The program has probably come to another phase.
   else if (collection->before.eden_bytes != 0)
@@ -278,7 +302,7 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
     resize_young(share);
   history.copied_blocks -= history.copied_blocks / 4;
   gc_policy.large_survivor_blocks = history.large_blocks = 0;
-  divide(gc_policy.survival.survivor_blocks / 2, probes_next());
+  divide(gc_policy.survival.survivor_blocks / 2, was_wholesale ? history.wholesale_left == 0 : probes_next());
 }
 
 // A program whose peak is over may never fill the old generation again. `held_blocks` is the most it could give back.

@@ -23,7 +23,7 @@
 enum {
   CARDS_ITEM = 2, // The low bits of an item that is a block's address. Otherwise it is slices, or a slot's address.
   REFILL_BLOCKS = 8,
-  SHORT_COPY_BYTES = 64,
+  SHORT_COPY_BYTES = 128,
   LOOKAHEAD_ITEMS = 16,
   NEIGHBOUR_WORDS = 32,
   LARGE_REFERENCES_SHARE = 4, // Of the old generation.

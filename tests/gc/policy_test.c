@@ -1,4 +1,5 @@
 // The heap's sizes and the choice of collections, judged by counts and never by time.
+#include "gc/blocks.h"
 #include "tests/gc/test_heap.h"
 
 #include <criterion/criterion.h>
@@ -40,6 +41,15 @@ Test(policy, gives_back_the_garbage_of_a_large_eden_before_a_larger_array) {
   cr_assert_eq(collections(GC_YOUNG), 0);
   new_bytes(80 * MB);
   cr_assert_lt(gc_usage().used_bytes, (size_t)81 * MB);
+}
+
+Test(policy, gives_back_the_memory_of_a_large_eden_before_a_vast_array) {
+  test_start((GcConfig){.max_heap_bytes = (size_t)1200 * MB, .initial_heap_bytes = (size_t)210 * MB, .roomy = true},
+             false);
+  for (int i = 0; i < 55; i++)
+    roots[0] = new_bytes(MB); // The last one stands between eden's garbage and the array.
+  new_bytes(600 * MB);
+  cr_assert_lt(gc_blocks_resident() * GC_BLOCK_BYTES, (size_t)610 * MB);
 }
 
 Test(policy, reads_a_vast_new_array_of_references_once_and_not_twice) {

@@ -61,16 +61,23 @@ void emit_memory_load(Generator *e, const Node *node) {
   encode(a, node->floating ? scalar(is_wide(node)) | 0x10 : opcodes[node->type], result, address_of(a, node, parts));
 }
 
+// The table of blocks is in rdx.
+static void compare_block_state(Assembler *a, Place object, GcBlockState state) {
+  encode(a, MOV, RAX, in_register(object));
+  shift(a, SHIFT_SHR, 0, RAX, GC_BLOCK_SHIFT - GC_ALIGNMENT_SHIFT);
+  encode_immediate(a, IMMEDIATE_8 | 0x80, ALU_CMP, at_index(RDX, RAX, 0, 0), state);
+}
+
 // All the blocks of an object are of one age, so its start can stand for the field.
-static void emit_barrier(Generator *e, const Node *node, Parts parts) {
+static void emit_barrier(Generator *e, const Node *node, Parts parts, Place stored) {
   Assembler *a = &e->assembler;
   Piece *old = piece_new(a, true);
-  encode(a, MOV, RAX, in_register(parts.base));
-  shift(a, SHIFT_SHR, 0, RAX, GC_BLOCK_SHIFT - GC_ALIGNMENT_SHIFT);
   encode_constant(a, RDX, (uintptr_t)gc_block_states);
-  encode_immediate(a, IMMEDIATE_8 | 0x80, ALU_CMP, at_index(RDX, RAX, 0, 0), GC_BLOCK_OLD);
+  compare_block_state(a, parts.base, GC_BLOCK_OLD);
   piece_jump_if(a, IF_EQUAL, old, false);
   Piece *rest = begin_aside(e, old);
+  compare_block_state(a, stored, GC_BLOCK_YOUNG);
+  piece_jump_if(a, IF_BELOW, rest, false);
   encode(a, WIDE | LEA, RAX, address_of(a, node, parts));
   encode_call(a, stub_barrier);
   piece_begin(a, rest);
@@ -93,7 +100,7 @@ void emit_memory_store(Generator *e, const Node *node) {
   else
     encode(a, floating ? scalar(size_shift == 3) | 0x11 : from_register[size_shift], source, address);
   if (node->type == TYPE_REFERENCE && source != NOWHERE && node->in[0] != e->block->allocation->young)
-    emit_barrier(e, node, parts);
+    emit_barrier(e, node, parts, source);
   if (node->is_volatile) // A locked instruction is the cheapest full fence. This one touches nothing that is in use.
     alu_immediate(a, ALU_ADD, LOCKED, at_offset(RSP, -64), 0);
 }
@@ -110,7 +117,7 @@ void emit_exchange(Generator *e, const Node *node) {
   encode(a, SET_IF | IF_EQUAL, 0, in_register(RAX));
   encode(a, ZERO_EXTEND_8, result, in_register(RAX));
   if (node->type == TYPE_REFERENCE)
-    emit_barrier(e, node, parts);
+    emit_barrier(e, node, parts, wanted);
   define_in(e, node, result);
 }
 

@@ -68,18 +68,15 @@ __attribute__((used, retain)) static void define_stubs(void) {
       "1: lea rcx, [rip + 2f]\n push rcx\n ret\n"
       "2: mov rsp, rdx\n ret\n"
 
+      // The cards are one string of bits, numbered by the slots' addresses.
       "stub stub_barrier\n"
-      " cmp byte ptr [rip + gc_cards_suspended], 0\n jne 3f\n"
-      " mov edx, [rax]\n shr edx, %c[block_shift] - 3\n"
-      " push rcx\n lea rcx, [rip + gc_block_states]\n cmp byte ptr [rcx + rdx], %c[young]\n jb 1f\n"
-      " mov rdx, rax\n shr rdx, %c[card_shift]\n mov rcx, [rip + gc_cards]\n lea rdx, [rcx + rdx * 8]\n"
-      " push rbx\n mov ecx, eax\n shr ecx, 2\n mov ebx, 1\n shl rbx, cl\n"
-      " test [rdx], rbx\n jnz 2f\n"
-      " lock or [rdx], rbx\n"
-      " shr rax, %c[block_shift]\n lea rcx, [rip + gc_block_has_cards]\n mov byte ptr [rcx + rax], 1\n"
-      "2: pop rbx\n"
-      "1: pop rcx\n"
-      "3: ret\n"
+      " cmp byte ptr [rip + gc_cards_suspended], 0\n jne 1f\n"
+      " mov rdx, rax\n shr rdx, %c[card_shift]\n shl rdx, 3\n add rdx, [rip + gc_cards]\n mov rdx, [rdx]\n"
+      " shr rax, 2\n bt rdx, rax\n jnc 2f\n"
+      "1: ret\n"
+      "2: mov rdx, [rip + gc_cards]\n lock bts [rdx], rax\n"
+      " shr rax, %c[block_shift] - 2\n lea rdx, [rip + gc_block_has_cards]\n"
+      " cmp byte ptr [rdx + rax], 0\n jne 1b\n mov byte ptr [rdx + rax], 1\n ret\n"
 
       "stub stub_subtype\n"
       " cmp rax, rdx\n je 4f\n push rcx\n"
@@ -100,7 +97,7 @@ __attribute__((used, retain)) static void define_stubs(void) {
       :
       : [arguments] "i"(offsetof(Thread, machine.arguments)), [result] "i"(offsetof(Thread, machine.result)),
         [general] "i"(GENERAL_REGISTERS), [leaf] "i"(offsetof(Method, leaf)), [block_shift] "i"(GC_BLOCK_SHIFT),
-        [card_shift] "i"(GC_CARD_SHIFT), [young] "i"(GC_BLOCK_YOUNG), [id] "i"(offsetof(Class, id)),
+        [card_shift] "i"(GC_CARD_SHIFT), [id] "i"(offsetof(Class, id)),
         [display_index] "i"(offsetof(Class, display_index)), [display_size] "i"(DISPLAY_SIZE),
         [display] "i"(offsetof(Class, display)), [flags] "i"(offsetof(Class, flags)), [interface] "i"(ACC_INTERFACE),
         [itable_mask] "i"(offsetof(Class, itable_mask)), [itable] "i"(offsetof(Class, itable)));

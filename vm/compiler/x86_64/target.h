@@ -45,8 +45,8 @@ void stub_leaf(void);
 // Saves every register, and calls `frames_at_site`.
 void stub_site(void);
 
-// These two change only rax and rdx. The first is the write barrier for the field at rax, which is old. The second sets
-// the zero flag if the Class in rax is a subtype of that in rdx.
+// These two change only rax and rdx. The first is the write barrier for the old field at rax, which holds a young
+// object. The second sets the zero flag if the Class in rax is a subtype of that in rdx.
 void stub_barrier(void);
 void stub_subtype(void);
 
