@@ -14,20 +14,15 @@ typedef struct {
   uint8_t bytes[];
 } Entry;
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * 0xff51afd7ed558ccdU;
-  return hash ^ hash >> 32;
-}
-
 static uint64_t hash_bytes(const uint8_t *bytes, size_t size_bytes) {
   uint64_t hash = size_bytes, word;
   for (; size_bytes >= sizeof word; bytes += sizeof word, size_bytes -= sizeof word) {
     memcpy(&word, bytes, sizeof word);
-    hash = mix(hash, word);
+    hash = hash_mix(hash, word);
   }
   for (word = 0; size_bytes > 0; size_bytes--)
     word = word << 8 | *bytes++;
-  return mix(hash, word);
+  return hash_mix(hash, word);
 }
 
 static const Entry *intern(JfrPool *pool, const uint8_t *bytes, size_t size_bytes) {
@@ -88,8 +83,12 @@ const void *jfr_pool_keep(JfrPool *pool, const JfrType *type, const void *value)
   return keep_structs(pool, type, value, 1);
 }
 
+const void *jfr_pool_keep_flat(JfrPool *pool, const void *values, size_t size_bytes) {
+  return intern(pool, values, size_bytes)->bytes;
+}
+
 const char *jfr_pool_keep_string(JfrPool *pool, const char *string) {
-  return string ? (const char *)intern(pool, (const uint8_t *)string, strlen(string) + 1)->bytes : NULL;
+  return string ? jfr_pool_keep_flat(pool, string, strlen(string) + 1) : NULL;
 }
 
 uint64_t jfr_pool_number(JfrPool *pool, const uint8_t *bytes, size_t size_bytes) {

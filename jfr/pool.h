@@ -23,6 +23,9 @@ typedef struct {
 const void *jfr_pool_keep(JfrPool *pool, const JfrType *type, const void *value);
 const char *jfr_pool_keep_string(JfrPool *pool, const char *string);
 
+// The same, and much quicker, for structs that point only to the pool's copies and have zeros for padding.
+const void *jfr_pool_keep_flat(JfrPool *pool, const void *values, size_t size_bytes);
+
 // The number of this run of bytes among the pool's distinct values: 1 for the first kept, `pool->count` for the latest.
 uint64_t jfr_pool_number(JfrPool *pool, const uint8_t *bytes, size_t size_bytes);
 

@@ -171,6 +171,8 @@ uint64_t text_hash(uint64_t hash, const char *string) {
 static bool is_in_jdk_package(const char *name) {
   static const char *const packages[] = {"java", "javax", "jdk", "sun", "com.sun", "com/sun"};
   for (size_t i = 0; name && i < sizeof packages / sizeof *packages; i++) {
+    if (name[0] != packages[i][0])
+      continue;
     size_t length = strlen(packages[i]);
     if (strncmp(name, packages[i], length) == 0 && (name[length] == '.' || name[length] == '/'))
       return true;

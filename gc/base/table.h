@@ -14,6 +14,12 @@ typedef struct {
   size_t capacity, count;
 } Table;
 
+// Stirs one more word into a hash.
+static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+  return hash ^ hash >> 29;
+}
+
 // The value for `key`, or NULL.
 void *table_get(const Table *table, uint64_t key);
 

@@ -167,6 +167,8 @@ static Text string(const HeapGraph *graph, HeapRef object) {
 
 void heap_present(DumpHeap *heap) {
   HeapGraph *graph = &heap->graph;
+  _Static_assert(sizeof *heap->entries == HEAP_RECORD_BYTES, "the wrong memory would be fetched");
+  graph->records = (uintptr_t)heap->entries;
   graph->read = read_objects;
   graph->type = type_of;
   graph->type_name = type_name;

@@ -49,7 +49,7 @@ static void read_frame(DumpNames *names, Input *input) {
   uint64_t id = input_number(input, names->id_bytes), values[5], hash = 0;
   for (uint32_t i = 0; i < 5; i++) { // The method's name and descriptor, the source file, the class and the line.
     values[i] = input_number(input, i < 3 ? names->id_bytes : 4);
-    hash = (hash ^ hash >> 29 ^ values[i]) * 0x9e3779b97f4a7c15U;
+    hash = hash_mix(hash, values[i]);
   }
   DumpFrame *frame = table_get(&names->distinct, hash | 1);
   if (!frame) {

@@ -54,12 +54,13 @@ typedef struct HeapRootVisitor {
   void (*visit)(struct HeapRootVisitor *self, HeapRef object, const HeapRoot *root);
 } HeapRootVisitor;
 
-enum { HEAP_READ_BATCH = 32 };
+enum { HEAP_READ_BATCH = 32, HEAP_RECORD_BYTES = 8 };
 
 typedef struct HeapGraph HeapGraph;
 struct HeapGraph {
   HeapRef first, end;
   HeapTypeId type_end; // Above every type's id.
+  uintptr_t records;   // Reading an object begins at this address plus HEAP_RECORD_BYTES for each HeapRef. Only a hint.
 
   // Describes up to HEAP_READ_BATCH objects. Nearly all the time of a search goes here, and into its cache misses: a
   // batch lets them overlap. `words` lasts as long as the graph.

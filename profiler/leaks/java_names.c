@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
+static bool starts_with(const char *text, const char *prefix) {
+  return !*prefix || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0);
+}
 static bool is(const char *text, const char *other) { return strcmp(text, other) == 0; }
 
 Text java_chain_name(const char *name) {

@@ -148,7 +148,7 @@ static void shrink(void) {
 
 static Account *account_of(HolderKind kind, const Origin *origin) {
   bool of_buffers = kind == HOLDER_NATIVE && origin->makes_buffer;
-  uint64_t key = origin->site_hash * 0x9e3779b97f4a7c15 + 2 * (kind + 1) + of_buffers;
+  uint64_t key = hash_mix(0, origin->site_hash) + 2 * (kind + 1) + of_buffers;
   Account *account = table_get(&accounts_by_key, key);
   if (!account) {
     account = memory_allocate(1, sizeof *account);
@@ -261,10 +261,10 @@ Books *ledger_borrow(Moment now) {
 
 void ledger_return(void) { leave(); }
 
-void ledger_open(StackFingerprint *fingerprint) {
+void ledger_open(const StackReader *reader) {
   if (!enter())
     return;
-  origins.fingerprint = fingerprint;
+  origins.reader = reader;
   ledger_opened = true;
   leave();
   ledger_audit_descriptors();

@@ -31,7 +31,7 @@ typedef struct Resource {
   bool is_abandoned; // During a search: only a cleaner knows of it.
 } Resource;
 
-void ledger_open(StackFingerprint *fingerprint);
+void ledger_open(const StackReader *reader);
 void ledger_close(void);
 
 extern atomic_bool ledger_opened;

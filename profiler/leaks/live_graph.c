@@ -2,7 +2,7 @@
 // of the graph's: that of its instances, and that of its class object.
 #include "profiler/leaks/live_graph.h"
 
-#include "gc/memory.h"
+#include "gc/layout.h"
 #include "profiler/leaks/sample_marker.h"
 
 #include <string.h>
@@ -47,7 +47,7 @@ static void read_objects(const HeapGraph *graph, const HeapRef *objects, uint32_
                           .type = class && gc_type_owner(class) == object ? 2 * class + 1 : 2 * id,
                           .class_object = type->permanent ? GC_NULL : gc_type_owner(id),
                           .sample = sample_marker_is_sample(mark) ? sample_marker_index(mark) + 1 : 0,
-                          .size_bytes = gc_object_size_bytes(object)};
+                          .size_bytes = gc_layout_size_bytes(gc_layout(mark), object)};
     if (UNLIKELY(has_immediates || (is_array && type->tail_offset)))
       read_copy((LiveGraph *)graph, object, &out[i]);
   }

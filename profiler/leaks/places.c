@@ -12,11 +12,6 @@ enum {
   BUDGET = PLACES_MAX / 4,
 };
 
-static uint64_t mix(uint64_t hash, uint64_t more) {
-  hash = (hash ^ more) * 0x9e3779b97f4a7c15;
-  return hash ^ hash >> 29;
-}
-
 static Place *add_place(Places *places, Place place) {
   Place *added = SCRATCH_NEW(places->scratch, Place, 1);
   *added = place;
@@ -68,9 +63,9 @@ static Place *fold_target(Place *from, const Name *step, const Kind *kind) {
 
 static Place *new_place(Places *places, Place *from, const Name *step, const Kind *kind, uint32_t variant) {
   bool new_custody = step->step == STEP_STATIC || is_users_field(step);
-  uint64_t own = mix(step->hash, kind->name->hash), custody = mix(new_custody ? 1 : from->custody, own);
+  uint64_t own = hash_mix(step->hash, kind->name->hash), custody = hash_mix(new_custody ? 1 : from->custody, own);
   if (step->step == STEP_ROOT) // A variable is the same whether its virtual thread is parked or runs.
-    custody = mix(places->top->custody, own);
+    custody = hash_mix(places->top->custody, own);
   Place *alike = is_users_field(step) ? table_get(&places->by_custody, custody) : NULL;
   if (alike && places->count >= BUDGET)
     return alike;
@@ -79,27 +74,32 @@ static Place *new_place(Places *places, Place *from, const Name *step, const Kin
                                            .step = step,
                                            .kind = kind,
                                            .depth = from->depth + 1,
-                                           .key = mix(from->key + variant, own),
+                                           .key = hash_mix(from->key + variant, own),
                                            .custody = custody});
   if (is_users_field(step) && !alike)
     table_put(&places->by_custody, custody, place);
   return from->first_child = place;
 }
 
-Way *places_find_way(Places *places, uint64_t key, uint32_t from_number, const Name *step, const Kind *kind) {
-  Way *way = table_get(&places->ways, key);
-  if (way)
-    return way;
-  Place *from = places->all[from_number], *target = fold_target(from, step, kind);
+static Way *new_way(Places *places, uint64_t key, Place *from, const Name *step, const Kind *kind, uint32_t variant) {
+  Place *target = fold_target(from, step, kind);
   if (places->count == PLACES_MAX || scratch_is_low(places->scratch))
     return NULL;
-  uint32_t variant = key / 2 / KINDS_MAX_NAMES / KINDS_MAX_NAMES % 4;
-  way = SCRATCH_NEW(places->scratch, Way, 1);
+  Way *way = SCRATCH_NEW(places->scratch, Way, 1);
   *way = (Way){from, target ? target : new_place(places, from, step, kind, variant), step, .folds = target != NULL};
   if (target && !target->loop)
     target->loop = way;
   table_put(&places->ways, key, way);
   return way;
+}
+
+Way *places_step(Places *places, uint32_t from, const Name *step, const Kind *kind, uint32_t variant) {
+  uint64_t key = places_key(from, step->number, kind, variant);
+  Way *way = places_recent_way(places, key);
+  if (!way && !(way = table_get(&places->ways, key)))
+    way = new_way(places, key, places->all[from], step, kind, variant);
+  places->cache[places_slot(key)].key = key;
+  return places->cache[places_slot(key)].way = way;
 }
 
 // Finding the holders.

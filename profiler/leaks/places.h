@@ -80,21 +80,21 @@ typedef struct {
 void places_start(Places *places);
 void places_free(Places *places);
 
-Way *places_find_way(Places *places, uint64_t key, uint32_t from, const Name *step, const Kind *kind);
-
-// The way from the place of that number to an object of `kind`. Roots of one name and type that differ in `variant`,
-// which is below 4, get places of their own.
-static inline Way *places_step(Places *places, uint32_t from, const Name *step, const Kind *kind, uint32_t variant) {
-  uint64_t key =
-      (((uint64_t)(from << 2 | variant) * KINDS_MAX_NAMES + step->number) * KINDS_MAX_NAMES + kind->name->number) << 1 |
-      kind->is_class;
-  size_t slot = key * 0x9e3779b97f4a7c15 >> (64 - PLACES_CACHE_BITS);
-  if (places->cache[slot].key != key || !places->cache[slot].way) {
-    places->cache[slot].key = key;
-    places->cache[slot].way = places_find_way(places, key, from, step, kind);
-  }
-  return places->cache[slot].way;
+// Roots of one name and type that differ in `variant`, which is below 4, get places of their own.
+static inline uint64_t places_key(uint32_t from, uint32_t step, const Kind *kind, uint32_t variant) {
+  return (((uint64_t)(from << 2 | variant) * KINDS_MAX_NAMES + step) * KINDS_MAX_NAMES + kind->name->number) << 1 |
+         kind->is_class;
 }
+
+static inline size_t places_slot(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> (64 - PLACES_CACHE_BITS); }
+
+// The way of that key if it was taken lately, or else NULL.
+static inline Way *places_recent_way(const Places *places, uint64_t key) {
+  return places->cache[places_slot(key)].key == key ? places->cache[places_slot(key)].way : NULL;
+}
+
+// The way from the place of that number to an object of `kind`. NULL if there is no room for it.
+Way *places_step(Places *places, uint32_t from, const Name *step, const Kind *kind, uint32_t variant);
 
 // After a walk, finds the holders and adds up the totals.
 void places_sum(Places *places);

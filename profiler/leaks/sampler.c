@@ -232,13 +232,18 @@ static void visit_weak_roots(GcHooks *hooks, GcRootVisitor *visitor) {
       visitor->visit(visitor, &sampler->items[i].object, &root);
 }
 
+void sampler_forget_code(void) {
+  if (sampler)
+    origins_forget_code(&sampler->origins);
+  ledger_forget_code();
+}
+
 static void types_died(GcHooks *hooks, const GcTypeId *ids, size_t count) {
   (void)hooks, (void)ids;
   if (count == 0)
     return;
-  origins_forget_code(&sampler->origins);
+  sampler_forget_code();
   kinds_free(&sampler->kinds);
-  ledger_forget_code();
 }
 
 static void after_collection(GcHooks *hooks, const GcCollection *collection) {
@@ -259,7 +264,7 @@ static void after_collection(GcHooks *hooks, const GcCollection *collection) {
   lock_release(&lock);
 }
 
-void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint) {
+void sampler_start(SamplerSpacing spacing, const StackReader *reader) {
   CHECK(!sampler, "the sampler is running");
   if (!scratch_open(&memory, sizeof *sampler))
     return;
@@ -271,7 +276,7 @@ void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint) {
                              .types_died = types_died,
                              .after_collection = after_collection};
   sampler->spacing = spacing;
-  sampler->origins.fingerprint = fingerprint;
+  sampler->origins.reader = reader;
   sampler->samples = (Samples){.items = sampler->items, .start.nanos = recorder_now_nanos()};
   sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = USUAL_INTERVAL_BYTES * spacing;
   // What is there already must be measured, or it would seem to have been gained.

@@ -10,8 +10,8 @@ enum { SAMPLER_CAPACITY = 16384 };
 // How many times farther apart the samples lie. Sparse ones cost less, and need a larger leak or a longer run.
 typedef enum { SAMPLER_DENSE = 1, SAMPLER_SPARSE = 4 } SamplerSpacing;
 
-// `fingerprint` may be NULL. The heap must exist, and the sampler is not running. With no memory, it does not start.
-void sampler_start(SamplerSpacing spacing, StackFingerprint *fingerprint);
+// `reader` may be NULL. The heap must exist, and the sampler is not running. With no memory, it does not start.
+void sampler_start(SamplerSpacing spacing, const StackReader *reader);
 
 // Moves the clock on for work outside the heap, and returns where it stands. Any thread may call it, at any time. A
 // buffer's memory counts with the heap.
@@ -26,6 +26,9 @@ void sampler_catch_up(GcMutator *self);
 
 void sampler_stop(void);
 bool sampler_is_running(void);
+
+// As `origins_forget_code`, for the ledger too. It happens by itself when types die.
+void sampler_forget_code(void);
 
 // The samples that no collection has found dead, oldest first. They last until the world resumes.
 Samples sampler_samples(void);

@@ -10,11 +10,18 @@
 // unless that leads to the referent itself. The referents of soft references come last of all.
 #include "profiler/leaks/walk.h"
 
+#include "gc/memory.h"
 #include "profiler/leaks/piles.h"
 
 #include <string.h>
 
-enum { SCRATCH_BYTES = 512 << 20, LEAST_COMPACTED = 1 << 12, LEAST_DIGESTED_ARRAY_BYTES = 1024, WRAPPER_ROUNDS = 3 };
+enum {
+  SCRATCH_BYTES = 512 << 20,
+  LEAST_COMPACTED = 1 << 12,
+  LEAST_HUGE_LIST_BYTES = 4 << 20,
+  LEAST_DIGESTED_ARRAY_BYTES = 1024,
+  WRAPPER_ROUNDS = 3
+};
 
 typedef enum { COUNTING, COLOURING, FENCING } Purpose;
 
@@ -32,7 +39,7 @@ typedef struct {
   WalkFence *fence;
   const Name *element, *class_step;
   WalkEntries queue, wrappers, soft_referents;
-  uint32_t next; // In the queue.
+  uint32_t next, longest_queue; // In the queue.
   HeapRef thread;
   bool on_stack, soft, in_wrappers, abandoned;
   LIST_OF(Charge) charges; // Of the abandoned wrapper that is being searched.
@@ -42,10 +49,12 @@ typedef struct {
 static bool make_room(Walk *walk, void **items, uint32_t *capacity, size_t item_bytes) {
   uint32_t wanted = *capacity > UINT32_MAX / 3 * 2 ? UINT32_MAX : *capacity / 2 * 3 + 16;
   void *larger = wanted > *capacity && !walk->failed ? reallocarray(*items, wanted, item_bytes) : NULL;
-  walk->failed = !larger;
-  if (larger)
-    *items = larger, *capacity = wanted;
-  return larger;
+  if ((walk->failed = !larger))
+    return false;
+  *items = larger, *capacity = wanted;
+  if (wanted * item_bytes >= LEAST_HUGE_LIST_BYTES)
+    gc_prefer_huge_pages(larger, wanted * item_bytes);
+  return true;
 }
 
 #define TRY_ADD(walk, list, ...) \
@@ -138,7 +147,7 @@ static inline bool is_news(const Walker *self, HeapRef target, Colour from_colou
   return mark == COLOUR_UNSEEN || (mark >= COLOUR_FIRST && mark < MARK_HOLDER && mark != from_colour);
 }
 
-static inline void follow(Walker *self, WalkEntry edge) {
+GC_INLINE void follow(Walker *self, WalkEntry edge) {
   uint8_t *mark = &self->marks[edge.object];
   if (*mark == COLOUR_UNSEEN) {
     *mark = self->purpose == FENCING ? COLOUR_UNSEEN : edge.colour;
@@ -180,7 +189,7 @@ static void follow_frame(HeapRootVisitor *visitor, HeapRef object, const HeapRoo
 }
 
 // `edge` has all but its target and its step.
-static inline void follow_all(Walker *self, WalkEntry edge, const HeapObject *object, Kind *kind) {
+GC_INLINE void follow_all(Walker *self, WalkEntry edge, const HeapObject *object, Kind *kind) {
   if (kind->form == HEAP_REFERENCE_ARRAY) {
     edge.step = self->element->number;
     for (uint32_t i = 0; i < object->length; i++)
@@ -221,7 +230,7 @@ static inline bool is_worth_digesting(const Kind *kind, const HeapObject *object
                                        : kind->form == HEAP_INSTANCE && !kind->name->library && !kind->is_class;
 }
 
-static inline void count(Walker *self, Way *way, const Sighting *it) {
+GC_INLINE void count(Walker *self, Way *way, const Sighting *it) {
   Place *place = it->place;
   uint64_t size_bytes = it->object->size_bytes + it->native_bytes;
   Amount *amount = self->soft ? &place->own.soft : &place->own.held;
@@ -249,7 +258,7 @@ static inline void count(Walker *self, Way *way, const Sighting *it) {
     place->own.digest += self->graph->digest(self->graph, it->ref);
 }
 
-static inline Colour colour(Walker *self, WalkEntry entry, const Way *way, const Sighting *it) {
+GC_INLINE Colour colour(Walker *self, WalkEntry entry, const Way *way, const Sighting *it) {
   const Pile *pile = it->place->pile;
   if (self->soft)
     return COLOUR_OUTSIDE;
@@ -262,11 +271,14 @@ static inline Colour colour(Walker *self, WalkEntry entry, const Way *way, const
   return own;
 }
 
-static inline void visit(Walker *self, WalkEntry entry, const HeapObject *object, Kind *kind) {
+// `way` is NULL if it has yet to be looked up.
+GC_INLINE void visit(Walker *self, WalkEntry entry, const HeapObject *object, Kind *kind, Way *way) {
   Walk *walk = self->walk;
-  Way *way = places_step(&walk->places, entry.from, walk->kinds->names.items[entry.step], kind, entry.variant);
-  if ((walk->failed |= !way))
+  if (!way &&
+      !(way = places_step(&walk->places, entry.from, walk->kinds->names.items[entry.step], kind, entry.variant))) {
+    walk->failed = true;
     return;
+  }
   Sighting it = {entry.object, object,          kind,      way->to, native_bytes_of(self->graph, entry.object, kind),
                  self->soft,   self->abandoned, entry.note};
   if (self->purpose == COUNTING)
@@ -303,36 +315,56 @@ static bool passes_fence(Walker *self, WalkEntry entry, const Kind *kind) {
   return is_new && *mark == COLOUR_OUTSIDE;
 }
 
-static inline void prefetch_marks(const Walker *self, const HeapObject *object, const Kind *kind) {
+GC_INLINE void prefetch_marks(const Walker *self, const HeapObject *object, const Kind *kind) {
   for (uint32_t i = 0; i < kind->field_count; i++)
     if (object->words[kind->fields[i].word])
       __builtin_prefetch(&self->marks[object->words[kind->fields[i].word]]);
 }
 
+GC_INLINE void prefetch_queued(const Walker *self, uint32_t index) {
+  if (index >= self->queue.count)
+    return;
+  const uint8_t *start =
+      (const uint8_t *)(self->graph->records + (uintptr_t)self->queue.items[index].object * HEAP_RECORD_BYTES);
+  __builtin_prefetch(start);
+  __builtin_prefetch(start + GC_CACHE_LINE_BYTES / 2);
+}
+
+// Each loop does one step for all the objects, so that their waits for memory overlap.
 static void visit_batch(Walker *self, uint32_t count) {
   WalkEntry entries[HEAP_READ_BATCH];
-  HeapRef refs[HEAP_READ_BATCH] = {0};
+  HeapRef refs[HEAP_READ_BATCH];
   HeapObject objects[HEAP_READ_BATCH];
   Kind *kinds[HEAP_READ_BATCH];
+  Way *ways[HEAP_READ_BATCH];
+  const WalkEntry *first = self->queue.items + self->next;
   for (uint32_t i = 0; i < count; i++)
-    entries[i] = self->queue.items[self->next++], refs[i] = entries[i].object;
+    entries[i] = first[i], refs[i] = first[i].object;
+  self->next += count;
   self->graph->read(self->graph, refs, count, objects);
-  for (uint32_t i = 0; i < count; i++)
-    prefetch_marks(self, &objects[i], kinds[i] = kinds_of(self->walk->kinds, self->graph, objects[i].type));
   for (uint32_t i = 0; i < count; i++) {
+    kinds[i] = kinds_of(self->walk->kinds, self->graph, objects[i].type);
+    prefetch_marks(self, &objects[i], kinds[i]);
+    ways[i] = places_recent_way(&self->walk->places,
+                                places_key(entries[i].from, entries[i].step, kinds[i], entries[i].variant));
+  }
+  for (uint32_t i = 0; i < count; i++) {
+    prefetch_queued(self, self->next + i);
     if (self->purpose == FENCING && !passes_fence(self, entries[i], kinds[i]))
       continue;
     if (kinds[i]->strength != HEAP_STRONG && is_wrapper(self, &objects[i], kinds[i]))
       TRY_ADD(self->walk, &self->wrappers, entries[i]);
     else
-      visit(self, entries[i], &objects[i], kinds[i]);
+      visit(self, entries[i], &objects[i], kinds[i], ways[i]);
   }
 }
 
 static void drain(Walker *self) {
   WalkEntries *queue = &self->queue;
   for (uint32_t left; (left = queue->count - self->next) > 0 && !self->walk->failed;) {
-    if (self->next >= LEAST_COMPACTED && self->next >= left / 4) { // The queue is most of the memory of a search.
+    // The queue is most of the memory of a search, so it slides down when it begins to touch more.
+    if (queue->count > self->longest_queue && self->next >= LEAST_COMPACTED && self->next >= left / 4) {
+      self->longest_queue = queue->count;
       memmove(queue->items, queue->items + self->next, left * sizeof *queue->items);
       queue->count = left, self->next = 0;
     }
@@ -388,7 +420,7 @@ static void search_wrapper(Walker *self, WalkEntry entry, const Examined *it) {
   self->abandoned = !referent || (!self->marks[referent] && !holds_referent(it->kind, &it->object));
   self->charges.count = 0;
   uint32_t classes_before = self->walk->unloadable.count;
-  visit(self, entry, &it->object, it->kind);
+  visit(self, entry, &it->object, it->kind, NULL);
   drain(self);
   bool leaves = referent ? !self->marks[referent] : it->kind->drops_when_cleared;
   for (uint32_t i = 0; leaves && i < self->charges.count; i++) {

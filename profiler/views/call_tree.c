@@ -9,7 +9,7 @@
 enum { MAX_ROWS = 4000, MAX_DEPTH = 256 };
 
 static CallNode *child_of(CallTree *tree, CallNode *parent, const char *name) {
-  uint64_t key = (uintptr_t)name + parent->number * 0x9e3779b97f4a7c15;
+  uint64_t key = hash_mix(hash_mix(0, parent->number), (uintptr_t)name);
   CallNode *child;
   while ((child = table_get(&tree->children, key)) && (child->parent != parent || child->name != name))
     key++;

@@ -132,8 +132,15 @@ static size_t read_samples(const Model *model, SampleGraph *self, Samples *sampl
         (Sample){.weight_bytes = PILES_LEAST_BYTES, .born.at = born_at, .stack = event->stack_trace};
     add_path(self, event)->sample = samples->count;
   }
-  self->graph = (HeapGraph){1,           self->nodes.count, self->nodes.count, read_nodes,         type_of,
-                            visit_roots, type_name,         field_name,        .loader = no_loader};
+  self->graph = (HeapGraph){.first = 1,
+                            .end = self->nodes.count,
+                            .type_end = self->nodes.count,
+                            .read = read_nodes,
+                            .type = type_of,
+                            .visit_roots = visit_roots,
+                            .type_name = type_name,
+                            .field_name = field_name,
+                            .loader = no_loader};
   return rooted;
 }
 

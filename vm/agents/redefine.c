@@ -2,6 +2,7 @@
 // refused, nothing changes. Then the code that has inlined their methods is withdrawn, and with the world stopped each
 // Method takes its new body. A Method keeps its address, so dispatch tables, resolved constants, method handles and
 // JNI's ids all stay right; the frames that are running go on with obsolete copies.
+#include "profiler/leaks/sampler.h"
 #include "vm/agents/environment.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/jni/entry.h"
@@ -194,6 +195,7 @@ static bool free_old_versions(void) {
     for (ClassFile *file = class->file; file != &class->first_file; file = file->revision->older)
       file->running = false;
   code_cache_sweep();
+  sampler_forget_code();
   for (const Class *class = loader_first_class(); class; class = class->next) {
     for (ClassFile *newer = class->file, *file;
          newer != &class->first_file && (file = newer->revision->older) != &class->first_file;) {

@@ -31,12 +31,17 @@ static ChildEnd record(const ViewOptions *view, const CommandLine *line) {
     *next = "-XX:+RecordLeakKeys";
   bool only_data = view_is_standard_output(view->json_path) || view_is_standard_output(view->html_path) ||
                    view_is_standard_output(view->folded_path);
+  // Only the text of `leaks` has no use for a profile.
+  bool is_brief = view->kind == VIEW_LEAKS && view->json_path == NULL && view->html_path == NULL &&
+                  line->values[OPTION_RECORDING] == NULL;
   return child_run(&(Child){
       .options = options,
       .program = line->program,
       .is_command = line->is_command,
       .recording_path = view->paths[0],
-      .recording_settings = view->kind == VIEW_TYPES ? "" : ",settings=profile,path-to-gc-roots=true",
+      .recording_settings = view->kind == VIEW_TYPES ? ""
+                            : is_brief               ? ",path-to-gc-roots=true"
+                                                     : ",settings=profile,path-to-gc-roots=true",
       .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
   });
 }

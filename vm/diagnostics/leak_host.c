@@ -20,21 +20,29 @@ static bool is_own_code(const Class *class) {
   return class->loader != &boot_loader && !describe_is_dependency(class) && !java_is_library(class->binary_name);
 }
 
-uint64_t leak_host_fingerprint(GcMutator *mutator) {
-  uint64_t hash = 0;
+// A Method keeps its address through a redefinition, so the key has that of its bytecode too.
+static void list_frames(GcMutator *mutator, bool may_cut, CodePoints *out) {
   const Class *previous = NULL;
-  FrameWalker walker = frame_walker_start(&((Thread *)mutator)->stack);
-  for (int left = RECORDER_MAX_FRAMES; left > 0 && frame_walker_next(&walker);) {
-    if (walker.method->traits & METHOD_HIDDEN)
+  size_t end = MOST_CODE_POINTS;
+  out->count = 0;
+  for (FrameWalker w = frame_walker_start(&((Thread *)mutator)->stack); out->count < end && frame_walker_next(&w);) {
+    if (w.method->traits & METHOD_HIDDEN)
       continue;
-    hash = (hash + ((uintptr_t)walker.method << 16) + walker.bci) * 0x9e3779b97f4a7c15;
-    hash ^= hash >> 29;
-    if (--left > ORIGINS_CALLERS && walker.method->holder != previous && is_own_code(walker.method->holder))
-      left = ORIGINS_CALLERS;
-    previous = walker.method->holder;
+    uint64_t key = hash_mix(hash_mix(0, (uintptr_t)w.method), (uintptr_t)w.method->bytecode + w.bci);
+    out->items[out->count++] = (CodePoint){key, (uintptr_t)w.method, w.bci};
+    if (may_cut && out->count + ORIGINS_CALLERS < end && w.method->holder != previous && is_own_code(w.method->holder))
+      end = out->count + ORIGINS_CALLERS;
+    previous = w.method->holder;
   }
-  return hash;
+  out->is_cut = out->count == end && end < MOST_CODE_POINTS;
 }
+
+static RecordedStackFrame describe_point(CodePoint point, FrameDescription *room) {
+  return describe_frame((const Method *)point.method, point.position, &room->method, &room->holder,
+                        &STRING_ROOM(room->strings));
+}
+
+const StackReader leak_host_stacks = {list_frames, describe_point};
 
 // ---- Roots
 

@@ -77,8 +77,8 @@ void leaks_start(Thread *t, bool at_end) {
   threads_stop(t);
   stop_following();
   leak_host_install();
-  ledger_open(leak_host_fingerprint);
-  sampler_start(at_end ? SAMPLER_DENSE : SAMPLER_SPARSE, leak_host_fingerprint);
+  ledger_open(&leak_host_stacks);
+  sampler_start(at_end ? SAMPLER_DENSE : SAMPLER_SPARSE, &leak_host_stacks);
   searching_at_end = at_end;
   searched_at_bytes = 0;
   threads_resume(t);
