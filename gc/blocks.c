@@ -24,7 +24,6 @@ enum {
   PREFAULT_BLOCKS = 64,
   SMALLEST_PAGE_BYTES = 4 * GC_KB,
   MOST_TABLES = 4,
-  HUGE_PAGE_BYTES = 2 * GC_MB,
   COMMIT_STEP_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
   COMMIT_HEADROOM_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // What the heap leaves for the rest of the process.
 };
@@ -123,7 +122,7 @@ static bool commit_tables(GcBlock end) {
   for (size_t i = 0; i < table_count; i++) {
     uintptr_t start = (uintptr_t)tables[i].start;
     uintptr_t from = (start + blocks.committed_end * tables[i].bytes_per_block) & -(uintptr_t)getpagesize();
-    uintptr_t to = gc_min(((start + (end + 1) * tables[i].bytes_per_block) | (HUGE_PAGE_BYTES - 1)) + 1,
+    uintptr_t to = gc_min(((start + (end + 1) * tables[i].bytes_per_block) | (GC_HUGE_PAGE_BYTES - 1)) + 1,
                           start + blocks.reserved.end * tables[i].bytes_per_block);
     if (mprotect((void *)from, to - from, PROT_READ | PROT_WRITE) != 0)
       return false;

@@ -11,7 +11,7 @@
 // The struct of `type` whose `member` is at `pointer`.
 #define GC_CONTAINER(pointer, type, member) ((type *)((uint8_t *)(pointer)-offsetof(type, member)))
 
-enum { GC_KB = 1 << 10, GC_MB = 1 << 20, GC_CACHE_LINE_BYTES = 64 };
+enum { GC_KB = 1 << 10, GC_MB = 1 << 20, GC_CACHE_LINE_BYTES = 64, GC_HUGE_PAGE_BYTES = 2 * GC_MB };
 
 static inline size_t gc_min(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t gc_max(size_t a, size_t b) { return a > b ? a : b; }

@@ -23,8 +23,7 @@ static const char *text_of(const TableEntry *entry, size_t entry_bytes) {
 
 // The entry that has the key, and the text if there is one, or else the free entry where they belong.
 static inline TableEntry *find(const Table *table, size_t entry_bytes, uint64_t key, const char *text) {
-  // The top bits of this product depend on every bit of the key.
-  for (size_t index = (key * 0x9e3779b97f4a7c15U) >> (64 - __builtin_ctzll(table->capacity));; index++) {
+  for (size_t index = hash_index(key, __builtin_ctzll(table->capacity));; index++) {
     TableEntry *entry = entry_at(table, entry_bytes, index & (table->capacity - 1));
     const char *other = text_of(entry, entry_bytes);
     if (!entry->value || (entry->key == key && (!text || !other || memcmp(other, text, (uint32_t)key) == 0)))

@@ -20,6 +20,9 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
   return hash ^ hash >> 29;
 }
 
+// An index of so many bits, each of which depends on all of the key.
+static inline size_t hash_index(uint64_t key, uint32_t bits) { return key * 0x9e3779b97f4a7c15 >> (64 - bits); }
+
 // The value for `key`, or NULL.
 void *table_get(const Table *table, uint64_t key);
 

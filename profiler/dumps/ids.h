@@ -44,7 +44,7 @@ typedef struct {
 } TableCache;
 
 static inline void *table_cache_get(TableCache *cache, const Table *table, uint64_t key) {
-  TableEntry *entry = &cache->entries[key * 0x9e3779b97f4a7c15U >> (64 - TABLE_CACHE_BITS)];
+  TableEntry *entry = &cache->entries[hash_index(key, TABLE_CACHE_BITS)];
   if (UNLIKELY(entry->key != key || !entry->value))
     *entry = (TableEntry){key, table_get(table, key)};
   return entry->value;

@@ -28,7 +28,8 @@ typedef struct {
   const Name *name; // For a class object, the class that it stands for.
   HeapForm form;
   HeapStrength strength;
-  bool is_class, is_node, is_buffer, has_frames;
+  bool is_class, is_unloadable; // The second is of a class object whose loader could go.
+  bool is_node, is_buffer, has_frames;
   bool is_descriptor, is_no_queue, drops_when_cleared; // As in java_names.h.
   uint64_t metadata_bytes;
   uint32_t key_word, value_word;      // Of a node, or NO_WORD.

@@ -54,7 +54,7 @@ static void leave(void) {
   is_inside = false;
 }
 
-static Resource *_Atomic *head_of(uintptr_t id) { return &heads[id * 0x9e3779b97f4a7c15 >> (64 - HEAD_BITS)]; }
+static Resource *_Atomic *head_of(uintptr_t id) { return &heads[hash_index(id, HEAD_BITS)]; }
 
 Resource *ledger_find(HolderKind kind, uintptr_t id) {
   Resource *resource = atomic_load_explicit(head_of(id), memory_order_relaxed);

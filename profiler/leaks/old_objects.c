@@ -4,9 +4,11 @@
 // An event's object has a referrer, which has an object, and so on up to the root.
 #include "profiler/leaks/old_objects.h"
 
+#include "gc/memory.h"
 #include "profiler/recorder.h"
 
 #include <string.h>
+#include <wchar.h>
 
 enum { MAX_EVENTS = 256, MAX_LINKS = 1 << 19, LONGEST_SEARCHED_ARRAY = 1 << 20, MODIFIER_STATIC = 8 };
 enum { NO_LINK = UINT32_MAX }; // A note of 0 is a root's.
@@ -54,12 +56,12 @@ typedef struct {
 
 // -1 if it is not there, as after a skip, or not near enough to the start.
 static int32_t index_in(GcRef array, GcRef element) {
-  const GcRef *elements = gc_array_elements(array);
-  bool has_references = gc_type(gc_type_id(array))->kind == GC_KIND_REFERENCE_ARRAY;
-  for (int32_t i = 0; has_references && i < gc_array_length(array) && i < LONGEST_SEARCHED_ARRAY; i++)
-    if (elements[i] == element)
-      return i;
-  return -1;
+  _Static_assert(sizeof(wchar_t) == sizeof(GcRef), "wmemchr cannot search for references");
+  if (gc_type(gc_type_id(array))->kind != GC_KIND_REFERENCE_ARRAY)
+    return -1;
+  const wchar_t *elements = gc_array_elements(array);
+  const wchar_t *found = wmemchr(elements, (wchar_t)element, gc_min(gc_array_length(array), LONGEST_SEARCHED_ARRAY));
+  return found ? (int32_t)(found - elements) : -1;
 }
 
 // Fills in how `holder` refers to the object of `link`.

@@ -10,6 +10,8 @@ enum {
   TIMES_BEFORE_LOOP = 2, // Nested collections take the same steps a few times without being a loop.
   LEAST_RUN = 4,         // Fewer objects of one type in a row are wrappers rather than a list.
   BUDGET = PLACES_MAX / 4,
+  LEAST_BUCKET_BITS = 15,
+  OBJECTS_PER_BUCKET = 128,
 };
 
 static Place *add_place(Places *places, Place place) {
@@ -19,14 +21,17 @@ static Place *add_place(Places *places, Place place) {
   return places->all[places->count++] = added;
 }
 
-void places_start(Places *places) {
+void places_start(Places *places, size_t most_objects) {
+  places->bucket_bits = LEAST_BUCKET_BITS;
+  while (1U << places->bucket_bits < PLACES_MAX && (size_t)OBJECTS_PER_BUCKET << places->bucket_bits < most_objects)
+    places->bucket_bits++;
+  places->buckets = SCRATCH_NEW(places->scratch, Way *, 1U << places->bucket_bits);
   places->all = memory_resize(NULL, PLACES_MAX, sizeof *places->all); // So large a block comes untouched.
   places->top = add_place(places, (Place){.key = 2, .custody = 3});   // Apart, since one table has both.
 }
 
 void places_free(Places *places) {
   free(places->all);
-  table_clear(&places->ways);
   table_clear(&places->by_custody);
 }
 
@@ -81,25 +86,19 @@ static Place *new_place(Places *places, Place *from, const Name *step, const Kin
   return from->first_child = place;
 }
 
-static Way *new_way(Places *places, uint64_t key, Place *from, const Name *step, const Kind *kind, uint32_t variant) {
-  Place *target = fold_target(from, step, kind);
-  if (places->count == PLACES_MAX || scratch_is_low(places->scratch))
-    return NULL;
-  Way *way = SCRATCH_NEW(places->scratch, Way, 1);
-  *way = (Way){from, target ? target : new_place(places, from, step, kind, variant), step, .folds = target != NULL};
+Way *places_step(Places *places, uint32_t from_number, const Name *step, const Kind *kind, uint32_t variant) {
+  uint64_t key = places_key(from_number, step->number, kind, variant);
+  Way *way = places_known_way(places, key), **bucket = places_bucket(places, key);
+  if (way || places->count == PLACES_MAX || scratch_is_low(places->scratch))
+    return way;
+  Place *from = places->all[from_number], *target = fold_target(from, step, kind);
+  way = SCRATCH_NEW(places->scratch, Way, 1);
+  *way = (Way){key,  *bucket,
+               from, target ? target : new_place(places, from, step, kind, variant),
+               step, .folds = target != NULL};
   if (target && !target->loop)
     target->loop = way;
-  table_put(&places->ways, key, way);
-  return way;
-}
-
-Way *places_step(Places *places, uint32_t from, const Name *step, const Kind *kind, uint32_t variant) {
-  uint64_t key = places_key(from, step->number, kind, variant);
-  Way *way = places_recent_way(places, key);
-  if (!way && !(way = table_get(&places->ways, key)))
-    way = new_way(places, key, places->all[from], step, kind, variant);
-  places->cache[places_slot(key)].key = key;
-  return places->cache[places_slot(key)].way = way;
+  return *bucket = way;
 }
 
 // Finding the holders.

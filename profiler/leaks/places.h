@@ -25,7 +25,9 @@ typedef struct {
 typedef struct Place Place;
 
 // A step out of a place, and where it leads.
-typedef struct {
+typedef struct Way {
+  uint64_t key;
+  struct Way *next; // In its bucket.
   Place *from, *to;
   const Name *step;
   bool folds;
@@ -62,38 +64,40 @@ struct Place {
   struct Pile *pile; // The pile that it is the holder of, or NULL.
 };
 
-enum { PLACES_CACHE_BITS = 12 };
-
 // Set `scratch`, zero the rest, and call `places_start`.
 typedef struct {
   Scratch *scratch;
   Place *top;
   Place **all; // By number. A place comes after its parent.
   uint32_t count;
-  Table ways, by_custody;
-  struct {
-    uint64_t key;
-    Way *way;
-  } cache[1 << PLACES_CACHE_BITS];
+  Way **buckets; // They are in `scratch` and never grow, since every walk makes them anew.
+  uint32_t bucket_bits;
+  Table by_custody;
 } Places;
 
-void places_start(Places *places);
+void places_start(Places *places, size_t most_objects);
 void places_free(Places *places);
 
-// Roots of one name and type that differ in `variant`, which is below 4, get places of their own.
+// Names the way from the place of one number, by the step of another, to an object of `kind`. Roots of one name and
+// type that differ in `variant`, which is below 4, get places of their own.
 static inline uint64_t places_key(uint32_t from, uint32_t step, const Kind *kind, uint32_t variant) {
   return (((uint64_t)(from << 2 | variant) * KINDS_MAX_NAMES + step) * KINDS_MAX_NAMES + kind->name->number) << 1 |
          kind->is_class;
 }
 
-static inline size_t places_slot(uint64_t key) { return key * 0x9e3779b97f4a7c15 >> (64 - PLACES_CACHE_BITS); }
-
-// The way of that key if it was taken lately, or else NULL.
-static inline Way *places_recent_way(const Places *places, uint64_t key) {
-  return places->cache[places_slot(key)].key == key ? places->cache[places_slot(key)].way : NULL;
+static inline Way **places_bucket(const Places *places, uint64_t key) {
+  return &places->buckets[hash_index(key, places->bucket_bits)];
 }
 
-// The way from the place of that number to an object of `kind`. NULL if there is no room for it.
+// NULL if it has never been taken.
+static inline Way *places_known_way(const Places *places, uint64_t key) {
+  Way *way = *places_bucket(places, key);
+  while (way && way->key != key)
+    way = way->next;
+  return way;
+}
+
+// The same, but it makes a new one, if there is room.
 Way *places_step(Places *places, uint32_t from, const Name *step, const Kind *kind, uint32_t variant);
 
 // After a walk, finds the holders and adds up the totals.

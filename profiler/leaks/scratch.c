@@ -1,7 +1,7 @@
 // A bump allocator over one private mapping.
 #include "profiler/leaks/scratch.h"
 
-#include "gc/gc.h"
+#include "gc/memory.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -12,8 +12,12 @@ bool scratch_open(Scratch *scratch, size_t size_bytes) {
   return start != MAP_FAILED;
 }
 
-void scratch_use_huge_pages(Scratch *scratch) {
-  madvise(scratch->start, scratch->bump.end - scratch->start, MADV_HUGEPAGE);
+bool scratch_open_huge(Scratch *scratch, size_t size_bytes) {
+  if (!scratch_open(scratch, size_bytes + (size_t)2 * GC_HUGE_PAGE_BYTES))
+    return false;
+  scratch->bump.top += -(uintptr_t)scratch->start % GC_HUGE_PAGE_BYTES;
+  gc_prefer_huge_pages(scratch->bump.top, scratch->bump.end - scratch->bump.top);
+  return true;
 }
 
 void scratch_close(Scratch *scratch) {
@@ -31,10 +35,4 @@ void *scratch_allocate(Scratch *scratch, size_t count, size_t element_bytes) {
 const char *scratch_copy(Scratch *scratch, const char *string) {
   size_t size_bytes = strlen(string) + 1;
   return memcpy(scratch_allocate(scratch, size_bytes, 1), string, size_bytes);
-}
-
-void scratch_zero(Scratch *scratch) {
-  size_t size_bytes = scratch->bump.top - scratch->start;
-  if (madvise(scratch->start, size_bytes, MADV_DONTNEED) != 0) // Locked pages refuse.
-    memset(scratch->start, 0, size_bytes);
 }

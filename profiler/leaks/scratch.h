@@ -13,8 +13,8 @@ typedef struct {
 
 // Returns false if the system has no room.
 __attribute__((warn_unused_result)) bool scratch_open(Scratch *scratch, size_t size_bytes);
-// For one that will have more than a few hundred KB touched.
-void scratch_use_huge_pages(Scratch *scratch);
+// The same for one that will have more than a few hundred KB touched.
+__attribute__((warn_unused_result)) bool scratch_open_huge(Scratch *scratch, size_t size_bytes);
 // Does nothing to a zeroed Scratch.
 void scratch_close(Scratch *scratch);
 
@@ -27,6 +27,3 @@ const char *scratch_copy(Scratch *scratch, const char *string);
 static inline bool scratch_is_low(const Scratch *scratch) {
   return scratch->bump.top - scratch->start > scratch->bump.end - scratch->bump.top;
 }
-
-// Zeroes everything that was allocated, and gives the pages back until they are touched again.
-void scratch_zero(Scratch *scratch);

@@ -87,12 +87,11 @@ static void list_root(HeapRootVisitor *visitor, HeapRef object, const HeapRoot *
 bool walk_open(Walk *walk, const HeapGraph *graph, Kinds *kinds) {
   *walk = (Walk){.graph = graph, .kinds = kinds, .places.scratch = &walk->scratch};
   size_t mark_count = (size_t)graph->end - graph->first + 1;
-  if (!scratch_open(&walk->mark_table, mark_count + sizeof(uint64_t)) || !scratch_open(&walk->scratch, SCRATCH_BYTES))
+  if (!scratch_open_huge(&walk->mark_table, mark_count + sizeof(uint64_t)) ||
+      !scratch_open_huge(&walk->scratch, SCRATCH_BYTES))
     return false;
   walk->marks = SCRATCH_NEW(&walk->mark_table, uint8_t, mark_count);
-  scratch_use_huge_pages(&walk->scratch);
-  scratch_use_huge_pages(&walk->mark_table);
-  places_start(&walk->places);
+  places_start(&walk->places, mark_count);
   kinds_prepare(kinds, graph);
   graph->visit_roots(graph, &(RootLister){.visitor = {list_root}, .walk = walk}.visitor);
   return !walk->failed;
@@ -241,7 +240,7 @@ GC_INLINE void count(Walker *self, Way *way, const Sighting *it) {
   self->walk->live.objects++;
   self->walk->live.bytes += it->object->size_bytes;
   self->walk->classes += it->kind->is_class;
-  if (it->kind->is_class && self->graph->loader(self->graph, it->kind->type))
+  if (it->kind->is_unloadable)
     LIST_ADD(&self->walk->unloadable, it->kind);
   place->own.buffer_bytes += it->kind->is_buffer ? it->native_bytes : 0;
   place->folds += way->folds;
@@ -345,8 +344,8 @@ static void visit_batch(Walker *self, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     kinds[i] = kinds_of(self->walk->kinds, self->graph, objects[i].type);
     prefetch_marks(self, &objects[i], kinds[i]);
-    ways[i] = places_recent_way(&self->walk->places,
-                                places_key(entries[i].from, entries[i].step, kinds[i], entries[i].variant));
+    ways[i] = places_known_way(&self->walk->places,
+                               places_key(entries[i].from, entries[i].step, kinds[i], entries[i].variant));
   }
   for (uint32_t i = 0; i < count; i++) {
     prefetch_queued(self, self->next + i);
@@ -456,7 +455,7 @@ static bool search(Walk *walk, Walker self) {
   self.element = kinds_name(walk->kinds, STEP_ELEMENT, "");
   self.class_step = kinds_name(walk->kinds, STEP_CLASS, "");
   if (self.purpose != COUNTING) {
-    scratch_zero(&walk->mark_table);
+    gc_table_clear(walk->marks, (size_t)walk->graph->end - walk->graph->first + 1);
     forget_inroads(walk);
   }
   // The library has lists of all threads, which would otherwise seem to hold them.

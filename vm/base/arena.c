@@ -3,9 +3,9 @@
 // a hidden class that unloads alone, leaves nothing behind.
 #include "vm/base/arena.h"
 #include "gc/base/lock.h"
+#include "gc/memory.h"
 
 #include <stdatomic.h>
-#include <sys/mman.h>
 
 // What goes with a class outside its arena (translated code, profiles, table entries) comes to about as much again.
 enum { UNLOADABLE_WEIGHT = 2 };
@@ -28,11 +28,11 @@ void *arena_allocate(Arena *arena, size_t size_bytes) {
 }
 
 void arena_start_with_huge_pages(Arena *arena) {
-  enum { HUGE_PAGE_BYTES = 2 << 20, SIZE_BYTES = 4 * HUGE_PAGE_BYTES };
-  uint8_t *room = memory_allocate(1, SIZE_BYTES + HUGE_PAGE_BYTES); // So large a block comes untouched.
-  arena->bump.top = room + (-(uintptr_t)room & (HUGE_PAGE_BYTES - 1));
+  enum { SIZE_BYTES = 4 * GC_HUGE_PAGE_BYTES };
+  uint8_t *room = memory_allocate(1, SIZE_BYTES + GC_HUGE_PAGE_BYTES); // So large a block comes untouched.
+  arena->bump.top = room + (-(uintptr_t)room & (GC_HUGE_PAGE_BYTES - 1));
   arena->bump.end = arena->bump.top + SIZE_BYTES;
-  madvise(arena->bump.top, SIZE_BYTES, MADV_HUGEPAGE);
+  gc_prefer_huge_pages(arena->bump.top, SIZE_BYTES);
 }
 
 Symbol arena_copy_symbol(Arena *arena, Symbol symbol) {
