@@ -26,6 +26,15 @@ void kinds_free(Kinds *kinds) {
   *kinds = (Kinds){0};
 }
 
+void kinds_forget_type(Kinds *kinds, HeapTypeId type) {
+  if (type >= kinds->type_end || !kinds->by_type[type])
+    return;
+  kinds->forgotten_names += 1 + kinds->by_type[type]->field_count;
+  kinds->by_type[type] = NULL;
+  if (kinds->forgotten_names > kinds->names.count / 2)
+    kinds_free(kinds);
+}
+
 const Name *kinds_name(Kinds *kinds, StepKind step, const char *text) {
   if (kinds->names.count >= KINDS_MAX_NAMES - STEP_CLASS - 1)
     text = "one of too many names";

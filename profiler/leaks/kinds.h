@@ -46,12 +46,16 @@ typedef struct {
   LIST_OF(Name *) names;
   Kind **by_type;
   HeapTypeId type_end;
+  size_t forgotten_names; // At most so many belong to types that are gone.
 } Kinds;
 
 // Call it before each use with a graph. If that may number its types otherwise than the last did, `kinds_forget` too.
 void kinds_prepare(Kinds *kinds, const HeapGraph *graph);
 void kinds_forget(Kinds *kinds);
 void kinds_free(Kinds *kinds);
+
+// Its id will be another type's. Nothing is freed singly, so now and then this is `kinds_free`.
+void kinds_forget_type(Kinds *kinds, HeapTypeId type);
 
 const Name *kinds_name(Kinds *kinds, StepKind step, const char *text);
 

@@ -44,7 +44,8 @@ static void read_objects(const HeapGraph *graph, const HeapRef *objects, uint32_
     GcTypeId class = may_be_class ? host->class_of_object(object) : 0;
     out[i] = (HeapObject){.words = is_array ? gc_array_elements(object) : gc_address(object),
                           .length = is_array ? gc_array_length(object) : 0,
-                          .type = class && gc_type_owner(class) == object ? 2 * class + 1 : 2 * id,
+                          .type = class && gc_type_owner(class) == object ? live_graph_class(class)
+                                                                          : live_graph_instances(id),
                           .class_object = type->permanent ? GC_NULL : gc_type_owner(id),
                           .sample = sample_marker_is_sample(mark) ? sample_marker_index(mark) + 1 : 0,
                           .size_bytes = gc_layout_size_bytes(gc_layout(mark), object)};

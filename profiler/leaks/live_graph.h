@@ -43,3 +43,5 @@ const char *live_graph_name_root(LiveGraph *live, const GcRoot *root, const void
 
 // The collector's type for one of the graph's. For that of a class object it is the class's.
 static inline GcTypeId live_graph_type_id(HeapTypeId type) { return type / 2; }
+static inline HeapTypeId live_graph_instances(GcTypeId id) { return 2 * id; }
+static inline HeapTypeId live_graph_class(GcTypeId id) { return 2 * id + 1; }

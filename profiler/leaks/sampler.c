@@ -13,8 +13,10 @@
 #include "profiler/leaks/sampler.h"
 
 #include "gc/base/lock.h"
+#include "gc/memory.h"
 #include "profiler/leaks/finder.h"
 #include "profiler/leaks/ledger.h"
+#include "profiler/leaks/live_graph.h"
 #include "profiler/recorder.h"
 
 #include <math.h>
@@ -27,8 +29,11 @@ enum {
   INTERVALS_IN_DEBT = 16,
   LEAST_WAIT_BYTES = 1 << 20,
   LEAST_NEWS_BYTES = 80 << 10,
-  BYTES_PER_OBJECT = 80,    // Of allocation, for each that a checkpoint visits,
-  BYTES_PER_PLACE = 1024,   // and for each place that it makes.
+  BYTES_PER_OBJECT = 80,        // Of allocation, for each that a checkpoint visits,
+  BYTES_PER_PLACE = 1024,       // and for each place that it makes,
+  BYTES_PER_LATER_PLACE = 4096, // or each beyond
+  USUAL_PLACES = 2500,          // those of the JDK and a small program, which stay in the processor's cache.
+  LONG_RUN_BYTES = 256 << 20,   // From here on the usual interval is twice as long.
   WATCHFUL_WAIT_SHARE = 5,  // The next one waits for this part of the time since the heap was flat, times the spacing,
   RELAXED_WAIT_SHARE = 3,   // or for this part of the run while the heap keeps what it gets at an even rate,
   SHORTEST_WAIT_SHARE = 32, // or this
@@ -181,7 +186,8 @@ static void inspect(GcHooks *hooks) {
   follow_trend(surveyed.bytes);
   sampler->checkpoint_at = sampler->samples.end.at;
   sampler->live_bytes = surveyed.bytes;
-  sampler->cost_bytes = surveyed.objects * BYTES_PER_OBJECT + surveyed.places * BYTES_PER_PLACE;
+  sampler->cost_bytes = surveyed.objects * BYTES_PER_OBJECT + gc_min(surveyed.places, USUAL_PLACES) * BYTES_PER_PLACE +
+                        gc_less(surveyed.places, USUAL_PLACES) * BYTES_PER_LATER_PLACE;
   sampler->promoted_bytes = sampler->survived_bytes = sampler->buffer_bytes = sampler->uncollected_bytes = 0;
   sampler->checkpoint_due = false;
   lock_release(&lock);
@@ -246,19 +252,27 @@ void sampler_forget_code(void) {
 }
 
 static void types_died(GcHooks *hooks, const GcTypeId *ids, size_t count) {
-  (void)hooks, (void)ids;
-  if (count == 0)
-    return;
-  sampler_forget_code();
-  kinds_free(&sampler->kinds);
+  (void)hooks;
+  if (count > 0)
+    sampler_forget_code();
+  for (size_t i = 0; i < count; i++) {
+    kinds_forget_type(&sampler->kinds, live_graph_instances(ids[i]));
+    kinds_forget_type(&sampler->kinds, live_graph_class(ids[i]));
+  }
+}
+
+static uint64_t usual_interval_bytes(void) {
+  bool is_long = sampler->spacing == SAMPLER_DENSE && sampler->samples.end.at > LONG_RUN_BYTES;
+  return (uint64_t)USUAL_INTERVAL_BYTES * sampler->spacing * (is_long ? 2 : 1);
 }
 
 static void after_collection(GcHooks *hooks, const GcCollection *collection) {
   (void)hooks;
   lock_take(&lock);
   Samples *samples = &sampler->samples;
-  if (samples->interval_bytes > USUAL_INTERVAL_BYTES * sampler->spacing && samples->count < SAMPLER_CAPACITY / 4)
+  if (samples->count < SAMPLER_CAPACITY / 4)
     samples->interval_bytes /= 2;
+  samples->interval_bytes = gc_max(samples->interval_bytes, usual_interval_bytes());
   if (collection->after.used_bytes > sampler->heap_used_bytes && sampler->heap_used_bytes > 0)
     sampler->promoted_bytes += collection->after.used_bytes - sampler->heap_used_bytes;
   sampler->heap_used_bytes = collection->after.used_bytes;
@@ -287,7 +301,7 @@ void sampler_start(SamplerSpacing spacing, const StackReader *reader) {
   sampler->spacing = spacing;
   sampler->origins.reader = reader;
   sampler->samples = (Samples){.items = sampler->items, .start.nanos = recorder_now_nanos()};
-  sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = USUAL_INTERVAL_BYTES * spacing;
+  sampler->hooks.sample_interval_bytes = sampler->samples.interval_bytes = usual_interval_bytes();
   // What is there already must be measured, or it would seem to have been gained.
   bool in_use = sampler->checkpoint_due = gc_usage().used_bytes >= LEAST_WAIT_BYTES;
   lock_release(&lock);

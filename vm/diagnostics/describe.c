@@ -5,6 +5,7 @@
 // package with the main class.
 #include "vm/diagnostics/describe.h"
 
+#include "profiler/leaks/java_names.h"
 #include "profiler/text.h"
 #include "vm/base/options.h"
 #include "vm/runtime/heap/java_string.h"
@@ -44,7 +45,7 @@ static bool ends_with(Symbol symbol, Symbol end) {
 
 static void find_program(void) { program = describe_program(); }
 
-bool describe_is_dependency(const Class *class) {
+static bool is_dependency(const Class *class) {
   Symbol source = symbol_of(class->source ? class->source : ""), jar = symbol_of(".jar");
   if (!ends_with(source, jar))
     return false;
@@ -54,6 +55,14 @@ bool describe_is_dependency(const Class *class) {
     return !symbol_equals(symbol_of(basename(source.bytes)), program);
   return ends_with(program, symbol_of(".java")) ||
          !text_is_same_project(class->binary_name, class->name.length, program.bytes, program.length);
+}
+
+CodeOwner describe_owner(const Class *class) {
+  if (class->owner == OWNER_UNKNOWN)
+    ((Class *)class)->owner = is_dependency(class)                                                   ? OWNER_DEPENDENCY
+                              : class->loader == &boot_loader || java_is_library(class->binary_name) ? OWNER_JDK
+                                                                                                     : OWNER_PROGRAM;
+  return class->owner;
 }
 
 // ---- Classes and code
@@ -83,7 +92,7 @@ const RecordedClass *describe_class(const Class *class, ClassParts *room, String
       .modifiers = class->flags,
       .hidden = class->hidden,
       .source_file = class->kind == KIND_INSTANCE ? copy_symbol(class_file_source(class->file), strings) : NULL,
-      .dependency = describe_is_dependency(class),
+      .dependency = describe_owner(class) == OWNER_DEPENDENCY,
   };
   return &room->class;
 }

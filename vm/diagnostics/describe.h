@@ -3,7 +3,7 @@
 #pragma once
 
 #include "profiler/recorder.h"
-#include "vm/base/symbol.h"
+#include "vm/runtime/classes/class.h"
 
 // Room for the strings that the VM does not have as C strings.
 typedef struct {
@@ -15,8 +15,7 @@ typedef struct {
 // The main class, jar or source file, without the program's arguments. Empty if no launcher started the VM.
 Symbol describe_program(void);
 
-// Whether the class is from a library jar rather than the program itself.
-bool describe_is_dependency(const Class *class);
+CodeOwner describe_owner(const Class *class);
 
 // These give NULL for NULL. A string that finds no room is NULL.
 const RecordedClass *describe_class(const Class *class, ClassParts *room, StringRoom *strings);

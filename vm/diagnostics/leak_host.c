@@ -16,13 +16,8 @@
 
 enum { LONGEST_STRING = 200, LEAST_TASKS = 3, WAITING_DEPTH = 12 };
 
-static bool is_own_code(const Class *class) {
-  return class->loader != &boot_loader && !describe_is_dependency(class) && !java_is_library(class->binary_name);
-}
-
 // A Method keeps its address through a redefinition, so the key has that of its bytecode too.
 static void list_frames(GcMutator *mutator, bool may_cut, CodePoints *out) {
-  const Class *previous = NULL;
   size_t end = MOST_CODE_POINTS;
   out->count = 0;
   for (FrameWalker w = frame_walker_start(&((Thread *)mutator)->stack); out->count < end && frame_walker_next(&w);) {
@@ -30,9 +25,8 @@ static void list_frames(GcMutator *mutator, bool may_cut, CodePoints *out) {
       continue;
     uint64_t key = hash_mix(hash_mix(0, (uintptr_t)w.method), (uintptr_t)w.method->bytecode + w.bci);
     out->items[out->count++] = (CodePoint){key, (uintptr_t)w.method, w.bci};
-    if (may_cut && out->count + ORIGINS_CALLERS < end && w.method->holder != previous && is_own_code(w.method->holder))
+    if (may_cut && out->count + ORIGINS_CALLERS < end && describe_owner(w.method->holder) == OWNER_PROGRAM)
       end = out->count + ORIGINS_CALLERS;
-    previous = w.method->holder;
   }
   out->is_cut = out->count == end && end < MOST_CODE_POINTS;
 }

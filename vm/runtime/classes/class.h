@@ -130,6 +130,9 @@ typedef enum __attribute__((packed)) { KIND_INSTANCE, KIND_ARRAY, KIND_PRIMITIVE
 // Whether code outside <clinit> writes a class's static finals. The optimiser finds out.
 typedef enum __attribute__((packed)) { FINALS_UNKNOWN, FINALS_FIXED, FINALS_WRITTEN } FinalsState;
 
+// Whose code a class is. A recording works it out when it first needs to know.
+typedef enum __attribute__((packed)) { OWNER_UNKNOWN, OWNER_JDK, OWNER_DEPENDENCY, OWNER_PROGRAM } CodeOwner;
+
 // One interface that a class implements, with the methods selected so far, by itable index.
 typedef struct {
   Class *interface;
@@ -181,6 +184,7 @@ struct Class {
 
   const char *source; // Where its loader found it, such as a URL; NULL if the loader did not say.
   _Atomic FinalsState finals;
+  _Atomic CodeOwner owner;
   _Atomic uint16_t modifiers; // Its flags as InnerClasses has them, with ACC_SUPER; 0 until Java asks.
 
   // The rest is private to class loading and linking.
