@@ -56,7 +56,7 @@ static bool same_project(const char *field, const char *other) {
   return text_is_same_project(field, java_simple_name(field) - field, other, java_simple_name(other) - other);
 }
 
-static Text step_label(const ChainStep *step) {
+Text chain_text_label(const ChainStep *step) {
   if (step->kind == STEP_CLASS)
     return text_format("its class");
   if (step->kind == STEP_ROOT)
@@ -128,7 +128,7 @@ static ChainLine line_of(const Segment *segment) {
   } else if (segment->inner) {
     line.label = text_format("%s", inner_label(segment->first, segment->last - segment->first + 1));
   } else {
-    line.label = step_label(segment->first);
+    line.label = chain_text_label(segment->first);
     line.repeats = segment->first->repeats;
     line.thread = segment->first->thread;
   }
@@ -223,6 +223,6 @@ Text chain_text_name(const Chain *chain) {
   // Where only the JDK's list holds virtual threads, their frame says more.
   for (const ChainStep *step = best + 1; step < chain->steps.items + chain->steps.count; step++)
     if (step->kind == STEP_ROOT && best->kind != STEP_ROOT && !is_users_field(best))
-      return step_label(step);
-  return step_label(best);
+      return chain_text_label(step);
+  return chain_text_label(best);
 }

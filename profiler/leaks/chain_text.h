@@ -22,6 +22,9 @@ typedef struct {
   size_t count;
 } ChainLines;
 
+// The label of a step that is not to an element.
+Text chain_text_label(const ChainStep *step);
+
 // Folds each collection's insides into one line, and leaves out the middle of what is still too long.
 void chain_text_fold(const Chain *chain, ChainLines *folded);
 

@@ -132,8 +132,7 @@ static Chain spell(Search *search, const Place *end, const Place *pile, const In
     if (path[i]->folds > 0 && (head->is_run || (head->is_holder && path[i]->is_inside)))
       add_loop(&steps, path[i]);
   }
-  Kinds *kinds = search->walk.kinds;
-  const Kind *last = inroad ? kinds_examine(kinds, search->walk.graph, inroad->targets.items[0]).kind : NULL;
+  const Kind *last = inroad ? walk_kind_of(&search->walk, inroad->targets.items[0]) : NULL;
   if (inroad)
     add_step(&steps, inroad->step, last, 0, false);
   const Kind *root = length > 0 ? path[0]->kind : last;
@@ -174,14 +173,10 @@ Chain chains_through(Search *search, const Place *place, const Place *pile, bool
   return spell(search, place, pile, NULL);
 }
 
-static const Place *holder_above(const Place *place) {
-  return place->parent && place_collection(place)->is_holder ? place_collection(place) : NULL;
-}
-
 Chain chains_to(Search *search, const Place *place, const Place *pile) { return spell(search, place, pile, NULL); }
 
 Chain chains_across(Search *search, const Inroad *inroad) {
-  const Place *pile = holder_above(inroad->from);
+  const Place *pile = place_collection(inroad->from)->is_holder ? place_collection(inroad->from) : NULL;
   if (!pile && inroad->targets.count > 1 && piles_pile_of(inroad->from))
     pile = piles_pile_of(inroad->from)->place;
   return spell(search, inroad->from, pile, inroad);
@@ -212,7 +207,8 @@ void chains_add(Search *search, Holder *holder, Chain chain) {
 
 void chains_name_threads(Search *search, const Holder *holder) {
   const HeapGraph *graph = search->walk.graph;
-  for (const Chain *chain = holder->chains.items; chain < holder->chains.items + holder->chains.count; chain++) {
+  for (size_t i = 0; i < holder->chains.count; i++) {
+    const Chain *chain = &holder->chains.items[i];
     HeapRef name = graph->string ? kinds_follow(search->walk.kinds, graph, chain->thread, "name") : 0;
     if (!name)
       continue;

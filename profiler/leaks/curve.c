@@ -67,7 +67,7 @@ void curve_draw(Curve *curve, Moment start, const History *history, const double
   curve->count = 0;
   add_point(curve, start, fmax(survivors, first > 0 ? sizes[first - 1] : 0), false);
   for (size_t i = first; i <= now; i++) {
-    Evidence births = {evidence.items + next, 0, evidence.interval_bytes};
+    Evidence births = {next < evidence.count ? &evidence.items[next] : NULL, 0, evidence.interval_bytes};
     for (; next < evidence.count && (i == now || evidence.items[next]->born.at <= history->items[i].moment.at); next++)
       births.count++;
     survivors += scale * evidence_weight(births);

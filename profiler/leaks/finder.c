@@ -9,15 +9,14 @@
 
 typedef struct {
   Inquiry inquiry;
-  WalkObserver observer;
   LiveGraph live;
   Resources resources;
   Samples samples;
   OldObjects old_objects;
 } LiveInquiry;
 
-static void see(WalkObserver *observer, Sighting *it) {
-  LiveInquiry *self = (LiveInquiry *)((char *)observer - offsetof(LiveInquiry, observer));
+static void see(Inquiry *inquiry, Sighting *it) {
+  LiveInquiry *self = (LiveInquiry *)inquiry;
   resources_see(&self->resources, it);
   old_objects_see(&self->old_objects, it);
 }
@@ -38,10 +37,9 @@ static void measured(Inquiry *inquiry, Search *search) {
 // Of a run that the sampler follows.
 static void open_inquiry(LiveInquiry *self) {
   ledger_audit_descriptors();
-  *self = (LiveInquiry){.observer = {see}, .samples = sampler_samples()};
+  *self = (LiveInquiry){.samples = sampler_samples()};
   live_graph_open(&self->live);
-  self->resources = (Resources){.graph = &self->live.graph, .idle_on = live_graph_host()->idle_on};
-  resources_open(&self->resources, self->samples.end);
+  self->resources = resources_open(&self->live.graph, self->samples.end);
   self->inquiry = (Inquiry){.graph = &self->live.graph,
                             .kinds = sampler_kinds(),
                             .history = sampler_history(),
@@ -77,12 +75,12 @@ static void search_run_so_far(const LeakQuestion *question, Findings *findings) 
   LiveInquiry self;
   open_inquiry(&self);
   Samples *samples = &self.samples;
-  size_t resource_count = self.resources.books ? self.resources.books->all.count : 0;
+  size_t resource_count = self.resources.count;
   Scratch scratch;
   if (scratch_open(&scratch, (samples->count + resource_count + 2) * 4 * sizeof(uint64_t))) {
     Inquiry *inquiry = &self.inquiry;
     inquiry->samples = samples->items;
-    inquiry->observer = &self.observer;
+    inquiry->see = see;
     inquiry->loader_births.items = SCRATCH_NEW(&scratch, const Sample *, resource_count);
     inquiry->evidence = (Evidence){SCRATCH_NEW(&scratch, const Sample *, samples->count + resource_count),
                                    samples->count, samples->interval_bytes};

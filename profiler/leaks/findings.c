@@ -31,14 +31,17 @@ static void record_holder(const Holder *holder, uint32_t search_id, uint32_t hol
          .acquired = holder->acquired);
   for (uint32_t i = 0; i < holder->chains.count; i++) {
     const Chain *chain = &holder->chains.items[i];
-    for (const ChainStep *step = chain->steps.items; step < chain->steps.items + chain->steps.count; step++)
+    for (size_t j = 0; j < chain->steps.count; j++) {
+      const ChainStep *step = &chain->steps.items[j];
       RECORD(LeakStep, .search_id = search_id, .holder_id = holder_id, .chain_id = i, .samples = chain->samples,
              .kind = STEP_NAMES[step->kind], .name = step->name, .type = step->type, .repeats = step->repeats,
              .piles_up = step->piles_up, .thread = step->thread);
+    }
   }
-  for (const Growth *point = holder->history.items; point < holder->history.items + holder->history.count; point++)
-    RECORD(LeakGrowth, .search_id = search_id, .holder_id = holder_id, .nanos = point->nanos, .bytes = point->bytes,
-           .count = point->count);
+  const Growth *points = holder->history.items;
+  for (size_t i = 0; i < holder->history.count; i++)
+    RECORD(LeakGrowth, .search_id = search_id, .holder_id = holder_id, .nanos = points[i].nanos,
+           .bytes = points[i].bytes, .count = points[i].count);
   for (size_t i = 0; i < HOLDER_MAX_KEYS && holder->keys[i]; i++)
     RECORD(LeakKey, .search_id = search_id, .holder_id = holder_id, .text = holder->keys[i]);
 }

@@ -2,7 +2,6 @@
 // dump and the samples in one of HotSpot's recordings each present themselves as one. Embed the struct in your own.
 #pragma once
 
-#include "profiler/events.h"
 #include "profiler/text.h"
 
 // Names an object. 0 is null, and all others lie in [first, end) of their graph.
@@ -74,11 +73,11 @@ struct HeapGraph {
   Text (*type_name)(const HeapGraph *graph, HeapTypeId type);
   // `java.util.HashMap.table`, by the class that declares it. `index` is into `reference_words`.
   Text (*field_name)(const HeapGraph *graph, HeapTypeId type, uint32_t index);
-  // The loader that defined the class of that name. 0 if it can never unload.
-  HeapRef (*loader)(const HeapGraph *graph, HeapTypeId type);
 
   // The rest may be NULL.
 
+  // The loader that defined the class of that name. 0 if it can never unload.
+  HeapRef (*loader)(const HeapGraph *graph, HeapTypeId type);
   // The bytes outside the heap that go when this buffer does: the capacity of a java.nio.DirectByteBuffer that has a
   // cleaner. It is asked of every instance of that class and its subclasses.
   uint64_t (*buffer_bytes)(const HeapGraph *graph, HeapRef buffer);

@@ -1,6 +1,8 @@
 // A run of any length keeps a few dozen checkpoints, which lie closer together toward its start.
 #include "profiler/leaks/history.h"
 
+#include "gc/memory.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -55,16 +57,13 @@ static bool shares_custody_above(const Place *place) {
 }
 
 void checkpoint_add_places(Checkpoint *checkpoint, const Places *places, uint64_t classes, uint64_t threads) {
-  uint64_t whole_bytes = place_kept_bytes(places->top), least_bytes = whole_bytes / NOTED_SHARE;
-  least_bytes = least_bytes < LEAST_NOTED_BYTES    ? LEAST_NOTED_BYTES
-                : least_bytes > ALWAYS_NOTED_BYTES ? ALWAYS_NOTED_BYTES
-                                                   : least_bytes;
+  uint64_t whole_bytes = place_kept_bytes(places->top);
+  uint64_t least_bytes = gc_clamp(whole_bytes / NOTED_SHARE, LEAST_NOTED_BYTES, ALWAYS_NOTED_BYTES);
   checkpoint_add(checkpoint, HISTORY_WHOLE_HEAP, (Reading){.size = whole_bytes, .owners = threads, .entries = classes});
   for (uint32_t i = 1; i < places->count; i++) {
     const Place *place = places->all[i];
     // Threads count by their number, however small their objects are.
-    bool is_threads = place->is_roots && strcmp(place->step->text, "running thread") == 0;
-    if (!place->is_holder || (place_kept_bytes(place) < least_bytes && !is_threads))
+    if (!place->is_holder || (place_kept_bytes(place) < least_bytes && !place_is_threads(place)))
       continue;
     Reading reading = {place_kept_bytes(place), place_owners(place), place->entries, place->total.digest};
     checkpoint_add(checkpoint, place->key, reading);

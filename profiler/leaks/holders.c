@@ -6,6 +6,7 @@
 // another is a finding of its own, and no part of that one's size.
 #include "profiler/leaks/holders.h"
 
+#include "gc/memory.h"
 #include "profiler/leaks/chains.h"
 #include "profiler/leaks/keys.h"
 #include "profiler/leaks/owners.h"
@@ -58,8 +59,7 @@ static void select_piles(Measure *measure) {
       continue;
     }
     event->unlisted += matters;
-    if (size_now(search, pile) > (double)event->least_listed_bytes)
-      event->least_listed_bytes = (uint64_t)size_now(search, pile);
+    event->least_listed_bytes = gc_max(event->least_listed_bytes, (uint64_t)size_now(search, pile));
   }
 }
 
@@ -82,7 +82,7 @@ static Amount territory(const Walk *walk, uint64_t colours) {
   Amount sum = {0};
   for (uint32_t colour = COLOUR_FIRST; colour < COLOUR_END; colour++)
     if (colours & bit(colour))
-      sum = (Amount){sum.objects + walk->by_colour[colour].objects, sum.bytes + walk->by_colour[colour].bytes};
+      amount_add(&sum, walk->by_colour[colour]);
   return sum;
 }
 
@@ -103,7 +103,7 @@ static bool hits_most_items(Walk *walk, const Inroad *inroad, const Pile *pile) 
   const HeapRefs *targets = &inroad->targets;
   if (inroad->to_colour != pile->colour || !item || targets->count <= item->own.held.objects / 2 ||
       item->total.held.bytes < pile->place->total.held.bytes / 8 ||
-      kinds_examine(walk->kinds, walk->graph, targets->items[0]).kind->name != item->kind->name)
+      walk_kind_of(walk, targets->items[0])->name != item->kind->name)
     return false;
   uint64_t distinct = 0;
   for (uint32_t i = 0; i < targets->count; i++) {
@@ -151,7 +151,7 @@ static void add_own_chains(Measure *measure, Pile *pile, Holder *holder) {
     Pile *twin = measure->piles[i];
     if (speaker(twin) != pile)
       continue;
-    holder->native_bytes += measure->search->walk.buffer_bytes_by_colour[twin->colour];
+    holder->native_bytes += search->walk.buffer_bytes_by_colour[twin->colour];
     if (twin == pile)
       continue;
     holder->count += are_like_runs(pile, twin) ? twin->place->entries : 0;
@@ -160,11 +160,13 @@ static void add_own_chains(Measure *measure, Pile *pile, Holder *holder) {
                inroad ? chains_across(search, inroad) : chains_through(search, twin->place, twin->place, false));
   }
   // A list that is reached from both its ends is in two piles, and each has counted its own half.
-  for (const Chain *each = holder->chains.items; each < holder->chains.items + holder->chains.count; each++)
-    for (size_t i = 0; pile->place->is_run && holder->owners == 1 && i < each->steps.count; i++)
-      if (each->steps.items[i].repeats > 1 && each->steps.items[i].repeats < holder->count &&
-          holder->count < UINT32_MAX)
-        ((ChainStep *)each->steps.items)[i].repeats = holder->count;
+  bool is_one_list = pile->place->is_run && holder->owners == 1 && holder->count < UINT32_MAX;
+  for (size_t i = 0; is_one_list && i < holder->chains.count; i++) {
+    ChainStep *steps = (ChainStep *)holder->chains.items[i].steps.items;
+    for (size_t j = 0; j < holder->chains.items[i].steps.count; j++)
+      if (steps[j].repeats > 1 && steps[j].repeats < holder->count)
+        steps[j].repeats = holder->count;
+  }
 }
 
 static void leave_out_ordinary(Measure *measure, const Pile *pile, Holder *holder, Flood *flood) {
@@ -214,15 +216,9 @@ static Pile *measure_pile(Measure *measure, Pile *pile) {
   }
   holder->retained_bytes = whole.bytes - flood.amount.bytes;
   holder->objects = whole.objects - flood.amount.objects;
-  holder->native_bytes -= flood.native_bytes < holder->native_bytes ? flood.native_bytes : holder->native_bytes;
+  holder->native_bytes = gc_less(holder->native_bytes, flood.native_bytes);
   walk_end_flood(walk, &flood);
   return again;
-}
-
-static void measure_with_twins(Measure *measure, Pile *pile) {
-  Pile *again = pile->twin ? NULL : measure_pile(measure, pile);
-  if (again)
-    measure_with_twins(measure, again);
 }
 
 static void add_pile(Measure *measure, Pile *pile) {
@@ -232,8 +228,8 @@ static void add_pile(Measure *measure, Pile *pile) {
     holder->kind = HOLDER_NATIVE;
   if (piles_is_threads(search, pile->place))
     holder->kind = HOLDER_THREADS;
-  if (search->inquiry->basis == BASIS_RUN || search->inquiry->basis == BASIS_SAMPLES)
-    piles_judge(search, pile);
+  if (search->inquiry->basis == BASIS_RUN)
+    search_draw(search, search->history, pile->sizes, pile->evidence);
   search_describe(search, holder, pile->verdict, pile->evidence, false);
   uint64_t entries_before = pile->readings[0].entries;
   if (search->inquiry->basis == BASIS_MOMENTS && pile->place->entries > entries_before)
@@ -241,6 +237,8 @@ static void add_pile(Measure *measure, Pile *pile) {
   if (holder->retained_bytes >= PILES_LEAST_BYTES || holder->kind == HOLDER_THREADS ||
       (holder_counts(holder) && search->inquiry->basis != BASIS_MOMENT))
     pile->holder = search_add(search, holder);
+  if (pile->holder)
+    keys_describe(search, &measure->keys, pile);
 }
 
 // All that only soft references hold counts as one holder.
@@ -271,16 +269,13 @@ bool holders_measure(Search *search) {
   if (measure->count > 0 && !walk_colour(&search->walk, &measure->observer))
     measure->count = 0;
   for (size_t i = 0; i < measure->count; i++)
-    measure_with_twins(measure, measure->piles[i]);
+    for (Pile *pile = measure->piles[i]; pile && !pile->twin;)
+      pile = measure_pile(measure, pile);
   for (size_t i = 0; i < measure->count; i++)
     if (!measure->piles[i]->twin)
       add_pile(measure, measure->piles[i]);
-  for (size_t i = 0; i < measure->count; i++) {
-    Pile *pile = measure->piles[i];
-    pile->holder = speaker(pile)->holder;
-    if (pile->holder && !pile->twin)
-      keys_describe(search, &measure->keys, pile);
-  }
+  for (size_t i = 0; i < measure->count; i++)
+    measure->piles[i]->holder = speaker(measure->piles[i])->holder;
   add_soft(search);
   free(measure->owners.items);
   return !search->walk.failed;

@@ -64,8 +64,7 @@ static void add_values_in(Description *description, const Examined *it, uint32_t
     add_values(description, it->object.words[i], depth);
   for (uint32_t i = 0; i < it->kind->field_count; i++) {
     HeapRef next = it->object.words[it->kind->fields[i].word];
-    const Walk *walk = description->walk;
-    if (next && kinds_examine(walk->kinds, walk->graph, next).kind->name != it->kind->name) // Else it is the next item.
+    if (next && walk_kind_of(description->walk, next)->name != it->kind->name) // Else it is the next item.
       add_values(description, next, depth);
   }
 }

@@ -88,7 +88,7 @@ Kind *kinds_describe(Kinds *kinds, const HeapGraph *graph, HeapTypeId type) {
   if (kind->referent.word == NO_WORD)
     kind->strength = HEAP_STRONG;
   if (kind->is_class) {
-    kind->is_unloadable = graph->loader(graph, type) != 0;
+    kind->is_unloadable = graph->loader && graph->loader(graph, type);
     kind->metadata_bytes = graph->metadata_bytes ? graph->metadata_bytes(graph, type) : 0;
   } else if (name->library) {
     kind->is_node = java_is_node(name->text);

@@ -7,8 +7,8 @@
 #include "profiler/leaks/ledger.h"
 
 #include "gc/base/lock.h"
+#include "gc/memory.h"
 #include "profiler/leaks/sampler.h"
-#include "profiler/recorder.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -30,6 +30,7 @@ atomic_bool ledger_opened;
 static Lock lock = LOCK_OF_RANK(LEAK_LEDGER);
 static Resource *_Atomic heads[1 << HEAD_BITS];
 static Books books;
+static Bump resource_memory;
 static Resource *spare; // Struck ones, for use again.
 static Table accounts_by_key;
 static Origins origins;
@@ -152,7 +153,7 @@ static Account *account_of(HolderKind kind, const Origin *origin) {
   Account *account = table_get(&accounts_by_key, key);
   if (!account) {
     account = memory_allocate(1, sizeof *account);
-    *account = (Account){books.accounts, kind, of_buffers, key, .site_hash = origin->site_hash};
+    *account = (Account){books.accounts, kind, of_buffers, .key = key};
     table_put(&accounts_by_key, key, books.accounts = account);
   }
   account->stack = origin->stack;
@@ -173,7 +174,7 @@ static void pace(int64_t now_nanos) {
     paid_until_nanos -= spare_nanos / 16;
   }
   uint64_t least = books.all.count > MOST_BLOCKS ? native_bytes / MOST_BLOCKS : 0;
-  interval_bytes = paced_interval_bytes > least ? paced_interval_bytes : least;
+  interval_bytes = gc_max(paced_interval_bytes, least);
 }
 
 uint64_t ledger_weigh(uint64_t size_bytes) {
@@ -194,15 +195,13 @@ static void add(GcMutator *self, HolderKind kind, uintptr_t id, uint64_t size, u
     shrink();
   const Origin *origin = self ? origins_here(&origins, self, 0) : &unknown;
   Account *account = account_of(kind, origin);
-  Moment now = tick(kind != HOLDER_NATIVE         ? HANDLE_TICK_BYTES
-                    : weight < LONGEST_TICK_BYTES ? weight
-                                                  : LONGEST_TICK_BYTES,
-                    origin->in_user_code, account->of_buffers);
+  uint64_t tick_bytes = kind == HOLDER_NATIVE ? gc_min(weight, LONGEST_TICK_BYTES) : HANDLE_TICK_BYTES;
+  Moment now = tick(tick_bytes, origin->in_user_code, account->of_buffers);
   account->size += weight;
-  account->peak_size = account->size > account->peak_size ? account->size : account->peak_size;
+  account->peak_size = gc_max(account->peak_size, account->size);
   account->acquisitions++;
   account->acquired_size += weight;
-  resource = spare ? spare : memory_allocate(1, sizeof *resource);
+  resource = spare ? spare : bump_allocate(&resource_memory, sizeof *resource);
   spare = resource->next;
   *resource = (Resource){*head_of(id), id, account, books.all.count,
                          .sample = {.size_bytes = size, .weight_bytes = weight, .born = now, .stack = origin->stack}};
@@ -276,10 +275,8 @@ void ledger_close(void) {
   ledger_opened = false;
   while (books.all.count > 0)
     strike(books.all.items[0], false);
-  for (Resource *next; spare; spare = next) {
-    next = spare->next;
-    free(spare);
-  }
+  bump_free(&resource_memory);
+  spare = NULL;
   for (Account *next; books.accounts; books.accounts = next) {
     next = books.accounts->next;
     free(books.accounts);

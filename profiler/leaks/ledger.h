@@ -13,7 +13,7 @@ typedef struct Account {
   struct Account *next;
   HolderKind kind;
   bool of_buffers; // Native memory that belongs to direct or mapped buffers, and so is measured with the heap.
-  uint64_t key, site_hash;
+  uint64_t key;
   const RecordedStackTrace *stack; // Of the latest. NULL if no Java code acquired them, or none was seen to.
   uint64_t size, peak_size;
   uint64_t acquisitions, acquired_size;

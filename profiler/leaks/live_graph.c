@@ -86,24 +86,16 @@ static HeapType describe_type(const HeapGraph *graph, HeapTypeId id) {
                     .referent_word = type->referent_offset / sizeof(GcRef)};
 }
 
-static Text type_name(const HeapGraph *graph, HeapTypeId type) {
-  (void)graph;
+static Text type_name(const HeapGraph *, HeapTypeId type) {
   return text_format("%s", gc_type_name(live_graph_type_id(type)).text);
 }
 
-static Text field_name(const HeapGraph *graph, HeapTypeId type, uint32_t index) {
-  (void)graph;
+static Text field_name(const HeapGraph *, HeapTypeId type, uint32_t index) {
   return text_format("%s", gc_field_name(layout_of(type), offset_of(gc_type(layout_of(type)), index)).text);
 }
 
-static HeapRef no_loader(const HeapGraph *graph, HeapTypeId type) {
-  (void)graph, (void)type;
-  return GC_NULL;
-}
-
 // References change when a collection moves their objects, so they are taken out of the sum again.
-static uint64_t digest(const HeapGraph *graph, HeapRef object) {
-  (void)graph;
+static uint64_t digest(const HeapGraph *, HeapRef object) {
   const GcType *type = gc_type(gc_type_id(object));
   const uint32_t *words = gc_address(object);
   size_t size_bytes = type->tail_offset                  ? type->tail_offset
@@ -172,7 +164,6 @@ void live_graph_open(LiveGraph *live) {
   graph->visit_roots = visit_roots;
   graph->type_name = type_name;
   graph->field_name = field_name;
-  graph->loader = graph->loader ? graph->loader : no_loader;
   graph->digest = digest;
 }
 

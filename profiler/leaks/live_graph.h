@@ -20,7 +20,7 @@ typedef struct {
   // What a thread waits on for its next task, if it has had one before. It is given as in the ledger.
   GcRef (*idle_on)(const GcRef *thread);
 
-  HeapGraph queries; // Only `loader`, and the members that may be NULL.
+  HeapGraph queries; // Only the members that may be NULL.
 } LiveHost;
 
 // Call it before any search, or never. `host` must last.

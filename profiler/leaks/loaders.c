@@ -5,6 +5,7 @@
 // says that it is closed, it has no business being there, however long ago that was.
 #include "profiler/leaks/loaders.h"
 
+#include "gc/memory.h"
 #include "profiler/leaks/chains.h"
 
 #include <math.h>
@@ -18,11 +19,11 @@ enum {
   LEAST_SUPERSEDED = 3,
 };
 
-typedef struct {
+typedef struct LiveLoader {
+  struct LiveLoader *newer; // The next of its type.
   HeapRef object;
   const Kind *kind;
   const Sample *birth; // May be NULL.
-  uint32_t order;      // Newer ones have higher numbers, as far as that is known.
   uint32_t classes, shared_classes;
   bool is_member, is_closed, is_superseded;
   uint32_t seen_by; // The last chain that has counted it.
@@ -41,14 +42,12 @@ typedef struct {
 
 static uint64_t loaders_key(const Kind *kind) { return kind->name->hash + HOLDER_LOADERS; }
 
-void loaders_count(Search *search, Checkpoint *checkpoint) {
-  Walk *walk = &search->walk;
+void loaders_count(const Walk *walk, Checkpoint *checkpoint) {
   Table seen = {0};
   for (uint32_t i = 0; i < walk->unloadable.count; i++) {
     HeapRef loader = walk->graph->loader(walk->graph, walk->unloadable.items[i]->type);
     if (table_add(&seen, loader, 1) == 1)
-      checkpoint_add(checkpoint, loaders_key(kinds_examine(walk->kinds, walk->graph, loader).kind),
-                     (Reading){.size = 1});
+      checkpoint_add(checkpoint, loaders_key(walk_kind_of(walk, loader)), (Reading){.size = 1});
   }
   table_clear(&seen);
 }
@@ -78,7 +77,7 @@ static bool says_it_is_closed(Search *search, HeapRef loader) {
   HeapRef path = kinds_follow(kinds, graph, loader, "ucp");
   HeapRef state = kinds_follow(kinds, graph, kinds_follow(kinds, graph, loader, "state"), "name");
   int64_t closed = 0;
-  bool is_text = state && java_is_string(kind_type(kinds_examine(kinds, graph, state).kind));
+  bool is_text = state && java_is_string(kind_type(walk_kind_of(&search->walk, state)));
   return (graph->number(graph, loader, "closed", &closed) && closed) ||
          (path && graph->number(graph, path, "closed", &closed) && closed) ||
          (is_text && java_is_ended_state(graph->string(graph, state).chars));
@@ -94,7 +93,7 @@ static void list_loaders(Loaders *loaders) {
   Walk *walk = &loaders->search->walk;
   for (uint32_t i = 0; i < walk->unloadable.count; i++) {
     HeapRef object = walk->graph->loader(walk->graph, walk->unloadable.items[i]->type);
-    const Kind *kind = kinds_examine(walk->kinds, walk->graph, object).kind;
+    const Kind *kind = walk_kind_of(walk, object);
     if (table_get(&loaders->by_object, object) || java_is_transient_loader(kind->name->text))
       continue;
     LiveLoader *loader = SCRATCH_NEW(&walk->scratch, LiveLoader, 1);
@@ -110,8 +109,6 @@ static void list_loaders(Loaders *loaders) {
   }
   if (loaders->all.count > 1)
     qsort(loaders->all.items, loaders->all.count, sizeof *loaders->all.items, compare_ages);
-  for (uint32_t i = 0; i < loaders->all.count; i++)
-    loaders->all.items[i]->order = i + 1;
 }
 
 static void find_superseded(Loaders *loaders) {
@@ -123,8 +120,8 @@ static void find_superseded(Loaders *loaders) {
       if (!loader->object)
         continue;
       uint64_t key = walk->unloadable.items[i]->name->hash * 31 + loader->kind->name->hash;
-      const LiveLoader *other = table_get(&newest, key);
-      if (!other || other->order < loader->order)
+      LiveLoader *other = table_get(&newest, key);
+      if (!other || compare_ages(&other, &loader) < 0)
         table_put(&newest, key, loader);
       loader->classes += round;
       loader->shared_classes += round && other != loader;
@@ -138,21 +135,16 @@ static void find_superseded(Loaders *loaders) {
 
 typedef struct {
   const Name *type;
-  uint32_t members, superseded, closed, in_use;
-  LiveLoader *newest;
+  uint32_t count, superseded, members, closed;
+  LiveLoader *oldest, *newest; // The second is of the members.
 } Group;
-
-#define FOR_EACH_LOADER(loader, loaders, group) \
-  for (uint32_t i_ = 0; i_ < (loaders)->all.count; i_++) \
-    for (LiveLoader * (loader) = (loaders)->all.items[i_]; (loader) && (loader)->kind->name == (group)->type; \
-         (loader) = NULL)
 
 // The parents of the others are in use, and where some are closed, so are all that are not.
 static void choose_members(Loaders *loaders, Group *group) {
   Search *search = loaders->search;
   for (uint32_t i = 0; i < loaders->all.count; i++)
     loaders->all.items[i]->is_member = loaders->all.items[i]->kind->name == group->type;
-  FOR_EACH_LOADER(loader, loaders, group) {
+  for (LiveLoader *loader = group->oldest; loader; loader = loader->newer) {
     LiveLoader *parent =
         table_get(&loaders->by_object, kinds_follow(search->walk.kinds, search->walk.graph, loader->object, "parent"));
     if (parent && !parent->is_superseded)
@@ -160,10 +152,9 @@ static void choose_members(Loaders *loaders, Group *group) {
     loader->is_closed = group->superseded > 0 && says_it_is_closed(search, loader->object);
     group->closed += loader->is_closed;
   }
-  FOR_EACH_LOADER(loader, loaders, group) {
+  for (LiveLoader *loader = group->oldest; loader; loader = loader->newer) {
     loader->is_member &= loader->is_closed || group->closed == 0;
     group->members += loader->is_member;
-    group->in_use += !loader->is_member;
     group->newest = loader->is_member ? loader : group->newest;
   }
 }
@@ -171,16 +162,15 @@ static void choose_members(Loaders *loaders, Group *group) {
 static Verdict judge(Loaders *loaders, const Group *group, Evidence *evidence) {
   Search *search = loaders->search;
   *evidence = (Evidence){.items = SCRATCH_NEW(&search->walk.scratch, const Sample *, group->members)};
-  FOR_EACH_LOADER(loader, loaders, group) {
+  for (const LiveLoader *loader = group->oldest; loader; loader = loader->newer)
     if (loader->is_member && loader->birth)
       evidence->items[evidence->count++] = loader->birth;
-  }
   bool alike = group->superseded >= LEAST_SUPERSEDED;
   Bounds bounds = alike ? (Bounds){LEAST_SUPERSEDED - 0.5, LEAST_SUPERSEDED} : verdict_bounds(HOLDER_LOADERS, 0);
   double sizes[HISTORY_MAX];
   history_sizes(search->history, loaders_key(group->newest->kind), sizes);
   for (size_t i = 0; i < search->history->count; i++)
-    sizes[i] = fmax(0, sizes[i] - group->in_use);
+    sizes[i] = fmax(0, sizes[i] - (group->count - group->members));
   Verdict verdict = {.kind = VERDICT_UNDECIDED, .reason = "one moment cannot show growth", .minor = true};
   if (search->inquiry->basis == BASIS_RUN)
     verdict = search_judge(search, search->history, sizes, (Case){.evidence = *evidence, .bounds = bounds}, false);
@@ -197,14 +187,14 @@ static Verdict judge(Loaders *loaders, const Group *group, Evidence *evidence) {
 }
 
 // How many of the loaders an inroad holds that the present chain has not counted.
-static uint64_t count_held(Loaders *loaders, const Inroad *inroad, LiveLoader **last) {
+static uint64_t count_held(Loaders *loaders, const Inroad *inroad) {
   Walk *walk = &loaders->search->walk;
   uint64_t count = 0;
   for (uint32_t i = 0; i < inroad->targets.count; i++) {
     HeapRef target = inroad->targets.items[i];
-    *last = loader_of(loaders, target, kinds_examine(walk->kinds, walk->graph, target).kind);
-    count += (*last)->seen_by != loaders->chains_seen;
-    (*last)->seen_by = loaders->chains_seen;
+    LiveLoader *loader = loader_of(loaders, target, walk_kind_of(walk, target));
+    count += loader->seen_by != loaders->chains_seen;
+    loader->seen_by = loaders->chains_seen;
   }
   return count;
 }
@@ -214,19 +204,17 @@ static bool is_newest_in_use(Loaders *loaders, const Group *group) {
   const Walk *walk = &loaders->search->walk;
   for (uint32_t i = 0; group->superseded > 0 && group->closed == 0 && i < walk->inroads.count; i++) {
     const Inroad *inroad = walk->inroads.items[i];
-    LiveLoader *last = NULL;
     loaders->chains_seen++;
     bool is_own_field = inroad->step->step != STEP_ROOT && inroad->step->text[0] && !inroad->step->library;
-    if (is_own_field && count_held(loaders, inroad, &last) == 1 && last == group->newest)
+    if (is_own_field && count_held(loaders, inroad) == 1 && group->newest->seen_by == loaders->chains_seen)
       return true;
   }
   return false;
 }
 
-static Chain chain_to_loader(Loaders *loaders, const Inroad *inroad, const Group *group) {
-  Search *search = loaders->search;
+static Chain chain_to_loader(Search *search, const Inroad *inroad, const Group *group) {
   Chain chain = chains_across(search, inroad);
-  const Kind *kind = kinds_examine(search->walk.kinds, search->walk.graph, inroad->targets.items[0]).kind;
+  const Kind *kind = walk_kind_of(&search->walk, inroad->targets.items[0]);
   if (kind->name == group->type && !kind->is_class)
     return chain;
   if (!kind->is_class)
@@ -235,47 +223,50 @@ static Chain chain_to_loader(Loaders *loaders, const Inroad *inroad, const Group
   return chain;
 }
 
+// Inroads that are named alike, such as those of the nodes of one map, are one chain.
+static bool are_one_chain(const Inroad *a, const Inroad *b) {
+  const Place *from = place_collection(a->from);
+  return from == place_collection(b->from) &&
+         (from->is_holder ? a->step->field == b->step->field : strcmp(a->step->text, b->step->text) == 0);
+}
+
 typedef struct {
   Chain chain;
-  uint64_t hash;
-  const Inroad *inroad;
+  uint32_t order; // In which they were met.
 } Candidate;
 
 static int compare_candidates(const void *left, const void *right) {
   const Candidate *a = left, *b = right;
   if (a->chain.samples != b->chain.samples)
     return a->chain.samples > b->chain.samples ? -1 : 1;
-  return a->inroad < b->inroad ? -1 : 1; // The order in which they were met.
+  return a->order < b->order ? -1 : 1;
 }
 
-// Inroads that are named alike, such as those of the nodes of one map, are one chain.
 static void add_chains(Loaders *loaders, const Group *group, Holder *holder) {
   Search *search = loaders->search;
-  uint32_t count = search->walk.inroads.count < MAX_INROADS ? search->walk.inroads.count : MAX_INROADS;
+  Inroad *const *inroads = search->walk.inroads.items;
+  uint32_t count = gc_min(search->walk.inroads.count, MAX_INROADS), chain_count = 0;
   AUTO_FREE Candidate *all = memory_allocate(count + 1, sizeof *all);
+  bool is_taken[MAX_INROADS] = {false};
   for (uint32_t i = 0; i < count; i++) {
-    const Inroad *inroad = search->walk.inroads.items[i];
-    all[i] = (Candidate){.chain = chain_to_loader(loaders, inroad, group), .inroad = inroad};
-    all[i].hash = text_hash((uintptr_t)place_collection(inroad->from), inroad->step->text);
-    if (place_collection(inroad->from)->is_holder)
-      all[i].hash = (uintptr_t)place_collection(inroad->from) * 8 + inroad->step->field;
-  }
-  for (uint32_t i = 0; i < count; i++) {
+    if (is_taken[i])
+      continue;
+    Chain chain = chain_to_loader(search, inroads[i], group);
     loaders->chains_seen++;
-    for (uint32_t j = i; all[i].inroad && j < count; j++) {
-      LiveLoader *last;
-      if (all[j].hash != all[i].hash || (j > i && !all[j].inroad))
-        continue;
-      all[i].chain.samples += count_held(loaders, all[j].inroad, &last);
-      all[j].inroad = j > i ? NULL : all[j].inroad;
+    for (uint32_t j = i; j < count; j++) {
+      if (are_one_chain(inroads[i], inroads[j])) {
+        is_taken[j] = true;
+        chain.samples += count_held(loaders, inroads[j]);
+      }
     }
+    all[chain_count++] = (Candidate){chain, i};
   }
-  qsort(all, count, sizeof *all, compare_candidates);
+  qsort(all, chain_count, sizeof *all, compare_candidates);
   holder->more_chains = search->walk.inroads.count - count;
-  for (uint32_t i = 0; i < count && all[i].inroad; i++)
+  for (uint32_t i = 0; i < chain_count; i++)
     chains_add(search, holder, all[i].chain);
-  for (Chain *chain = (Chain *)holder->chains.items; chain < holder->chains.items + holder->chains.count; chain++)
-    chain->samples = chain->samples < group->members ? chain->samples : group->members;
+  for (size_t i = 0; i < holder->chains.count; i++)
+    ((Chain *)holder->chains.items)[i].samples = gc_min(holder->chains.items[i].samples, group->members);
 }
 
 static bool is_flooded(const Walk *walk, HeapRef object) { return object && *walk_mark(walk, object) & MARK_FLOODED; }
@@ -297,11 +288,8 @@ static void absorb_piles(Search *search, Holder *holder, bool alike) {
     if (!found || search_is_retracted(found) || found->verdict == VERDICT_STEADY || !(alike || holder_counts(holder)) ||
         found->retained_bytes / 2 > holder->retained_bytes || !is_in_loaders(&search->walk, pile->place))
       continue;
-    if (holder_counts(found) && (!holder_counts(holder) || found->verdict < holder->verdict))
-      holder->verdict = found->verdict, holder->reason = found->reason, holder->minor = false;
     holder->site = holder->site ? holder->site : found->site;
-    holder->gained_bytes += found->gained_bytes;
-    search_retract(found);
+    search_absorb(holder, found);
   }
 }
 
@@ -322,7 +310,7 @@ static bool measure(Loaders *loaders, Group *group) {
     return false;
   if (is_newest_in_use(loaders, group)) {
     group->newest->is_member = false;
-    group->members--, group->in_use++;
+    group->members--;
     if (!walk_fence(walk, &loaders->fence))
       return false;
   }
@@ -334,7 +322,7 @@ static bool measure(Loaders *loaders, Group *group) {
                    .objects = flood.amount.objects,
                    .native_bytes = flood.native_bytes,
                    .count = group->members,
-                   .in_use = group->superseded > 0 ? group->in_use : 0};
+                   .in_use = group->superseded > 0 ? group->count - group->members : 0};
   add_chains(loaders, group, &holder);
   Verdict verdict = judge(loaders, group, &evidence);
   // A language that makes a loader for each function has many, all different and small.
@@ -355,7 +343,7 @@ static bool measure(Loaders *loaders, Group *group) {
 static int compare_groups(const void *left, const void *right) {
   const Group *a = left, *b = right;
   return a->superseded != b->superseded ? (a->superseded > b->superseded ? -1 : 1)
-         : a->members != b->members     ? (a->members > b->members ? -1 : 1)
+         : a->count != b->count         ? (a->count > b->count ? -1 : 1)
                                         : strcmp(a->type->text, b->type->text);
 }
 
@@ -366,17 +354,18 @@ bool loaders_measure(Search *search) {
   find_superseded(&loaders);
   Group *groups = SCRATCH_NEW(&search->walk.scratch, Group, loaders.all.count + 1);
   Table by_type = {0};
-  for (uint32_t i = 0; i < loaders.all.count; i++) {
-    const LiveLoader *loader = loaders.all.items[i];
+  for (uint32_t i = loaders.all.count; i-- > 0;) {
+    LiveLoader *loader = loaders.all.items[i];
     Group *group = table_get(&by_type, loader->kind->name->hash);
     if (!group)
       table_put(&by_type, loader->kind->name->hash, group = &groups[by_type.count]);
-    *group = (Group){loader->kind->name, group->members + 1, .superseded = group->superseded + loader->is_superseded};
+    loader->newer = group->oldest;
+    *group = (Group){loader->kind->name, group->count + 1, group->superseded + loader->is_superseded, .oldest = loader};
   }
   qsort(groups, by_type.count, sizeof *groups, compare_groups);
   bool measured = true;
   for (size_t i = 0; measured && i < by_type.count && i < MAX_TYPES; i++)
-    measured = measure(&loaders, &(Group){.type = groups[i].type, .superseded = groups[i].superseded});
+    measured = measure(&loaders, &groups[i]);
   table_clear(&by_type);
   table_clear(&loaders.by_object);
   free(loaders.all.items);

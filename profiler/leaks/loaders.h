@@ -4,7 +4,7 @@
 #include "profiler/leaks/search.h"
 
 // After the first walk, notes in the checkpoint how many there are of each type.
-void loaders_count(Search *search, Checkpoint *checkpoint);
+void loaders_count(const Walk *walk, Checkpoint *checkpoint);
 
 // Adds a finding for each type of loader, and retracts those of the piles that only tell of what is in the loaders.
 // Returns false if memory ran out.

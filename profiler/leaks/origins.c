@@ -60,10 +60,8 @@ static Activity *keep_activity(Origins *origins, const Activity *activity) {
 
 // A hash of the line that called the site.
 static uint64_t caller_hash(const RecordedStackTrace *stack) {
-  size_t inner = stack ? text_site_frame(stack) - stack->frames.items + 1 : 0;
-  return stack ? text_site_hash(
-                     &(RecordedStackTrace){.frames = {stack->frames.items + inner, stack->frames.count - inner}})
-               : 0;
+  size_t inner = text_site_frame(stack) - stack->frames.items + 1;
+  return text_site_hash(&(RecordedStackTrace){.frames = {stack->frames.items + inner, stack->frames.count - inner}});
 }
 
 static Origin *describe(Origins *origins, const RecordedStackTrace *whole, GcTypeId type) {
@@ -73,12 +71,12 @@ static Origin *describe(Origins *origins, const RecordedStackTrace *whole, GcTyp
   origin->stack = keep_stack(origins, whole);
   origin->thread = EVENTS_KEEP(&origins->pool, Thread, recorder_describe_thread(&thread));
   origin->site_hash = text_site_hash(origin->stack);
-  uint64_t key = origin->site_hash * 31 + caller_hash(origin->stack);
-  if (origin->stack)
-    origin->activity = keep_activity(
-        origins, &(Activity){.key = text_hash(key, type ? recorder_describe_type(type, &class)->name : NULL)});
-  if (origin->activity && !origin->activity->in_test)
-    origin->activity->in_test = java_is_in_test(whole) && !java_is_in_initializer(whole);
+  if (origin->stack) {
+    const char *type_name = type ? recorder_describe_type(type, &class)->name : NULL;
+    uint64_t key = text_hash(origin->site_hash * 31 + caller_hash(origin->stack), type_name);
+    Activity *activity = origin->activity = keep_activity(origins, &(Activity){.key = key});
+    activity->in_test = activity->in_test || (java_is_in_test(whole) && !java_is_in_initializer(whole));
+  }
   origin->makes_buffer = !type && java_makes_buffer(whole);
   origin->in_user_code = is_in_user_code(text_site_frame(origin->stack));
   return origin;

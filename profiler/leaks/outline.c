@@ -1,6 +1,7 @@
 // No place holds less than one below it, so those above a least size form a tree. That size rises until they fit.
 #include "profiler/leaks/outline.h"
 
+#include "profiler/leaks/chain_text.h"
 #include "profiler/leaks/search.h"
 
 enum { MAX_PLACES = 1500, LEAST_BYTES = 1024, FINEST_SHARE = 1 << 14 };
@@ -25,13 +26,9 @@ static Text label_of(const Place *place) {
   const Name *step = place->step;
   if (step->step == STEP_FIELD && step->library && (step->field == JAVA_KEY || step->field == JAVA_VALUE))
     return text_format("%s", step->field == JAVA_KEY ? "each key" : "each value");
-  switch (step->step) {
-  case STEP_ELEMENT: return text_format("each element");
-  case STEP_CLASS: return text_format("its class");
-  case STEP_STATIC: return text_format("static %s", step->library ? java_simple_name(step->text) : step->text);
-  case STEP_FIELD: return text_format("%s", java_simple_name(step->text));
-  default: return text_format("%s", step->text);
-  }
+  if (step->step == STEP_ELEMENT)
+    return text_format("each element");
+  return chain_text_label(&(ChainStep){.kind = step->step, .name = step->text});
 }
 
 static void add_place(Outline *outline, const Place *place) {

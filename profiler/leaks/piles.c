@@ -6,15 +6,13 @@
 #include "profiler/leaks/search.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
   STANDS_OUT = 8, // So many times the size of an average item.
   FEW_ITEMS = 16,
   MANY_ENTRIES = 32,
   BYTES_PER_CLASS = 4 << 10, // What loading and using a class puts on the heap, as a rule.
-  LEAST_SAMPLES = 8,
-  BUFFER_OBJECTS = 6, // A direct one comes with a cleaner and what that needs.
+  BUFFER_OBJECTS = 6,        // A direct one comes with a cleaner and what that needs.
   LEAST_WORKERS = 6,
   OTHER_THREADS = 24, // The JDK's, and the server's own.
   MOST_WORKER_BYTES = 256 << 10,
@@ -72,8 +70,7 @@ static bool is_own_pile(const Search *search, const Place *place, const Reading 
 // Without a ledger, the objects of threads stand for the threads, which take far more than those do.
 bool piles_is_threads(const Search *search, const Place *place) {
   Basis basis = search->inquiry->basis;
-  return (basis == BASIS_MOMENT || basis == BASIS_MOMENTS) && place->is_roots &&
-         strcmp(place->step->text, "running thread") == 0 &&
+  return (basis == BASIS_MOMENT || basis == BASIS_MOMENTS) && place_is_threads(place) &&
          (double)place->entries >= verdict_bounds(HOLDER_THREADS, 0).doubt;
 }
 
@@ -162,7 +159,7 @@ static bool is_one_for_each_thread(const Search *search, const Pile *pile, bool 
 // A class has a lock in its loader and in that one's parent. Many more than that are for names that were not found.
 static bool has_locks_of_classes(const Search *search, const Place *place) {
   Reading whole = checkpoint_get(&search->history->items[search->history->count - 1], HISTORY_WHOLE_HEAP);
-  return place->step->step == STEP_FIELD && java_is_lock_map(place->step->text) && place->entries <= 2 * whole.entries;
+  return java_is_lock_map(place->step->text) && place->entries <= 2 * whole.entries;
 }
 
 // Between a collection that finds them dead and the turn of the finalizer thread, objects look like a new pile.
@@ -195,7 +192,7 @@ static double on_the_way_to(const Search *search, const Pile *pile) {
   return 0;
 }
 
-Verdict piles_judge(Search *search, const Pile *pile) {
+static Verdict judge_curve(Search *search, const Pile *pile) {
   const Place *place = pile->place;
   Case it = {.evidence = pile->evidence,
              .bounds = search->bounds,
@@ -208,52 +205,55 @@ Verdict piles_judge(Search *search, const Pile *pile) {
 // HotSpot samples at an uneven rate, so even growth may seem to level off. Only a holder that has next to no survivors
 // from after start-up is explained.
 static Verdict judge_by_samples(Search *search, const Pile *pile, double size) {
-  if (pile->evidence.count < LEAST_SAMPLES)
+  if (pile->evidence.count < PILES_LEAST_SAMPLES)
     return (Verdict){VERDICT_UNDECIDED, "too few samples to tell", size, 0, true};
-  Verdict verdict = piles_judge(search, pile);
-  uint64_t start_at = search->inquiry->start.at, later_at = start_at + (search->inquiry->now.at - start_at) / 3;
-  double later = evidence_born_after(pile->evidence, later_at);
+  Verdict verdict = judge_curve(search, pile);
+  double later = evidence_born_after(pile->evidence, (uint64_t)search->startup_end_at);
   if (verdict_counts(verdict) || later <= PILES_LEAST_BYTES)
     return verdict;
   return (Verdict){VERDICT_UNDECIDED, "has objects from after start-up, and samples cannot show that it is bounded",
-                   later, (double)later_at, false};
+                   later, search->startup_end_at, false};
+}
+
+static Verdict judge_by_moments(const Search *search, const Pile *pile, double size) {
+  size_t count = search->history->count;
+  Verdict verdict = verdict_compare(pile->sizes, count, search->bounds);
+  double whole[HISTORY_MAX];
+  if (piles_is_threads(search, pile->place) && !verdict_counts(verdict)) {
+    for (size_t i = 0; i < count; i++)
+      whole[i] = (double)pile->readings[i].entries;
+    Verdict by_count = verdict_compare(whole, count, verdict_bounds(HOLDER_THREADS, 0));
+    return (Verdict){by_count.kind, by_count.reason, verdict.gained, 0, by_count.minor};
+  }
+  history_sizes(search->history, HISTORY_WHOLE_HEAP, whole);
+  if (verdict.kind == VERDICT_GROWING && pile->sizes[0] == 0 && whole[count - 1] - whole[0] < verdict.gained / 2)
+    return (Verdict){VERDICT_UNDECIDED, "is new, but may only have moved", size, 0, size < search->bounds.doubt};
+  return verdict;
+}
+
+static Verdict judge_by_run(Search *search, const Pile *pile) {
+  Verdict verdict = judge_curve(search, pile);
+  if (verdict.kind != VERDICT_STEADY && (is_class_list(pile->place) || has_locks_of_classes(search, pile->place)))
+    return (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
+  // Jars that are never closed show by their descriptors.
+  if (verdict.kind == VERDICT_UNDECIDED && java_is_jar_index(pile->place->step->text))
+    return (Verdict){.kind = VERDICT_STEADY, .reason = "is the JDK's index of the open jars"};
+  if (verdict.kind == VERDICT_UNDECIDED && has_just_died(search, pile))
+    return (Verdict){.kind = VERDICT_STEADY, .reason = "has just died, and waits for its finalizer"};
+  if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile, verdict.kind == VERDICT_GROWING))
+    return (Verdict){.kind = VERDICT_STEADY, .reason = "has about one entry for each worker of a pool"};
+  return verdict;
 }
 
 static Verdict judge(Search *search, const Pile *pile) {
-  size_t count = search->history->count;
-  double size = pile->sizes[count - 1];
+  double size = pile->sizes[search->history->count - 1];
   if (pile->place->step->field == JAVA_IMAGE)
     return (Verdict){.kind = VERDICT_STEADY, .reason = "is the JDK's index of its own classes"};
   switch (search->inquiry->basis) {
   case BASIS_MOMENT: return (Verdict){.kind = VERDICT_UNDECIDED, .reason = "one moment cannot show growth"};
   case BASIS_SAMPLES: return judge_by_samples(search, pile, size);
-  case BASIS_MOMENTS: {
-    Verdict verdict = verdict_compare(pile->sizes, count, search->bounds);
-    double whole[HISTORY_MAX];
-    if (piles_is_threads(search, pile->place) && !verdict_counts(verdict)) {
-      for (size_t i = 0; i < count; i++)
-        whole[i] = (double)pile->readings[i].entries;
-      Verdict by_count = verdict_compare(whole, count, verdict_bounds(HOLDER_THREADS, 0));
-      return (Verdict){by_count.kind, by_count.reason, verdict.gained, 0, by_count.minor};
-    }
-    history_sizes(search->history, HISTORY_WHOLE_HEAP, whole);
-    if (verdict.kind == VERDICT_GROWING && pile->sizes[0] == 0 && whole[count - 1] - whole[0] < verdict.gained / 2)
-      return (Verdict){VERDICT_UNDECIDED, "is new, but may only have moved", size, 0, size < search->bounds.doubt};
-    return verdict;
-  }
-  default: {
-    Verdict verdict = piles_judge(search, pile);
-    if (verdict.kind != VERDICT_STEADY && (is_class_list(pile->place) || has_locks_of_classes(search, pile->place)))
-      return (Verdict){.kind = VERDICT_STEADY, .reason = "grows as classes are loaded"};
-    // Jars that are never closed show by their descriptors.
-    if (verdict.kind == VERDICT_UNDECIDED && java_is_jar_index(pile->place->step->text))
-      return (Verdict){.kind = VERDICT_STEADY, .reason = "is the JDK's index of the open jars"};
-    if (verdict.kind == VERDICT_UNDECIDED && has_just_died(search, pile))
-      return (Verdict){.kind = VERDICT_STEADY, .reason = "has just died, and waits for its finalizer"};
-    if (verdict.kind != VERDICT_STEADY && is_one_for_each_thread(search, pile, verdict.kind == VERDICT_GROWING))
-      return (Verdict){.kind = VERDICT_STEADY, .reason = "has about one entry for each worker of a pool"};
-    return verdict;
-  }
+  case BASIS_MOMENTS: return judge_by_moments(search, pile, size);
+  default: return judge_by_run(search, pile);
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "profiler/leaks/verdict.h"
 
-enum { PILES_LEAST_BYTES = 64 << 10 };
+enum { PILES_LEAST_BYTES = 64 << 10, PILES_LEAST_SAMPLES = 8 };
 
 typedef struct Pile {
   Place *place;
@@ -30,9 +30,6 @@ bool piles_is_threads(const struct Search *search, const Place *place);
 
 // The pile that a place is in, or NULL.
 Pile *piles_pile_of(const Place *place);
-
-// The verdict on a pile of a run, drawing its curve into the search.
-Verdict piles_judge(struct Search *search, const Pile *pile);
 
 // Whether the objects in a pile have changed lately while their number has not.
 bool piles_is_in_use(const struct Search *search, const Pile *pile);

@@ -103,6 +103,10 @@ Way *places_step(Places *places, uint32_t from_number, const Name *step, const K
 
 // Finding the holders.
 
+bool place_is_threads(const Place *place) {
+  return place->is_roots && strcmp(place->step->text, "running thread") == 0;
+}
+
 static bool is_part_of_parent(const Place *place) {
   const Place *parent = place->parent;
   const Name *step = place->step;
@@ -148,14 +152,9 @@ static void mark_run(Place *target) {
   head->run_objects += target->own.held.objects + (target->depth > head->depth ? place_owners(head) : 0);
 }
 
-static void add_amount(Amount *sum, Amount more) {
-  sum->objects += more.objects;
-  sum->bytes += more.bytes;
-}
-
 static void add_contents(Contents *sum, const Contents *more) {
-  add_amount(&sum->held, more->held);
-  add_amount(&sum->soft, more->soft);
+  amount_add(&sum->held, more->held);
+  amount_add(&sum->soft, more->soft);
   sum->buffer_bytes += more->buffer_bytes;
   sum->leaving_bytes += more->leaving_bytes;
   sum->digest += more->digest;

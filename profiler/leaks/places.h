@@ -13,6 +13,11 @@ typedef struct {
   uint64_t objects, bytes; // The bytes include what the objects own outside the heap.
 } Amount;
 
+static inline void amount_add(Amount *sum, Amount more) {
+  sum->objects += more.objects;
+  sum->bytes += more.bytes;
+}
+
 // What a walk counts in a place, and `places_sum` adds up for all that is at or below it.
 typedef struct {
   Amount held;
@@ -112,6 +117,9 @@ static inline uint64_t place_kept_bytes(const Place *place) {
 static inline uint64_t place_owners(const Place *place) {
   return place->is_roots ? 1 : place->own.held.objects - place->folds;
 }
+
+// Whether it has the objects of several running threads.
+bool place_is_threads(const Place *place);
 
 // The holder that a place is a part of, or else the place itself.
 static inline const Place *place_collection(const Place *place) {

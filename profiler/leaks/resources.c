@@ -2,6 +2,7 @@
 // FileDescriptor with that number. That gives the chain. The verdict needs none: it comes from the line's account.
 #include "profiler/leaks/resources.h"
 
+#include "gc/memory.h"
 #include "profiler/leaks/chains.h"
 #include "profiler/leaks/live_graph.h"
 
@@ -24,22 +25,22 @@ static int compare_resources(const void *left, const void *right) {
   return (a->sample.born.at > b->sample.born.at) - (a->sample.born.at < b->sample.born.at);
 }
 
-void resources_open(Resources *resources, Moment now) {
-  if (!(resources->books = ledger_borrow(now)))
-    return;
-  resources->all = memory_allocate(resources->books->all.count + 1, sizeof *resources->all);
-  resources->lowest_address = UINTPTR_MAX;
-  for (size_t i = 0; i < resources->books->all.count; i++) {
-    Resource *resource = resources->all[i] = resources->books->all.items[i];
+Resources resources_open(const HeapGraph *graph, Moment now) {
+  Resources resources = {ledger_borrow(now), .lowest_address = UINTPTR_MAX, .graph = graph};
+  resources.count = resources.books ? resources.books->all.count : 0;
+  resources.all = memory_allocate(resources.count + 1, sizeof *resources.all);
+  for (size_t i = 0; i < resources.count; i++) {
+    Resource *resource = resources.all[i] = resources.books->all.items[i];
     const Account *account = resource->account;
     resource->sample.place = NULL;
     resource->is_abandoned = false;
     resource->sample.object = account->kind > HOLDER_DESCRIPTORS ? *(const GcRef *)resource->id : GC_NULL;
     if (account->kind != HOLDER_NATIVE || account->size < PILES_LEAST_BYTES)
       continue;
-    resources->lowest_address = resource->id < resources->lowest_address ? resource->id : resources->lowest_address;
-    resources->highest_address = resource->id > resources->highest_address ? resource->id : resources->highest_address;
+    resources.lowest_address = gc_min(resources.lowest_address, resource->id);
+    resources.highest_address = gc_max(resources.highest_address, resource->id);
   }
+  return resources;
 }
 
 void resources_close(Resources *resources) {
@@ -79,8 +80,8 @@ void resources_see(const Resources *resources, const Sighting *it) {
 
 // A class that nothing holds stays until a full collection, so only a walk can tell how many there are.
 void resources_count(const Resources *resources, Search *search) {
-  Checkpoint *checkpoint = &search->inquiry->history->items[search->inquiry->history->count - 1];
-  for (size_t i = 0; resources->books && i < resources->books->all.count; i++) {
+  Checkpoint *checkpoint = &search->history->items[search->history->count - 1];
+  for (size_t i = 0; i < resources->count; i++) {
     const Resource *resource = resources->all[i];
     if (resource->account->kind == HOLDER_CLASSES && walk_colour_of(&search->walk, resource->sample.object))
       checkpoint_add(checkpoint, resource->account->key, (Reading){.size = 1});
@@ -88,11 +89,11 @@ void resources_count(const Resources *resources, Search *search) {
 }
 
 // The workers of a pool wait on one object, and have done so before.
-static bool are_a_pool(const Resources *resources, Resource *const *threads, size_t count) {
+static bool are_a_pool(Resource *const *threads, size_t count) {
   Table by_queue = {0};
   size_t pooled = 0;
-  for (size_t i = 0; resources->idle_on && i < count; i++) {
-    GcRef queue = resources->idle_on((const GcRef *)threads[i]->id);
+  for (size_t i = 0; live_graph_host()->idle_on && i < count; i++) {
+    GcRef queue = live_graph_host()->idle_on((const GcRef *)threads[i]->id);
     uint64_t sharing = queue == GC_NULL ? 0 : table_add(&by_queue, queue, 1);
     pooled += sharing == LEAST_POOL ? LEAST_POOL : sharing > LEAST_POOL;
   }
@@ -103,22 +104,19 @@ static bool are_a_pool(const Resources *resources, Resource *const *threads, siz
 // The resources of one account lie together.
 static size_t account_end(const Resources *resources, size_t first) {
   size_t end = first;
-  while (end < resources->books->all.count && resources->all[end]->account == resources->all[first]->account)
+  while (end < resources->count && resources->all[end]->account == resources->all[first]->account)
     end++;
   return end;
 }
 
 void resources_inform(const Resources *resources, Inquiry *inquiry) {
-  size_t total = resources->books ? resources->books->all.count : 0;
-  if (total > 1)
-    qsort(resources->all, total, sizeof *resources->all, compare_resources);
-  for (size_t first = 0, end = 0; first < total; first = end) {
+  qsort(resources->all, resources->count, sizeof *resources->all, compare_resources);
+  for (size_t first = 0, end = 0; first < resources->count; first = end) {
     end = account_end(resources, first);
-    if (resources->all[first]->account->kind == HOLDER_THREADS &&
-        are_a_pool(resources, resources->all + first, end - first))
+    if (resources->all[first]->account->kind == HOLDER_THREADS && are_a_pool(resources->all + first, end - first))
       inquiry->pool_workers += end - first;
   }
-  for (size_t i = 0; i < total; i++) {
+  for (size_t i = 0; i < resources->count; i++) {
     const Resource *resource = resources->all[i];
     Evidence *list = resource->account->of_buffers               ? &inquiry->evidence
                      : resource->account->kind == HOLDER_LOADERS ? &inquiry->loader_births
@@ -152,8 +150,8 @@ static Tally tally_up(Search *search, const Account *account, Resource *const *r
     tally.size += stands_for * (double)sample->size_bytes;
     tally.known_count += sample->place ? stands_for : 0;
     tally.abandoned_count += resources[i]->is_abandoned ? stands_for : 0;
-    if (sample->weight_bytes > sample->size_bytes && sample->weight_bytes > tally.evidence.interval_bytes)
-      tally.evidence.interval_bytes = sample->weight_bytes;
+    if (sample->weight_bytes > sample->size_bytes)
+      tally.evidence.interval_bytes = gc_max(tally.evidence.interval_bytes, sample->weight_bytes);
     if (account->kind == HOLDER_THREADS)
       table_add(&tally.threads, sample->object, 1);
     const Place *place = sample->place && account->kind == HOLDER_CLASSES ? sample->place->parent : sample->place;
@@ -222,18 +220,15 @@ static void absorb(Holder *holder, Holder *part) {
   holder->retained_bytes += part->retained_bytes;
   holder->objects += part->objects;
   holder->native_bytes += part->native_bytes;
-  holder->gained_bytes += part->gained_bytes;
   if (holder->chains.count == 0) {
     holder->chains = part->chains, holder->more_chains = part->more_chains;
     memcpy(holder->keys, part->keys, sizeof holder->keys);
   }
-  if (holder_counts(part) && (!holder_counts(holder) || part->verdict < holder->verdict))
-    holder->verdict = part->verdict, holder->reason = part->reason, holder->minor = false;
   for (size_t i = 0; i < holder->history.count && i < part->history.count; i++)
     ((Growth *)holder->history.items)[i].bytes += part->history.items[i].bytes;
   if (holder->kind == HOLDER_THREADS && !holder->site && part->retained_bytes / holder->count >= LARGE_THREAD_BYTES)
     holder->site = part->site;
-  search_retract(part);
+  search_absorb(holder, part);
 }
 
 // What threads hold is theirs whatever it does.
@@ -245,8 +240,7 @@ static void judge_account(const Resources *resources, Search *search, const Acco
                           size_t count) {
   Tally tally = tally_up(search, account, items, count);
   const Pile *pile = pile_of(search, &tally);
-  bool is_in_use =
-      account->kind == HOLDER_THREADS ? are_a_pool(resources, items, count) : pile && piles_is_in_use(search, pile);
+  bool is_in_use = account->kind == HOLDER_THREADS ? are_a_pool(items, count) : pile && piles_is_in_use(search, pile);
   Verdict verdict = judge(resources, search, &tally, is_in_use);
   bool has_size = account->kind == HOLDER_NATIVE || account->kind == HOLDER_CLASSES;
   Holder holder = {.kind = account->kind, .count = (uint64_t)round(tally.count)};
@@ -289,9 +283,7 @@ static void join_same_sites(Findings *findings) {
 void resources_judge(const Resources *resources, Search *search) {
   if (!resources->books)
     return;
-  size_t total = resources->books->all.count;
-
-  for (size_t first = 0, end = 0; first < total; first = end) {
+  for (size_t first = 0, end = 0; first < resources->count; first = end) {
     const Account *account = resources->all[first]->account;
     end = account_end(resources, first);
     if (!account->of_buffers && account->kind != HOLDER_LOADERS && account->peak_size >= LEAST_POOL)

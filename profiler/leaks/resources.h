@@ -8,13 +8,13 @@
 typedef struct {
   Books *books;
   Resource **all;
+  size_t count;
   uintptr_t lowest_address, highest_address; // Of the blocks whose owners are looked for.
   const HeapGraph *graph;
-  GcRef (*idle_on)(const GcRef *thread); // As in LiveHost.
 } Resources;
 
-// Takes the books, if they are open, until `resources_close`. Set the last two members and zero the rest.
-void resources_open(Resources *resources, Moment now);
+// Takes the books, if they are open, until `resources_close`.
+Resources resources_open(const HeapGraph *graph, Moment now);
 void resources_close(Resources *resources);
 
 // For each object of the first walk.

@@ -174,8 +174,7 @@ Moment sampler_advance(uint64_t bytes, bool in_user_code, bool is_buffer) {
   return now;
 }
 
-static void inspect(GcHooks *hooks) {
-  (void)hooks;
+static void inspect(GcHooks *) {
   if (!sampler || !sampler->checkpoint_due) // Another thread asked too.
     return;
   int64_t start_nanos = recorder_now_nanos();
@@ -237,8 +236,7 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
   lock_release(&lock);
 }
 
-static void visit_weak_roots(GcHooks *hooks, GcRootVisitor *visitor) {
-  (void)hooks;
+static void visit_weak_roots(GcHooks *, GcRootVisitor *visitor) {
   static const GcRoot root = {.kind = GC_ROOT_GLOBAL, .name = "allocation samples"};
   for (size_t i = 0; i < sampler->samples.count; i++)
     if (!visitor->young_only || gc_is_young(sampler->items[i].object))
@@ -251,8 +249,7 @@ void sampler_forget_code(void) {
   ledger_forget_code();
 }
 
-static void types_died(GcHooks *hooks, const GcTypeId *ids, size_t count) {
-  (void)hooks;
+static void types_died(GcHooks *, const GcTypeId *ids, size_t count) {
   if (count > 0)
     sampler_forget_code();
   for (size_t i = 0; i < count; i++) {
@@ -266,8 +263,7 @@ static uint64_t usual_interval_bytes(void) {
   return (uint64_t)USUAL_INTERVAL_BYTES * sampler->spacing * (is_long ? 2 : 1);
 }
 
-static void after_collection(GcHooks *hooks, const GcCollection *collection) {
-  (void)hooks;
+static void after_collection(GcHooks *, const GcCollection *collection) {
   lock_take(&lock);
   Samples *samples = &sampler->samples;
   if (samples->count < SAMPLER_CAPACITY / 4)

@@ -15,21 +15,21 @@ enum {
   THREAD_BYTES = 16 << 10,
   RESERVED_HOLDERS = 12, // Of the room in the findings, for those that count.
   HISTORY_POINTS = 24,
-  LEAST_SAMPLES = 8
 };
 
+void search_draw(Search *search, const History *history, const double *sizes, Evidence evidence) {
+  curve_draw(search->curve, search->inquiry->start, history, sizes, evidence);
+}
+
 Verdict search_judge(Search *search, const History *history, const double *sizes, Case it, bool on_stack) {
-  Curve *curve = search->curve;
-  curve_draw(curve, search->inquiry->start, history, sizes, it.evidence);
-  it.curve = curve;
+  search_draw(search, history, sizes, it.evidence);
+  const Curve *curve = it.curve = search->curve;
   it.startup_end_at = search->startup_end_at;
   it.least_span = verdict_least_span(curve, on_stack);
-  if (search->inquiry->basis == BASIS_SAMPLES) { // They do not show what was dropped, so only all-along growth counts.
-    it.startup_end_at = curve_start(curve) + (curve_end(curve) - curve_start(curve)) / 3;
+  if (search->inquiry->basis == BASIS_SAMPLES) // They do not show what was dropped, so only all-along growth counts.
     it.least_span = (curve_end(curve) - curve_start(curve)) * 3 / 4;
-  } else if (history != search->history) {
+  else if (history != search->history)
     it.startup_end_at = fmax(it.startup_end_at, curve_startup_end(curve));
-  }
   return verdict_reach(&it);
 }
 
@@ -73,48 +73,50 @@ Holder *search_add(Search *search, const Holder *holder) {
   return &findings->holders[findings->count++];
 }
 
-void search_retract(Holder *holder) { holder->reason = NULL; }
-
-typedef struct {
-  WalkObserver observer;
-  const Inquiry *inquiry;
-} SamplePlacer;
+void search_absorb(Holder *holder, Holder *part) {
+  if (holder_counts(part) && (!holder_counts(holder) || part->verdict < holder->verdict)) {
+    holder->verdict = part->verdict;
+    holder->reason = part->reason;
+    holder->minor = false;
+  }
+  holder->gained_bytes += part->gained_bytes;
+  part->reason = NULL;
+}
 
 static void place_sample(WalkObserver *observer, Sighting *it) {
-  const Inquiry *inquiry = ((SamplePlacer *)observer)->inquiry;
+  Inquiry *inquiry = ((Search *)observer)->inquiry;
   if (it->object->sample && !it->is_soft)
     inquiry->samples[it->object->sample - 1].place = it->place;
-  if (inquiry->observer)
-    inquiry->observer->see(inquiry->observer, it);
+  if (inquiry->see)
+    inquiry->see(inquiry, it);
 }
 
 static bool count(Search *search) {
   Inquiry *inquiry = search->inquiry;
-  SamplePlacer placer = {{place_sample}, inquiry};
+  search->observer.see = place_sample;
   if (!walk_open(&search->walk, inquiry->graph, inquiry->kinds) ||
-      !walk_count(&search->walk, inquiry->samples || inquiry->observer ? &placer.observer : NULL))
+      !walk_count(&search->walk, inquiry->samples ? &search->observer : NULL))
     return false;
-  Checkpoint *checkpoint = history_add(inquiry->history, inquiry->now);
+  Checkpoint *checkpoint = history_add(search->history, inquiry->now);
   uint64_t threads = 0;
   for (uint32_t i = 0; i < search->walk.roots.count; i++)
     threads += search->walk.roots.items[i].kind == HEAP_ROOT_THREAD;
   checkpoint_add_places(checkpoint, &search->walk.places, search->walk.classes, threads);
-  loaders_count(search, checkpoint);
+  loaders_count(&search->walk, checkpoint);
   if (inquiry->counted)
     inquiry->counted(inquiry, search);
   return true;
 }
 
 Surveyed search_checkpoint(Inquiry *inquiry) {
-  AUTO_FREE Search *search = memory_allocate(1, sizeof *search);
-  search->inquiry = inquiry;
+  Search search = {.inquiry = inquiry, .history = inquiry->history};
   Surveyed surveyed = {0};
-  if (count(search)) {
-    const Contents *all = &search->walk.places.top->total;
-    surveyed = (Surveyed){search->walk.live.bytes + all->soft.bytes, all->held.objects + all->soft.objects,
-                          search->walk.places.count};
+  if (count(&search)) {
+    const Contents *all = &search.walk.places.top->total;
+    surveyed = (Surveyed){search.walk.live.bytes + all->soft.bytes, all->held.objects + all->soft.objects,
+                          search.walk.places.count};
   }
-  walk_close(&search->walk);
+  walk_close(&search.walk);
   return surveyed;
 }
 
@@ -129,13 +131,14 @@ static void prepare(Search *search) {
   search->findings->search.samples = all->count = alive;
   evidence_sort(*all);
   search->bounds = verdict_bounds(HOLDER_HEAP, search->walk.live.bytes);
-  if (inquiry->basis == BASIS_SAMPLES)
-    search->bounds = (Bounds){LEAST_SAMPLES * PILES_LEAST_BYTES / 2.0, LEAST_SAMPLES * PILES_LEAST_BYTES};
   search->curve = SCRATCH_NEW(&search->walk.scratch, Curve, 1);
-  if (inquiry->basis == BASIS_RUN) {
+  if (inquiry->basis == BASIS_SAMPLES) {
+    search->bounds = (Bounds){PILES_LEAST_SAMPLES * PILES_LEAST_BYTES / 2.0, PILES_LEAST_SAMPLES * PILES_LEAST_BYTES};
+    search->startup_end_at = (double)inquiry->start.at + (double)(inquiry->now.at - inquiry->start.at) / 3;
+  } else if (inquiry->basis == BASIS_RUN) {
     double sizes[HISTORY_MAX];
     history_sizes(search->history, HISTORY_WHOLE_HEAP, sizes);
-    curve_draw(search->curve, inquiry->start, search->history, sizes, *all);
+    search_draw(search, search->history, sizes, *all);
     search->startup_end_at = curve_startup_end(search->curve);
   }
 }
@@ -187,13 +190,12 @@ void search_run(Inquiry *inquiry, Findings *findings) {
     findings->search.problem = SEARCH_NO_MEMORY;
     return;
   }
-  AUTO_FREE Search *search = memory_allocate(1, sizeof *search);
-  *search = (Search){.inquiry = inquiry, .history = inquiry->history, .findings = findings};
-  if (!count(search) || !find(search)) {
-    bool is_full = search->walk.places.count == PLACES_MAX;
+  Search search = {.inquiry = inquiry, .history = inquiry->history, .findings = findings};
+  if (!count(&search) || !find(&search)) {
+    bool is_full = search.walk.places.count == PLACES_MAX;
     findings->search.problem = is_full ? "the chains in the heap are too many and too varied" : SEARCH_NO_MEMORY;
     findings->count = 0;
   }
-  free(search->piles.items);
-  walk_close(&search->walk);
+  free(search.piles.items);
+  walk_close(&search.walk);
 }

@@ -28,7 +28,7 @@ typedef struct Inquiry {
   uint64_t pool_workers;  // How many of the running threads belong to pools.
   const char *why;        // A class whose instances are to be explained.
   bool show_keys;
-  WalkObserver *observer;                                 // Of the first walk.
+  void (*see)(struct Inquiry *self, Sighting *it);        // Each object of the first walk, if there are `samples`.
   void (*counted)(struct Inquiry *self, Search *search);  // After that walk, and in `search_checkpoint` too.
   void (*measured)(struct Inquiry *self, Search *search); // When the piles are among the findings.
 } Inquiry;
@@ -44,6 +44,7 @@ void search_run(Inquiry *inquiry, Findings *findings);
 // The rest is for the steps of a search.
 
 struct Search {
+  WalkObserver observer; // Of the first walk.
   Inquiry *inquiry;
   Walk walk;
   History *history; // Its last checkpoint is now.
@@ -53,6 +54,9 @@ struct Search {
   Curve *curve;       // Room for one.
   Findings *findings; // NULL for a checkpoint.
 };
+
+// Draws a holder's size over the run into `search->curve`.
+void search_draw(Search *search, const History *history, const double *sizes, Evidence evidence);
 
 // Judges a run's holder by its size at each checkpoint. `it` has all but its curve and its times, and the curve stays
 // in `search->curve`.
@@ -65,6 +69,6 @@ void search_describe(Search *search, Holder *holder, Verdict verdict, Evidence e
 // Adds it to the findings and returns the copy. If there is no room, it returns NULL and counts one that matters.
 Holder *search_add(Search *search, const Holder *holder);
 
-// Takes out a holder that another now tells of.
-void search_retract(Holder *holder);
+// Takes out a `part` that `holder` now tells of, which gets its gain and, if that is the graver, its verdict.
+void search_absorb(Holder *holder, Holder *part);
 static inline bool search_is_retracted(const Holder *holder) { return !holder->reason; }

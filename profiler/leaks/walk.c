@@ -80,7 +80,7 @@ static void list_root(HeapRootVisitor *visitor, HeapRef object, const HeapRoot *
   if (text != self->text)
     self->text = text, self->name = kinds_name(walk->kinds, STEP_ROOT, java_chain_name(text).chars);
   // A frame holds the class of its code, and through that the statics of a loader that is not permanent.
-  bool lasting = root->kind == HEAP_ROOT_STACK && kinds_examine(walk->kinds, walk->graph, object).kind->is_class;
+  bool lasting = root->kind == HEAP_ROOT_STACK && walk_kind_of(walk, object)->is_class;
   TRY_ADD(walk, &walk->roots, (WalkRoot){object, root->thread, lasting ? HEAP_ROOT_GLOBAL : root->kind, self->name});
 }
 
@@ -377,7 +377,7 @@ static void drain(Walker *self) {
 // The variables of one method that have one type are told apart, as far as there are variants.
 static uint32_t choose_variant(Walker *self, const WalkRoot *root) {
   Walk *walk = self->walk;
-  const Kind *kind = kinds_examine(walk->kinds, self->graph, root->object).kind;
+  const Kind *kind = walk_kind_of(walk, root->object);
   for (uint32_t variant = 0; variant < 3; variant++) {
     const Way *way = places_step(&walk->places, 0, root->name, kind, variant);
     if (way && way->to->root_turn != walk->turn) {
@@ -485,7 +485,6 @@ bool walk_count(Walk *walk, WalkObserver *observer) {
 }
 
 bool walk_colour(Walk *walk, WalkObserver *observer) {
-
   return search(walk, (Walker){.purpose = COLOURING, .observer = observer});
 }
 

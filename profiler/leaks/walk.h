@@ -111,6 +111,10 @@ static inline uint32_t walk_entries_in(const HeapObject *object, const Kind *kin
                     (kind->value_word != NO_WORD && object->words[kind->value_word]));
 }
 
+static inline const Kind *walk_kind_of(const Walk *walk, HeapRef object) {
+  return kinds_examine(walk->kinds, walk->graph, object).kind;
+}
+
 static inline uint8_t *walk_mark(const Walk *walk, HeapRef object) { return &walk->marks[object - walk->graph->first]; }
 static inline Colour walk_colour_of(const Walk *walk, HeapRef object) { return *walk_mark(walk, object) % COLOUR_END; }
 
