@@ -174,18 +174,9 @@ static bool is_in_release(JdkMethod method, FILE *out) {
   return jdk_has_method(method);
 }
 
-#define JAVA_COMMAND(name, module, method, takes_arguments) \
-  static bool name(Thread *t, const char *arguments, FILE *out) { \
-    return is_in_release(method, out) && \
-           agents_run_for_tool(t, module, method, (takes_arguments) ? arguments : NULL, out); \
-  }
-
-JAVA_COMMAND(print_properties, "java.base", JDK_SYSTEM_PROPERTIES_AS_BYTES, false)
-JAVA_COMMAND(start_local_agent, "jdk.management.agent", JDK_MANAGEMENT_START_LOCAL, false)
-JAVA_COMMAND(stop_remote_agent, "jdk.management.agent", JDK_MANAGEMENT_STOP, false)
-JAVA_COMMAND(print_agent_status, "jdk.management.agent", JDK_MANAGEMENT_STATUS, false)
-JAVA_COMMAND(print_pollers, "java.base", JDK_PRINT_POLLERS, false)
-JAVA_COMMAND(print_scheduler, "java.base", JDK_PRINT_SCHEDULER, false)
+static bool run_java(Thread *t, const char *module, JdkMethod method, FILE *out) {
+  return is_in_release(method, out) && agents_run_for_tool(t, module, method, NULL, out);
+}
 
 #define THREAD_DUMP_ARGUMENTS " [-format=plain|json] [-overwrite] FILE"
 
@@ -223,28 +214,30 @@ static bool start_remote_agent(Thread *t, const char *arguments, FILE *out) {
 
 static const struct {
   const char *name, *arguments;
-  bool (*run)(Thread *t, const char *arguments, FILE *out);
+  bool (*run)(Thread *t, const char *arguments, FILE *out); // If it is NULL, the method of the module is called.
+  JdkMethod method;
+  const char *module;
 } commands[] = {
-    {"GC.class_histogram", " [-all]", print_histogram},
-    {"GC.heap_dump", HEAP_DUMP_ARGUMENTS, dump_heap},
-    {"GC.run", "", collect},
-    {"JFR.check", "", recording_check},
-    {"JFR.dump", " [filename=FILE] [path-to-gc-roots=false]", recording_dump},
+    {"GC.class_histogram", " [-all]", .run = print_histogram},
+    {"GC.heap_dump", HEAP_DUMP_ARGUMENTS, .run = dump_heap},
+    {"GC.run", "", .run = collect},
+    {"JFR.check", "", .run = recording_check},
+    {"JFR.dump", " [filename=FILE] [path-to-gc-roots=false]", .run = recording_dump},
     {"JFR.start", " [filename=FILE] [duration=30s] [maxsize=100m] [settings=profile] [path-to-gc-roots=true]",
-     recording_start},
-    {"JFR.stop", " [filename=FILE]", recording_stop},
-    {"ManagementAgent.start", " jmxremote.port=N [jmxremote.NAME=VALUE]...", start_remote_agent},
-    {"ManagementAgent.start_local", "", start_local_agent},
-    {"ManagementAgent.status", "", print_agent_status},
-    {"ManagementAgent.stop", "", stop_remote_agent},
-    {"Thread.dump_to_file", THREAD_DUMP_ARGUMENTS, dump_threads},
-    {"Thread.print", "", print_threads},
-    {"Thread.vthread_pollers", "", print_pollers},
-    {"Thread.vthread_scheduler", "", print_scheduler},
-    {"VM.command_line", "", print_command_line},
-    {"VM.system_properties", "", print_properties},
-    {"VM.uptime", "", print_uptime},
-    {"VM.version", "", print_version},
+     .run = recording_start},
+    {"JFR.stop", " [filename=FILE]", .run = recording_stop},
+    {"ManagementAgent.start", " jmxremote.port=N [jmxremote.NAME=VALUE]...", .run = start_remote_agent},
+    {"ManagementAgent.start_local", "", .method = JDK_MANAGEMENT_START_LOCAL, .module = "jdk.management.agent"},
+    {"ManagementAgent.status", "", .method = JDK_MANAGEMENT_STATUS, .module = "jdk.management.agent"},
+    {"ManagementAgent.stop", "", .method = JDK_MANAGEMENT_STOP, .module = "jdk.management.agent"},
+    {"Thread.dump_to_file", THREAD_DUMP_ARGUMENTS, .run = dump_threads},
+    {"Thread.print", "", .run = print_threads},
+    {"Thread.vthread_pollers", "", .method = JDK_PRINT_POLLERS, .module = "java.base"},
+    {"Thread.vthread_scheduler", "", .method = JDK_PRINT_SCHEDULER, .module = "java.base"},
+    {"VM.command_line", "", .run = print_command_line},
+    {"VM.system_properties", "", .method = JDK_SYSTEM_PROPERTIES_AS_BYTES, .module = "java.base"},
+    {"VM.uptime", "", .run = print_uptime},
+    {"VM.version", "", .run = print_version},
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
@@ -256,7 +249,7 @@ bool commands_run(Thread *t, const char *line, FILE *out) {
   bool whole = recording_arguments_next_word(&line, ' ', name);
   for (size_t i = 0; whole && i < COMMAND_COUNT; i++)
     if (strcmp(name, commands[i].name) == 0)
-      return commands[i].run(t, line, out);
+      return commands[i].run ? commands[i].run(t, line, out) : run_java(t, commands[i].module, commands[i].method, out);
 
   if (*name && strcmp(name, "help") != 0) {
     fprintf(out, "Unknown diagnostic command %s; try help.\n", text_safe(name).chars);

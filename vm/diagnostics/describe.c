@@ -13,6 +13,13 @@
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/threads/thread.h"
 
+// Room for the strings that the VM does not have as C strings.
+typedef struct {
+  char *next, *end;
+} StringRoom;
+
+#define STRING_ROOM(array) ((StringRoom){(array), (array) + sizeof(array)})
+
 static const char *copy_symbol(Symbol symbol, StringRoom *strings) {
   if (!symbol.bytes || symbol.length >= (size_t)(strings->end - strings->next))
     return NULL;
@@ -83,9 +90,7 @@ static const RecordedClassLoader *describe_loader(const Loader *loader, ClassPar
   return &room->loader;
 }
 
-const RecordedClass *describe_class(const Class *class, ClassParts *room, StringRoom *strings) {
-  if (!class)
-    return NULL;
+static const RecordedClass *describe_class(const Class *class, ClassParts *room, StringRoom *strings) {
   room->class = (RecordedClass){
       .loader = describe_loader(class->loader, room, strings),
       .name = class->binary_name,
@@ -98,7 +103,7 @@ const RecordedClass *describe_class(const Class *class, ClassParts *room, String
 }
 
 const RecordedClass *describe_type(GcTypeId type, ClassDescription *room) {
-  return describe_class(class_table[type], &room->parts, &STRING_ROOM(room->strings.text));
+  return class_table[type] ? describe_class(class_table[type], &room->parts, &STRING_ROOM(room->strings.text)) : NULL;
 }
 
 static const RecordedMethod *describe_method(const Method *method, const RecordedClass *holder, RecordedMethod *room,
@@ -119,10 +124,10 @@ static RecordedStackFrame frame_of(const Method *method, uint32_t bci, const Rec
                               native ? "Native" : "Interpreted"};
 }
 
-RecordedStackFrame describe_frame(const Method *method, uint32_t bci, RecordedMethod *room, ClassParts *holder_room,
-                                  StringRoom *strings) {
-  const RecordedClass *holder = describe_class(method->holder, holder_room, strings);
-  return frame_of(method, bci, describe_method(method, holder, room, strings));
+RecordedStackFrame describe_frame(const Method *method, uint32_t bci, FrameDescription *room) {
+  StringRoom strings = STRING_ROOM(room->strings);
+  const RecordedClass *holder = describe_class(method->holder, &room->holder, &strings);
+  return frame_of(method, bci, describe_method(method, holder, &room->method, &strings));
 }
 
 // A run of frames in one method or class shares its description, which spares the recorder most of its work.

@@ -8,6 +8,7 @@
 #include "vm/diagnostics/heap_dump.h"
 
 #include "gc/base/table.h"
+#include "gc/memory.h"
 #include "profiler/hprof.h"
 #include "vm/base/clock.h"
 #include "vm/base/console.h"
@@ -23,7 +24,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -83,7 +83,7 @@ static void put_bytes(Dump *dump, const void *bytes, size_t size_bytes) {
   for (size_t done = 0, piece; done < size_bytes; done += piece) {
     if (dump->buffered_bytes == BUFFER_BYTES)
       flush(dump);
-    piece = MIN(size_bytes - done, BUFFER_BYTES - dump->buffered_bytes);
+    piece = gc_min(size_bytes - done, BUFFER_BYTES - dump->buffered_bytes);
     memcpy(dump->buffer + dump->buffered_bytes, (const uint8_t *)bytes + done, piece);
     dump->buffered_bytes += piece;
   }
@@ -243,8 +243,7 @@ static void dump_instance(Dump *dump, GcRef object, const Class *class) {
 // A subrecord cannot span segments, so an array of about 4 GB or more loses its end.
 static void dump_array(Dump *dump, GcRef array, const Class *class) {
   BasicType type = class->element_type;
-  uint32_t shift = type_size_shift(type), length = gc_array_length(array), most = (UINT32_MAX - 32) >> shift;
-  length = length < most ? length : most;
+  uint32_t shift = type_size_shift(type), length = gc_min(gc_array_length(array), (UINT32_MAX - 32) >> shift);
   begin_subrecord(dump, type == TYPE_REFERENCE ? HPROF_OBJECT_ARRAY : HPROF_PRIMITIVE_ARRAY,
                   8 + ID_BYTES + (type == TYPE_REFERENCE ? ID_BYTES : 1) + ((uint64_t)length << shift));
   PUT_WORDS(dump, array, EMPTY_TRACE, length);
@@ -334,7 +333,7 @@ static bool is_carried(const Thread *thread, const GcRef *slot) {
 }
 
 static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) { // NOLINT(*non-const-parameter)
-  Dump *dump = (Dump *)((char *)visitor - offsetof(Dump, roots));
+  Dump *dump = GC_CONTAINER(visitor, Dump, roots);
   const Thread *thread = (const Thread *)root->mutator;
   bool in_thread = thread && thread->object != GC_NULL;
   if (in_thread && (root->kind == GC_ROOT_THREAD || root->kind == GC_ROOT_STACK || root->kind == GC_ROOT_LOCAL)) {
@@ -442,7 +441,7 @@ static int write_file(Thread *t, const HeapDumpRequest *request, FILE *file, uin
   dump->gzip = gzip;
   threads_stop(t);
   for (const Thread *thread = threads_first(); thread; thread = thread->next)
-    dump->last_serial = MAX(dump->last_serial, thread->serial);
+    dump->last_serial = gc_max(dump->last_serial, thread->serial);
   dump->failing_serial = request->is_out_of_memory ? part_of(dump, t, t->stack.floor).serial : 0;
   error = dump_heap(dump, request->with_garbage ? gc_walk_heap_and_garbage : gc_walk_heap) ? dump->error : ENOMEM;
   threads_resume(t);
@@ -491,7 +490,7 @@ void heap_dump_on_full_space(Thread *t, const char *space) {
   fflush(out);
   uint64_t start_nanos = gc_now_nanos(), size_bytes = 0;
   HeapDumpRequest request = {path, .is_out_of_memory = true,
-                             .gzip_level = (int)MIN(options.heap_dump_gzip_level, GZIP_BEST_LEVEL)};
+                             .gzip_level = (int)gc_min(options.heap_dump_gzip_level, GZIP_BEST_LEVEL)};
   int error = heap_dump_write(t, &request, &size_bytes);
   if (error != 0)
     fprintf(out, "Unable to create %s: %s\n", path, strerror(error));
@@ -500,5 +499,3 @@ void heap_dump_on_full_space(Thread *t, const char *space) {
             (double)(gc_now_nanos() - start_nanos) / 1e9);
   fflush(out);
 }
-
-void heap_dump_on_out_of_memory(Thread *t) { heap_dump_on_full_space(t, "Java heap space"); }

@@ -15,6 +15,3 @@ typedef struct {
 // `size_bytes`, or returns an errno value: EEXIST if the path is taken. A failed dump leaves no file. The caller is in
 // the VM; never throws.
 MUST_CHECK int heap_dump_write(Thread *t, const HeapDumpRequest *request, uint64_t *size_bytes);
-
-// Does what -XX:+HeapDumpOnOutOfMemoryError asks for, once in a run.
-void heap_dump_on_out_of_memory(Thread *t);

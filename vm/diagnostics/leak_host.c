@@ -32,8 +32,7 @@ static void list_frames(GcMutator *mutator, bool may_cut, CodePoints *out) {
 }
 
 static RecordedStackFrame describe_point(CodePoint point, FrameDescription *room) {
-  return describe_frame((const Method *)point.method, point.position, &room->method, &room->holder,
-                        &STRING_ROOM(room->strings));
+  return describe_frame((const Method *)point.method, point.position, room);
 }
 
 const StackReader leak_host_stacks = {list_frames, describe_point};
@@ -139,21 +138,18 @@ static GcTypeId class_of_object(GcRef mirror) {
   return class ? class->id : 0;
 }
 
-static HeapRef loader_of_type(const HeapGraph *graph, HeapTypeId type) {
-  (void)graph;
+static HeapRef loader_of_type(const HeapGraph *, HeapTypeId type) {
   const Class *class = class_table[live_graph_type_id(type)];
   return class && !class->loader->permanent ? loader_object(class->loader) : GC_NULL;
 }
 
 // Only a class that could be unloaded has an arena of its own to give back.
-static uint64_t metadata_bytes(const HeapGraph *graph, HeapTypeId type) {
-  (void)graph;
+static uint64_t metadata_bytes(const HeapGraph *, HeapTypeId type) {
   const Class *class = class_table[live_graph_type_id(type)];
   return class->permanent || class->kind != KIND_INSTANCE ? 0 : class->arena->bump.size_bytes;
 }
 
-static uint64_t buffer_bytes(const HeapGraph *graph, HeapRef buffer) {
-  (void)graph;
+static uint64_t buffer_bytes(const HeapGraph *, HeapRef buffer) {
   bool is_owner = *(GcRef *)jdk_field_address(buffer, JDK_DIRECT_BYTE_BUFFER_CLEANER) != GC_NULL;
   return is_owner ? *(int32_t *)jdk_field_address(buffer, JDK_BUFFER_CAPACITY) : 0;
 }
@@ -166,8 +162,7 @@ static uint64_t bits_of(GcRef object, const Field *field) {
   return load_typed((const uint8_t *)gc_address(object) + field->offset_bytes, field->type, __ATOMIC_RELAXED);
 }
 
-static bool number(const HeapGraph *graph, HeapRef object, const char *name, int64_t *out) {
-  (void)graph;
+static bool number(const HeapGraph *, HeapRef object, const char *name, int64_t *out) {
   for (const Class *class = class_of(object); class; class = class->super) {
     for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
       if (is_primitive_field(field) && symbol_equals(field_name(field), symbol_of(name))) {
@@ -179,8 +174,7 @@ static bool number(const HeapGraph *graph, HeapRef object, const char *name, int
   return false;
 }
 
-static Text primitives(const HeapGraph *graph, HeapRef object) {
-  (void)graph;
+static Text primitives(const HeapGraph *, HeapRef object) {
   Text text = {""};
   for (const Class *class = class_of(object); class; class = class->super)
     for (const Field *field = class->fields; field < class->fields + class->field_count; field++)
@@ -190,8 +184,7 @@ static Text primitives(const HeapGraph *graph, HeapRef object) {
   return text;
 }
 
-static Text string(const HeapGraph *graph, HeapRef object) {
-  (void)graph;
+static Text string(const HeapGraph *, HeapRef object) {
   Text text = {""};
   if (class_of(object) != jdk_loaded_class(JDK_STRING))
     return text;

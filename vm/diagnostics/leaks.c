@@ -13,12 +13,12 @@
 #include "vm/base/console.h"
 #include "vm/base/options.h"
 #include "vm/diagnostics/describe.h"
-#include "vm/diagnostics/heap_dump.h"
 #include "vm/diagnostics/leak_host.h"
 #include "vm/diagnostics/native_hooks.h"
 #include "vm/runtime/heap/handle.h"
 #include "vm/runtime/heap/heap.h"
-#include "vm/runtime/loading/loader.h"
+#include "vm/runtime/heap/object.h"
+#include "vm/runtime/threads/thread.h"
 
 enum {
   REAL_WORK_SHARE = 16,      // One part in so many of all that was allocated,
@@ -143,7 +143,7 @@ static void search_full_heap(uint64_t request_bytes) {
 }
 
 void leaks_out_of_memory(Thread *t) {
-  heap_dump_on_out_of_memory(t);
+  heap_dump_on_full_space(t, "Java heap space");
   threads_stop(t);
   search_full_heap(t->mutator.refused_bytes);
   threads_resume(t);
@@ -181,7 +181,7 @@ static void print_full_heap(const Findings *found, FILE *out) {
 // The error may have come wrapped, from another thread or from a class initializer.
 static bool is_out_of_memory(GcRef throwable) {
   for (int depth = 0; throwable != GC_NULL && depth < MAX_CAUSES; depth++) {
-    if (class_is_subtype(class_of(throwable), jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR)))
+    if (object_is_a(throwable, JDK_OUT_OF_MEMORY_ERROR))
       return true;
     throwable = *(GcRef *)jdk_field_address(throwable, JDK_THROWABLE_CAUSE);
   }
@@ -189,13 +189,13 @@ static bool is_out_of_memory(GcRef throwable) {
 }
 
 void leaks_uncaught(Thread *t, Handle exception) {
-  if (!jdk_loaded_class(JDK_OUT_OF_MEMORY_ERROR) || !is_out_of_memory(handle_get(exception)))
+  if (!is_out_of_memory(handle_get(exception)))
     return;
   ThreadDescription thread;
   RECORD(OutOfMemory, .event_thread = describe_thread(t, &thread));
   threads_stop(t);
-  if (full_heap && full_heap->scratch.start &&
-      gc_allocated_bytes() - full_at_bytes < gc_usage().max_bytes) { // Else it is about another error.
+  bool is_same_error = gc_allocated_bytes() - full_at_bytes < gc_usage().max_bytes;
+  if (full_heap && full_heap->scratch.start && is_same_error) {
     print_full_heap(full_heap, console_err());
     scratch_close(&full_heap->scratch);
   }

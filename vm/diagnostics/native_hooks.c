@@ -154,8 +154,7 @@ static bool is_left_alone(const struct dl_phdr_info *info) {
   return false;
 }
 
-static int list_library(struct dl_phdr_info *info, size_t size_bytes, void *state) {
-  (void)size_bytes;
+static int list_library(struct dl_phdr_info *info, size_t, void *state) {
   Listing *listing = state;
   if (listing->libraries.count == 0 && info->dlpi_adds == listing->loads)
     return 1;

@@ -150,8 +150,7 @@ static void follow_program(Thread *t, FILE *out) {
 bool recording_boot(void) {
   const StringList *given = &options.start_flight_recording;
   if (given->count == 0) {
-    vm_events_configure(
-        &(RecordingArguments){0}); // The search that follows an OutOfMemoryError needs its descriptions.
+    vm_events_configure(&(RecordingArguments){0}); // The search after an OutOfMemoryError needs its descriptions.
     return true;
   }
   if (given->count > 1) {

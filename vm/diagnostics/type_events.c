@@ -47,11 +47,8 @@ static void record_site(TypeSiteVisitor *self, const TypeSite *site) {
   for (uint32_t i = 0; i < summary->receiver_count; i++)
     RECORD(ReceiverRow, .start_nanos = snapshot->start_nanos, .profile_id = id,
            .type = describe_type(summary->receivers[i].class->id, &class), .count = summary->receivers[i].count);
-  RecordedMethod method;
-  ClassParts holder;
-  char strings[4096];
-  RECORD(TypeProfile, .start_nanos = snapshot->start_nanos,
-         .site = describe_frame(site->method, site->bci, &method, &holder, &STRING_ROOM(strings)),
+  FrameDescription frame;
+  RECORD(TypeProfile, .start_nanos = snapshot->start_nanos, .site = describe_frame(site->method, site->bci, &frame),
          .opcode = mnemonic_of(site->opcode).chars, .target = target_of(site).chars, .count = summary->count, .id = id,
          .other = summary->other_count, .other_classes = summary->unloaded_classes, .unloaded = snapshot->unloaded);
 }

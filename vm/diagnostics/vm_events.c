@@ -216,7 +216,7 @@ void vm_events_class_loaded(const Class *class, int64_t start_nanos) {
   ThreadDescription thread;
   StackDescription stack;
   ClassDescription room;
-  const RecordedClass *loaded = describe_class(class, &room.parts, &STRING_ROOM(room.strings.text));
+  const RecordedClass *loaded = describe_type(class->id, &room);
   RECORD(ClassLoad, .start_nanos = start_nanos, .duration_nanos = start_nanos ? recorder_now_nanos() - start_nanos : 0,
          .event_thread = describe_current_thread(&thread),
          .stack_trace = profiling && !class->trusted ? describe_current_stack(&stack) : NULL, .loaded_class = loaded,
@@ -229,7 +229,7 @@ void vm_events_class_unloaded(const Class *class) {
     return;
   ThreadDescription thread;
   ClassDescription room;
-  const RecordedClass *unloaded = describe_class(class, &room.parts, &STRING_ROOM(room.strings.text));
+  const RecordedClass *unloaded = describe_type(class->id, &room);
   RECORD(ClassUnload, .event_thread = recorder_describe_thread(&thread), .unloaded_class = unloaded,
          .defining_loader = unloaded->loader);
   type_events_record_unloading(class);
