@@ -8,7 +8,6 @@
 #include <glob.h>
 #include <limits.h>
 #include <link.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,17 +83,11 @@ static bool consider(Search *search, const char *path, int levels) {
 }
 
 // Stops the walk over the loaded libraries at a launcher's libjli.
-static int consider_library(struct dl_phdr_info *library, size_t size, void *context) {
-  (void)size;
+static int consider_library(struct dl_phdr_info *library, size_t, void *context) {
   Search *search = context;
   if (strcmp(basename(library->dlpi_name), "libjli.so") == 0)
     consider(search, library->dlpi_name, 2);
   return search->release != 0;
-}
-
-static bool consider_java_home(Search *search) {
-  const char *home = getenv("JAVA_HOME");
-  return home != NULL && consider(search, home, 0);
 }
 
 static bool consider_path(Search *search) {
@@ -110,8 +103,9 @@ static bool consider_path(Search *search) {
 }
 
 static void consider_all(Search *search) {
+  const char *home = getenv("JAVA_HOME");
   glob_t homes;
-  if (consider_java_home(search) || consider_path(search) || glob("/usr/lib/jvm/*", 0, NULL, &homes) != 0)
+  if ((home && consider(search, home, 0)) || consider_path(search) || glob("/usr/lib/jvm/*", 0, NULL, &homes) != 0)
     return;
   for (size_t i = 0; i < homes.gl_pathc; i++)
     consider(search, homes.gl_pathv[i], 0);

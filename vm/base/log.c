@@ -74,21 +74,18 @@ static FILE *open_output(char *text) {
 }
 
 static bool apply_selector(char *selector, FILE *output) {
-  const char *tags = strsep(&selector, "="), *level = selector ? selector : "info";
+  const char *wanted = text_replace(strsep(&selector, "="), '+', ','), *level = selector ? selector : "info";
   AUTO_FREE char *level_word = memory_format(" %s ", level);
   bool on = strstr(" trace debug info ", level_word);
   if (!on && !strstr(" warning error off ", level_word)) {
     fprintf(console_err(), "Invalid level '%s' in log selection.\n", level);
     return false;
   }
-  AUTO_FREE char *wanted = memory_format("%s", tags);
-  for (char *plus; (plus = strchr(wanted, '+'));)
-    *plus = ',';
   size_t length = strcspn(wanted, "*");
   bool all = length == 0 || strcmp(wanted, "all") == 0, wildcard = wanted[length] == '*';
   for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)
-    if (all || (strncmp(TAGS[topic], wanted, length) == 0 && TAGS[topic][length] == '\0') ||
-        (wildcard && strncmp(TAGS[topic], wanted, length) == 0 && TAGS[topic][length] == ','))
+    if (all || (strncmp(TAGS[topic], wanted, length) == 0 &&
+                (TAGS[topic][length] == '\0' || (wildcard && TAGS[topic][length] == ','))))
       outputs[topic] = on ? output : outputs[topic] == output ? NULL : outputs[topic];
   return true;
 }

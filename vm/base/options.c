@@ -29,11 +29,11 @@ typedef enum { FORM_FLAG, FORM_NUMBER, FORM_PERCENT, FORM_SIZE, FORM_TEXT, FORM_
 typedef struct {
   const char *name, *initial, *help;
   Form form;
-  size_t offset;
+  void *field;
 } Option;
 
 static const Option OPTIONS[] = {
-#define OPTION(field, name, kind, initial, help) {name, #initial, help, FORM_##kind, offsetof(Options, field)},
+#define OPTION(field, name, kind, initial, help) {name, #initial, help, FORM_##kind, &options.field},
 #include "vm/base/options.def"
 #undef OPTION
     {0}};
@@ -81,14 +81,13 @@ static bool parse_percent(const char *text, double *percent) {
 static const char NO_LIMIT[] = "18446744073709551615"; // As HotSpot prints it.
 
 static bool store_value(const Option *option, const char *value) {
-  void *field = (char *)&options + option->offset;
   switch (option->form) {
-  case FORM_FLAG: *(bool *)field = *value != '-'; break;
-  case FORM_NUMBER: return options_parse_size(value, field);
-  case FORM_SIZE: return options_parse_size(strcmp(value, NO_LIMIT) == 0 ? "0" : value, field);
-  case FORM_PERCENT: return parse_percent(value, field);
-  case FORM_TEXT: *(const char **)field = value; break;
-  case FORM_LIST: string_list_add(field, value); break;
+  case FORM_FLAG: *(bool *)option->field = *value != '-'; break;
+  case FORM_NUMBER: return options_parse_size(value, option->field);
+  case FORM_SIZE: return options_parse_size(strcmp(value, NO_LIMIT) == 0 ? "0" : value, option->field);
+  case FORM_PERCENT: return parse_percent(value, option->field);
+  case FORM_TEXT: *(const char **)option->field = value; break;
+  case FORM_LIST: string_list_add(option->field, value); break;
   }
   return true;
 }
@@ -320,7 +319,7 @@ OptionsOutcome options_parse(const char *built_in, const StringList *given, bool
 void options_reset(void) {
   for (const Option *option = OPTIONS; option->name; option++)
     if (option->form == FORM_LIST)
-      free(((StringList *)((char *)&options + option->offset))->items);
+      free(((StringList *)option->field)->items);
   free(options.arguments.items);
   options = DEFAULTS;
   for (LogTopic topic = 0; topic < LOG_TOPIC_COUNT; topic++)

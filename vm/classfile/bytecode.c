@@ -68,12 +68,3 @@ uint32_t bytecode_checked_length(const uint8_t *code, uint32_t code_length, uint
   uint32_t length = bytecode_length(code, bci);
   return length <= code_length - bci ? length : 0;
 }
-
-int32_t bytecode_loaded_local(const uint8_t *code) {
-  Opcode opcode = code[*code == OP_WIDE];
-  if (opcode >= OP_ILOAD_0 && opcode <= OP_ALOAD_3)
-    return (int32_t)(opcode - OP_ILOAD_0) % 4;
-  if ((opcode < OP_ILOAD || opcode > OP_ALOAD) && opcode != OP_IINC)
-    return -1;
-  return *code == OP_WIDE ? read_u2(code + 2) : code[1];
-}

@@ -74,13 +74,18 @@ static inline uint32_t bytecode_length(const uint8_t *code, uint32_t bci) {
 // The same for code that nobody has checked: 0 if the opcode is undefined or the instruction is not whole.
 uint32_t bytecode_checked_length(const uint8_t *code, uint32_t code_length, uint32_t bci);
 
-// The local that the instruction at `code` reads, or stores to; or -1.
-int32_t bytecode_loaded_local(const uint8_t *code);
-static inline int32_t bytecode_stored_local(const uint8_t *code) {
+// The local that the instruction at `code` names, or -1 unless it is iinc or one of the loads, or of the stores, that
+// start with these two opcodes. Each kind has five types, and each type four short forms.
+static inline int32_t bytecode_local(const uint8_t *code, Opcode first, Opcode first_short) {
   Opcode opcode = code[*code == OP_WIDE];
-  if (opcode >= OP_ISTORE_0 && opcode <= OP_ASTORE_3)
-    return (int32_t)(opcode - OP_ISTORE_0) % 4;
-  if ((opcode < OP_ISTORE || opcode > OP_ASTORE) && opcode != OP_IINC)
+  if (opcode >= first_short && opcode < first_short + 5 * 4)
+    return (int32_t)(opcode - first_short) % 4;
+  if ((opcode < first || opcode >= first + 5) && opcode != OP_IINC)
     return -1;
   return *code == OP_WIDE ? read_u2(code + 2) : code[1];
+}
+
+static inline int32_t bytecode_loaded_local(const uint8_t *code) { return bytecode_local(code, OP_ILOAD, OP_ILOAD_0); }
+static inline int32_t bytecode_stored_local(const uint8_t *code) {
+  return bytecode_local(code, OP_ISTORE, OP_ISTORE_0);
 }
