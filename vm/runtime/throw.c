@@ -33,7 +33,7 @@ void exception_take(Thread *t, Handle out) {
 
 static bool can_throw(void) { return reserves[TRACED_RESERVES].slot != NULL; }
 
-bool throw_instance_of(Thread *t, Class *class, const char *message) {
+bool throw_with_cause(Thread *t, Class *class, const char *message, Handle cause) {
   if (!can_throw())
     fatal_at_start("%s: %s", class->binary_name, message ? message : "");
   exception_clear(t);
@@ -47,7 +47,13 @@ bool throw_instance_of(Thread *t, Class *class, const char *message) {
   if (message)
     TRY(string_new(t, message, text));
   TRY(call_method(t, constructor, (Value[]){{.l = throwable}, {.l = text}}, NULL));
+  if (!handle_is_null(cause))
+    field_set_reference(throwable, JDK_THROWABLE_CAUSE, cause);
   return throw_object(t, throwable);
+}
+
+bool throw_instance_of(Thread *t, Class *class, const char *message) {
+  return throw_with_cause(t, class, message, handle_null());
 }
 
 __attribute__((format(printf, 4, 0))) static bool throw_formatted(Thread *t, JdkClass id, Handle cause,
@@ -55,15 +61,7 @@ __attribute__((format(printf, 4, 0))) static bool throw_formatted(Thread *t, Jdk
   AUTO_FREE char *message = format ? memory_format_list(format, arguments) : NULL;
   exception_clear(t);
   Class *class;
-  TRY(jdk_class(t, id, &class));
-  throw_instance_of(t, class, message);
-  if (handle_is_null(cause) || class_of(t->exception) != class)
-    return false;
-  HANDLE_SCOPE(scope, t);
-  Handle throwable = handle_new(&scope);
-  exception_take(t, throwable);
-  field_set_reference(throwable, JDK_THROWABLE_CAUSE, cause);
-  return throw_object(t, throwable);
+  return jdk_class(t, id, &class) && throw_with_cause(t, class, message, cause);
 }
 
 bool throw_new(Thread *t, JdkClass class, const char *format, ...) {

@@ -8,11 +8,12 @@
 // A NULL format gives no message.
 __attribute__((format(printf, 3, 4))) bool throw_new(Thread *t, JdkClass class, const char *format, ...);
 
-// The same, with the exception that is pending now as its cause.
+// The same, with the exception that is pending now, if any, as its cause.
 __attribute__((format(printf, 3, 4))) bool throw_caused(Thread *t, JdkClass class, const char *format, ...);
 
-// For any subclass of Throwable. `message` may be NULL.
+// For any subclass of Throwable. `message` may be NULL, and `cause` null.
 bool throw_instance_of(Thread *t, Class *class, const char *message);
+bool throw_with_cause(Thread *t, Class *class, const char *message, Handle cause);
 
 bool throw_object(Thread *t, Handle throwable);
 bool throw_null_pointer(Thread *t);

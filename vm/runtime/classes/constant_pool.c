@@ -52,12 +52,8 @@ static const Failure *failure_of(Arena *arena, GcRef exception, bool with_cause)
   Failure *failure = ARENA_NEW(arena, Failure, 1);
   for (failure->class = class_of(exception); !failure->class->permanent;)
     failure->class = failure->class->super;
-  GcRef message = *(GcRef *)jdk_field_address(exception, JDK_THROWABLE_DETAIL_MESSAGE);
+  failure->message = string_copy_to_arena(arena, *(GcRef *)jdk_field_address(exception, JDK_THROWABLE_DETAIL_MESSAGE));
   GcRef cause = *(GcRef *)jdk_field_address(exception, JDK_THROWABLE_CAUSE);
-  if (message != GC_NULL) {
-    AUTO_FREE char *text = string_to_utf8(message);
-    failure->message = arena_copy_symbol(arena, symbol_of(text)).bytes;
-  }
   if (with_cause && cause != GC_NULL && cause != exception)
     failure->cause = failure_of(arena, cause, false);
   return failure;
@@ -70,10 +66,7 @@ static bool throw_failure(Thread *t, const Failure *failure) {
     throw_failure(t, failure->cause);
     exception_take(t, cause);
   }
-  throw_instance_of(t, failure->class, failure->message);
-  if (failure->cause && class_of(t->exception) == failure->class)
-    field_set_reference((Handle){&t->exception}, JDK_THROWABLE_CAUSE, cause);
-  return false;
+  return throw_with_cause(t, failure->class, failure->message, cause);
 }
 
 typedef bool Resolver(Thread *t, ClassFile *file, uint32_t index, Entry *out);

@@ -5,12 +5,10 @@
 #include "vm/runtime/classes/class.h"
 
 #include "gc/base/lock.h"
-#include "vm/base/options.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/dispatch.h"
 #include "vm/runtime/heap/java_string.h"
-#include "vm/runtime/heap/object.h"
-#include "vm/runtime/heap/typed_access.h"
+#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 #include "vm/runtime/verifier/verifier.h"
@@ -50,8 +48,7 @@ static bool set_constant_value(Thread *t, const Field *field, uint32_t index) {
   }
   HANDLE_SCOPE(scope, t);
   Handle string = handle_new(&scope);
-  Symbol text = constant_pool_symbol(class->file, index);
-  TRY(string_intern_utf8(t, text.bytes, text.length, string));
+  TRY(string_of_symbol(t, constant_pool_symbol(class->file, index), string));
   gc_store(object_at(class_mirror(class), field->offset_bytes), handle_get(string));
   return true;
 }
@@ -107,16 +104,11 @@ static bool fail(Thread *t, Class *class) {
     exception_clear(t);
   if (is_error)
     return throw_object(t, exception);
-  Class *wrapper_class;
-  TRY(jdk_initialized_class(t, JDK_EXCEPTION_IN_INITIALIZER_ERROR, &wrapper_class) &&
-      object_new(t, wrapper_class, wrapper));
-  return jdk_call(t, JDK_INITIALIZER_ERROR_NEW, arguments, NULL) && throw_object(t, wrapper);
+  return jdk_construct(t, JDK_INITIALIZER_ERROR_NEW, arguments) && throw_object(t, wrapper);
 }
 
 static bool throw_erroneous(Thread *t, const Class *class) {
-  if (class->failure_constant < 0)
-    return throw_new(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "Could not initialize class %s", class->binary_name);
-  t->exception = class_constant(class, class->failure_constant);
+  t->exception = class->failure_constant < 0 ? GC_NULL : class_constant(class, class->failure_constant);
   return throw_caused(t, JDK_NO_CLASS_DEF_FOUND_ERROR, "Could not initialize class %s", class->binary_name);
 }
 

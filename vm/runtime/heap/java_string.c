@@ -110,3 +110,8 @@ char *string_to_utf8(GcRef string) {
   string_view_to_utf8(view, text);
   return text;
 }
+
+const char *string_copy_to_arena(Arena *arena, GcRef string) {
+  AUTO_FREE char *text = string == GC_NULL ? NULL : string_to_utf8(string);
+  return text ? arena_copy_symbol(arena, symbol_of(text)).bytes : NULL;
+}

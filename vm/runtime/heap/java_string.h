@@ -2,8 +2,7 @@
 // four-byte form, and turns a malformed byte into the Latin-1 character of that value.
 #pragma once
 
-#include "gc/base/memory.h"
-#include "vm/base/types.h"
+#include "vm/base/arena.h"
 
 MUST_CHECK bool string_new(Thread *t, const char *utf8, Handle out);
 MUST_CHECK bool string_from_utf8(Thread *t, const char *utf8, size_t size_bytes, Handle out);
@@ -36,6 +35,9 @@ void string_view_to_utf8(StringView view, char *out);
 
 // The contents of a non-null string, for the caller to free.
 char *string_to_utf8(GcRef string);
+
+// The same in `arena`, or NULL for null.
+const char *string_copy_to_arena(Arena *arena, GcRef string);
 
 // Visits the slots of the interned strings, while the world is stopped.
 void string_table_visit(GcRootVisitor *visitor);

@@ -37,12 +37,6 @@ void loader_start(Thread *t, const char *append_path) {
 
 GcRef loader_object(const Loader *loader) { return loader->object ? *loader->object : GC_NULL; }
 
-static const char *copy_string_field(Loader *loader, Handle object, JdkField field, const char *otherwise) {
-  GcRef string = field_get_reference(object, field);
-  AUTO_FREE char *text = string == GC_NULL ? NULL : string_to_utf8(string);
-  return text || otherwise ? arena_copy_symbol(&loader->arena, symbol_of(text ? text : otherwise)).bytes : NULL;
-}
-
 static Loader *new_loader(Handle object) {
   static uint64_t last_serial = 1;
   const Class *class = class_of(handle_get(object));
@@ -53,8 +47,10 @@ static Loader *new_loader(Handle object) {
   loader->permanent = loader->is_platform || class == jdk_loaded_class(JDK_APP_CLASS_LOADER);
   loader->parallel_capable = field_get_reference(object, JDK_CLASS_LOADER_PARALLEL_LOCKS) != GC_NULL;
   loader->arena = (Arena){.bump.chunk_bytes = ARENA_SMALL_CHUNK_BYTES, .unloadable = !loader->permanent};
-  loader->name = copy_string_field(loader, object, JDK_CLASS_LOADER_NAME, NULL);
-  loader->description = copy_string_field(loader, object, JDK_CLASS_LOADER_NAME_AND_ID, class->binary_name);
+  loader->name = string_copy_to_arena(&loader->arena, field_get_reference(object, JDK_CLASS_LOADER_NAME));
+  loader->description = string_copy_to_arena(&loader->arena, field_get_reference(object, JDK_CLASS_LOADER_NAME_AND_ID));
+  if (!loader->description)
+    loader->description = arena_copy_symbol(&loader->arena, symbol_of(class->binary_name)).bytes;
   loader->object = global_handle_new(loader->permanent ? GLOBAL_VM : GLOBAL_WEAK, handle_get(object)).slot;
   module_start_loader(loader);
   loader->next = registry.loaders;

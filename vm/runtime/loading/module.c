@@ -122,15 +122,6 @@ void module_add_exports_to_unnamed(Package *package) {
 
 // ---- Definition
 
-static const char *copy_string(Loader *loader, GcRef string) {
-  if (string == GC_NULL)
-    return NULL;
-  StringView view = string_view(string);
-  char *text = arena_allocate(&loader->arena, string_view_utf8_size(view) + 1);
-  string_view_to_utf8(view, text);
-  return text;
-}
-
 static char *package_name_at(Handle packages, int32_t index) {
   return text_replace(string_to_utf8(array_get_reference(packages, index)), '.', '/');
 }
@@ -171,7 +162,7 @@ static char *claim_package(Module *module, Symbol name, JdkClass *exception) {
 static char *add_module(const Module *wanted, Handle object, Handle packages, JdkClass *exception) {
   REGISTRY_LOCKED;
   Loader *loader = wanted->loader;
-  const char *name = copy_string(loader, field_get_reference(object, JDK_MODULE_NAME));
+  const char *name = string_copy_to_arena(&loader->arena, field_get_reference(object, JDK_MODULE_NAME));
   Module *module = loader->modules;
   while (module && !(module->name && strcmp(module->name, name) == 0))
     module = module->next;
@@ -207,8 +198,8 @@ static char *add_module(const Module *wanted, Handle object, Handle packages, Jd
 bool module_define(Thread *t, Handle object, bool open, Handle version, Handle location, Handle packages) {
   HANDLE_SCOPE(scope, t);
   Loader *loader = loader_of(t, handle_of(&scope, field_get_reference(object, JDK_MODULE_LOADER)));
-  Module wanted = {.version = copy_string(loader, handle_get(version)),
-                   .location = copy_string(loader, handle_get(location)),
+  Module wanted = {.version = string_copy_to_arena(&loader->arena, handle_get(version)),
+                   .location = string_copy_to_arena(&loader->arena, handle_get(location)),
                    .loader = loader,
                    .open = open};
   JdkClass exception = JDK_ILLEGAL_STATE_EXCEPTION;
