@@ -44,11 +44,9 @@ bool access_check_class(Thread *t, const Class *accessor, Class *class) {
 bool access_check_supertype(Thread *t, const Class *class, const Class *super) {
   ClassAccess access = class_access(class, super);
   bool interface = class_is_interface(super);
+  const char *prefix = interface ? "superinterface check failed: " : "superclass access check failed: ";
   if (access != NOT_PUBLIC)
-    return access == ALLOWED ||
-           throw_module_error(t,
-                              interface ? "superinterface check failed: " : "superclass access check failed: ", class,
-                              super, access);
+    return access == ALLOWED || throw_module_error(t, prefix, class, super, access);
   AUTO_FREE char *origins = module_describe_classes(class, super);
   const char *role = interface ? "superinterface" : super->flags & ACC_ABSTRACT ? "abstract superclass" : "superclass";
   return throw_new(t, JDK_ILLEGAL_ACCESS_ERROR, "class %s cannot access its %s %s (%s)", class->binary_name, role,

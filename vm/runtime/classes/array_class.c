@@ -1,5 +1,7 @@
+// The classes that have no class file: those of arrays (JVMS 5.3.3) and of primitive types.
+//
 // An array class lives in its element class's arena, and the two mirrors point at each other, so they unload together.
-#include "vm/runtime/classes/array_class.h"
+#include "vm/runtime/classes/class.h"
 
 #include "vm/classfile/descriptor.h"
 #include "vm/runtime/classes/dispatch.h"

@@ -29,11 +29,12 @@ Bytes attribute_find(const ClassFile *file, const uint8_t *list, const char *nam
   return (Bytes){0};
 }
 
-Bytes class_attribute(const Class *class, const char *name) {
-  if (class->kind != KIND_INSTANCE)
-    return (Bytes){0};
-  return attribute_find(class->file, class->file->bytes.start + class->file->attributes_offset, name);
+// Array and primitive classes have a file with no bytes.
+static Bytes file_attribute(const ClassFile *file, const char *name) {
+  return file->bytes.start ? attribute_find(file, file->bytes.start + file->attributes_offset, name) : (Bytes){0};
 }
+
+Bytes class_attribute(const Class *class, const char *name) { return file_attribute(class->file, name); }
 
 // `number` counts the fields and then the methods.
 static Bytes member_attribute(const ClassFile *file, uint32_t first_offset, uint32_t number, const char *name) {
@@ -68,9 +69,7 @@ bool attribute_lists_class(const ClassFile *file, Bytes list, Symbol name) {
 }
 
 Symbol class_file_source(const ClassFile *file) {
-  Bytes body = file->class && file->class->kind == KIND_INSTANCE
-                   ? attribute_find(file, file->bytes.start + file->attributes_offset, "SourceFile")
-                   : (Bytes){0};
+  Bytes body = file_attribute(file, "SourceFile");
   return body.start ? constant_pool_utf8(file, read_u2(body.start)) : (Symbol){0};
 }
 

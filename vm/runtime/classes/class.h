@@ -217,7 +217,10 @@ static inline bool class_is_interface(const Class *class) { return class->flags 
 static inline bool class_is_array(const Class *class) { return class->kind == KIND_ARRAY; }
 static inline bool class_is_primitive(const Class *class) { return class->kind == KIND_PRIMITIVE; }
 
-// The class of a primitive type or of void, and of an array of a primitive type. They exist from the start.
+// Makes the primitive classes and their array classes, once Object and Class have mirrors.
+MUST_CHECK bool array_class_start(Thread *t);
+
+// The class of a primitive type or of void, and of an array of a primitive type.
 Class *class_of_primitive(BasicType type);
 Class *class_of_primitive_array(BasicType type);
 

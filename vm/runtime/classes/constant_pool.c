@@ -186,22 +186,11 @@ bool constant_pool_resolve_method(Thread *t, const Method *caller, Opcode opcode
 
 // ---- Objects
 
-static bool make_object(Thread *t, ClassFile *file, uint32_t index, Handle out) {
-  ConstantTag tag = constant_pool_tag(file, index);
-  if (tag == CONSTANT_METHOD_HANDLE)
-    return invoke_make_method_handle(t, file, index, out);
-  if (tag == CONSTANT_DYNAMIC)
-    return invoke_make_dynamic_constant(t, file, index, out);
-  Symbol text = constant_pool_symbol(file, index);
-  return tag == CONSTANT_STRING ? string_intern_utf8(t, text.bytes, text.length, out)
-                                : invoke_make_method_type(t, file->class, &text, out);
-}
-
 static bool find_object(Thread *t, ClassFile *file, uint32_t index, Entry *out) {
   HANDLE_SCOPE(scope, t);
   Handle object = handle_new(&scope);
   int32_t constant;
-  TRY(make_object(t, file, index, object) && class_file_add_constant(t, file, object, &constant));
+  TRY(invoke_make_constant(t, file, index, object) && class_file_add_constant(t, file, object, &constant));
   *out = (Entry)constant << ENTRY_KIND_BITS | ENTRY_OBJECT;
   return true;
 }

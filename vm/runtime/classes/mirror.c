@@ -37,20 +37,18 @@ bool mirror_create(Thread *t, Class *class, Handle out) {
 static int32_t try_add_constant(Class *class, GcRef value, GcRef larger, int32_t *index) {
   REGISTRY_LOCKED;
   GcRef *field = jdk_field_address(class_mirror(class), JDK_CLASS_CONSTANTS);
-  if (revision_reuse_constant(class, index)) {
-    gc_store((GcRef *)gc_array_elements(*field) + *index, value);
-    return 0;
-  }
+  Revision *first = class->first_file.revision;
   int32_t used = class->constants_used;
-  if (used == 0 || used == gc_array_length(*field)) {
+  bool reuses = first && first->constants.count > 0;
+  if (!reuses && (used == 0 || used == gc_array_length(*field))) {
     if (larger == GC_NULL || gc_array_length(larger) <= used)
       return used ? 2 * used : 4;
     for (int32_t i = 0; i < used; i++)
       gc_store((GcRef *)gc_array_elements(larger) + i, class_constant(class, i));
     gc_store(field, larger);
   }
-  gc_store((GcRef *)gc_array_elements(*field) + used, value);
-  *index = class->constants_used++;
+  *index = reuses ? first->constants.items[--first->constants.count] : class->constants_used++;
+  gc_store((GcRef *)gc_array_elements(*field) + *index, value);
   return 0;
 }
 

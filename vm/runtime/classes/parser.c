@@ -100,9 +100,8 @@ static uint32_t read_annotations(const ClassFile *file, Bytes attribute) {
 }
 
 static uint32_t annotation_traits(const AttributeWalker *a) {
-  return a->file->class->privileged && symbol_is(a->name, "RuntimeVisibleAnnotations")
-             ? read_annotations(a->file, a->body)
-             : 0;
+  bool counts = a->file->class->privileged && symbol_is(a->name, "RuntimeVisibleAnnotations");
+  return counts ? read_annotations(a->file, a->body) : 0;
 }
 
 // These two return what follows the member.

@@ -16,14 +16,6 @@ ClassFile *revision_pool(const Class *class, uint32_t index) {
   return is_added ? first->revision->added_pool : first;
 }
 
-bool revision_reuse_constant(const Class *class, int32_t *index) {
-  Revision *first = class->first_file.revision;
-  if (!first || first->constants.count == 0)
-    return false;
-  *index = first->constants.items[--first->constants.count];
-  return true;
-}
-
 static void release(const ClassFile *file) {
   for (uint32_t i = 0; i < file->class->method_count; i++)
     code_cache_release(&file->methods[i]);

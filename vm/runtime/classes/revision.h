@@ -6,12 +6,11 @@
 #include "vm/runtime/classes/class.h"
 
 typedef struct Revision {
-  uint32_t serial;  // 0 in a first file.
-  ClassFile *older; // The next version that is not freed yet. The list ends with the first file.
-  Bytes original;   // What a retransformation starts from.
-  const uint32_t
-      *member_offsets; // Of a later file's fields and then its methods, in the order that the class has them.
-  bool kept;           // Something other than a frame may name its obsolete methods.
+  uint32_t serial;                // 0 in a first file.
+  ClassFile *older;               // The next version that is not freed yet. The list ends with the first file.
+  Bytes original;                 // What a retransformation starts from.
+  const uint32_t *member_offsets; // Of a later file's fields and then its methods, in the class's order.
+  bool kept;                      // Something other than a frame may name its obsolete methods.
 
   // Indices of `class_constant`: those that a later file has added, and in a first file those that are free again.
   LIST_OF(int32_t) constants;
@@ -25,9 +24,6 @@ const ClassFile *revision_find(const Class *class, uint32_t serial);
 
 // Where reflection finds the constant at `index`.
 ClassFile *revision_pool(const Class *class, uint32_t index);
-
-// Takes a free index for `class_constant`, if there is one. The caller holds the registry's lock.
-bool revision_reuse_constant(const Class *class, int32_t *index);
 
 // Frees a later version that is out of its class's list and has no code left. The world is stopped.
 void revision_free(ClassFile *file);

@@ -22,20 +22,20 @@ static bool resolve_type(Thread *t, Class *from, Symbol descriptor, Handle out) 
   return true;
 }
 
-bool invoke_make_method_type(Thread *t, Class *from, const Symbol *descriptor, Handle out) {
+static bool make_method_type(Thread *t, Class *from, Symbol descriptor, Handle out) {
   HANDLE_SCOPE(scope, t);
   Handle result = handle_new(&scope), parameters = handle_new(&scope);
-  TRY(array_of_parameter_types(t, from->loader, *descriptor, parameters));
+  TRY(array_of_parameter_types(t, from->loader, descriptor, parameters));
   for (int32_t i = 0; i < gc_array_length(handle_get(parameters)); i++)
     TRY(access_check_class(t, from, class_from_mirror(array_get_reference(parameters, i))));
-  TRY(resolve_type(t, from, descriptor_shape(*descriptor).result, result));
+  TRY(resolve_type(t, from, descriptor_shape(descriptor).result, result));
   return jdk_call(t, JDK_FIND_METHOD_TYPE, (Value[]){{.l = result}, {.l = parameters}}, &(Value){.l = out});
 }
 
 // Resolves the name of a member to a String, and its descriptor to a MethodType or a Class.
 static bool resolve_name_and_type(Thread *t, Class *from, MemberRef member, Handle name, Handle type) {
   TRY(string_of_symbol(t, member.name, name));
-  return member.descriptor.bytes[0] == '(' ? invoke_make_method_type(t, from, &member.descriptor, type)
+  return member.descriptor.bytes[0] == '(' ? make_method_type(t, from, member.descriptor, type)
                                            : resolve_type(t, from, member.descriptor, type);
 }
 
@@ -63,10 +63,6 @@ static bool link_member(Thread *t, JdkMethod linker, ClassFile *from, MethodHand
                        {.l = type},
                        {.l = extra}};
   return jdk_call(t, linker, arguments, &(Value){.l = out});
-}
-
-bool invoke_make_method_handle(Thread *t, ClassFile *from, uint16_t index, Handle out) {
-  return link_member(t, JDK_LINK_METHOD_HANDLE, from, constant_pool_method_handle(from, index), handle_null(), out);
 }
 
 // The value of any loadable constant, boxed if it is a number.
@@ -114,8 +110,14 @@ static bool bootstrap(Thread *t, JdkMethod linker, ClassFile *from, uint16_t ind
   return jdk_call(t, linker, arguments, &(Value){.l = out});
 }
 
-bool invoke_make_dynamic_constant(Thread *t, ClassFile *from, uint16_t index, Handle out) {
-  return bootstrap(t, JDK_LINK_DYNAMIC_CONSTANT, from, index, handle_null(), out);
+bool invoke_make_constant(Thread *t, ClassFile *from, uint16_t index, Handle out) {
+  switch (constant_pool_tag(from, index)) {
+  case CONSTANT_STRING: return string_of_symbol(t, constant_pool_symbol(from, index), out);
+  case CONSTANT_METHOD_TYPE: return make_method_type(t, from->class, constant_pool_symbol(from, index), out);
+  case CONSTANT_METHOD_HANDLE:
+    return link_member(t, JDK_LINK_METHOD_HANDLE, from, constant_pool_method_handle(from, index), handle_null(), out);
+  default: return bootstrap(t, JDK_LINK_DYNAMIC_CONSTANT, from, index, handle_null(), out);
+  }
 }
 
 bool invoke_link_site(Thread *t, ClassFile *from, uint16_t index, Handle invoker, Handle appendix) {

@@ -4,7 +4,6 @@
 
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/names.h"
-#include "vm/runtime/classes/array_class.h"
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
