@@ -11,7 +11,6 @@
 #include "vm/runtime/threads/thread_dump.h"
 
 #include <execinfo.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { REPORT_SECONDS = 10, MAX_C_FRAMES = 32 };

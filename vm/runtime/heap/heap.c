@@ -56,16 +56,14 @@ static void visit_thread(Thread *thread, GcRootVisitor *visitor) {
     visitor->visit(visitor, &record->object, &root);
 }
 
-static void visit_roots(GcHooks *self, GcRootVisitor *visitor) {
-  (void)self;
+static void visit_roots(GcHooks *, GcRootVisitor *visitor) {
   global_handles_visit(GLOBAL_VM, visitor, &(GcRoot){.kind = GC_ROOT_GLOBAL, .name = "VM global"});
   global_handles_visit(GLOBAL_JNI, visitor, &(GcRoot){.kind = GC_ROOT_HANDLE, .name = "JNI global reference"});
   for (Thread *each = threads_first(); each; each = each->next)
     visit_thread(each, visitor);
 }
 
-static void visit_weak_roots(GcHooks *self, GcRootVisitor *visitor) {
-  (void)self;
+static void visit_weak_roots(GcHooks *, GcRootVisitor *visitor) {
   global_handles_visit(GLOBAL_WEAK, visitor, &(GcRoot){.kind = GC_ROOT_GLOBAL, .name = "VM weak global"});
   global_handles_visit(GLOBAL_JNI_WEAK, visitor, &(GcRoot){.kind = GC_ROOT_HANDLE, .name = "JNI weak reference"});
   string_table_visit(visitor);
@@ -103,14 +101,12 @@ static void visit_running_pins(void (*visit)(GcRef array)) {
       visit(each->pins.items[i]);
 }
 
-static void before_collection(GcHooks *self, const GcCollection *collection) {
-  (void)self;
+static void before_collection(GcHooks *, const GcCollection *collection) {
   visit_running_pins(gc_pin);
   stress_options_before_collection(collection);
 }
 
-static void after_collection(GcHooks *self, const GcCollection *collection) {
-  (void)self;
+static void after_collection(GcHooks *, const GcCollection *collection) {
   visit_running_pins(gc_unpin);
   stress_options_after_collection(collection);
   if (log_is_enabled(LOG_GC))

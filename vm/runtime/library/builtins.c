@@ -11,8 +11,7 @@
 extern const BuiltinClass *const __start_builtins[], *const __stop_builtins[];
 extern const LeafClass *const __start_leaves[], *const __stop_leaves[];
 
-bool builtin_nothing(Thread *t, Slot *arguments, Slot *result) {
-  (void)t, (void)arguments;
+bool builtin_nothing(Thread *, Slot *, Slot *result) {
   result->bits = 0;
   return true;
 }

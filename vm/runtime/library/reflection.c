@@ -5,7 +5,6 @@
 #include "vm/runtime/library/reflection.h"
 
 #include "vm/classfile/descriptor.h"
-#include "vm/runtime/classes/attributes.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/loader.h"
@@ -85,7 +84,7 @@ bool reflection_method_new(Thread *t, Method *method, Handle out) {
   TRY(jdk_object_new(t, layout->class, out));
   field_set_class(out, layout->holder, holder);
   field_set_int(out, layout->slot, (int32_t)(method - holder->methods));
-  field_set_int(out, layout->modifiers, reflection_method_modifiers(method));
+  field_set_int(out, layout->modifiers, method->flags);
 
   Handle types = handle_new(&scope);
   TRY(array_of_parameter_types(t, holder->loader, method_descriptor(method), types));
@@ -110,7 +109,7 @@ bool reflection_field_new(Thread *t, Field *field, Handle out) {
   TRY(jdk_object_new(t, JDK_REFLECT_FIELD, out));
   field_set_class(out, JDK_FIELD_CLASS, holder);
   field_set_int(out, JDK_FIELD_SLOT, (int32_t)(field - holder->fields));
-  field_set_int(out, JDK_FIELD_MODIFIERS, reflection_field_modifiers(field));
+  field_set_int(out, JDK_FIELD_MODIFIERS, field->flags);
   field_set_boolean(out, JDK_FIELD_TRUSTED_FINAL, reflection_is_trusted_final(field));
   TRY(field_set_symbol(t, out, JDK_FIELD_NAME, field_name(field)));
   TRY(field_set_type(t, out, JDK_FIELD_TYPE, holder, field_descriptor(field)));

@@ -13,7 +13,6 @@
 #include "vm/runtime/classes/revision.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/loading/module.h"
-#include "vm/runtime/throw.h"
 
 #include <sys/param.h>
 

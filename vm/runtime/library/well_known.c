@@ -26,17 +26,12 @@ static Method *_Atomic methods[JDK_METHODS_LISTED];
 
 void jdk_choose_rows(void) {
 #define JDK_CLASS(id, name) class_names[JDK_##id] = (Symbol){name, sizeof(name) - 1};
-#define JDK_FIELD(id, class, name, type) field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, NULL};
-#define JDK_INJECTED(id, class, name, type) \
-  field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, true, 0, name, type, NULL};
-#define JDK_MARKED(id, class, name, traits) \
-  method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, traits, name, NULL, NULL};
-#define JDK_METHOD(id, class, name, type) \
-  method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, NULL};
-#define JDK_CHANGED_FIELD(id, class, name, type) \
-  field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, NULL};
-#define JDK_CHANGED_METHOD(id, class, name, type, takes) \
-  method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, false, 0, name, type, takes};
+#define JDK_FIELD(id, class, ...) field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, __VA_ARGS__, .injected = false};
+#define JDK_INJECTED(id, class, ...) field_rows[JDK_##id] = (JdkMemberRow){JDK_##class, __VA_ARGS__, .injected = true};
+#define JDK_METHOD(id, class, ...) method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, __VA_ARGS__, .traits = 0};
+#define JDK_MARKED(id, class, name, marks) method_rows[JDK_##id] = (JdkMemberRow){JDK_##class, name, .traits = (marks)};
+#define JDK_CHANGED_FIELD JDK_FIELD
+#define JDK_CHANGED_METHOD JDK_METHOD
 #define JDK_GONE(kind, id) FORGET_##kind(JDK_##id)
 #define JDK_RELEASE(first) \
   if (jdk_release.number < (first)) \

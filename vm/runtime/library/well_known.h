@@ -18,7 +18,6 @@ typedef enum {
 typedef enum {
 #define JDK_PACKAGE(id, name) JDK_##id,
 #include "vm/runtime/library/well_known.def"
-  JDK_PACKAGES_LISTED
 } JdkPackage;
 
 typedef enum {
@@ -81,9 +80,9 @@ void jdk_choose_rows(void);
 // A row of fields or methods. It has no name if this release lacks it.
 typedef struct {
   JdkClass class;
-  bool injected;
-  uint16_t traits; // Of marked methods, which have no descriptor.
   const char *name, *descriptor, *takes;
+  uint16_t traits; // Of marked methods, which have no descriptor.
+  bool injected;
 } JdkMemberRow;
 
 const JdkMemberRow *jdk_field_row(JdkField id);

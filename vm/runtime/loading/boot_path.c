@@ -9,7 +9,6 @@
 #include "vm/runtime/loading/module.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 

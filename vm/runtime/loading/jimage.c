@@ -47,13 +47,12 @@ void jimage_open(const char *java_home) {
     return;
   image.java_home = java_home;
   image.path = memory_format("%s/lib/modules", java_home);
-  int fd = open(image.path, O_RDONLY | O_CLOEXEC);
+  int fd = image.fd = open(image.path, O_RDONLY | O_CLOEXEC);
   struct stat status;
   const Header *header =
       fd < 0 || fstat(fd, &status) ? MAP_FAILED : mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
   if (header == MAP_FAILED)
     fatal_at_start("Cannot read %s: %s", image.path, strerror(errno));
-  image.fd = fd;
   size_t size_bytes = status.st_size;
   if (size_bytes < sizeof *header || header->magic != 0xcafedada || header->version != 1 << 16 ||
       header->table_length == 0 ||
@@ -75,12 +74,6 @@ void *jimage_open_library(const char *name) {
   return library_open(path);
 }
 
-static uint32_t hash_more(uint32_t hash, Symbol text) {
-  for (uint32_t i = 0; i < text.length; i++)
-    hash = hash * HASH_PRIME ^ (uint8_t)text.bytes[i];
-  return hash;
-}
-
 // The resource "/module/path.extension", or "/module/path" if the extension is empty.
 typedef struct {
   const char *module;
@@ -96,7 +89,8 @@ static uint32_t table_index(uint32_t seed, Name name) {
                           symbol_of(*name.extension ? "." : ""),
                           symbol_of(name.extension)};
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-    seed = hash_more(seed, parts[i]);
+    for (uint32_t j = 0; j < parts[i].length; j++)
+      seed = seed * HASH_PRIME ^ (uint8_t)parts[i].bytes[j];
   return (seed & INT32_MAX) % image.table_length;
 }
 

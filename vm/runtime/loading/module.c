@@ -122,10 +122,6 @@ void module_add_exports_to_unnamed(Package *package) {
 
 // ---- Definition
 
-static char *package_name_at(Handle packages, int32_t index) {
-  return text_replace(string_to_utf8(array_get_reference(packages, index)), '.', '/');
-}
-
 // Takes back the packages of a module whose definition fails half way.
 static void release_packages(const Module *module) {
   SYMBOL_MAP_FOR_EACH(entry, &module->loader->packages) {
@@ -173,7 +169,7 @@ static char *add_module(const Module *wanted, Handle object, Handle packages, Jd
     module->name = name;
   }
   for (int32_t i = 0; !handle_is_null(packages) && i < gc_array_length(handle_get(packages)); i++) {
-    AUTO_FREE char *package_name = package_name_at(packages, i);
+    AUTO_FREE char *package_name = text_replace(string_to_utf8(array_get_reference(packages, i)), '.', '/');
     char *fault = claim_package(module, symbol_of(package_name), exception);
     if (fault) {
       release_packages(module);

@@ -15,10 +15,7 @@ typedef struct {
 
 extern Registry registry;
 
-static inline void registry_unlock(const int *unused) {
-  (void)unused;
-  lock_release(&registry.lock);
-}
+static inline void registry_unlock(const int *) { lock_release(&registry.lock); }
 
 // Holds the lock until the end of the block.
 #define REGISTRY_LOCKED \

@@ -13,12 +13,11 @@
 #include "vm/runtime/loading/constraints.h"
 #include "vm/runtime/loading/module.h"
 #include "vm/runtime/loading/registry.h"
+#include "vm/runtime/loading/unloading_statistics.h"
 #include "vm/runtime/upcalls.h"
 
 static UnloadingStatistics statistics;
 static uint64_t collection_id;
-
-const UnloadingStatistics *unloading_statistics(void) { return &statistics; }
 
 static void free_type(GcTypeId id) {
   class_table[id] = NULL;
@@ -127,10 +126,11 @@ static uint64_t end_phase(UnloadingSpan *phase, uint64_t start_nanos) {
 }
 
 static void unload(GcHooks *, const GcTypeId *ids, size_t id_count) {
+  unloading_statistics_clear(&statistics);
   uint64_t start_nanos = gc_now_nanos();
   lock_take(&registry.lock);
   statistics.lock_wait_nanos = gc_now_nanos() - start_nanos;
-  AUTO_FREE Class **classes = memory_allocate(id_count + 1, sizeof *classes);
+  AUTO_FREE Class **classes = memory_allocate(id_count, sizeof *classes);
   size_t count = mark_classes(ids, id_count, classes);
   uint64_t now_nanos = end_phase(&statistics.setup, start_nanos);
 
@@ -155,10 +155,7 @@ static void unload(GcHooks *, const GcTypeId *ids, size_t id_count) {
   unloading_statistics_report(&statistics, collection_id);
 }
 
-static void begin_collection(GcHooks *, const GcCollection *collection) {
-  collection_id = collection->id;
-  unloading_statistics_clear(&statistics);
-}
+static void begin_collection(GcHooks *, const GcCollection *collection) { collection_id = collection->id; }
 
 void unloading_start(void) {
   static GcHooks hooks = {

@@ -2,13 +2,9 @@
 #pragma once
 
 #include "vm/runtime/classes/class.h"
-#include "vm/runtime/loading/unloading_statistics.h"
 
 // Adds the collector's hooks, for unloading and for the names of types and fields.
 void unloading_start(void);
-
-// Those of the latest collection; final by its `after_collection` hooks. The caller is in the VM, or is such a hook.
-const UnloadingStatistics *unloading_statistics(void);
 
 // These free the type ids and the memory of a class, which may be one that was never completed.
 void unloading_free_types(const Class *class);

@@ -22,12 +22,8 @@ void unloading_statistics_report(const UnloadingStatistics *statistics, uint64_t
   const UnloadedCounts *now = &statistics->unloaded, *totals = &statistics->totals;
   RECORD(ClassUnloading, .start_nanos = statistics->whole.start_nanos,
          .duration_nanos = statistics->whole.end_nanos - statistics->whole.start_nanos, .gc_id = collection_id,
-         .candidates = statistics->candidate_loaders, .unloaded = {now->loaders, now->classes, now->hidden_classes},
-         .total = {totals->loaders, totals->classes, totals->hidden_classes},
-         .setup = {statistics->setup.start_nanos, statistics->setup.end_nanos},
-         .scan = {statistics->scan.start_nanos, statistics->scan.end_nanos},
-         .post = {statistics->post.start_nanos, statistics->post.end_nanos},
-         .lock_wait_nanos = statistics->lock_wait_nanos);
+         .candidates = statistics->candidate_loaders, .unloaded = *now, .total = *totals, .setup = statistics->setup,
+         .scan = statistics->scan, .post = statistics->post, .lock_wait_nanos = statistics->lock_wait_nanos);
   log_line(LOG_CLASS_UNLOAD,
            "GC(%" PRIu64 ") Unloaded %" PRIu64 " of %" PRIu64 " candidate loaders, %" PRIu64 " classes (%" PRIu64
            " hidden) in %.3fms: setup %.3fms, scan %.3fms, post %.3fms, lock wait %.3fms",

@@ -1,20 +1,13 @@
 // What class unloading did in one collection, and in the whole run.
 #pragma once
 
-#include "vm/base/types.h"
+#include "profiler/events.h"
 
-// Hidden classes count among `classes` too. Array classes count nowhere.
-typedef struct {
-  uint64_t loaders, classes, hidden_classes;
-} UnloadedCounts;
-
-// On the clock of `gc_now_nanos`.
-typedef struct {
-  uint64_t start_nanos, end_nanos;
-} UnloadingSpan;
+typedef RecordedUnloaded UnloadedCounts; // Hidden classes count among `classes` too. Array classes count nowhere.
+typedef RecordedPhase UnloadingSpan;     // On the clock of `gc_now_nanos`.
 
 typedef struct {
-  // Cleared when a collection starts. They stay zero in a young one, which unloads nothing.
+  // Of the latest full collection.
   uint64_t candidate_loaders; // All but the built-in ones.
   UnloadedCounts unloaded;
   UnloadingSpan whole;

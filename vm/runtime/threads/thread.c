@@ -12,6 +12,7 @@
 #include "vm/runtime/upcalls.h"
 
 #include <errno.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -123,6 +124,30 @@ bool thread_is_listed(const Thread *thread) {
   return !thread->hidden && thread_java_id(thread) != 0 && thread->status != THREAD_TERMINATED;
 }
 
+// ---- A carrier's stack has its own frames and lock records, and above the floors those of its virtual thread
+
+static LockRecord *lock_floor(const Thread *thread) {
+  const LockStack *locks = &thread->locks;
+  return locks->top - locks->base > locks->floor ? locks->base + locks->floor : locks->top;
+}
+
+Thread thread_virtual_part(const Thread *thread) {
+  return (Thread){.object = thread->current,
+                  .blocker = thread->blocker,
+                  .status = thread->status,
+                  .stack = thread->stack,
+                  .locks = {.base = lock_floor(thread), .top = thread->locks.top}};
+}
+
+Thread thread_own_part(const Thread *thread) {
+  Frame *floor = thread->stack.floor;
+  return (Thread){.object = thread->object,
+                  .blocker = floor ? GC_NULL : thread->blocker,
+                  .status = floor ? THREAD_WAITING : thread->status,
+                  .stack = {.base = thread->stack.base, .top = floor ? floor - 1 : thread->stack.top},
+                  .locks = {.base = thread->locks.base, .top = floor ? lock_floor(thread) : thread->locks.top}};
+}
+
 // ---- The list
 
 static Thread *pop(Thread **list) {
@@ -139,8 +164,7 @@ static void push(Thread **list, Thread *thread) {
 
 // Returns NULL if there is no room for the stack.
 static Thread *thread_new(size_t stack_bytes) {
-  if (stack_bytes < SMALLEST_JAVA_STACK_BYTES)
-    stack_bytes = SMALLEST_JAVA_STACK_BYTES;
+  stack_bytes = MAX(stack_bytes, SMALLEST_JAVA_STACK_BYTES);
   threads_lock();
   bool has_stack = threads.spare_with_stack && threads.spare_with_stack->stack_bytes == stack_bytes;
   threads.kept_stacks -= has_stack;
@@ -181,8 +205,8 @@ static void list_add(Thread *thread) {
   if (!thread->hidden) {
     threads.counts.started++;
     threads.counts.daemons += thread->daemon;
-    if (++threads.counts.live > threads.counts.peak)
-      threads.counts.peak = threads.counts.live;
+    threads.counts.live++;
+    threads.counts.peak = MAX(threads.counts.peak, threads.counts.live);
   }
 }
 
@@ -231,7 +255,7 @@ static uintptr_t c_stack_limit(void) {
     pthread_attr_getstack(&attributes, &lowest, &size_bytes);
     pthread_attr_destroy(&attributes);
   }
-  return (uintptr_t)lowest + (size_bytes / 2 < C_STACK_RESERVE_BYTES ? size_bytes / 2 : C_STACK_RESERVE_BYTES);
+  return (uintptr_t)lowest + MIN(size_bytes / 2, C_STACK_RESERVE_BYTES);
 }
 
 static void become(Thread *t) {
@@ -278,8 +302,7 @@ static int launch(Thread *thread) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, thread->stack_bytes > SMALLEST_C_STACK_BYTES ? thread->stack_bytes
-                                                                                      : SMALLEST_C_STACK_BYTES);
+  pthread_attr_setstacksize(&attributes, MAX(thread->stack_bytes, SMALLEST_C_STACK_BYTES));
   threads_lock();
   int error = pthread_create(&(pthread_t){0}, &attributes, run_thread, thread);
   if (!error)

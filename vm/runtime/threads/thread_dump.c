@@ -36,9 +36,9 @@ static char *describe_source(const Method *method, uint32_t bci) {
 static void print_frame(FILE *out, const Method *method, uint32_t bci) {
   const Module *module = class_module(method->holder);
   AUTO_FREE char *source = describe_source(method, bci);
-  AUTO_FREE char *origin = module && module->name ? memory_format("%s%s%s/", module->name, module->version ? "@" : "",
-                                                                  module->version ? module->version : "")
-                                                  : NULL;
+  const char *version = module->version;
+  AUTO_FREE char *origin =
+      module->name ? memory_format("%s%s%s/", module->name, version ? "@" : "", version ? version : "") : NULL;
   print_line(out, "\tat %s.%.*s(%s%s)", method->holder->binary_name, SYMBOL_ARGS(method_name(method)),
              origin ? origin : "", source);
 }

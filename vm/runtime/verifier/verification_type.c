@@ -96,8 +96,10 @@ static bool load(Verification *v, uint32_t id, Class **out) {
   return true;
 }
 
-static bool is_object_assignable(Verification *v, VerificationType from, VerificationType to, bool *out) {
-  *out = false;
+static bool is_assignable(Verification *v, VerificationType from, VerificationType to, bool *out) {
+  *out = vtype_equals(from, to) || to.tag == ITEM_TOP || (from.tag == ITEM_NULL && to.tag == ITEM_OBJECT);
+  if (*out || from.tag != ITEM_OBJECT || to.tag != ITEM_OBJECT)
+    return true;
   if (from.dimensions < to.dimensions || to.id < ID_OBJECT || (from.dimensions == to.dimensions && from.id < ID_OBJECT))
     return true; // Arrays of primitives match only exactly.
   if (to.id == ID_OBJECT) {
@@ -117,11 +119,6 @@ static bool is_object_assignable(Verification *v, VerificationType from, Verific
   return true;
 }
 
-bool vtype_is_assignable(Verification *v, VerificationType from, VerificationType to, bool *out) {
-  *out = vtype_equals(from, to) || to.tag == ITEM_TOP || (from.tag == ITEM_NULL && to.tag == ITEM_OBJECT);
-  return *out || from.tag != ITEM_OBJECT || to.tag != ITEM_OBJECT || is_object_assignable(v, from, to, out);
-}
-
 static char *describe(const Verification *v, VerificationType type) {
   static const char *const tags[] = {"top", "integer", "float", "double", "long", "null", "uninitializedThis"};
   if (type.tag == ITEM_UNINITIALIZED)
@@ -139,7 +136,7 @@ static char *describe(const Verification *v, VerificationType type) {
 
 bool vtype_check_slow(Verification *v, VerificationType from, VerificationType to, const char *fault) {
   bool assignable;
-  TRY(vtype_is_assignable(v, from, to, &assignable));
+  TRY(is_assignable(v, from, to, &assignable));
   if (assignable)
     return true;
   AUTO_FREE char *found = describe(v, from);

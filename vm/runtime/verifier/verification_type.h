@@ -81,10 +81,7 @@ VerificationType vtype_of_constant(Verification *v, uint32_t index);
 // The class that a type names, if it is a proper superclass of the class being verified; or else NULL.
 const Class *vtype_superclass(Verification *v, VerificationType type);
 
-// Throws what loading a class throws.
-MUST_CHECK bool vtype_is_assignable(Verification *v, VerificationType from, VerificationType to, bool *out);
-
-// Fails with `fault`, and a reason that names both types, unless `from` is assignable to `to`.
+// Fails with `fault`, and a reason that names both types, unless `from` is assignable to `to`. May load classes.
 MUST_CHECK bool vtype_check_slow(Verification *v, VerificationType from, VerificationType to, const char *fault);
 
 static inline MUST_CHECK bool vtype_check(Verification *v, VerificationType from, VerificationType to,

@@ -215,10 +215,9 @@ static bool check_protected(TypeState *s, MemberRef member, VerificationType own
   const Class *super = vtype_equals(object, v->this_type) ? NULL : vtype_superclass(v, owner);
   if (!super || (object.dimensions > 0 && symbol_is(member.name, "clone")))
     return true;
-  const Method *method =
-      member.descriptor.bytes[0] == '(' ? class_find_method(super, member.name, member.descriptor) : NULL;
-  const Field *field =
-      member.descriptor.bytes[0] == '(' ? NULL : class_find_field(super, member.name, member.descriptor);
+  bool is_method = member.descriptor.bytes[0] == '(';
+  const Method *method = is_method ? class_find_method(super, member.name, member.descriptor) : NULL;
+  const Field *field = is_method ? NULL : class_find_field(super, member.name, member.descriptor);
   const Class *holder = method ? method->holder : field ? field->holder : NULL;
   if (!holder || !((method ? method->flags : field->flags) & ACC_PROTECTED) || holder->package == v->class->package)
     return true;
