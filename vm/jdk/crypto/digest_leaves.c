@@ -73,11 +73,12 @@ static bool permute_array(GcRef state, int32_t length) {
 
 LEAF(keccak) { return permute_array(arguments[0].ref, LANE_COUNT); }
 
-// Earlier updates keep the lanes in a field, as little-endian bytes.
+// Earlier updates keep the lanes in a field of SHA3, as little-endian bytes. Only they have it, so it is not
+// well-known.
 LEAF(keccak_of_bytes) {
-  const Field *state = NULL;
-  for (const Class *class = class_of(arguments[0].ref); class && !state; class = class->super)
-    state = class_declared_field(class, symbol_of("state"), symbol_of("[B"));
+  static const Field *_Atomic state;
+  if (!state)
+    state = class_find_field(class_of(arguments[0].ref), symbol_of("state"), symbol_of("[B"));
   return state && permute_array(*gc_field(arguments[0].ref, state->offset_bytes), LANE_COUNT * sizeof(uint64_t));
 }
 
