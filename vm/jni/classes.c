@@ -150,7 +150,7 @@ JNI_FUNCTION(jobject, ToReflectedField, jclass, jfieldID id, jboolean) {
 JNI_FUNCTION(jint, RegisterNatives, jclass mirror, const JNINativeMethod *methods, jint count) {
   JNI_ENTER(env);
   const Class *class = jni_class(mirror);
-  for (const JNINativeMethod *each = methods; each < methods + count; each++) {
+  for (const JNINativeMethod *each = methods; count-- > 0; each++) {
     Method *method = class_find_method(class, symbol_of(each->name), symbol_of(each->signature));
     for (uint32_t i = 0; method && !(method->flags & ACC_NATIVE) && i < method->holder->method_count; i++)
       if (method->holder->methods[i].flags & ACC_NATIVE && agents_wrapper_of(&method->holder->methods[i]) == method)

@@ -56,6 +56,7 @@ JNIEXPORT void Java_NativeCalls_recurse(JNIEnv *env, jclass class) {
 static jint nine(JNIEnv *env, jclass class) { return 9; }
 
 JNIEXPORT void Java_NativeCalls_register(JNIEnv *env, jclass class, jboolean on) {
+  (*env)->RegisterNatives(env, class, NULL, 0);
   if (on)
     (*env)->RegisterNatives(env, class, &(JNINativeMethod){"registered", "()I", nine}, 1);
   else

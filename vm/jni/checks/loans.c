@@ -70,10 +70,10 @@ static void reconcile(const Loan *loan) {
 }
 
 static Loan *lend(const void *real, size_t size_bytes, const char *lender) {
-  for (Loan *loan = open_loans.items; loan != open_loans.items + open_loans.count; loan++) {
-    if (loan->real == real) {
-      reconcile(loan);
-      return loan;
+  for (uint32_t i = 0; i < open_loans.count; i++) {
+    if (open_loans.items[i].real == real) {
+      reconcile(&open_loans.items[i]);
+      return &open_loans.items[i];
     }
   }
   size_t charged_bytes = size_bytes >= LARGE_BYTES ? size_bytes : 0, page_bytes = (size_t)getpagesize();
