@@ -90,9 +90,7 @@ static bool list_directives(Thread *t, Reach reach, Handle out, JdkField names_f
 
 JVM_EXPORT jobject JVM_AssertionStatusDirectives(JNIEnv *env, jclass) {
   JNI_ENTER(env);
-  Handle out = handle_new(&scope);
-  bool made = jdk_object_new(t, JDK_DIRECTIVES, out) &&
-              list_directives(t, FOR_CLASS, out, JDK_DIRECTIVES_CLASSES, JDK_DIRECTIVES_CLASS_ENABLED) &&
-              list_directives(t, FOR_PACKAGE, out, JDK_DIRECTIVES_PACKAGES, JDK_DIRECTIVES_PACKAGE_ENABLED);
-  return jni_result(&scope, made, out);
+  return JNI_MAKE(jdk_object_new(t, JDK_DIRECTIVES, out) &&
+                  list_directives(t, FOR_CLASS, out, JDK_DIRECTIVES_CLASSES, JDK_DIRECTIVES_CLASS_ENABLED) &&
+                  list_directives(t, FOR_PACKAGE, out, JDK_DIRECTIVES_PACKAGES, JDK_DIRECTIVES_PACKAGE_ENABLED));
 }

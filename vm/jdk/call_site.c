@@ -2,10 +2,10 @@
 //
 // A class file has a hash table of outcomes, whose chains only grow, so readers need no lock. Threads that race to link
 // a site may each run its bootstrap method; the first to publish an outcome wins (JVMS 5.4.3.6).
-#include "vm/jdk/member_name.h"
 #include "vm/jdk/sites/common_sites.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/library/invoke_constants.h"
+#include "vm/runtime/library/method_handle.h"
 #include "vm/runtime/throw.h"
 #include "vm/runtime/upcalls.h"
 

@@ -3,7 +3,6 @@
 
 #include "vm/jni/entry.h"
 #include "vm/runtime/library/builtins.h"
-#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
@@ -31,12 +30,6 @@ BUILTIN(get_caller_class) {
 }
 
 BUILTINS(reflection, "jdk/internal/reflect/Reflection", {"getCallerClass", NULL, get_caller_class});
-
-JVM_EXPORT jclass JVM_GetCallerClass(JNIEnv *env) {
-  JNI_ENTER(env);
-  Slot caller = {0};
-  return get_caller_class(t, NULL, &caller) ? jni_return(&scope, caller.ref) : NULL;
-}
 
 JVM_EXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv *env) {
   JNI_ENTER(env);

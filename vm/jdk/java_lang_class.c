@@ -1,4 +1,4 @@
-// The natives of java.lang.Class, but for those that list members (reflection.c) and those that load classes.
+// The natives of java.lang.Class, but for those that list members (java_lang_reflect.c) and those that load classes.
 //
 // Most answers are read from the class file's attributes at the moment of asking; Java caches what it needs often.
 #include "gc/base/memory.h"
@@ -7,14 +7,12 @@
 #include "vm/runtime/classes/access.h"
 #include "vm/runtime/classes/constant_pool.h"
 #include "vm/runtime/classes/inner_classes.h"
+#include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
 
-static jobjectArray return_classes(HandleScope *scope, Class *const *classes, uint32_t count) {
-  Handle array = handle_new(scope);
-  return jni_result(scope, array_of_classes(scope->thread, classes, count, array), array);
-}
+static Class *class_in(const Slot *arguments) { return class_from_mirror(arguments[0].ref); }
 
 // ---- Inner classes (JVMS 4.7.6)
 
@@ -26,67 +24,63 @@ static bool check_outer_agrees(Thread *t, const Class *outer, const Class *inner
                    outer->binary_name, inner->binary_name);
 }
 
-JVM_EXPORT jobjectArray JVM_GetDeclaredClasses(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  Class *outer = jni_class(class);
+OBJECT_BUILTIN(get_inner_classes) {
+  Class *outer = class_in(arguments);
   const uint8_t *list = class_attribute(outer, "InnerClasses").start;
   AUTO_FREE Class **members = memory_allocate(attribute_list_length(list), sizeof *members);
   uint32_t count = 0;
   for (uint32_t i = 0; i < attribute_list_length(list); i++) {
     InnerClass row = inner_class_at(list, i);
-    if (constant_names_class(outer, row.outer_index, outer) &&
-        !constant_pool_resolve_class(t, outer->file, row.inner_index, &members[count++]))
-      return NULL;
+    if (constant_names_class(outer, row.outer_index, outer))
+      TRY(constant_pool_resolve_class(t, outer->file, row.inner_index, &members[count++]));
   }
-  return return_classes(&scope, members, count);
+  return array_of_classes(t, members, count, out);
 }
 
-JVM_EXPORT jclass JVM_GetDeclaringClass(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  Class *inner = jni_class(class), *outer;
+// A local class has none, but is checked against its outer class too.
+OBJECT_BUILTIN(get_declaring_class) {
+  Class *inner = class_in(arguments), *outer;
   InnerClass row = inner_class_find(inner, inner);
   const uint8_t *enclosing = class_attribute(inner, "EnclosingMethod").start;
   bool is_member = row.outer_index != 0;
-  if (row.inner_index == 0 || (!is_member && !enclosing) ||
-      !constant_pool_resolve_class(t, inner->file, is_member ? row.outer_index : read_u2(enclosing), &outer) ||
-      !check_outer_agrees(t, outer, inner, is_member))
-    return NULL;
-  return is_member ? jni_return(&scope, class_mirror(outer)) : NULL;
+  if (row.inner_index == 0 || (!is_member && !enclosing))
+    return true;
+  TRY(constant_pool_resolve_class(t, inner->file, is_member ? row.outer_index : read_u2(enclosing), &outer));
+  handle_set(out, is_member ? class_mirror(outer) : GC_NULL);
+  return check_outer_agrees(t, outer, inner, is_member);
 }
 
-JVM_EXPORT jstring JVM_GetSimpleBinaryName(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  const Class *inner = jni_class(class);
+OBJECT_BUILTIN(get_simple_name) {
+  const Class *inner = class_in(arguments);
   uint16_t name = inner_class_find(inner, inner).name_index;
-  return name ? jni_return_symbol(&scope, constant_pool_utf8(inner->file, name)) : NULL;
+  return name == 0 || string_of_symbol(t, constant_pool_utf8(inner->file, name), out);
 }
 
 // Returns {class, method name, method descriptor}, the last two null outside a method.
-JVM_EXPORT jobjectArray JVM_GetEnclosingMethodInfo(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  Class *inner = jni_class(class), *outer;
+OBJECT_BUILTIN(get_enclosing_method) {
+  Class *inner = class_in(arguments), *outer;
   const uint8_t *enclosing = class_attribute(inner, "EnclosingMethod").start;
-  Handle info = handle_new(&scope), text = handle_new(&scope);
-  if (!enclosing || !constant_pool_resolve_class(t, inner->file, read_u2(enclosing), &outer) ||
-      !jdk_array_new(t, JDK_OBJECT, 3, info))
-    return NULL;
-  gc_store(array_references(handle_get(info)), class_mirror(outer));
+  if (!enclosing)
+    return true;
+  TRY(constant_pool_resolve_class(t, inner->file, read_u2(enclosing), &outer) && jdk_array_new(t, JDK_OBJECT, 3, out));
+  gc_store(array_references(handle_get(out)), class_mirror(outer));
+  Handle text = handle_new(&scope);
   uint16_t method = read_u2(enclosing + 2);
   for (int32_t i = 0; method != 0 && i < 2; i++) {
-    if (!string_of_symbol(t, constant_pool_utf8(inner->file, read_u2(constant_pool_body(inner->file, method) + 2 * i)),
-                          text))
-      return NULL;
-    array_set_reference(info, 1 + i, text);
+    uint16_t index = read_u2(constant_pool_body(inner->file, method) + 2 * i);
+    TRY(string_of_symbol(t, constant_pool_utf8(inner->file, index), text));
+    array_set_reference(out, 1 + i, text);
   }
-  return jni_return(&scope, handle_get(info));
+  return true;
 }
 
 // ---- Nests and sealed classes
 
-JVM_EXPORT jclass JVM_GetNestHost(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
+BUILTIN(get_nest_host) {
   Class *host;
-  return access_nest_host(t, jni_class(class), &host) ? jni_return(&scope, class_mirror(host)) : NULL;
+  TRY(access_nest_host(t, class_in(arguments), &host));
+  result->ref = class_mirror(host);
+  return true;
 }
 
 JVM_EXPORT jboolean JVM_AreNestMates(JNIEnv *env, jclass one, jclass other) {
@@ -109,39 +103,31 @@ static bool resolve_list(Thread *t, Class *holder, const uint8_t *list, Class **
   return true;
 }
 
-JVM_EXPORT jobjectArray JVM_GetNestMembers(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  Class *host;
-  if (!access_nest_host(t, jni_class(class), &host))
-    return NULL;
+OBJECT_BUILTIN(get_nest_members) {
+  Class *host, *its_host;
+  TRY(access_nest_host(t, class_in(arguments), &host));
   const uint8_t *list = class_attribute(host, "NestMembers").start;
   AUTO_FREE Class **members = memory_allocate(1 + attribute_list_length(list), sizeof *members);
   members[0] = host;
   uint32_t claimed = 1, count = 1;
-  if (!resolve_list(t, host, list, members, &claimed))
-    return NULL;
+  TRY(resolve_list(t, host, list, members, &claimed));
   for (uint32_t i = 1; i < claimed; i++) {
-    Class *its_host;
-    if (!access_nest_host(t, members[i], &its_host))
-      return NULL;
+    TRY(access_nest_host(t, members[i], &its_host));
     if (its_host == host)
       members[count++] = members[i];
   }
-  return return_classes(&scope, members, count);
+  return array_of_classes(t, members, count, out);
 }
 
-JVM_EXPORT jobjectArray JVM_GetPermittedSubclasses(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  Class *sealed = jni_class(class);
+OBJECT_BUILTIN(get_permitted_subclasses) {
+  Class *sealed = class_in(arguments);
   const uint8_t *list = class_attribute(sealed, "PermittedSubclasses").start;
   AUTO_FREE Class **permitted = memory_allocate(attribute_list_length(list), sizeof *permitted);
   uint32_t count = 0;
-  return list && resolve_list(t, sealed, list, permitted, &count) ? return_classes(&scope, permitted, count) : NULL;
+  return !list || (resolve_list(t, sealed, list, permitted, &count) && array_of_classes(t, permitted, count, out));
 }
 
 // ---- Names, flags and supertypes
-
-static Class *class_in(const Slot *arguments) { return class_from_mirror(arguments[0].ref); }
 
 PURE_LEAF(is_interface, i, class_is_interface(class_in(arguments)))
 PURE_LEAF(is_array, i, class_is_array(class_in(arguments)))
@@ -184,32 +170,34 @@ LEAVES(class, RELEASES(17, 25), "java/lang/Class", {"isHidden", NULL, is_hidden}
 LEAVES(reflection, RELEASES(17, 25), "jdk/internal/reflect/Reflection",
        {"getClassAccessFlags", NULL, get_access_flags});
 
-JVM_EXPORT jstring JVM_InitClassName(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  if (!field_set_symbol(t, jni_handle(class), JDK_CLASS_NAME, symbol_of(jni_class(class)->binary_name)))
-    return NULL;
-  return jni_return(&scope, field_get_reference(jni_handle(class), JDK_CLASS_NAME));
+OBJECT_BUILTIN(init_name) {
+  TRY(string_of_symbol(t, symbol_of(class_in(arguments)->binary_name), out));
+  field_set_reference(builtin_handle(arguments), JDK_CLASS_NAME, out);
+  return true;
 }
 
-JVM_EXPORT jstring JVM_GetClassSignature(JNIEnv *env, jclass mirror) {
-  JNI_ENTER(env);
-  const Class *class = jni_class(mirror);
-  return jni_return_symbol(&scope, reflection_signature(class->file, class_attribute(class, "Signature")));
+OBJECT_BUILTIN(get_signature) {
+  const Class *class = class_in(arguments);
+  return string_of_symbol(t, reflection_signature(class->file, class_attribute(class, "Signature")), out);
 }
 
-JVM_EXPORT jobjectArray JVM_GetClassInterfaces(JNIEnv *env, jclass mirror) {
-  JNI_ENTER(env);
-  const Class *class = jni_class(mirror);
-  return return_classes(&scope, class->interfaces, class->interface_count);
+OBJECT_BUILTIN(get_interfaces) {
+  return array_of_classes(t, class_in(arguments)->interfaces, class_in(arguments)->interface_count, out);
 }
+
+BUILTINS(class, "java/lang/Class", {"getDeclaredClasses0", NULL, get_inner_classes},
+         {"getDeclaringClass0", NULL, get_declaring_class}, {"getSimpleBinaryName0", NULL, get_simple_name},
+         {"getEnclosingMethod0", NULL, get_enclosing_method}, {"getNestHost0", NULL, get_nest_host},
+         {"getNestMembers0", NULL, get_nest_members}, {"getPermittedSubclasses0", NULL, get_permitted_subclasses},
+         {"initClassName", NULL, init_name}, {"getGenericSignature0", NULL, get_signature},
+         {"getInterfaces0", NULL, get_interfaces});
 
 // ---- Signers and protection domains, in the releases whose Java code does not read them itself
 
 JVM_EXPORT jobjectArray JVM_GetClassSigners(JNIEnv *env, jclass class) {
   JNI_ENTER(env);
   Handle signers = handle_of(&scope, field_get_reference(jni_handle(class), JDK_CLASS_SIGNERS));
-  Handle copy = handle_new(&scope);
-  return handle_is_null(signers) ? NULL : jni_result(&scope, object_clone(t, signers, copy), copy);
+  return JNI_MAKE(handle_is_null(signers) || object_clone(t, signers, out));
 }
 
 JVM_EXPORT void JVM_SetClassSigners(JNIEnv *env, jclass class, jobjectArray signers) {

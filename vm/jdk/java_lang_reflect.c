@@ -1,11 +1,13 @@
 // The natives that list a class's members, record components and parameters, and hand out raw annotations.
 #include "vm/jdk/sites/accessors.h"
-#include "vm/jni/entry.h"
 #include "vm/runtime/classes/attributes.h"
 #include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
+
+static Class *class_in(const Slot *arguments) { return class_from_mirror(arguments[0].ref); }
 
 // ---- The members of a class
 
@@ -42,22 +44,9 @@ static bool list_members(Thread *t, Class *class, JdkClass kind, bool public_onl
   return true;
 }
 
-static jobjectArray declared_members(JNIEnv *env, jclass class, JdkClass kind, bool public_only) {
-  JNI_ENTER(env);
-  return JNI_MAKE(list_members(t, jni_class(class), kind, public_only, out));
-}
-
-JVM_EXPORT jobjectArray JVM_GetClassDeclaredFields(JNIEnv *env, jclass class, jboolean public_only) {
-  return declared_members(env, class, JDK_REFLECT_FIELD, public_only);
-}
-
-JVM_EXPORT jobjectArray JVM_GetClassDeclaredMethods(JNIEnv *env, jclass class, jboolean public_only) {
-  return declared_members(env, class, JDK_METHOD, public_only);
-}
-
-JVM_EXPORT jobjectArray JVM_GetClassDeclaredConstructors(JNIEnv *env, jclass class, jboolean public_only) {
-  return declared_members(env, class, JDK_CONSTRUCTOR, public_only);
-}
+OBJECT_BUILTIN(get_fields) { return list_members(t, class_in(arguments), JDK_REFLECT_FIELD, arguments[1].i, out); }
+OBJECT_BUILTIN(get_methods) { return list_members(t, class_in(arguments), JDK_METHOD, arguments[1].i, out); }
+OBJECT_BUILTIN(get_constructors) { return list_members(t, class_in(arguments), JDK_CONSTRUCTOR, arguments[1].i, out); }
 
 // ---- Record components (JVMS 4.7.30)
 
@@ -85,20 +74,19 @@ static bool component_new(Thread *t, Class *record, const uint8_t *row, Handle o
                          attribute_find(record->file, attributes, TYPE_ANNOTATIONS));
 }
 
-JVM_EXPORT jobjectArray JVM_GetRecordComponents(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  Class *record = jni_class(class);
+OBJECT_BUILTIN(get_components) {
+  Class *record = class_in(arguments);
   const uint8_t *list = reflection_record_attribute(record).start;
-  Handle components = handle_new(&scope), component = handle_new(&scope);
-  if (!list || !jdk_array_new(t, JDK_COMPONENT, read_u2(list), components))
-    return NULL;
+  if (!list)
+    return true;
+  TRY(jdk_array_new(t, JDK_COMPONENT, read_u2(list), out));
+  Handle component = handle_new(&scope);
   const uint8_t *row = list + 2;
   for (int32_t i = 0; i < read_u2(list); i++, row = attribute_list_end(record->file, row + 4)) {
-    if (!component_new(t, record, row, component))
-      return NULL;
-    array_set_reference(components, i, component);
+    TRY(component_new(t, record, row, component));
+    array_set_reference(out, i, component);
   }
-  return jni_return(&scope, handle_get(components));
+  return true;
 }
 
 // ---- Parameters (JVMS 4.7.24) and annotations
@@ -117,47 +105,37 @@ static bool parameter_new(Thread *t, Handle executable, int32_t index, const uin
   return name == 0 || field_set_symbol(t, out, JDK_PARAMETER_NAME, constant_pool_utf8(holder->file, name));
 }
 
-JVM_EXPORT jobjectArray JVM_GetMethodParameters(JNIEnv *env, jobject executable) {
-  JNI_ENTER(env);
-  if (!reflection_check(t, jni_ref(executable)))
-    return NULL;
-  const uint8_t *list = method_attribute(reflection_method(jni_ref(executable)), "MethodParameters").start;
-  Handle parameters = handle_new(&scope), parameter = handle_new(&scope);
-  if (!list || !jdk_array_new(t, JDK_PARAMETER, list[0], parameters))
-    return NULL;
-  for (int32_t i = 0; i < list[0]; i++) {
-    if (!parameter_new(t, jni_handle(executable), i, list + 1 + 4 * i, parameter))
-      return NULL;
-    array_set_reference(parameters, i, parameter);
+OBJECT_BUILTIN(get_parameters) {
+  TRY(reflection_check(t, arguments[0].ref));
+  const uint8_t *list = method_attribute(reflection_method(arguments[0].ref), "MethodParameters").start;
+  TRY(!list || jdk_array_new(t, JDK_PARAMETER, list[0], out));
+  Handle parameter = handle_new(&scope);
+  for (int32_t i = 0; list && i < list[0]; i++) {
+    TRY(parameter_new(t, builtin_handle(arguments), i, list + 1 + 4 * i, parameter));
+    array_set_reference(out, i, parameter);
   }
-  return jni_return(&scope, handle_get(parameters));
+  return true;
 }
 
-static jbyteArray return_bytes(HandleScope *scope, Bytes bytes) {
-  Handle array = handle_new(scope);
-  return jni_result(scope, array_of_bytes(scope->thread, bytes, array), array);
+OBJECT_BUILTIN(annotations) { return array_of_bytes(t, class_attribute(class_in(arguments), ANNOTATIONS), out); }
+
+OBJECT_BUILTIN(class_type_annotations) {
+  return array_of_bytes(t, class_attribute(class_in(arguments), TYPE_ANNOTATIONS), out);
 }
 
-JVM_EXPORT jbyteArray JVM_GetClassAnnotations(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  return return_bytes(&scope, class_attribute(jni_class(class), ANNOTATIONS));
+OBJECT_BUILTIN(method_type_annotations) {
+  TRY(reflection_check(t, arguments[0].ref));
+  return array_of_bytes(t, method_attribute(reflection_method(arguments[0].ref), TYPE_ANNOTATIONS), out);
 }
 
-JVM_EXPORT jbyteArray JVM_GetClassTypeAnnotations(JNIEnv *env, jclass class) {
-  JNI_ENTER(env);
-  return return_bytes(&scope, class_attribute(jni_class(class), TYPE_ANNOTATIONS));
+OBJECT_BUILTIN(field_type_annotations) {
+  TRY(reflection_check(t, arguments[0].ref));
+  return array_of_bytes(t, field_attribute(reflection_field(arguments[0].ref), TYPE_ANNOTATIONS), out);
 }
 
-JVM_EXPORT jbyteArray JVM_GetMethodTypeAnnotations(JNIEnv *env, jobject executable) {
-  JNI_ENTER(env);
-  if (!reflection_check(t, jni_ref(executable)))
-    return NULL;
-  return return_bytes(&scope, method_attribute(reflection_method(jni_ref(executable)), TYPE_ANNOTATIONS));
-}
-
-JVM_EXPORT jbyteArray JVM_GetFieldTypeAnnotations(JNIEnv *env, jobject field) {
-  JNI_ENTER(env);
-  if (!reflection_check(t, jni_ref(field)))
-    return NULL;
-  return return_bytes(&scope, field_attribute(reflection_field(jni_ref(field)), TYPE_ANNOTATIONS));
-}
+BUILTINS(class, "java/lang/Class", {"getDeclaredFields0", NULL, get_fields}, {"getDeclaredMethods0", NULL, get_methods},
+         {"getDeclaredConstructors0", NULL, get_constructors}, {"getRecordComponents0", NULL, get_components},
+         {"getRawAnnotations", NULL, annotations}, {"getRawTypeAnnotations", NULL, class_type_annotations});
+BUILTINS(executable, "java/lang/reflect/Executable", {"getParameters0", NULL, get_parameters},
+         {"getTypeAnnotationBytes0", NULL, method_type_annotations});
+BUILTINS(field, "java/lang/reflect/Field", {"getTypeAnnotationBytes0", NULL, field_type_annotations});

@@ -41,18 +41,20 @@ static bool store(Thread *t, GcRef array, int32_t index, Primitive primitive) {
   return true;
 }
 
-JVM_EXPORT jint JVM_GetArrayLength(JNIEnv *env, jobject array) {
-  JNI_ENTER(env);
-  return check_array(t, jni_ref(array)) ? gc_array_length(jni_ref(array)) : 0;
+BUILTIN(get_length) {
+  TRY(check_array(t, arguments[0].ref));
+  result->i = gc_array_length(arguments[0].ref);
+  return true;
 }
 
-JVM_EXPORT jobject JVM_GetArrayElement(JNIEnv *env, jobject array, jint index) {
-  JNI_ENTER(env);
-  if (!check_array(t, jni_ref(array)) || !check_index(t, jni_ref(array), index))
-    return NULL;
-  if (class_of(jni_ref(array))->element_type == TYPE_REFERENCE)
-    return jni_return(&scope, array_get_reference(jni_handle(array), index));
-  return JNI_MAKE(box_new(t, load(jni_ref(array), index), out));
+OBJECT_BUILTIN(get_element) {
+  GcRef array = arguments[0].ref;
+  TRY(check_array(t, array) && check_index(t, array, arguments[1].i));
+  Primitive element = load(array, arguments[1].i);
+  if (element.type != TYPE_REFERENCE)
+    return box_new(t, element, out);
+  handle_set(out, element.value.ref);
+  return true;
 }
 
 JVM_EXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jint type) {
@@ -66,7 +68,9 @@ JVM_EXPORT jvalue JVM_GetPrimitiveArrayElement(JNIEnv *env, jobject array, jint 
   return value;
 }
 
-static bool set_element(Thread *t, GcRef array, int32_t index, GcRef value) {
+BUILTIN(set_element) {
+  GcRef array = arguments[0].ref, value = arguments[2].ref;
+  int32_t index = arguments[1].i;
   TRY(check_array(t, array));
   Class *component = class_of(array)->component;
   if (class_is_primitive(component))
@@ -77,11 +81,6 @@ static bool set_element(Thread *t, GcRef array, int32_t index, GcRef value) {
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "array element type mismatch");
   gc_store(element_address(array, index), value);
   return true;
-}
-
-JVM_EXPORT void JVM_SetArrayElement(JNIEnv *env, jobject array, jint index, jobject value) {
-  JNI_ENTER(env);
-  jni_leave_pending(set_element(t, jni_ref(array), index, jni_ref(value)));
 }
 
 JVM_EXPORT void JVM_SetPrimitiveArrayElement(JNIEnv *env, jobject array, jint index, jvalue value, unsigned char type) {
@@ -98,7 +97,8 @@ OBJECT_BUILTIN(new_array) {
   return array_new_of(t, class_from_mirror(arguments[0].ref), arguments[1].i, out);
 }
 
-static bool new_multi_array(Thread *t, GcRef element, GcRef dimensions, Handle out) {
+OBJECT_BUILTIN(new_multi_array) {
+  GcRef element = arguments[0].ref, dimensions = arguments[1].ref;
   if (element == GC_NULL || dimensions == GC_NULL)
     return throw_null_pointer(t);
   int32_t count = gc_array_length(dimensions), lengths[MAX_ARRAY_DIMENSIONS];
@@ -111,12 +111,7 @@ static bool new_multi_array(Thread *t, GcRef element, GcRef dimensions, Handle o
   return array_new_multi(t, class, count, lengths, out);
 }
 
-JVM_EXPORT jobject JVM_NewMultiArray(JNIEnv *env, jclass element, jintArray dimensions) {
-  JNI_ENTER(env);
-  return JNI_MAKE(new_multi_array(t, jni_ref(element), jni_ref(dimensions), out));
-}
-
-LEAF(get_length) {
+LEAF(get_length_leaf) {
   GcRef array = arguments[0].ref;
   TRY(array != GC_NULL && class_is_array(class_of(array)));
   result->i = gc_array_length(array);
@@ -128,6 +123,7 @@ LEAF(new_array_leaf) {
   return class && leaf_return_new(result, leaf_try_new_array(class, arguments[1].i));
 }
 
-BUILTINS(array, "java/lang/reflect/Array", {"newArray", NULL, new_array});
-LEAVES(array, RELEASES(17, 25), "java/lang/reflect/Array", {"getLength", NULL, get_length},
+BUILTINS(array, "java/lang/reflect/Array", {"getLength", NULL, get_length}, {"get", NULL, get_element},
+         {"set", NULL, set_element}, {"newArray", NULL, new_array}, {"multiNewArray", NULL, new_multi_array});
+LEAVES(array, RELEASES(17, 25), "java/lang/reflect/Array", {"getLength", NULL, get_length_leaf},
        {"newArray", NULL, new_array_leaf});

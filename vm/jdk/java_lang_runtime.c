@@ -36,15 +36,8 @@ JVM_EXPORT jint JVM_ActiveProcessorCount(void) {
 JVM_EXPORT jboolean JVM_IsUseContainerSupport(void) { return options.container_support; }
 JVM_EXPORT jboolean JVM_SupportsCX8(void) { return true; }
 
-JVM_EXPORT jlong JVM_CurrentTimeMillis(JNIEnv *env, jclass class) {
-  (void)env, (void)class;
-  return clock_epoch_nanos() / NANOS_PER_MILLI;
-}
-
-JVM_EXPORT jlong JVM_NanoTime(JNIEnv *env, jclass class) {
-  (void)env, (void)class;
-  return clock_monotonic_nanos();
-}
+JVM_EXPORT jlong JVM_CurrentTimeMillis(JNIEnv *, jclass) { return clock_epoch_nanos() / NANOS_PER_MILLI; }
+JVM_EXPORT jlong JVM_NanoTime(JNIEnv *, jclass) { return clock_monotonic_nanos(); }
 
 PURE_LEAF(current_millis, j, JVM_CurrentTimeMillis(NULL, NULL))
 PURE_LEAF(nano_time, j, JVM_NanoTime(NULL, NULL))
@@ -53,8 +46,7 @@ LEAVES(system, RELEASES(17, 25), "java/lang/System", {"currentTimeMillis", NULL,
        {"nanoTime", NULL, nano_time});
 
 // The nanoseconds since `offset_seconds` after the epoch, or -1 if that moment is 2^32 seconds or more away.
-JVM_EXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *env, jclass class, jlong offset_seconds) {
-  (void)env, (void)class;
+JVM_EXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv *, jclass, jlong offset_seconds) {
   int64_t now = clock_epoch_nanos(), seconds = now / NANOS_PER_SECOND, limit = INT64_C(1) << 32;
   if (offset_seconds <= seconds - limit || offset_seconds >= seconds + limit)
     return -1;

@@ -113,8 +113,7 @@ bool stack_walk(Thread *t, Handle stream, JavaStack stack, int64_t mode, int32_t
   return jdk_call(t, JDK_DO_STACK_WALK, arguments, &(Value){.l = out});
 }
 
-// The last two serve the releases that `stack_walk_note_member` does.
-
+// Serves the releases that `stack_walk_note_member` does.
 JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject, jlong, jlong anchor, jint count, jint start,
                                   jobjectArray frames) {
   JNI_ENTER(env);
@@ -123,14 +122,19 @@ JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject, jlong, jlong anchor, jin
   return batch.end;
 }
 
-JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame_info) {
-  JNI_ENTER(env);
-  Handle info = jni_handle(frame_info);
+bool stack_walk_method_of(Thread *t, Handle info, const Method **out) {
   GcRef member = field_get_reference(info, JDK_FRAME_INFO_MEMBER_NAME);
-  if (member == GC_NULL) { // Its constructor has not run.
-    throw_null_pointer(t);
-    return;
-  }
-  TracePoint point = trace_point_at(member_name_method(member), field_get_int(info, JDK_FRAME_INFO_BCI));
-  jni_leave_pending(stack_trace_element_fill(t, jni_handle(element), point));
+  if (member == GC_NULL)
+    return throw_null_pointer(t);
+  JdkField target = jdk_has_field(JDK_RESOLVED_METHOD_TARGET) ? JDK_RESOLVED_METHOD_TARGET : JDK_MEMBER_NAME_TARGET;
+  *out = *(Method **)jdk_field_address(member, target);
+  return true;
+}
+
+JVM_EXPORT void JVM_InitStackTraceElement(JNIEnv *env, jobject element, jobject frame) {
+  JNI_ENTER(env);
+  const Method *method = NULL;
+  uint32_t bci = field_get_int(jni_handle(frame), JDK_FRAME_INFO_BCI);
+  jni_leave_pending(stack_walk_method_of(t, jni_handle(frame), &method) &&
+                    stack_trace_element_fill(t, jni_handle(element), trace_point_at(method, bci)));
 }

@@ -24,3 +24,6 @@ void stack_walk_continue(int64_t anchor, JavaStack stack);
 
 // Fills a further batch of the walk that Java knows as `anchor`. Lowers `batch->end` if the frames run out.
 MUST_CHECK bool stack_walk_more(Thread *t, int64_t anchor, FrameBatch *batch);
+
+// The method of a StackFrameInfo. Throws NullPointerException if its constructor has not run.
+MUST_CHECK bool stack_walk_method_of(Thread *t, Handle info, const Method **out);

@@ -31,8 +31,8 @@ BUILTIN(register_natives) {
 // ---- Memory
 
 // The place that an object and the offset after it name.
-static uint8_t *address_of(const Slot *base) {
-  return (uint8_t *)((uintptr_t)gc_address(base[0].ref) + (uintptr_t)base[1].j);
+static void *address_of(const Slot *base) {
+  return unsafe_address((UnsafePlace){base[0].ref, base[1].bits, TYPE_BYTE});
 }
 
 BUILTIN(allocate_memory) {
@@ -112,9 +112,8 @@ static bool check_array_class(Thread *t, const Class *class) {
 }
 
 BUILTIN(array_base_offset) {
-  TRY(check_array_class(t, class_argument(arguments)));
   result->i = GC_ARRAY_ELEMENTS_OFFSET;
-  return true;
+  return check_array_class(t, class_argument(arguments));
 }
 
 BUILTIN(array_index_scale) {
@@ -136,14 +135,8 @@ BUILTIN(ensure_initialized) {
   return class->kind != KIND_INSTANCE || class_initialize(t, class);
 }
 
-BUILTIN(allocate_instance) {
-  if (arguments[1].ref == GC_NULL)
-    return throw_null_pointer(t);
-  HANDLE_SCOPE(scope, t);
-  Handle instance = handle_new(&scope);
-  TRY(object_instantiate(t, class_argument(arguments), instance));
-  result->ref = handle_get(instance);
-  return true;
+OBJECT_BUILTIN(allocate_instance) {
+  return arguments[1].ref == GC_NULL ? throw_null_pointer(t) : object_instantiate(t, class_argument(arguments), out);
 }
 
 // defineClass0(String name, byte[] file, int offset, int length, ClassLoader loader, ProtectionDomain domain)

@@ -2,7 +2,7 @@
 // processes read. Attaching maps the file of any JVM.
 #include "vm/base/clock.h"
 #include "vm/diagnostics/perf_data.h"
-#include "vm/jni/entry.h"
+#include "vm/jni/functions.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
@@ -33,42 +33,38 @@ OBJECT_BUILTIN(create_text) {
   return jdk_call(t, JDK_BYTE_BUFFER_WRAP, &(Value){.l = builtin_handle(&arguments[4])}, &(Value){.l = out});
 }
 
-static jobject map_file(JNIEnv *env, int32_t pid) {
+// Returns MAP_FAILED if it cannot.
+static void *map_file(int32_t pid, struct stat *status) {
   AUTO_FREE char *pattern = memory_format("/tmp/hsperfdata_*/%d", pid ? pid : getpid());
   glob_t found;
-  struct stat status;
   int file = glob(pattern, 0, NULL, &found) == 0
                  ? open(found.gl_pathv[0], O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
                  : -1;
   globfree(&found);
   if (file < 0)
-    return NULL;
-  void *start =
-      fstat(file, &status) == 0 ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
+    return MAP_FAILED;
+  void *start = fstat(file, status) == 0 ? mmap(NULL, status->st_size, PROT_READ, MAP_SHARED, file, 0) : MAP_FAILED;
   close(file);
-  return start == MAP_FAILED ? NULL : (*env)->NewDirectByteBuffer(env, start, status.st_size);
+  return start;
 }
 
-static bool attach_to(Thread *t, int32_t pid, Slot *result) {
-  LOCAL_FRAME(frame, t);
+static bool attach_to(Thread *t, int32_t pid, Handle out) {
+  struct stat status;
   thread_enter_native(t);
-  jobject buffer = map_file(&t->env, pid);
+  void *start = map_file(pid, &status);
   thread_leave_native(t);
-  TRY(!thread_has_exception(t));
-  result->ref = jni_ref(buffer);
-  return buffer || throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Could not map vmid to user Name");
+  return start == MAP_FAILED ? throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Could not map vmid to user Name")
+                             : jni_direct_buffer_new(t, start, status.st_size, out);
 }
 
 // attach(String user, int pid, int mode), and later attach0(int pid). The caller is 0.
-BUILTIN(attach_as_user) { return attach_to(t, arguments[2].i, result); }
-BUILTIN(attach) { return attach_to(t, arguments[1].i, result); }
+OBJECT_BUILTIN(attach_as_user) { return attach_to(t, arguments[2].i, out); }
+OBJECT_BUILTIN(attach) { return attach_to(t, arguments[1].i, out); }
 
+// Java passes only what `attach` gave it.
 BUILTIN(detach) {
-  LOCAL_FRAME(frame, t);
-  jobject buffer = jni_object(builtin_handle(&arguments[1]));
-  thread_enter_native(t);
-  munmap(t->env->GetDirectBufferAddress(&t->env, buffer), (size_t)t->env->GetDirectBufferCapacity(&t->env, buffer));
-  thread_leave_native(t);
+  Handle buffer = builtin_handle(&arguments[1]);
+  munmap((void *)field_get_long(buffer, JDK_BUFFER_ADDRESS), field_get_int(buffer, JDK_BUFFER_CAPACITY));
   return true;
 }
 

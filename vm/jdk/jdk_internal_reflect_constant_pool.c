@@ -15,95 +15,83 @@
 #define METHOD_TAGS (TAG(METHODREF) | TAG(INTERFACE_METHODREF))
 #define MEMBER_TAGS (TAG(FIELDREF) | METHOD_TAGS)
 
-static bool check_entry(Thread *t, const Class *class, int32_t index, uint32_t tags) {
-  if (!class)
+// `pool` is NULL if there is no class.
+static bool check_entry(Thread *t, const ClassFile *pool, int32_t index, uint32_t tags) {
+  if (!pool)
     return throw_null_pointer(t);
-  if (index <= 0 || index >= revision_pool(class, index)->constant_count)
+  if (index <= 0 || index >= pool->constant_count)
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Constant pool index out of bounds");
-  return (tags >> constant_pool_tag(revision_pool(class, index), index) & 1) ||
+  return (tags >> constant_pool_tag(pool, index) & 1) ||
          throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "Wrong type at constant pool index");
 }
 
-// Defines JVM_ConstantPoolGetNAME, which gives `answer` for an entry that has one of the tags.
+// Defines JVM_ConstantPoolGetNAME, which gives `answer` for an entry that has one of the tags. Agents add only texts
+// and numbers, so for any other entry `pool` is the class's first file.
 #define ENTRY_READER(Type, name, tags, answer) \
   JVM_EXPORT Type JVM_ConstantPoolGet##name(JNIEnv *env, jobject, jclass mirror, jint index) { \
     JNI_ENTER(env); \
-    Class *class = mirror ? jni_class(mirror) : NULL; \
-    return check_entry(t, class, index, tags) ? (answer) : 0; \
+    ClassFile *pool = mirror ? revision_pool(jni_class(mirror), index) : NULL; \
+    return check_entry(t, pool, index, tags) ? (answer) : 0; \
   }
 
-static jobjectArray texts(HandleScope *scope, const Symbol *symbols, uint32_t count) {
-  Handle array = handle_new(scope);
-  return jni_result(scope, array_of_symbols(scope->thread, symbols, count, array), array);
+// The same for an object, which `call` stores in `out`.
+#define OBJECT_READER(name, tags, call) ENTRY_READER(jobject, name, tags, JNI_MAKE(call))
+
+static bool member_texts(Thread *t, const ClassFile *pool, int32_t index, Handle out) {
+  MemberRef member = constant_pool_member(pool, index);
+  Symbol texts[] = {constant_pool_symbol(pool, member.class_index), member.name, member.descriptor};
+  return array_of_symbols(t, texts, 3, out);
 }
 
-static jobjectArray member_texts(HandleScope *scope, const Class *class, int32_t index) {
-  MemberRef member = constant_pool_member(revision_pool(class, index), index);
-  return texts(scope,
-               (Symbol[]){constant_pool_symbol(&class->first_file, member.class_index), member.name, member.descriptor},
-               3);
+static bool name_and_type_texts(Thread *t, const ClassFile *pool, int32_t index, Handle out) {
+  const uint8_t *body = constant_pool_body(pool, index);
+  Symbol texts[] = {constant_pool_utf8(pool, read_u2(body)), constant_pool_utf8(pool, read_u2(body + 2))};
+  return array_of_symbols(t, texts, 2, out);
 }
 
-static jobjectArray name_and_type_texts(HandleScope *scope, const Class *class, int32_t index) {
-  const uint8_t *body = constant_pool_body(revision_pool(class, index), index);
-  Symbol both[] = {constant_pool_utf8(&class->first_file, read_u2(body)),
-                   constant_pool_utf8(&class->first_file, read_u2(body + 2))};
-  return texts(scope, both, 2);
+// These two give null if the class is not loaded and `load` is false.
+static bool class_entry(Thread *t, ClassFile *pool, uint32_t index, bool load, Handle out) {
+  Class *class = constant_pool_peek_class(pool, index);
+  if (load || loader_find_loaded(pool->class->loader, constant_pool_symbol(pool, index)))
+    TRY(constant_pool_resolve_class(t, pool, index, &class));
+  handle_set(out, class ? class_mirror(class) : GC_NULL);
+  return true;
 }
 
-// NULL if it is not loaded and `load` is false, or if an exception is pending.
-static Class *class_entry(Thread *t, Class *class, uint32_t index, bool load) {
-  Class *named = NULL;
-  if (!load && !loader_find_loaded(class->loader, constant_pool_symbol(revision_pool(class, index), index)))
-    return constant_pool_peek_class(revision_pool(class, index), index);
-  return constant_pool_resolve_class(t, revision_pool(class, index), index, &named) ? named : NULL;
-}
-
-static jclass mirror_entry(HandleScope *scope, Class *class, int32_t index, bool load) {
-  Class *named = class_entry(scope->thread, class, index, load);
-  return named ? jni_return(scope, class_mirror(named)) : NULL;
-}
-
-static jobject member_entry(HandleScope *scope, Class *class, int32_t index, bool load) {
-  Thread *t = scope->thread;
-  MemberRef member = constant_pool_member(revision_pool(class, index), index);
-  Class *holder = class_entry(t, class, member.class_index, load);
-  if (!holder)
-    return NULL;
-  Handle out = handle_new(scope);
-  bool made;
-  if (constant_pool_tag(revision_pool(class, index), index) == CONSTANT_FIELDREF) {
+static bool member_entry(Thread *t, ClassFile *pool, int32_t index, bool load, Handle out) {
+  MemberRef member = constant_pool_member(pool, index);
+  TRY(class_entry(t, pool, member.class_index, load, out));
+  if (handle_is_null(out))
+    return true;
+  const Class *holder = class_from_mirror(handle_get(out));
+  if (constant_pool_tag(pool, index) == CONSTANT_FIELDREF) {
     Field *field = class_find_field(holder, member.name, member.descriptor);
-    made = field ? reflection_field_new(t, field, out)
+    return field ? reflection_field_new(t, field, out)
                  : throw_new(t, JDK_NO_SUCH_FIELD_ERROR, "%.*s", SYMBOL_ARGS(member.name));
-  } else {
-    Method *method = class_find_method(holder, member.name, member.descriptor);
-    made = method ? reflection_method_new(t, method, out)
-                  : throw_new(t, JDK_NO_SUCH_METHOD_ERROR, "%.*s", SYMBOL_ARGS(member.name));
   }
-  return jni_result(scope, made, out);
+  Method *method = class_find_method(holder, member.name, member.descriptor);
+  return method ? reflection_method_new(t, method, out)
+                : throw_new(t, JDK_NO_SUCH_METHOD_ERROR, "%.*s", SYMBOL_ARGS(member.name));
 }
 
-ENTRY_READER(jbyte, TagAt, UINT32_MAX, (jbyte)constant_pool_tag(revision_pool(class, index), index))
-ENTRY_READER(jint, IntAt, TAG(INTEGER), constant_pool_number(revision_pool(class, index), index).i)
-ENTRY_READER(jlong, LongAt, TAG(LONG), constant_pool_number(revision_pool(class, index), index).j)
-ENTRY_READER(jfloat, FloatAt, TAG(FLOAT), constant_pool_number(revision_pool(class, index), index).f)
-ENTRY_READER(jdouble, DoubleAt, TAG(DOUBLE), constant_pool_number(revision_pool(class, index), index).d)
-ENTRY_READER(jstring, StringAt, TAG(STRING),
-             jni_return_symbol(&scope, constant_pool_symbol(revision_pool(class, index), index)))
-ENTRY_READER(jstring, UTF8At, TAG(UTF8),
-             jni_return_symbol(&scope, constant_pool_utf8(revision_pool(class, index), index)))
-ENTRY_READER(jclass, ClassAt, TAG(CLASS), mirror_entry(&scope, class, index, true))
-ENTRY_READER(jclass, ClassAtIfLoaded, TAG(CLASS), mirror_entry(&scope, class, index, false))
-ENTRY_READER(jobject, MethodAt, METHOD_TAGS, member_entry(&scope, class, index, true))
-ENTRY_READER(jobject, MethodAtIfLoaded, METHOD_TAGS, member_entry(&scope, class, index, false))
-ENTRY_READER(jobject, FieldAt, TAG(FIELDREF), member_entry(&scope, class, index, true))
-ENTRY_READER(jobject, FieldAtIfLoaded, TAG(FIELDREF), member_entry(&scope, class, index, false))
-ENTRY_READER(jobjectArray, MemberRefInfoAt, MEMBER_TAGS, member_texts(&scope, class, index))
-ENTRY_READER(jint, ClassRefIndexAt, MEMBER_TAGS, constant_pool_member(revision_pool(class, index), index).class_index)
+ENTRY_READER(jbyte, TagAt, UINT32_MAX, (jbyte)constant_pool_tag(pool, index))
+ENTRY_READER(jint, IntAt, TAG(INTEGER), constant_pool_number(pool, index).i)
+ENTRY_READER(jlong, LongAt, TAG(LONG), constant_pool_number(pool, index).j)
+ENTRY_READER(jfloat, FloatAt, TAG(FLOAT), constant_pool_number(pool, index).f)
+ENTRY_READER(jdouble, DoubleAt, TAG(DOUBLE), constant_pool_number(pool, index).d)
+ENTRY_READER(jint, ClassRefIndexAt, MEMBER_TAGS, constant_pool_member(pool, index).class_index)
 ENTRY_READER(jint, NameAndTypeRefIndexAt, MEMBER_TAGS | TAG(INVOKE_DYNAMIC),
-             read_u2(constant_pool_body(revision_pool(class, index), index) + 2))
-ENTRY_READER(jobjectArray, NameAndTypeRefInfoAt, TAG(NAME_AND_TYPE), name_and_type_texts(&scope, class, index))
+             read_u2(constant_pool_body(pool, index) + 2))
+OBJECT_READER(StringAt, TAG(STRING), string_of_symbol(t, constant_pool_symbol(pool, index), out))
+OBJECT_READER(UTF8At, TAG(UTF8), string_of_symbol(t, constant_pool_utf8(pool, index), out))
+OBJECT_READER(ClassAt, TAG(CLASS), class_entry(t, pool, index, true, out))
+OBJECT_READER(ClassAtIfLoaded, TAG(CLASS), class_entry(t, pool, index, false, out))
+OBJECT_READER(MethodAt, METHOD_TAGS, member_entry(t, pool, index, true, out))
+OBJECT_READER(MethodAtIfLoaded, METHOD_TAGS, member_entry(t, pool, index, false, out))
+OBJECT_READER(FieldAt, TAG(FIELDREF), member_entry(t, pool, index, true, out))
+OBJECT_READER(FieldAtIfLoaded, TAG(FIELDREF), member_entry(t, pool, index, false, out))
+OBJECT_READER(MemberRefInfoAt, MEMBER_TAGS, member_texts(t, pool, index, out))
+OBJECT_READER(NameAndTypeRefInfoAt, TAG(NAME_AND_TYPE), name_and_type_texts(t, pool, index, out))
 
 JVM_EXPORT jint JVM_ConstantPoolGetSize(JNIEnv *env, jobject, jclass mirror) {
   JNI_ENTER(env);

@@ -83,12 +83,6 @@ static Effect effect_at(const Method *method, uint32_t bci) {
   }
 }
 
-// The local that a load or a store names. `first` is the opcode of iload_0 or istore_0.
-static uint32_t local_at(const Method *method, uint32_t bci, Opcode first) {
-  const uint8_t *code = method->bytecode + bci;
-  return code[0] == OP_WIDE ? read_u2(code + 2) : code[0] >= first ? (code[0] - first) % 4U : code[1];
-}
-
 static void duplicate(State *state, uint32_t count, uint32_t below) {
   uint16_t *bottom = state->sources + state->depth - count - below;
   memmove(bottom + count, bottom, (count + below) * sizeof *bottom);
@@ -108,8 +102,9 @@ static void execute(const Method *method, uint32_t bci, State *state) {
     return;
   }
   Effect effect = effect_at(method, bci);
-  if (opcode >= OP_ISTORE && opcode <= OP_ASTORE_3 && local_at(method, bci, OP_ISTORE_0) < 64)
-    state->assigned |= (effect.pops == 2 ? UINT64_C(3) : 1) << local_at(method, bci, OP_ISTORE_0);
+  int32_t stored = bytecode_stored_local(method->bytecode + bci);
+  if (opcode != OP_IINC && stored >= 0 && stored < 64)
+    state->assigned |= (effect.pops == 2 ? UINT64_C(3) : 1) << stored;
   state->depth -= effect.pops;
   for (uint32_t i = 0; i < effect.pushes; i++)
     state->sources[state->depth++] = bci;
@@ -203,7 +198,7 @@ static void print_member(const Analysis *analysis, uint32_t bci) {
 
 static void print_local(const Analysis *analysis, uint32_t bci, uint64_t assigned) {
   const Method *method = analysis->method;
-  uint32_t slot = local_at(method, bci, OP_ILOAD_0);
+  uint32_t slot = bytecode_loaded_local(method->bytecode + bci);
   Symbol name = method_local_name(method, slot, bci);
   if (name.bytes) {
     fprintf(analysis->out, "%.*s", SYMBOL_ARGS(name));
@@ -313,6 +308,5 @@ JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv *env, jthrowable exception) 
   if (print_action(&analysis, bci))
     print_cause(&analysis, bci);
   fclose(analysis.out);
-  Handle message = handle_new(&scope);
-  return length == 0 ? NULL : jni_result(&scope, string_from_utf8(t, text, length, message), message);
+  return JNI_MAKE(length == 0 || string_from_utf8(t, text, length, out));
 }

@@ -22,16 +22,6 @@
   "/usr/java/packages/lib:/usr/lib/" MULTIARCH "/jni:/lib/" MULTIARCH ":/usr/lib/" MULTIARCH \
   ":/usr/lib/jni:/lib:/usr/lib:/usr/lib64:/lib64"
 
-// Options cannot change these.
-static const char *const CONSTANT_PROPERTIES[] = {
-    "java.vm.specification.name=Java Virtual Machine Specification",
-    "java.vm.specification.vendor=Oracle Corporation",
-    ("java.vm.name=" TENURE_VM_NAME),
-    "java.vm.vendor=The Tenure project",
-    ("java.vm.version=" TENURE_VERSION),
-    "jdk.debug=release",
-};
-
 static StringList properties;
 static char *boot_class_path;
 
@@ -73,8 +63,13 @@ void properties_prepare(const char *java_home) {
                                              user_path ? ":" : ""));
   for (size_t i = 0; i < options.properties.count; i++)
     string_list_add(&properties, options.properties.items[i]);
-  for (size_t i = 0; i < sizeof CONSTANT_PROPERTIES / sizeof *CONSTANT_PROPERTIES; i++)
-    string_list_add(&properties, CONSTANT_PROPERTIES[i]);
+  // Options cannot change these.
+  add("java.vm.name", TENURE_VM_NAME);
+  add("java.vm.vendor", "The Tenure project");
+  add("java.vm.version", TENURE_VERSION);
+  add("jdk.debug", "release");
+  add("java.vm.specification.name", "Java Virtual Machine Specification");
+  add("java.vm.specification.vendor", "Oracle Corporation");
   string_list_add(&properties, memory_format("java.vm.specification.version=%u", jdk_release.number));
 
   for (size_t i = 0; i < options.boot_class_path.count; i++) {

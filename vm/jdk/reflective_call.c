@@ -71,9 +71,7 @@ JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv *env, jobject method, jobject receive
 
 JVM_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv *env, jobject constructor, jobjectArray arguments) {
   JNI_ENTER(env);
-  Handle instance = handle_new(&scope);
-  bool made = reflection_check(t, jni_ref(constructor)) &&
-              object_instantiate(t, reflection_method(jni_ref(constructor))->holder, instance) &&
-              invoke(t, jni_handle(constructor), instance, jni_handle(arguments), handle_new(&scope));
-  return jni_result(&scope, made, instance);
+  return JNI_MAKE(reflection_check(t, jni_ref(constructor)) &&
+                  object_instantiate(t, reflection_method(jni_ref(constructor))->holder, out) &&
+                  invoke(t, jni_handle(constructor), out, jni_handle(arguments), handle_new(&scope)));
 }

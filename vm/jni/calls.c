@@ -20,19 +20,10 @@ typedef union {
   jobject object;
 } Result;
 
-enum { MAX_ARGUMENTS = 256 };
-
 static Value value_from_array(BasicType type, jvalue argument) {
-  switch (type) {
-  case TYPE_BOOLEAN: return (Value){.i = argument.z != 0};
-  case TYPE_BYTE: return (Value){.i = argument.b};
-  case TYPE_CHAR: return (Value){.i = argument.c};
-  case TYPE_SHORT: return (Value){.i = argument.s};
-  case TYPE_REFERENCE: return (Value){.l = jni_handle(argument.l)};
-  case TYPE_LONG:
-  case TYPE_DOUBLE: return (Value){.j = argument.j};
-  default: return (Value){.i = argument.i};
-  }
+  if (type == TYPE_REFERENCE)
+    return (Value){.l = jni_handle(argument.l)};
+  return (Value){.j = type == TYPE_BOOLEAN ? argument.z != 0 : (int64_t)load_typed(&argument, type, __ATOMIC_RELAXED)};
 }
 
 // C promotes small integers to int, and float to double.
@@ -59,7 +50,7 @@ static bool dispatch(Thread *t, CallKind kind, Method *method, const Value *valu
 static Result call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, Arguments arguments) {
   JNI_ENTER_FOR_JAVA(env);
   Method *method = (Method *)id;
-  Value values[MAX_ARGUMENTS], *next = values;
+  Value values[1 + MAX_ARGUMENT_SLOTS], *next = values;
   if (kind != CALL_STATIC)
     next++->l = kind == CALL_NEW ? handle_new(&scope) : jni_handle(target);
   for (ParameterWalker p = parameter_walker_start(method_descriptor(method)); parameter_walker_next(&p);)

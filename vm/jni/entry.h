@@ -105,8 +105,5 @@ static inline jobject jni_result(HandleScope *scope, bool succeeded, Handle resu
     jni_result(&scope, call, out); \
   })
 
-// The same for the interned string of a symbol, or null for none.
-jstring jni_return_symbol(HandleScope *scope, Symbol symbol);
-
 // Says that a failure needs no handling here, because its exception stays pending for the native caller.
 static inline void jni_leave_pending(bool succeeded) { (void)succeeded; }

@@ -112,7 +112,7 @@ JNI_FUNCTION(jint, MonitorExit, jobject object) {
   return monitor_exit(t, jni_handle(object)) ? JNI_OK : JNI_ERR;
 }
 
-static bool direct_buffer_new(Thread *t, void *address, jlong capacity, Handle out) {
+bool jni_direct_buffer_new(Thread *t, void *address, jlong capacity, Handle out) {
   if (capacity < 0 || capacity > INT32_MAX)
     return throw_new(t, JDK_ILLEGAL_ARGUMENT_EXCEPTION, "JNI NewDirectByteBuffer passed capacity %ld", capacity);
   Value arguments[] = {{.l = out}, {.j = (intptr_t)address}, {.i = (int32_t)capacity}, {.j = capacity}};
@@ -121,7 +121,7 @@ static bool direct_buffer_new(Thread *t, void *address, jlong capacity, Handle o
 
 JNI_FUNCTION(jobject, NewDirectByteBuffer, void *address, jlong capacity) {
   JNI_ENTER_FOR_JAVA(env);
-  return JNI_MAKE(direct_buffer_new(t, address, capacity, out));
+  return JNI_MAKE(jni_direct_buffer_new(t, address, capacity, out));
 }
 
 static bool is_direct(jobject buffer) {

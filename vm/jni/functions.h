@@ -29,6 +29,8 @@ void jni_install_entries(const JniEntry *first, const JniEntry *end);
 jlong jni_string_utf_length(JNIEnv *env, jstring string);
 jobjectRefType jni_reference_type(Thread *t, jobject object);
 
+MUST_CHECK bool jni_direct_buffer_new(Thread *t, void *address, jlong capacity, Handle out);
+
 // Takes a Java argument of that type off a list.
 jvalue jni_next_argument(BasicType type, va_list *list);
 

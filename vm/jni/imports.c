@@ -23,12 +23,18 @@ jlong jni_refuse(void) {
 #define UNSERVED JVM_EXPORT __attribute__((alias("jni_refuse"))) __typeof__(jni_refuse)
 
 // Only libjava imports these, for natives that are builtins or leaves.
-UNSERVED JVM_CurrentThread, JVM_FillInStackTrace, JVM_GetClassAccessFlags, JVM_GetClassModifiers, JVM_IHashCode,
-    JVM_IsArrayClass, JVM_IsHiddenClass, JVM_IsPrimitiveClass, JVM_IsRecord, JVM_NewArray, JVM_PhantomReferenceRefersTo,
-    JVM_ReferenceClear, JVM_ReferenceGet, JVM_ReferenceRefersTo;
+UNSERVED JVM_CurrentThread, JVM_FillInStackTrace, JVM_GetArrayElement, JVM_GetArrayLength, JVM_GetCallerClass,
+    JVM_GetClassAccessFlags, JVM_GetClassAnnotations, JVM_GetClassDeclaredConstructors, JVM_GetClassDeclaredFields,
+    JVM_GetClassDeclaredMethods, JVM_GetClassInterfaces, JVM_GetClassModifiers, JVM_GetClassSignature,
+    JVM_GetClassTypeAnnotations, JVM_GetDeclaredClasses, JVM_GetDeclaringClass, JVM_GetEnclosingMethodInfo,
+    JVM_GetFieldTypeAnnotations, JVM_GetMethodParameters, JVM_GetMethodTypeAnnotations, JVM_GetNestHost,
+    JVM_GetNestMembers, JVM_GetPermittedSubclasses, JVM_GetRecordComponents, JVM_GetSimpleBinaryName, JVM_IHashCode,
+    JVM_InitClassName, JVM_IsArrayClass, JVM_IsHiddenClass, JVM_IsPrimitiveClass, JVM_IsRecord, JVM_NewArray,
+    JVM_NewMultiArray, JVM_PhantomReferenceRefersTo, JVM_ReferenceClear, JVM_ReferenceGet, JVM_ReferenceRefersTo,
+    JVM_SetArrayElement;
 UNSERVED JVM_CurrentCarrierThread, JVM_EnsureMaterializedForStackWalk_func, JVM_FindScopedValueBindings,
     JVM_RegisterContinuationMethods, JVM_ScopedValueCache, JVM_SetCurrentThread, JVM_SetScopedValueCache,
-    JVM_TakeVirtualThreadListToUnblock, JVM_VirtualThreadDisableSuspend, JVM_VirtualThreadEnd,
+    JVM_SleepNanos, JVM_TakeVirtualThreadListToUnblock, JVM_VirtualThreadDisableSuspend, JVM_VirtualThreadEnd,
     JVM_VirtualThreadHideFrames, JVM_VirtualThreadMount, JVM_VirtualThreadPinnedEvent, JVM_VirtualThreadStart,
     JVM_VirtualThreadUnmount;
 

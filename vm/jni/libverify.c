@@ -3,6 +3,7 @@
 // with JVM_ReleaseUTF.
 #include "vm/jni/entry.h"
 #include "vm/runtime/classes/constant_pool.h"
+#include "vm/runtime/classes/inner_classes.h"
 #include "vm/runtime/loading/jimage.h"
 #include "vm/runtime/loading/loader.h"
 #include "vm/runtime/throw.h"
@@ -109,15 +110,10 @@ static const Method *method_at(JNIEnv *env, jclass class, jint index) { return &
     return answer; \
   }
 
-static jint exception_count(const Method *method) {
-  Bytes list = method_attribute(method, "Exceptions");
-  return list.start ? read_u2(list.start) : 0;
-}
-
 METHOD_QUERY(jint, JVM_GetMethodIxArgsSize, method->argument_slots)
 METHOD_QUERY(jint, JVM_GetMethodIxByteCodeLength, method->bytecode_length)
 METHOD_QUERY(jint, JVM_GetMethodIxExceptionTableLength, method_handler_count(method))
-METHOD_QUERY(jint, JVM_GetMethodIxExceptionsCount, exception_count(method))
+METHOD_QUERY(jint, JVM_GetMethodIxExceptionsCount, attribute_list_length(method_attribute(method, "Exceptions").start))
 METHOD_QUERY(jint, JVM_GetMethodIxLocalsCount, method->max_locals)
 METHOD_QUERY(jint, JVM_GetMethodIxMaxStack, method->max_stack)
 METHOD_QUERY(jint, JVM_GetMethodIxModifiers, method->flags)

@@ -4,7 +4,6 @@
 #include "vm/jni/pins.h"
 #include "vm/runtime/heap/java_string.h"
 #include "vm/runtime/heap/object.h"
-#include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/throw.h"
 
 JNI_FUNCTION(jstring, NewString, const jchar *chars, jsize length) {
@@ -112,9 +111,4 @@ JNI_FUNCTION(void, ReleaseStringCritical, jstring string, const jchar *chars) {
     pins_release(t, value, "ReleaseStringCritical");
   if (string_view(jni_ref(string)).latin1)
     free((void *)chars);
-}
-
-jstring jni_return_symbol(HandleScope *scope, Symbol symbol) {
-  Handle string = handle_new(scope);
-  return jni_result(scope, string_of_symbol(scope->thread, symbol, string), string);
 }

@@ -12,9 +12,8 @@ static bool fill(GcRef array, int64_t start, int64_t end, Slot value) {
   int64_t count = end - start;
   TRY(array_has_range(array, start, count));
   const Class *class = class_of(array);
-  bool holds_references = class->element_type == TYPE_REFERENCE;
-  if (holds_references && value.ref != GC_NULL && !object_is_instance(value.ref, class->component))
-    return false;
+  bool stores_object = class->element_type == TYPE_REFERENCE && value.ref != GC_NULL;
+  TRY(!stores_object || object_is_instance(value.ref, class->component));
   void *first = array_bytes(array) + (start << shift_of(array));
   release_references();
   switch (shift_of(array)) {
@@ -28,7 +27,7 @@ static bool fill(GcRef array, int64_t start, int64_t end, Slot value) {
     for (int64_t i = 0; i < count; i++)
       ((int64_t *)first)[i] = value.j;
   }
-  if (holds_references && value.ref != GC_NULL)
+  if (stores_object)
     gc_write_barrier_range(first, count);
   return true;
 }
@@ -40,8 +39,7 @@ LEAF(fill_all) {
 LEAF(fill_range) { return fill(arguments[0].ref, arguments[1].i, arguments[2].i, arguments[3]); }
 
 static bool copy(GcRef array, int64_t start, int64_t end, Slot *result) {
-  if (!array_has_range(array, start, 0) || end < start)
-    return false;
+  TRY(array_has_range(array, start, 0) && start <= end);
   GcRef copy = leaf_try_new_array(class_of(array), (int32_t)(end - start));
   if (copy != GC_NULL)
     array_move(copy, 0, array, start, (int32_t)((end < gc_array_length(array) ? end : gc_array_length(array)) - start));

@@ -15,9 +15,9 @@ static uint8_t to_upper(uint32_t c) { return is_lower(c) ? c - CASE_BIT : c; }
 #define CHARACTER_LEAF(name, answer) \
   LEAF(name) { \
     uint32_t c = arguments[0].i; \
-    if (c < ASCII_LIMIT) \
-      result->i = answer; \
-    return c < ASCII_LIMIT; \
+    TRY(c < ASCII_LIMIT); \
+    result->i = answer; \
+    return true; \
   }
 
 CHARACTER_LEAF(letter, is_lower(c | CASE_BIT))
@@ -75,8 +75,7 @@ LEAF(matches_ignoring_case) {
                 *b = array_bytes(arguments[2].ref) + arguments[3].i;
   while (i < length && to_lower(a[i]) == to_lower(b[i]))
     i++;
-  if (i < length && (a[i] | b[i]) >= ASCII_LIMIT)
-    return false;
+  TRY(i == length || (a[i] | b[i]) < ASCII_LIMIT);
   result->i = i == length;
   return true;
 }
@@ -90,11 +89,9 @@ LEAVES(latin1, RELEASES(17, 25), "java/lang/StringLatin1",
 // three times, and that runs a stream to skip any invisible marks before the symbol. Most locales have none.
 LEAF(first_visible_char) {
   enum { PER_MILLE_SIGN = 0x2030 };
-  if (!has_text(arguments[1].ref) || text_of_string(arguments[1].ref).length == 0)
-    return false;
+  TRY(has_text(arguments[1].ref) && text_of_string(arguments[1].ref).length != 0);
   uint16_t first = string_view_at(text_of_string(arguments[1].ref), 0);
-  if (first >= ASCII_LIMIT && first != PER_MILLE_SIGN)
-    return false;
+  TRY(first < ASCII_LIMIT || first == PER_MILLE_SIGN);
   result->i = first;
   return true;
 }

@@ -18,8 +18,7 @@ static Digit multiply_add(Digit *to, const Digit *from, int32_t count, Digit fac
 
 // `product` is used if it is long enough, as the JDK does.
 static bool multiply(GcRef x, int32_t x_count, GcRef y, int32_t y_count, GcRef product, Slot *result) {
-  if (!array_has_range(x, 0, x_count) || !array_has_range(y, 0, y_count) || product == x || product == y)
-    return false;
+  TRY(array_has_range(x, 0, x_count) && array_has_range(y, 0, y_count) && product != x && product != y);
   if (!array_has_range(product, x_count, y_count))
     product = leaf_try_new_array(class_of(x), x_count + y_count);
   TRY(product != GC_NULL);

@@ -22,16 +22,13 @@ LEAF(long_to_string) { return to_string(arguments[0].j, result); }
 
 // Takes (String text, int radix), if that is an optional minus and so few decimal digits that they cannot overflow.
 static bool parse(const Slot *arguments, int32_t max_digits, int64_t *out) {
-  if (!has_text(arguments[0].ref) || arguments[1].i != 10)
-    return false;
+  TRY(has_text(arguments[0].ref) && arguments[1].i == 10);
   StringView text = text_of_string(arguments[0].ref);
   bool negative = text.length > 0 && text.bytes[0] == '-';
-  if (!text.latin1 || text.length == negative || text.length - negative > max_digits)
-    return false;
+  TRY(text.latin1 && text.length > negative && text.length - negative <= max_digits);
   int64_t value = 0;
   for (int32_t i = negative; i < text.length; i++) {
-    if (text.bytes[i] < '0' || text.bytes[i] > '9')
-      return false;
+    TRY(text.bytes[i] >= '0' && text.bytes[i] <= '9');
     value = 10 * value + (text.bytes[i] - '0');
   }
   *out = negative ? -value : value;

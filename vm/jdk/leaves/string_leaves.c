@@ -21,8 +21,7 @@ LEAF(hash_code) {
   Handle self = {(GcRef *)&arguments[0].ref};
   int32_t hash = field_get_int(self, JDK_STRING_HASH);
   if (hash == 0 && !field_get_boolean(self, JDK_STRING_HASH_IS_ZERO)) {
-    if (!has_text(arguments[0].ref))
-      return false;
+    TRY(has_text(arguments[0].ref));
     hash = hash_of(text_of_string(arguments[0].ref));
     if (hash == 0)
       field_set_boolean(self, JDK_STRING_HASH_IS_ZERO, true);
@@ -39,16 +38,14 @@ LEAF(equals) {
     result->i = self == other;
     return true;
   }
-  if (!has_text(self) || !has_text(other))
-    return false;
+  TRY(has_text(self) && has_text(other));
   StringView a = text_of_string(self), b = text_of_string(other);
   result->i = a.length == b.length && a.latin1 == b.latin1 && memcmp(a.bytes, b.bytes, size_of(a)) == 0;
   return true;
 }
 
 LEAF(compare_to) {
-  if (!has_text(arguments[0].ref) || !has_text(arguments[1].ref))
-    return false;
+  TRY(has_text(arguments[0].ref) && has_text(arguments[1].ref));
   StringView a = text_of_string(arguments[0].ref), b = text_of_string(arguments[1].ref);
   int32_t common = a.length < b.length ? a.length : b.length, i = 0;
   if (a.latin1 && b.latin1)
@@ -61,29 +58,24 @@ LEAF(compare_to) {
 }
 
 LEAF(char_at) {
-  if (!has_text(arguments[0].ref))
-    return false;
+  TRY(has_text(arguments[0].ref));
   StringView text = text_of_string(arguments[0].ref);
-  if ((uint32_t)arguments[1].i >= (uint32_t)text.length)
-    return false;
+  TRY((uint32_t)arguments[1].i < (uint32_t)text.length);
   result->i = string_view_at(text, arguments[1].i);
   return true;
 }
 
 LEAF(length) {
-  if (!has_text(arguments[0].ref))
-    return false;
+  TRY(has_text(arguments[0].ref));
   result->i = text_of_string(arguments[0].ref).length;
   return true;
 }
 
 LEAF(starts_with) {
-  if (!has_text(arguments[0].ref) || !has_text(arguments[1].ref))
-    return false;
+  TRY(has_text(arguments[0].ref) && has_text(arguments[1].ref));
   StringView text = text_of_string(arguments[0].ref), prefix = text_of_string(arguments[1].ref);
   int32_t start = arguments[2].i;
-  if (text.latin1 != prefix.latin1)
-    return false;
+  TRY(text.latin1 == prefix.latin1);
   result->i = start >= 0 && start <= text.length - prefix.length &&
               memcmp(string_view_slice(text, start, 0).bytes, prefix.bytes, size_of(prefix)) == 0;
   return true;
@@ -91,8 +83,7 @@ LEAF(starts_with) {
 
 // The whole string and the empty string are shared, so they are Java's to return.
 LEAF(substring) {
-  if (!has_text(arguments[0].ref))
-    return false;
+  TRY(has_text(arguments[0].ref));
   StringView text = text_of_string(arguments[0].ref);
   int32_t start = arguments[1].i, end = arguments[2].i;
   return text.latin1 && start >= 0 && start < end && end <= text.length && end - start < text.length &&
@@ -127,8 +118,7 @@ LEAF(index_of_char_before) {
 }
 
 LEAF(last_index_of_char) {
-  if (arguments[0].ref == GC_NULL)
-    return false;
+  TRY(arguments[0].ref != GC_NULL);
   GcRef value = arguments[0].ref;
   int32_t end = arguments[2].i < gc_array_length(value) ? arguments[2].i + 1 : gc_array_length(value);
   bool possible = (uint32_t)arguments[1].i <= UINT8_MAX && end > 0;
@@ -141,16 +131,14 @@ LEAF(index_of_text) {
   GcRef value = arguments[0].ref, sought = arguments[2].ref;
   int32_t from = arguments[4].i, sought_length = arguments[3].i;
   int64_t left = (int64_t)arguments[1].i - from;
-  if (!array_has_range(value, from, left) || !array_has_range(sought, 0, sought_length) || sought_length == 0)
-    return false;
+  TRY(array_has_range(value, from, left) && array_has_range(sought, 0, sought_length) && sought_length != 0);
   result->i = index_in(value, memmem(array_bytes(value) + from, left, array_bytes(sought), sought_length));
   return true;
 }
 
 // replace(byte[] value, char old, char new) gives null if there is nothing to replace.
 LEAF(replace_char) {
-  if (arguments[0].ref == GC_NULL)
-    return false;
+  TRY(arguments[0].ref != GC_NULL);
   StringView text = text_of_array(arguments[0].ref, true);
   int32_t old = arguments[1].i, replacement = arguments[2].i;
   if (old > UINT8_MAX || !memchr(text.bytes, old, text.length)) {

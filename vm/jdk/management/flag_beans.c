@@ -13,17 +13,12 @@ typedef struct {
   const char *alias; // Another option that sets it, or NULL.
 } Flag;
 
-#define FLAG_FLAG(value) \
-  TYPE_BOOLEAN, { .i = (value) }
-#define FLAG_NUMBER(value) \
-  TYPE_LONG, { .j = (int64_t)(value) }
+#define FLAG_FLAG(given) TYPE_BOOLEAN, .value.i = (given)
+#define FLAG_NUMBER(given) TYPE_LONG, .value.j = (int64_t)(given)
 #define FLAG_SIZE FLAG_NUMBER
-#define FLAG_PERCENT(value) \
-  TYPE_DOUBLE, { .d = (value) }
-#define FLAG_TEXT(value) \
-  TYPE_REFERENCE, { .bits = (uintptr_t)(value) }
-#define FLAG_LIST(value) \
-  TYPE_VOID, { 0 }
+#define FLAG_PERCENT(given) TYPE_DOUBLE, .value.d = (given)
+#define FLAG_TEXT(given) TYPE_REFERENCE, .value.bits = (uintptr_t)(given)
+#define FLAG_LIST(given) TYPE_VOID, .value.bits = 0
 
 enum { PREFIX_LENGTH = sizeof "-XX:" - 1 };
 

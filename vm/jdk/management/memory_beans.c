@@ -139,14 +139,6 @@ static bool usage_new(Thread *t, Usage usage, Handle out) {
   return jdk_construct(t, JDK_MEMORY_USAGE_NEW, arguments);
 }
 
-static bool return_usage(Thread *t, Usage usage, Slot *result) {
-  HANDLE_SCOPE(scope, t);
-  Handle object = handle_new(&scope);
-  TRY(usage_new(t, usage, object));
-  result->ref = handle_get(object);
-  return true;
-}
-
 static bool bean_new(Thread *t, Bean bean, Handle out) {
   HANDLE_SCOPE(scope, t);
   Handle name = handle_new(&scope);
@@ -163,10 +155,10 @@ static bool bean_new(Thread *t, Bean bean, Handle out) {
   return jdk_construct(t, from_optional_module ? JDK_EXTENDED_COLLECTOR_NEW : JDK_COLLECTOR_NEW, arguments);
 }
 
-static bool return_beans(Thread *t, BeanSet set, Slot *result) {
+static bool list_beans(Thread *t, BeanSet set, Handle out) {
   HANDLE_SCOPE(scope, t);
-  Handle array = handle_new(&scope), fresh = handle_new(&scope);
-  TRY(jdk_array_new(t, set & ALL_POOLS ? JDK_POOL_BEAN : JDK_MANAGER_BEAN, __builtin_popcount(set), array));
+  Handle fresh = handle_new(&scope);
+  TRY(jdk_array_new(t, set & ALL_POOLS ? JDK_POOL_BEAN : JDK_MANAGER_BEAN, __builtin_popcount(set), out));
   for (int32_t i = 0; set != 0; set &= set - 1, i++) {
     Bean bean = __builtin_ctz(set);
     if (!objects[bean]) {
@@ -175,9 +167,8 @@ static bool return_beans(Thread *t, BeanSet set, Slot *result) {
       if (!atomic_compare_exchange_strong(&objects[bean], &(GcRef *){NULL}, global.slot))
         global_handle_free(global);
     }
-    array_set_reference(array, i, (Handle){objects[bean]});
+    array_set_reference(out, i, (Handle){objects[bean]});
   }
-  result->ref = handle_get(array);
   return true;
 }
 
@@ -218,78 +209,85 @@ bool memory_beans_check_thresholds(Thread *t) {
   return any;
 }
 
-// Java gives a pool its sensor once, before the first limit: set...Sensor(Sensor), set...Threshold0(long old, long
-// new).
-#define THRESHOLD_BUILTINS(kind) \
-  BUILTIN(set_##kind##_sensor) { \
-    kind##_thresholds[bean_of(arguments[0].ref) % POOL_COUNT].sensor = \
-        global_handle_new(GLOBAL_VM, arguments[1].ref).slot; \
-    return true; \
-  } \
-  BUILTIN(set_##kind##_limit) { \
-    kind##_thresholds[bean_of(arguments[0].ref) % POOL_COUNT].limit_bytes = arguments[3].j; \
-    return notifications_wake(t); \
-  }
+// Java gives a pool its sensor once, before the first limit: set...Sensor(Sensor).
+static bool set_sensor(Threshold *thresholds, const Slot *arguments) {
+  thresholds[bean_of(arguments[0].ref) % POOL_COUNT].sensor = global_handle_new(GLOBAL_VM, arguments[1].ref).slot;
+  return true;
+}
 
-THRESHOLD_BUILTINS(usage)
-THRESHOLD_BUILTINS(collection)
+// set...Threshold0(long old, long new)
+static bool set_limit(Thread *t, Threshold *thresholds, const Slot *arguments) {
+  thresholds[bean_of(arguments[0].ref) % POOL_COUNT].limit_bytes = arguments[3].j;
+  return notifications_wake(t);
+}
+
+BUILTIN(set_usage_sensor) { return set_sensor(usage_thresholds, arguments); }
+BUILTIN(set_usage_limit) { return set_limit(t, usage_thresholds, arguments); }
+BUILTIN(set_collection_sensor) { return set_sensor(collection_thresholds, arguments); }
+BUILTIN(set_collection_limit) { return set_limit(t, collection_thresholds, arguments); }
 
 // ---- Natives
 
-// A builtin of a pool or a manager, which is its first argument.
-#define BEAN_BUILTIN(name) \
-  static bool name##_of(Thread *t, Bean bean, Slot *result); \
-  BUILTIN(name) { \
-    Bean bean = bean_of(arguments[0].ref); \
-    return bean < BEAN_COUNT ? name##_of(t, bean, result) \
-                             : throw_new(t, JDK_INTERNAL_ERROR, "Not one of the VM's beans"); \
-  } \
-  static bool name##_of(__attribute__((unused)) Thread *t, Bean bean, __attribute__((unused)) Slot *result)
+static bool check_bean(Thread *t, Bean bean) {
+  return bean < BEAN_COUNT || throw_new(t, JDK_INTERNAL_ERROR, "Not one of the VM's beans");
+}
 
-BUILTIN(all_pools) { return return_beans(t, ALL_POOLS, result); }
-BUILTIN(all_managers) { return return_beans(t, ALL_MANAGERS, result); }
-BEAN_BUILTIN(managed_pools) { return return_beans(t, beans[bean].pools, result); }
+OBJECT_BUILTIN(all_pools) { return list_beans(t, ALL_POOLS, out); }
+OBJECT_BUILTIN(all_managers) { return list_beans(t, ALL_MANAGERS, out); }
 
-BEAN_BUILTIN(pool_managers) {
+OBJECT_BUILTIN(managed_pools) {
+  Bean manager = bean_of(arguments[0].ref);
+  return check_bean(t, manager) && list_beans(t, beans[manager].pools, out);
+}
+
+OBJECT_BUILTIN(pool_managers) {
+  Bean pool = bean_of(arguments[0].ref);
   BeanSet managers = 0;
   for (uint32_t manager = POOL_COUNT; manager < BEAN_COUNT; manager++)
-    managers |= (beans[manager].pools >> bean & 1) << manager;
-  return return_beans(t, managers, result);
+    managers |= (beans[manager].pools >> pool & 1) << manager;
+  return check_bean(t, pool) && list_beans(t, managers, out);
 }
 
 // getMemoryUsage0(boolean heap)
-BUILTIN(total_usage) {
+OBJECT_BUILTIN(total_usage) {
   GcUsage heap = gc_usage();
   int64_t outside = (int64_t)(arena_total_bytes() + code_cache_size_bytes());
   Usage inside = {gc_config()->initial_heap_bytes, heap.used_bytes, heap.committed_bytes, heap.max_bytes};
-  return return_usage(t, arguments[1].i ? inside : (Usage){UNDEFINED, outside, outside, UNDEFINED}, result);
+  return usage_new(t, arguments[1].i ? inside : (Usage){UNDEFINED, outside, outside, UNDEFINED}, out);
 }
 
-BEAN_BUILTIN(pool_usage) { return return_usage(t, current_usage(bean), result); }
-
-BEAN_BUILTIN(peak_usage) {
-  noting_peak(bean, current_usage(bean));
-  return return_usage(t, peaks[bean], result);
+OBJECT_BUILTIN(pool_usage) {
+  Bean pool = bean_of(arguments[0].ref);
+  return check_bean(t, pool) && usage_new(t, current_usage(pool), out);
 }
 
-BEAN_BUILTIN(reset_peak) {
-  peaks[bean] = current_usage(bean);
+OBJECT_BUILTIN(peak_usage) {
+  Bean pool = bean_of(arguments[0].ref);
+  TRY(check_bean(t, pool));
+  noting_peak(pool, current_usage(pool));
+  return usage_new(t, peaks[pool], out);
+}
+
+BUILTIN(reset_peak) {
+  Bean pool = bean_of(arguments[0].ref);
+  TRY(check_bean(t, pool));
+  peaks[pool] = current_usage(pool);
   return true;
 }
 
-BEAN_BUILTIN(collection_usage) {
-  result->ref = GC_NULL;
-  return !(HEAP_POOLS >> bean & 1) || return_usage(t, after_last_collection[bean], result);
+OBJECT_BUILTIN(collection_usage) {
+  Bean pool = bean_of(arguments[0].ref);
+  return HEAP_POOLS >> pool & 1 ? usage_new(t, after_last_collection[pool], out) : check_bean(t, pool);
 }
 
-BEAN_BUILTIN(collection_count) {
-  result->j = gc_statistics().collections[bean == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL];
-  return true;
+BUILTIN(collection_count) {
+  result->j = gc_statistics().collections[memory_beans_scope(arguments[0].ref)];
+  return check_bean(t, bean_of(arguments[0].ref));
 }
 
-BEAN_BUILTIN(collection_millis) {
-  result->j = gc_statistics().pause_nanos[bean == YOUNG_COLLECTOR ? GC_YOUNG : GC_FULL] / NANOS_PER_MILLI;
-  return true;
+BUILTIN(collection_millis) {
+  result->j = gc_statistics().pause_nanos[memory_beans_scope(arguments[0].ref)] / NANOS_PER_MILLI;
+  return check_bean(t, bean_of(arguments[0].ref));
 }
 
 // getLastGcInfo0(collector, int extraCount, Object[] extras, char[] types, MemoryUsage[] before, MemoryUsage[] after)

@@ -97,8 +97,7 @@ typedef struct {
 typedef struct {
   GcObjectVisitor visitor;
   HandleScope *scope;
-  Snapshot *snapshots;
-  int32_t count;
+  LIST_OF(Snapshot) snapshots;
   uint32_t max_depth;
   bool with_monitors, with_synchronizers;
 } Dump;
@@ -147,29 +146,24 @@ static Snapshot take_snapshot(const Dump *dump, Thread *thread) {
 static void note_synchronizer(GcObjectVisitor *visitor, GcRef object) {
   Dump *dump = (Dump *)visitor;
   GcRef owner = deadlock_synchronizer_owner(object);
-  for (int32_t i = 0; owner != GC_NULL && i < dump->count; i++)
-    if (dump->snapshots[i].thread.slot && handle_get(dump->snapshots[i].thread) == owner)
-      LIST_ADD(&dump->snapshots[i].synchronizers, handle_of(dump->scope, object));
+  for (uint32_t i = 0; owner != GC_NULL && i < dump->snapshots.count; i++) {
+    Snapshot *snapshot = &dump->snapshots.items[i];
+    if (snapshot->thread.slot && handle_get(snapshot->thread) == owner)
+      LIST_ADD(&snapshot->synchronizers, handle_of(dump->scope, object));
+  }
 }
 
 // Null `ids` means all threads.
 static void take_snapshots(Dump *dump, Handle ids) {
   threads_stop(dump->scope->thread);
   if (handle_is_null(ids)) {
-    for (const Thread *each = threads_first(); each; each = each->next)
-      dump->count += thread_is_listed(each);
+    for (Thread *each = threads_first(); each; each = each->next)
+      if (thread_is_listed(each))
+        LIST_ADD(&dump->snapshots, take_snapshot(dump, each));
   } else {
-    dump->count = gc_array_length(handle_get(ids));
-  }
-  dump->snapshots = memory_allocate(dump->count, sizeof *dump->snapshots);
-  Thread *next = threads_first();
-  for (int32_t i = 0; i < dump->count; i++) {
-    while (handle_is_null(ids) && !thread_is_listed(next))
-      next = next->next;
-    Thread *thread = handle_is_null(ids) ? next : find_thread(longs(handle_get(ids))[i]);
-    if (thread) {
-      dump->snapshots[i] = take_snapshot(dump, thread);
-      next = thread->next;
+    for (int32_t i = 0; i < gc_array_length(handle_get(ids)); i++) {
+      Thread *thread = find_thread(longs(handle_get(ids))[i]);
+      LIST_ADD(&dump->snapshots, thread ? take_snapshot(dump, thread) : (Snapshot){0});
     }
   }
   if (dump->with_synchronizers)
@@ -204,16 +198,17 @@ static bool dump_threads(Thread *t, Dump dump, Handle ids, Handle infos) {
   dump.visitor.visit = note_synchronizer;
   dump.scope = &scope;
   take_snapshots(&dump, ids);
-  bool succeeded = !handle_is_null(infos) || jdk_array_new(t, JDK_THREAD_INFO, dump.count, infos);
-  for (int32_t i = 0; i < dump.count; i++) {
-    Snapshot *snapshot = &dump.snapshots[i];
+  int32_t count = (int32_t)dump.snapshots.count;
+  bool succeeded = !handle_is_null(infos) || jdk_array_new(t, JDK_THREAD_INFO, count, infos);
+  for (int32_t i = 0; i < count; i++) {
+    Snapshot *snapshot = &dump.snapshots.items[i];
     succeeded = succeeded && (!snapshot->thread.slot || thread_info_store(t, snapshot, infos, i));
     free(snapshot->trace.points);
     free(snapshot->monitors.items);
     free(snapshot->monitor_depths);
     free(snapshot->synchronizers.items);
   }
-  free(dump.snapshots);
+  free(dump.snapshots.items);
   return succeeded;
 }
 
@@ -235,7 +230,7 @@ OBJECT_BUILTIN(dump_infos) {
 
 // ---- Deadlocks
 
-static bool find_deadlocks(Thread *t, bool monitors_only, Slot *result) {
+static bool find_deadlocks(Thread *t, bool monitors_only, Handle out) {
   HANDLE_SCOPE(scope, t);
   HandleList deadlocked = {0};
   threads_stop(t);
@@ -243,15 +238,13 @@ static bool find_deadlocks(Thread *t, bool monitors_only, Slot *result) {
     if (thread_is_listed(each) && deadlock_includes(each, monitors_only))
       LIST_ADD(&deadlocked, handle_of(&scope, each->object));
   threads_resume(t);
-  Handle array = handle_new(&scope);
-  bool succeeded = deadlocked.count == 0 || array_of_handles(t, JDK_THREAD, deadlocked, array);
+  bool succeeded = deadlocked.count == 0 || array_of_handles(t, JDK_THREAD, deadlocked, out);
   free(deadlocked.items);
-  result->ref = handle_get(array);
   return succeeded;
 }
 
-BUILTIN(find_monitor_deadlocks) { return find_deadlocks(t, true, result); }
-BUILTIN(find_all_deadlocks) { return find_deadlocks(t, false, result); }
+OBJECT_BUILTIN(find_monitor_deadlocks) { return find_deadlocks(t, true, out); }
+OBJECT_BUILTIN(find_all_deadlocks) { return find_deadlocks(t, false, out); }
 
 // Measuring costs nothing, so it stays on; Java keeps track of whether the program wants it.
 BUILTINS(threads, "sun/management/ThreadImpl", {"getThreadTotalCpuTime0", NULL, total_time_of_one},

@@ -33,8 +33,6 @@ JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv *env, jobjectArray element
 JVM_EXPORT jobject JVM_CallStackWalk(JNIEnv *env, jobject stream, jlong mode, jint skip, jint count, jint start,
                                      jobjectArray frames) {
   JNI_ENTER(env);
-  Handle result = handle_new(&scope);
   FrameBatch batch = {jni_handle(frames), start, start + count};
-  return jni_result(
-      &scope, stack_walk(t, jni_handle(stream), t->stack, mode, skip, stack_walk_note_member, batch, result), result);
+  return JNI_MAKE(stack_walk(t, jni_handle(stream), t->stack, mode, skip, stack_walk_note_member, batch, out));
 }

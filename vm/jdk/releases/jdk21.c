@@ -49,6 +49,7 @@ JVM_EXPORT jobject JVM_GetStackTrace(JNIEnv *env, jobject thread) {
 BUILTIN(sleep_nanos) { return thread_sleep(t, deadline_after_nanos(arguments[0].j)); }
 
 BUILTINS_IN(sleep, RELEASES(21, 21), "java/lang/Thread", {"sleep0", NULL, sleep_nanos});
+BUILTINS_IN(renamed_sleep, SINCE(25), "java/lang/Thread", {"sleepNanos0", NULL, sleep_nanos});
 
 // Each virtual thread calls these two, which do nothing unless a recording asks.
 LEAF(starts_unseen) { return !vm_events_wants_virtual(true); }

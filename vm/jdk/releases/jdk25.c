@@ -5,20 +5,12 @@
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/reflection.h"
-#include "vm/runtime/library/stack_trace.h"
-#include "vm/runtime/threads/park.h"
-#include "vm/runtime/throw.h"
 #include "vm/virtual_threads/continuation.h"
 
 JVM_EXPORT jboolean JVM_IsStaticallyLinked(void) { return false; }
 JVM_EXPORT jboolean JVM_AOTEndRecording(void) { return false; }
 JVM_EXPORT jint JVM_GetCDSConfigStatus(void) { return 0; }
 JVM_EXPORT jboolean JVM_NeedsClassInitBarrierForCDS(void) { return false; }
-
-JVM_EXPORT void JVM_SleepNanos(JNIEnv *env, jclass, jlong nanos) {
-  JNI_ENTER(env);
-  jni_leave_pending(thread_sleep(t, deadline_after_nanos(nanos)));
-}
 
 // ---- StackWalker, whose frames are all ClassFrameInfos
 
@@ -62,33 +54,12 @@ BUILTINS_IN(walker, SINCE(25), "java/lang/StackStreamFactory$AbstractStackWalker
             {"callStackWalk", NULL, call_stack_walk},
             {"fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", fetch_frames});
 
-// NULL if the constructor of the frame has not run.
-static Method *method_of_frame(Handle info) {
-  GcRef member = field_get_reference(info, JDK_FRAME_INFO_MEMBER_NAME);
-  return member == GC_NULL ? NULL : (Method *)field_get_long((Handle){&member}, JDK_RESOLVED_METHOD_TARGET);
-}
-
 JVM_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv *env, jobject frame) {
   JNI_ENTER(env);
   Handle info = jni_handle(frame);
-  const Method *method = method_of_frame(info);
-  if (!method) {
-    throw_null_pointer(t);
-    return;
-  }
-  jni_leave_pending(field_set_symbol(t, info, JDK_FRAME_INFO_NAME, method_name(method)) &&
+  const Method *method;
+  jni_leave_pending(stack_walk_method_of(t, info, &method) &&
+                    field_set_symbol(t, info, JDK_FRAME_INFO_NAME, method_name(method)) &&
                     (field_get_reference(info, JDK_FRAME_INFO_TYPE) != GC_NULL ||
                      field_set_symbol(t, info, JDK_FRAME_INFO_TYPE, method_descriptor(method))));
 }
-
-// initStackTraceElement(StackTraceElement element, StackFrameInfo frame)
-BUILTIN(fill_element) {
-  Handle info = builtin_handle(&arguments[1]);
-  const Method *method = method_of_frame(info);
-  if (!method)
-    return throw_null_pointer(t);
-  TracePoint point = trace_point_at(method, field_get_int(info, JDK_FRAME_INFO_BCI));
-  return stack_trace_element_fill(t, builtin_handle(arguments), point);
-}
-
-BUILTINS_IN(element, SINCE(25), "java/lang/StackTraceElement", {"initStackTraceElement", NULL, fill_element});

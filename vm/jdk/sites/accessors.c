@@ -7,11 +7,12 @@
 //   Object invoke(Object receiver, Object[] arguments) {
 //     Object[] checked = prepare(receiver, arguments);
 //     if (checked == null) return theirs().invoke(receiver, arguments);
-//     try { return linkToStatic(checked, target, invoker); } catch (Throwable e) { throw new
-//     InvocationTargetException(e); }
+//     try { return linkToStatic(checked, target, invoker); }
+//     catch (Throwable e) { throw new InvocationTargetException(e); }
 //   }
-//   static Object call(Object[] checked, MemberName target) { return linkToVirtual(checked[0], (int) checked[1],
-//   target); }
+//   static Object call(Object[] checked, MemberName target) {
+//     return linkToVirtual(checked[0], (int) checked[1], target);
+//   }
 #include "vm/jdk/sites/accessors.h"
 
 #include "vm/base/options.h"
@@ -25,8 +26,6 @@
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/library/reflection.h"
-
-#include <stdio.h>
 
 #define CLASS_NAME "java/lang/invoke/MemberName$$Accessor"
 #define OBJECT "Ljava/lang/Object;"
@@ -195,7 +194,7 @@ static bool define_invoker(Thread *t, const char *shape, Method **out) {
     if (i == 0 && *shape == 'n')
       emit(&w, OP_DUP);
     if (type != TYPE_REFERENCE)
-      emit_unbox(&w, descriptor_class_name(symbol_of(box_descriptor(type))), type);
+      emit_unbox(&w, box_class(type), type);
     end = type == TYPE_REFERENCE ? stpcpy(end, OBJECT) : mempcpy(end, &shape[i], 1);
   }
   stpcpy(stpcpy(end, MEMBER_NAME ")"), shape[last] == 'L' ? OBJECT : &shape[last]);
@@ -208,10 +207,7 @@ static bool define_invoker(Thread *t, const char *shape, Method **out) {
     emit(&w, OP_ACONST_NULL);
   emit(&w, OP_ARETURN);
   writer_end_method(&w, ACC_STATIC, symbol_of("call"), symbol_of(INVOKER_TYPE), 2 * last + 4);
-  Class *class;
-  TRY(writer_define(t, &w, jdk_loaded_class(JDK_MEMBER_NAME)->file, &class));
-  *out = &class->methods[0];
-  return true;
+  return writer_define(t, &w, jdk_loaded_class(JDK_MEMBER_NAME)->file, out);
 }
 
 static bool name_method(Thread *t, Handle accessor, Part part, Method *method) {
@@ -346,10 +342,8 @@ static bool define_accessor(Thread *t, const char *name, Method **out) {
   for (size_t i = 0; i < accessor_builtin_class.count; i++)
     writer_end_method(&w, ACC_PUBLIC | ACC_NATIVE, symbol_of(accessor_builtin_methods[i].name),
                       symbol_of(accessor_builtin_methods[i].descriptor), 0);
-  Class *host, *class;
-  TRY(jdk_class(t, JDK_MEMBER_NAME, &host) && writer_define(t, &w, host->file, &class));
-  *out = &class->methods[0];
-  return true;
+  Class *host;
+  return jdk_class(t, JDK_MEMBER_NAME, &host) && writer_define(t, &w, host->file, out);
 }
 
 static bool install(Thread *t, Handle member, JdkField field, bool overriding) {

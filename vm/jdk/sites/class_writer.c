@@ -3,6 +3,7 @@
 #include "vm/jdk/sites/class_writer.h"
 
 #include "vm/classfile/descriptor.h"
+#include "vm/runtime/library/boxing.h"
 #include "vm/runtime/loading/loader.h"
 
 #include <stdio.h>
@@ -96,7 +97,7 @@ void writer_end_method(ClassWriter *w, uint16_t flags, Symbol name, Symbol descr
   w->code.data.size_bytes = w->handlers.data.size_bytes = w->handlers.count = 0;
 }
 
-bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out) {
+bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Method **out) {
   Section *file = &w->code; // It is free now.
   put_u4(file, 0xcafebabe);
   put_u4(file, JAVA_17);
@@ -108,8 +109,10 @@ bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out) {
   put_section(file, &w->fields);
   put_section(file, &w->methods);
   put_u2(file, 0);
-  return loader_define_hidden(t, host, (Bytes){file->data.bytes, file->data.size_bytes}, out) &&
-         class_initialize(t, *out);
+  Class *class;
+  TRY(loader_define_hidden(t, host, (Bytes){file->data.bytes, file->data.size_bytes}, &class));
+  *out = &class->methods[0];
+  return class_initialize(t, class);
 }
 
 // ---- Instructions
@@ -174,29 +177,24 @@ void emit_call(ClassWriter *w, Opcode opcode, const char *class, const char *nam
   emit_member(w, opcode, CONSTANT_METHODREF, writer_class(w, symbol_of(class)), symbol_of(name), symbol_of(descriptor));
 }
 
-const char *box_descriptor(BasicType type) {
-  static const char descriptors[][22] = {"Ljava/lang/Boolean;", "Ljava/lang/Character;", "Ljava/lang/Float;",
-                                         "Ljava/lang/Double;",  "Ljava/lang/Byte;",      "Ljava/lang/Short;",
-                                         "Ljava/lang/Integer;", "Ljava/lang/Long;"};
-  return descriptors[type - TYPE_BOOLEAN];
-}
-
 void emit_box_call(ClassWriter *w, BasicType type, const char *name, int count, const char *result) {
   char descriptor[32], letters[] = {type_letter(type), type_letter(type)};
   snprintf(descriptor, sizeof descriptor, "(%.*s)%s", count, letters, result);
-  ConstantIndex box = writer_class(w, descriptor_class_name(symbol_of(box_descriptor(type))));
+  ConstantIndex box = writer_class(w, jdk_class_name(box_class(type)));
   emit_member(w, OP_INVOKESTATIC, CONSTANT_METHODREF, box, symbol_of(name), symbol_of(descriptor));
 }
 
 void emit_box(ClassWriter *w, BasicType type) {
-  if (type != TYPE_REFERENCE)
-    emit_box_call(w, type, "valueOf", 1, box_descriptor(type));
+  if (type == TYPE_REFERENCE)
+    return;
+  AUTO_FREE char *box = memory_format("L%.*s;", SYMBOL_ARGS(jdk_class_name(box_class(type))));
+  emit_box_call(w, type, "valueOf", 1, box);
 }
 
-void emit_unbox(ClassWriter *w, Symbol holder, BasicType type) {
+void emit_unbox(ClassWriter *w, JdkClass holder, BasicType type) {
   char name[16], descriptor[] = {'(', ')', type_letter(type), '\0'};
   snprintf(name, sizeof name, "%sValue", type_keyword(type));
-  ConstantIndex class = writer_class(w, holder);
+  ConstantIndex class = writer_class(w, jdk_class_name(holder));
   emit_with_u2(w, OP_CHECKCAST, class);
   emit_member(w, OP_INVOKEVIRTUAL, CONSTANT_METHODREF, class, symbol_of(name), symbol_of(descriptor));
 }

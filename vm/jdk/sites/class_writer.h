@@ -32,15 +32,14 @@ void writer_add_field(ClassWriter *w, uint16_t flags, Symbol name, Symbol descri
 // The only locals are the parameters. A native method has no instructions.
 void writer_end_method(ClassWriter *w, uint16_t flags, Symbol name, Symbol descriptor, uint16_t max_stack);
 
-// Defines and initializes the class, as a nestmate of `host`.
-MUST_CHECK bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Class **out);
+// Defines and initializes the class, as a nestmate of `host`, and gives its first method.
+MUST_CHECK bool writer_define(Thread *t, ClassWriter *w, ClassFile *host, Method **out);
 
 void emit(ClassWriter *w, Opcode opcode);
 void emit_with_u2(ClassWriter *w, Opcode opcode, uint16_t operand);
 void emit_string(ClassWriter *w, Symbol text);
-void emit_return(ClassWriter *w, BasicType type);
-
 void emit_int(ClassWriter *w, int32_t value);
+void emit_return(ClassWriter *w, BasicType type);
 
 // A branch forward, which lands where `emit_target` is called.
 typedef struct {
@@ -69,7 +68,4 @@ void emit_box_call(ClassWriter *w, BasicType type, const char *name, int count, 
 void emit_box(ClassWriter *w, BasicType type);
 
 // Casts to `holder`, a box or Number, and takes its value as `type`.
-void emit_unbox(ClassWriter *w, Symbol holder, BasicType type);
-
-// The descriptor of the box of a primitive type.
-const char *box_descriptor(BasicType type);
+void emit_unbox(ClassWriter *w, JdkClass holder, BasicType type);

@@ -107,17 +107,11 @@ LEAVES(concat, RELEASES(17, 25), CLASS_NAME, {"join", NULL, join_latin1});
 
 // ---- Linking
 
-static const char *descriptor_of(char letter) {
-  switch (letter) {
-  case 'I': return "I";
-  case 'J': return "J";
-  case 'C': return "C";
-  case 'Z': return "Z";
-  case 'F': return "F";
-  case 'D': return "D";
-  case TEXT: return STRING;
-  default: return "Ljava/lang/Object;";
-  }
+// Writes the descriptor of a letter, and returns the end.
+static char *add_descriptor(char *end, char letter) {
+  if (letter == 'L')
+    return stpcpy(end, "Ljava/lang/Object;");
+  return letter == TEXT ? stpcpy(end, STRING) : mempcpy(end, &letter, 1);
 }
 
 static bool define_shape(Thread *t, const char *shape, Method **out) {
@@ -137,8 +131,8 @@ static bool define_shape(Thread *t, const char *shape, Method **out) {
       emit_call(&w, OP_INVOKESTATIC, "java/lang/StringConcatHelper", "stringOf", "(Ljava/lang/Object;)" STRING);
     else if (*letter == 'F' || *letter == 'D')
       emit_box_call(&w, type_of_descriptor(*letter), "toString", 1, STRING);
-    concat_end = stpcpy(concat_end, descriptor_of(*letter));
-    join_end = stpcpy(join_end, strchr("LFD", *letter) ? STRING : descriptor_of(*letter));
+    concat_end = add_descriptor(concat_end, *letter);
+    join_end = add_descriptor(join_end, strchr("LFD", *letter) ? TEXT : *letter);
   }
   stpcpy(concat_end, STRING ")" STRING);
   stpcpy(join_end, ")" STRING);
@@ -146,10 +140,7 @@ static bool define_shape(Thread *t, const char *shape, Method **out) {
   emit(&w, OP_ARETURN);
   writer_end_method(&w, ACC_STATIC, symbol_of("concat"), symbol_of(concat), 1 + plan_slot);
   writer_end_method(&w, ACC_STATIC | ACC_NATIVE, symbol_of("join"), symbol_of(join_type), 0);
-  Class *class;
-  TRY(writer_define(t, &w, &jdk_loaded_class(JDK_STRING)->first_file, &class));
-  *out = &class->methods[0];
-  return true;
+  return writer_define(t, &w, &jdk_loaded_class(JDK_STRING)->first_file, out);
 }
 
 // javac passes further constants only for text that holds one of the marks; such sites are left to the JDK.

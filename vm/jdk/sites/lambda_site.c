@@ -151,14 +151,9 @@ static void emit_widening(ClassWriter *w, BasicType from, BasicType to) {
 
 // Returns the primitive type that it leaves on the stack.
 static BasicType emit_unboxing(ClassWriter *w, const Class *from, BasicType wanted) {
-  BasicType type = unboxed(from);
-  Symbol holder = from->name;
-  if (type == TYPE_REFERENCE) {
-    type = wanted;
-    bool is_number = type != TYPE_BOOLEAN && type != TYPE_CHAR;
-    holder = descriptor_class_name(symbol_of(is_number ? "Ljava/lang/Number;" : box_descriptor(type)));
-  }
-  emit_unbox(w, holder, type);
+  bool is_box = unboxed(from) != TYPE_REFERENCE;
+  BasicType type = is_box ? unboxed(from) : wanted;
+  emit_unbox(w, is_box || type == TYPE_BOOLEAN || type == TYPE_CHAR ? box_class(type) : JDK_NUMBER, type);
   return type;
 }
 
@@ -277,7 +272,7 @@ static bool is_serializable(const Class *class) { return class_is_subtype(class,
 
 static bool define(Thread *t, const Lambda *lambda, CallSite *out) {
   static _Atomic uint32_t lambda_count;
-  Class *caller = lambda->site->caller, *class;
+  const Class *caller = lambda->site->caller;
   AUTO_FREE char *name = jdk_release.numbers_lambdas
                              ? memory_format("%.*s$$Lambda$%u", SYMBOL_ARGS(caller->name), ++lambda_count)
                              : memory_format("%.*s$$Lambda", SYMBOL_ARGS(caller->name));
@@ -289,7 +284,9 @@ static bool define(Thread *t, const Lambda *lambda, CallSite *out) {
   write_interface_method(&w, lambda);
   if (lambda->serializable)
     write_serialization(&w, lambda);
-  TRY(writer_define(t, &w, lambda->site->file, &class));
+  Method *constructor;
+  TRY(writer_define(t, &w, lambda->site->file, &constructor));
+  Class *class = constructor->holder;
   if (lambda->factory.count > 0) {
     out->invoker = class_declared_method(class, symbol_of(UNLISTED_METHOD_NAME), lambda->site->descriptor);
     return true;

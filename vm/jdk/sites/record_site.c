@@ -153,9 +153,7 @@ bool record_site_link(Thread *t, const Site *site, CallSite *out) {
     CLASS_WRITER(w, name);
     methods[i].emit(&w, &record);
     writer_end_method(&w, ACC_STATIC, site->name, site->descriptor, 4);
-    Class *class;
-    TRY(writer_define(t, &w, site->file, &class));
-    out->invoker = &class->methods[0];
+    return writer_define(t, &w, site->file, &out->invoker);
   }
   return true;
 }

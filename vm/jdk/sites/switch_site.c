@@ -62,7 +62,7 @@ static void emit_text_label(ClassWriter *w, uint16_t position, const Class *enum
 static void emit_number_label(ClassWriter *w, uint16_t position, JdkClass box, BasicType type, int32_t number) {
   Branch other = emit_is_a(w, jdk_class_name(box));
   emit(w, OP_ALOAD_0);
-  emit_unbox(w, jdk_class_name(box), type);
+  emit_unbox(w, box, type);
   emit_int(w, number);
   emit_answer(w, position, OP_IF_ICMPNE);
   emit_target(w, other);
@@ -137,10 +137,7 @@ static bool link_switch(Thread *t, const Site *site, bool of_enum, CallSite *out
   emit_with_u2(&w, OP_SIPUSH, count);
   emit(&w, OP_IRETURN);
   writer_end_method(&w, ACC_STATIC, symbol_of("typeSwitch"), site->descriptor, 2);
-  Class *class;
-  TRY(writer_define(t, &w, site->file, &class));
-  out->invoker = &class->methods[0];
-  return true;
+  return writer_define(t, &w, site->file, &out->invoker);
 }
 
 bool type_switch_site_link(Thread *t, const Site *site, CallSite *out) { return link_switch(t, site, false, out); }

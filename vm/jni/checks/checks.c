@@ -75,8 +75,6 @@ void jni_checks_cross(Thread *t, jobject result) {
 
 // ---- Calls
 
-enum { MAX_ARGUMENTS = 256 };
-
 // Puts the arguments in `taken`: from `list`, or if there is none from `given`.
 static void check_call(JNIEnv *env, const char *function, jobject target, jmethodID id, va_list *list,
                        const jvalue *given, jvalue *taken) {
@@ -92,7 +90,7 @@ static void check_call(JNIEnv *env, const char *function, jobject target, jmetho
 #define NO_CLASS(X)
 #define A_CLASS(X) X(jclass, class)
 #define FINISH_CALL(Name, CLASS, finish, list, given, end) \
-  jvalue taken[MAX_ARGUMENTS]; \
+  jvalue taken[MAX_ARGUMENT_SLOTS]; \
   check_call(env, __func__, target, id, list, given, taken); \
   end; \
   CLASS(CHECK_ARGUMENT) \
