@@ -30,7 +30,7 @@ int backup_take(const char *path) {
     return BACKUP_NO_FILE;
   if (!S_ISREG(status.st_mode))
     return BACKUP_NOT_REGULAR;
-  const char *name = child_temporary_recording();
+  AUTO_FREE char *name = memory_format("%s/backup", child_temporary_folder());
   int file = open(path, O_RDONLY | O_CLOEXEC), backup = open(name, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (unlink(name) != 0 || !copy(file, backup))
     err(EXIT_TROUBLE, "cannot keep a copy of %s until the program has started (TMPDIR chooses the place)",
@@ -39,12 +39,14 @@ int backup_take(const char *path) {
   return backup;
 }
 
+bool backup_write(int from, const char *path) {
+  int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  return copy(from, file) && close(file) == 0;
+}
+
 void backup_restore(int backup, const char *path) {
   if (backup == BACKUP_NO_FILE)
     unlink(path);
-  if (backup < 0)
-    return;
-  int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (!copy(backup, file) || close(file) != 0)
+  else if (backup != BACKUP_NOT_REGULAR && !backup_write(backup, path))
     warn("cannot put back what %s held", text_safe(path).chars);
 }

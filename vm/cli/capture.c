@@ -15,21 +15,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// Opens `file` again, at its start.
-static FILE *reopen(int file) {
-  FILE *stream = lseek(file, 0, SEEK_SET) == 0 ? fdopen(fcntl(file, F_DUPFD_CLOEXEC, STANDARD_STREAMS), "r") : NULL;
-  if (stream == NULL)
-    err(EXIT_TROUBLE, "cannot read the program's output");
-  return stream;
-}
-
 int capture_new_file(void) {
-  char *path;
-  int file = asprintf(&path, "%s.XXXXXX", child_temporary_recording()) < 0 ? -1 : mkostemp(path, O_CLOEXEC);
+  AUTO_FREE char *path = memory_format("%s/XXXXXX", child_temporary_folder());
+  int file = mkostemp(path, O_CLOEXEC);
   if (file < 0)
     err(EXIT_TROUBLE, "cannot make a file for the program's output");
   unlink(path);
-  free(path);
   return file;
 }
 
@@ -88,8 +79,10 @@ void capture_close(const Capture *capture) {
 }
 
 void capture_print(int file, uint64_t first, uint64_t count, const char *label, FILE *out) {
-  FILE *in = reopen(file);
-  char *line = NULL;
+  FILE *in = lseek(file, 0, SEEK_SET) == 0 ? fdopen(fcntl(file, F_DUPFD_CLOEXEC, STANDARD_STREAMS), "r") : NULL;
+  if (in == NULL)
+    err(EXIT_TROUBLE, "cannot read the program's output");
+  AUTO_FREE char *line = NULL;
   size_t capacity = 0;
   for (uint64_t number = 1; number < first + count && getline(&line, &capacity, in) > 0; number++) {
     line[strcspn(line, "\n")] = '\0';
@@ -97,6 +90,5 @@ void capture_print(int file, uint64_t first, uint64_t count, const char *label, 
     if (number >= first)
       fprintf(out, "%s%s%s\n", label, tabs > 0 ? "    " : "", text_safe(line + tabs).chars);
   }
-  free(line);
   fclose(in);
 }

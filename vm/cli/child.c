@@ -2,7 +2,6 @@
 // and waits for them and for SIGCHLD in one loop, so Ctrl-C ends the program and leaves the parent to report on it.
 #include "vm/cli/child.h"
 
-#include "vm/cli/command.h"
 #include "vm/cli/jvms.h"
 
 #include <dirent.h>
@@ -19,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char temporary_folder[PATH_MAX], temporary_file[PATH_MAX + sizeof "/run.jfr"];
+static char temporary_folder[PATH_MAX];
 
 // A signal handler may call it, and so it does without opendir.
 static void empty_temporary(void) {
@@ -52,70 +51,68 @@ static void remove_temporary_at_end(void) {
   }
 }
 
-const char *child_temporary_recording(void) {
-  if (temporary_file[0] == '\0') {
+const char *child_temporary_folder(void) {
+  if (temporary_folder[0] == '\0') {
     const char *parent = getenv("TMPDIR");
     parent = parent != NULL && parent[0] != '\0' ? parent : P_tmpdir;
     AUTO_FREE char *pattern = memory_format("%s/tenure-XXXXXX", parent);
     if (mkdtemp(pattern) == NULL || realpath(pattern, temporary_folder) == NULL) // A command may change its folder.
       err(EXIT_TROUBLE, "cannot make a folder in %s (TMPDIR chooses another place)", parent);
-    snprintf(temporary_file, sizeof temporary_file, "%s/run.jfr", temporary_folder);
     remove_temporary_at_end();
   }
-  return temporary_file;
-}
-
-const char *child_temporary_folder(void) {
-  child_temporary_recording();
   return temporary_folder;
 }
 
-static size_t count_words(char *const *words) {
-  size_t count = 0;
-  while (words[count] != NULL)
-    count++;
-  return count;
+// Returns the file to record in, or a command's folder. An earlier run's recording must not pass for this one's.
+static const char *clear_destination(const CommandLine *line) {
+  static char temporary_file[PATH_MAX + sizeof "/run.jfr"];
+  if (line->is_command) {
+    child_temporary_folder();
+    empty_temporary();
+    return temporary_folder;
+  }
+  const char *path = line->values[OPTION_RECORDING];
+  if (path == NULL) {
+    snprintf(temporary_file, sizeof temporary_file, "%s/run.jfr", child_temporary_folder());
+    path = temporary_file;
+  }
+  if (truncate(path, 0) != 0 && errno != ENOENT)
+    err(EXIT_TROUBLE, "cannot write %s", path);
+  return path;
 }
 
 // The path is quoted, since it may have a comma, and its % signs are doubled, since %p would be the process id.
-static char *record_option(const Child *child) {
-  static char option[2 * PATH_MAX + 256];
-  const char *given = child->is_command ? temporary_folder : child->recording_path;
-  char path[2 * PATH_MAX], *end = path, quote = strchr(given, '"') != NULL ? '\'' : '"';
-  for (const char *at = given; *at != '\0' && end < path + sizeof path - 2; at++) {
-    *end++ = *at;
-    if (*at == '%')
-      *end++ = '%';
-  }
-  *end = '\0';
-  snprintf(option, sizeof option, "-XX:StartFlightRecording=filename=%c%s%s%c%s", quote, path,
-           child->is_command ? "/%p.jfr" : "", quote, child->recording_settings);
-  return option;
+static void add_record_option(Words *arguments, const Child *child, const char *destination) {
+  AUTO_FREE char *path = NULL;
+  FILE *out = memory_stream(&path, &(size_t){0});
+  for (const char *at = destination; *at != '\0'; at++)
+    fprintf(out, *at == '%' ? "%%%c" : "%c", *at);
+  fclose(out);
+  char quote = strchr(path, '"') != NULL ? '\'' : '"';
+  words_add(arguments, "-XX:StartFlightRecording=filename=%c%s%s%c%s", quote, path,
+            child->line->is_command ? "/%p.jfr" : "", quote, child->recording_settings);
 }
 
 // Returns only on failure.
-static void become(const Child *child) {
-  size_t options = count_words(child->options), program = count_words(child->program);
-  char **arguments = calloc(2 + options + program + 1, sizeof *arguments);
-  if (arguments != NULL) {
-    arguments[0] = program_invocation_name;
-    arguments[1] = record_option(child);
-    memcpy(arguments + 2, child->options, options * sizeof *arguments);
-    for (int stream = 0; child->streams != NULL && stream < STANDARD_STREAMS; stream++)
-      dup2(child->streams[stream], stream);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (child->is_command) {
-      jvms_redirect(arguments + 1);
-      execvp(child->program[0], child->program);
-      free(arguments);
-      return;
-    }
-    memcpy(arguments + 2 + options, child->program, program * sizeof *arguments);
-    char self[PATH_MAX]; // By its real path, so that `ps` shows its name.
-    if (realpath("/proc/self/exe", self) != NULL)
-      execv(self, arguments);
+static void become(const Child *child, const char *destination) {
+  const CommandLine *line = child->line;
+  if (line->prints_data)
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+  for (int stream = 0; child->streams != NULL && stream < STANDARD_STREAMS; stream++)
+    dup2(child->streams[stream], stream);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  Words arguments = {0};
+  words_add(&arguments, "%s", program_invocation_name);
+  add_record_option(&arguments, child, destination);
+  words_add_all(&arguments, child->options);
+  char self[PATH_MAX]; // By its real path, so that `ps` shows its name.
+  if (line->is_command) {
+    jvms_redirect(arguments.items + 1);
+    execvp(line->program[0], line->program);
+  } else if (realpath("/proc/self/exe", self) != NULL) {
+    words_add_all(&arguments, line->program);
+    execv(self, arguments.items);
   }
-  free(arguments);
 }
 
 static void set_alarm(uint64_t seconds) { alarm(seconds < UINT_MAX ? (unsigned)seconds : UINT_MAX); }
@@ -157,20 +154,15 @@ ChildEnd child_run(const Child *child) {
   }
   signal(SIGCHLD, SIG_DFL); // If it were ignored, there would be no status to wait for.
   sigprocmask(SIG_BLOCK, &signals, &before);
-  if (child->is_command) {
-    child_temporary_folder();
-    empty_temporary();
+  const char *destination = clear_destination(child->line);
+  if (child->line->is_command)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-  } else if (truncate(child->recording_path, 0) != 0 &&
-             errno != ENOENT) { // An earlier run's must not pass for this one's.
-    err(EXIT_TROUBLE, "cannot write %s", child->recording_path);
-  }
   fflush(NULL);
 
   pid_t pid = fork();
   if (pid == 0) {
     sigprocmask(SIG_SETMASK, &before, NULL);
-    become(child);
+    become(child, destination);
     warn("cannot start the program");
     _exit(EXIT_TROUBLE);
   }
@@ -181,6 +173,7 @@ ChildEnd child_run(const Child *child) {
   sigprocmask(SIG_SETMASK, &before, NULL);
 
   struct stat recording;
-  end.recorded = stat(child->recording_path, &recording) == 0 && recording.st_size > 0;
+  if (!child->line->is_command && stat(destination, &recording) == 0 && recording.st_size > 0)
+    end.recording = destination;
   return end;
 }

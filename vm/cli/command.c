@@ -26,6 +26,26 @@ static const struct {
 #undef COMMAND_OPTION
 };
 
+void words_add(Words *words, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  LIST_ADD(words, memory_format_list(format, arguments));
+  va_end(arguments);
+  LIST_ADD(words, NULL);
+  words->count--;
+}
+
+void words_add_all(Words *words, char *const *more) {
+  for (; *more != NULL; more++)
+    words_add(words, "%s", *more);
+}
+
+void words_free(Words *words) {
+  for (uint32_t i = 0; i < words->count; i++)
+    free(words->items[i]);
+  free(words->items);
+}
+
 static bool takes(const Command *command, CommandOption option) { return (command->options >> option & 1) != 0; }
 
 bool command_asks_for_help(const char *word) {
@@ -98,7 +118,7 @@ int command_run(const Command *command, char **arguments) {
     errx(EXIT_TROUBLE, "%s needs a %s, as in `tenure %s %s`", command->name, command->operand, command->name,
          command->example);
   line.is_command = line.program != arguments && jvms_is_command(*line.program);
-  mistakes_check_outputs(&line);
+  line.prints_data = mistakes_check_outputs(&line);
   return command->run(&line);
 }
 

@@ -9,6 +9,13 @@
 // The exit status when a subcommand could not do its job, as opposed to 1 when it found what it looks for.
 enum { EXIT_TROUBLE = 2 };
 
+// Texts that the list owns. Once it has any, NULL follows the last, and is not counted.
+typedef LIST_OF(char *) Words;
+
+__attribute__((format(printf, 2, 3))) void words_add(Words *words, const char *format, ...);
+void words_add_all(Words *words, char *const *more); // `more` is NULL-terminated.
+void words_free(Words *words);
+
 typedef enum {
 #define COMMAND_OPTION(NAME, ...) OPTION_##NAME,
 #include "vm/cli/command_options.def"
@@ -26,6 +33,7 @@ typedef struct {
   const char *values[OPTION_COUNT]; // NULL for an option not given; "" for one that was and takes no value.
   char **program;                   // The rest of the line: not empty, NULL-terminated.
   bool is_command;                  // `program` is a command for the system, which may start any number of JVMs.
+  bool prints_data;                 // An option has taken the standard output, which is to hold nothing else.
 } CommandLine;
 
 typedef struct {

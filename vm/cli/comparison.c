@@ -20,6 +20,8 @@
 // The search for the most alike tries about so many pairs in all, and at least so many for each line.
 enum { MOST_TRIES = 20000000, FEWEST_CANDIDATES = 16 };
 
+static const uint64_t EMPTY_HASH = UINT64_MAX; // From 0, leading zeros would leave no trace.
+
 typedef struct {
   uint64_t hash;
   uint32_t size_bytes;
@@ -42,8 +44,11 @@ typedef struct {
   LIST_OF(Line) lines; // Likewise.
 } Output;
 
-#define FOR_EACH_LINE(line, output) \
-  for (Line * (line) = (output)->lines.items; (line) != (output)->lines.items + (output)->lines.count; (line)++)
+static Line *end_of(const Output *output) {
+  return output->lines.items ? output->lines.items + output->lines.count : NULL;
+}
+
+#define FOR_EACH_LINE(line, output) for (Line * (line) = (output)->lines.items; (line) != end_of(output); (line)++)
 
 struct Comparison {
   Output expected;
@@ -78,15 +83,10 @@ static void split_into_lines(Output *output) {
   }
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash + value + 1) * 0x9E3779B97F4A7C15;
-  return hash ^ hash >> 32;
-}
-
 static uint64_t hash_of(const char *start, const char *end) {
-  uint64_t hash = 0;
+  uint64_t hash = EMPTY_HASH;
   while (start < end)
-    hash = mix(hash, (uint8_t)*start++);
+    hash = hash_mix(hash, (uint8_t)*start++);
   return hash;
 }
 
@@ -136,9 +136,9 @@ static void split_into_words(Line *line) {
 
 static uint64_t shape_of(Line *line) {
   split_into_words(line);
-  uint64_t shape = 0;
+  uint64_t shape = EMPTY_HASH;
   for (uint32_t i = 0; i < line->words.count; i++)
-    shape = mix(shape, line->words.items[i].has_digit ? 0 : line->words.items[i].hash);
+    shape = hash_mix(shape, line->words.items[i].has_digit ? 0 : line->words.items[i].hash);
   return shape;
 }
 
@@ -188,9 +188,9 @@ static uint32_t distance(Line *expected, Line *actual, bool excuse) {
 static bool is_single(const Line *line) { return !line->left_out && line->partner == NULL; }
 
 static Line *next_single(const Output *output, Line *from) {
-  while (from != output->lines.items + output->lines.count && !is_single(from))
+  while (from != end_of(output) && !is_single(from))
     from++;
-  return from != output->lines.items + output->lines.count ? from : NULL;
+  return from != end_of(output) ? from : NULL;
 }
 
 static void pair(Line *expected, Line *actual) { expected->partner = actual, actual->partner = expected; }

@@ -5,9 +5,7 @@
 // until that shows nothing new, and whatever differs among those runs is not compared again.
 #include "vm/cli/judge.h"
 
-#include "profiler/views/view.h"
 #include "vm/cli/mistakes.h"
-#include "vm/cli/schedule.h"
 
 #include <err.h>
 #include <inttypes.h>
@@ -25,44 +23,34 @@ static void show_progress(const char *text) {
     fprintf(stderr, "\r\033[K%s", text);
 }
 
-static void offer_file(Schedule *options, const char *option, int *file) {
+static void offer_file(Words *options, const char *option, int *file) {
   if (*file != 0)
     close(*file);
   *file = capture_new_file();
-  schedule_add(options, "-XX:%s=/proc/%d/fd/%d", option, getpid(), *file);
+  words_add(options, "-XX:%s=/proc/%d/fd/%d", option, getpid(), *file);
 }
 
 Capture judge_run(Judge *judge, char *const *options, const char *progress) {
-  Schedule all = {0};
+  Words all = {0};
   offer_file(&all, "ErrorFile", &judge->fatal_report);
   offer_file(&all, "StressStackFile", &judge->first_stack);
-  while (*options != NULL)
-    schedule_add(&all, "%s", *options++);
-  bool only_data = view_is_standard_output(judge->line->values[OPTION_JSON]);
-  Child child = {
-      .options = all.items,
-      .program = judge->line->program,
-      .is_command = judge->line->is_command,
-      .recording_path = child_temporary_recording(),
-      .recording_settings = "",
-      .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
-      .duration_seconds = judge->duration_seconds,
-      .timeout_seconds = judge->timeout_seconds,
-  };
+  words_add_all(&all, options);
+  Child child = {judge->line, all.items, .recording_settings = "", .duration_seconds = judge->duration_seconds,
+                 .timeout_seconds = judge->timeout_seconds};
   Capture capture = {.streams = {-1, -1, -1}};
   show_progress(progress);
   if (judge->duration_seconds != 0)
     capture.end = child_run(&child);
   else
     capture = capture_run(child);
-  if (child.is_command) {
+  if (judge->line->is_command) {
     jvms_free(&judge->jvms);
     judge->jvms = jvms_collect(child_temporary_folder());
     if (capture.end.timed_out)
       jvms_kill(&judge->jvms);
   }
   show_progress("");
-  schedule_free(&all);
+  words_free(&all);
   judge->interrupted |= capture.end.interrupted;
   return capture;
 }
@@ -88,7 +76,7 @@ Models judge_load_recordings(const Judge *judge, const Capture *capture) {
   bool is_first = judge->comparisons[OUTPUT] == NULL, is_command = judge->line->is_command;
   if (is_first && is_command && !jvms_are_complete(&judge->jvms))
     exit(EXIT_TROUBLE);
-  char *own[] = {capture->end.recorded ? (char *)child_temporary_recording() : NULL, NULL};
+  char *own[] = {(char *)capture->end.recording, NULL};
   for (char **path = is_command ? judge->jvms.recordings.items : own; *path != NULL; path++) {
     Model *model = model_load(*path);
     if (model != NULL && !model->never_started)
@@ -209,4 +197,10 @@ Text judge_explain(const Judge *judge, const Capture *capture, Judgement judgeme
   capture_print(judge->undisturbed.streams[judgement.problem], expected, expected != 0, "  undisturbed: ", out);
   capture_print(capture->streams[judgement.problem], actual, actual != 0, "  this run:    ", out);
   return text_format("%s differs at line %" PRIu64, STREAM_NAMES[judgement.problem], actual != 0 ? actual : expected);
+}
+
+void judge_free(Judge *judge) {
+  for (Problem stream = OUTPUT; stream <= ERRORS && judge->comparisons[stream] != NULL; stream++)
+    comparison_free(judge->comparisons[stream]);
+  jvms_free(&judge->jvms);
 }

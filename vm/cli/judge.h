@@ -52,3 +52,5 @@ Judgement judge_fairly(Judge *judge, const Capture *capture);
 
 // Prints the evidence, and returns the problem in words. No run has been made since, if the VM died.
 Text judge_explain(const Judge *judge, const Capture *capture, Judgement judgement, FILE *out);
+
+void judge_free(Judge *judge);

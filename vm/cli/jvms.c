@@ -4,7 +4,7 @@
 
 #include "profiler/text.h"
 #include "vm/base/clock.h"
-#include "vm/cli/command.h"
+#include "vm/cli/backup.h"
 #include "vm/cli/launch.h"
 
 #include <dirent.h>
@@ -12,7 +12,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -144,32 +143,22 @@ void jvms_kill(const Jvms *jvms) {
     kill(jvms->running.items[i], SIGKILL);
 }
 
-static bool copy_file(const char *from, const char *to) {
-  int in = open(from, O_RDONLY | O_CLOEXEC), out = open(to, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  ssize_t copied = in >= 0 && out >= 0 ? 1 : -1;
-  while (copied > 0)
-    copied = sendfile(out, in, NULL, INT32_MAX);
-  if (copied < 0)
-    warn("cannot write %s", text_safe(to).chars);
-  close(in);
-  close(out);
-  return copied == 0;
-}
-
 bool jvms_keep_recordings(const Jvms *jvms, const char *path) {
   const char *extension = strrchr(basename(path), '.');
   bool kept = true;
   for (char **each = jvms->recordings.items; *each && kept; each++) {
     AUTO_FREE char *name =
         memory_format("%.*s-%s", (int)(extension ? (size_t)(extension - path) : strlen(path)), path, basename(*each));
-    kept = copy_file(*each, name);
+    int file = open(*each, O_RDONLY | O_CLOEXEC);
+    kept = backup_write(file, name);
+    if (!kept)
+      warn("cannot write %s", text_safe(name).chars);
+    close(file);
   }
   return kept;
 }
 
 void jvms_free(Jvms *jvms) {
-  for (uint32_t i = 0; i < jvms->recordings.count; i++)
-    free(jvms->recordings.items[i]);
-  free(jvms->recordings.items);
+  words_free(&jvms->recordings);
   free(jvms->running.items);
 }

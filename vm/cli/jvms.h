@@ -1,10 +1,8 @@
 // Any command as the program: a script or a build, with every JVM that it starts running on Tenure.
 #pragma once
 
-#include "gc/base/list.h"
+#include "vm/cli/command.h"
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <sys/types.h>
 
 // Whether the first word after `--` is a command, and not the start of a `java` command line.
@@ -16,7 +14,7 @@ void jvms_redirect(char *const *options);
 
 // The JVMs of the command that ran last.
 typedef struct {
-  LIST_OF(char *) recordings; // Of those that have ended, in the order of their starts. NULL follows the last.
+  Words recordings; // Of those that have ended, in the order of their starts. It has its NULL even if empty.
   LIST_OF(pid_t) running;
 } Jvms;
 

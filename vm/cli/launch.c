@@ -3,6 +3,7 @@
 // folder of the libjvm.so to use. The JDK installs no header for libjli; the types below are those of its jli_util.h.
 #include "vm/cli/launch.h"
 
+#include "gc/base/memory.h"
 #include "vm/base/java_home.h"
 #include "vm/base/version.h"
 #include "vm/cli/vm_choice.h"
@@ -11,6 +12,7 @@
 #include <dlfcn.h>
 #include <err.h>
 #include <langinfo.h>
+#include <libgen.h>
 #include <limits.h>
 #include <locale.h>
 #include <stdbool.h>
@@ -24,16 +26,6 @@ typedef struct {
   size_t size, capacity;
 } JliList;
 
-typedef struct {
-  JliList *(*list_new)(size_t capacity);
-  void (*list_add)(JliList *list, char *element);
-  void (*start_arguments)(jboolean has_java_arguments, jboolean disable_argument_files);
-  jboolean (*add_from_environment)(JliList *list, const char *variable);
-  JliList *(*expand_argument)(const char *argument, jboolean expand_source_option); // NULL if it stands as it is.
-  JliLaunch *launch;
-  void *library;
-} Jli;
-
 static void *jli_function(void *library, const char *name) {
   void *function = library == NULL ? NULL : dlsym(library, name);
   if (function == NULL)
@@ -41,37 +33,15 @@ static void *jli_function(void *library, const char *name) {
   return function;
 }
 
-static Jli jli_load(const char *java_home) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/lib/libjli.so", java_home);
-  void *library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
-  return (Jli){
-      .list_new = jli_function(library, "JLI_List_new"),
-      .list_add = jli_function(library, "JLI_List_add"),
-      .start_arguments = jli_function(library, "JLI_InitArgProcessing"),
-      .add_from_environment = jli_function(library, "JLI_AddArgsFromEnvVar"),
-      .expand_argument = jli_function(library, "JLI_PreprocessArg"),
-      .launch = jli_function(library, "JLI_Launch"),
-      .library = library,
-  };
-}
-
 // The command is PREFIX/bin/tenure and the VM is in PREFIX/lib/tenure, in the build folder as when installed.
-static char *vm_option(void) {
-  static char option[PATH_MAX + sizeof "-XXaltjvm=/lib/tenure"];
-  char prefix[PATH_MAX];
-  ssize_t length = readlink("/proc/self/exe", prefix, sizeof prefix - 1);
-  if (length < 0)
+const char *launch_vm_folder(void) {
+  static char folder[PATH_MAX + sizeof "/lib/tenure"];
+  char self[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
     err(EXIT_FAILURE, "cannot find its own location in /proc/self/exe");
-  prefix[length] = '\0';
-  char *slash;
-  for (int level = 0; level < 2 && (slash = strrchr(prefix, '/')) != NULL; level++)
-    *slash = '\0';
-  snprintf(option, sizeof option, "-XXaltjvm=%s/lib/tenure", prefix);
-  return option;
+  snprintf(folder, sizeof folder, "%s/lib/tenure", dirname(dirname(self)));
+  return folder;
 }
-
-const char *launch_vm_folder(void) { return strchr(vm_option(), '=') + 1; }
 
 static bool is_ascii(const char *text) {
   while (text != NULL && *text != '\0' && isascii(*text))
@@ -90,6 +60,30 @@ static void choose_locale(char *const *arguments) {
     setenv("LC_ALL", "C.UTF-8", true);
 }
 
+// Returns the arguments for JLI_Launch, ending with NULL: the command's name, -XXaltjvm, and then the user's.
+static JliList *expand_arguments(void *jli, char **arguments) {
+  JliList *(*list_new)(size_t capacity) = jli_function(jli, "JLI_List_new");
+  void (*list_add)(JliList *, char *element) = jli_function(jli, "JLI_List_add");
+  void (*start)(jboolean has_java_arguments, jboolean no_argument_files) = jli_function(jli, "JLI_InitArgProcessing");
+  jboolean (*add_variable)(JliList *, const char *name) = jli_function(jli, "JLI_AddArgsFromEnvVar");
+  JliList *(*expand)(const char *argument, jboolean expand_source_option) = jli_function(jli, "JLI_PreprocessArg");
+
+  JliList *list = list_new(16);
+  list_add(list, arguments[0]);
+  list_add(list, memory_format("-XXaltjvm=%s", launch_vm_folder()));
+  start(JNI_FALSE, JNI_FALSE);
+  add_variable(list, "JDK_JAVA_OPTIONS");
+  for (char **argument = arguments + 1; *argument != NULL; argument++) {
+    JliList *expansion = expand(*argument, JNI_TRUE);
+    if (expansion == NULL)
+      list_add(list, *argument);
+    for (size_t i = 0; expansion != NULL && i < expansion->size; i++)
+      list_add(list, expansion->elements[i]);
+  }
+  list_add(list, NULL);
+  return list;
+}
+
 static bool launched;
 
 // LeakSanitizer asks this. It cannot see into the Java heap, where the only pointers to much native memory are.
@@ -100,24 +94,12 @@ int launch_java(char **arguments) {
   const char *java_home = java_home_find();
   if (java_home == NULL)
     return EXIT_FAILURE;
-  Jli jli = jli_load(java_home);
-
-  JliList *list = jli.list_new(16);
-  jli.list_add(list, arguments[0]);
-  jli.list_add(list, vm_option());
-  size_t own_count = list->size;
-  jli.start_arguments(JNI_FALSE, JNI_FALSE);
-  jli.add_from_environment(list, "JDK_JAVA_OPTIONS");
-  for (char **argument = arguments + 1; *argument != NULL; argument++) {
-    JliList *expansion = jli.expand_argument(*argument, JNI_TRUE);
-    if (expansion == NULL)
-      jli.list_add(list, *argument);
-    for (size_t i = 0; expansion != NULL && i < expansion->size; i++)
-      jli.list_add(list, expansion->elements[i]);
-  }
-  jli.list_add(list, NULL);
-  int count = vm_choice_drop(jli.library, (int)list->size - 1, list->elements);
-  choose_locale(list->elements + own_count);
-  return jli.launch(count, list->elements, 0, NULL, 0, NULL, TENURE_VERSION, "0.0", "tenure", "tenure", JNI_FALSE,
-                    JNI_TRUE, JNI_FALSE, 0);
+  AUTO_FREE char *path = memory_format("%s/lib/libjli.so", java_home);
+  void *jli = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
+  JliList *list = expand_arguments(jli, arguments);
+  int count = vm_choice_drop(jli, (int)list->size - 1, list->elements);
+  choose_locale(list->elements + 2); // The user's.
+  JliLaunch *launch = jli_function(jli, "JLI_Launch");
+  return launch(count, list->elements, 0, NULL, 0, NULL, TENURE_VERSION, "0.0", "tenure", "tenure", JNI_FALSE, JNI_TRUE,
+                JNI_FALSE, 0);
 }

@@ -42,8 +42,9 @@ static void check_output(CommandOption option, const char *path) {
          text_safe(path).chars);
 }
 
-void mistakes_check_outputs(const CommandLine *line) {
+bool mistakes_check_outputs(const CommandLine *line) {
   static const CommandOption outputs[] = {OPTION_JSON, OPTION_HTML, OPTION_FOLDED, OPTION_RECORDING};
+  bool prints_data = false;
   for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
     const char *path = line->values[outputs[i]];
     if (path == NULL)
@@ -56,7 +57,10 @@ void mistakes_check_outputs(const CommandLine *line) {
       check_output(outputs[i], path);
     else if (outputs[i] == OPTION_RECORDING)
       errx(EXIT_TROUBLE, "a recording cannot go to the standard output; give --recording the name of a file");
+    else
+      prints_data = true;
   }
+  return prints_data;
 }
 
 static Text advice(char *const *program) {

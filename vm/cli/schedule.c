@@ -13,48 +13,39 @@ enum { SERVER_ALLOCATIONS = 500, SERVER_PAUSE_PERCENT = 25 };
 
 static uint64_t draw_below(uint64_t *state, uint64_t limit) { return gc_random(state) % limit; }
 
-void schedule_add(Schedule *schedule, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  LIST_ADD(schedule, memory_format_list(format, arguments));
-  va_end(arguments);
-  LIST_ADD(schedule, NULL);
-  schedule->count--;
-}
-
-static Schedule draw(uint64_t *state, uint64_t young_interval, bool with_counts) {
+static Words draw(uint64_t *state, uint64_t young_interval, bool with_counts) {
   static const uint32_t one_copy_in[] = {2, 5, 20, 100};
-  Schedule schedule = {0};
-  schedule_add(&schedule, "-XX:+ScavengeALot");
-  schedule_add(&schedule, "-XX:ScavengeALotInterval=%" PRIu64, young_interval);
-  schedule_add(&schedule, "-XX:+FullGCALot");
-  schedule_add(&schedule, "-XX:FullGCALotInterval=%" PRIu64, young_interval * (4 + draw_below(state, 12)));
+  Words schedule = {0};
+  words_add(&schedule, "-XX:+ScavengeALot");
+  words_add(&schedule, "-XX:ScavengeALotInterval=%" PRIu64, young_interval);
+  words_add(&schedule, "-XX:+FullGCALot");
+  words_add(&schedule, "-XX:FullGCALotInterval=%" PRIu64, young_interval * (4 + draw_below(state, 12)));
   for (const char *const *kind = (const char *[]){"Promotion", "Evacuation", NULL}; *kind != NULL; kind++) {
-    schedule_add(&schedule, "-XX:+%sFailureALot", *kind);
+    words_add(&schedule, "-XX:+%sFailureALot", *kind);
     if (with_counts)
-      schedule_add(&schedule, "-XX:%sFailureALotCount=%u", *kind,
-                   one_copy_in[draw_below(state, sizeof one_copy_in / sizeof *one_copy_in)]);
-    schedule_add(&schedule, "-XX:%sFailureALotInterval=%" PRIu64, *kind, 1 + draw_below(state, 3));
+      words_add(&schedule, "-XX:%sFailureALotCount=%u", *kind,
+                one_copy_in[draw_below(state, sizeof one_copy_in / sizeof *one_copy_in)]);
+    words_add(&schedule, "-XX:%sFailureALotInterval=%" PRIu64, *kind, 1 + draw_below(state, 3));
   }
-  schedule_add(&schedule, "-XX:+VerifyBeforeGC");
-  schedule_add(&schedule, "-XX:+VerifyAfterGC");
+  words_add(&schedule, "-XX:+VerifyBeforeGC");
+  words_add(&schedule, "-XX:+VerifyAfterGC");
   return schedule;
 }
 
-Schedule schedule_draw(uint64_t seed, uint64_t allocations) {
+Words schedule_draw(uint64_t seed, uint64_t allocations) {
   uint64_t state = gc_random(&(uint64_t){seed});
-  Schedule schedule = draw(&state, 1 + allocations / (12 << draw_below(&state, 3)), true);
-  schedule_add(&schedule, "-XX:StressSeed=%" PRIu64, seed);
+  Words schedule = draw(&state, 1 + allocations / (12 << draw_below(&state, 3)), true);
+  words_add(&schedule, "-XX:StressSeed=%" PRIu64, seed);
   return schedule;
 }
 
-Schedule schedule_draw_for_server(uint64_t seed) {
-  Schedule schedule = draw(&seed, SERVER_ALLOCATIONS + draw_below(&seed, SERVER_ALLOCATIONS), false);
-  schedule_add(&schedule, "-XX:StressPausePercent=%d", SERVER_PAUSE_PERCENT);
+Words schedule_draw_for_server(uint64_t seed) {
+  Words schedule = draw(&seed, SERVER_ALLOCATIONS + draw_below(&seed, SERVER_ALLOCATIONS), false);
+  words_add(&schedule, "-XX:StressPausePercent=%d", SERVER_PAUSE_PERCENT);
   return schedule;
 }
 
-static void select_steps(Schedule *schedule, const char *kind, const Selection *selection) {
+static void select_steps(Words *schedule, const char *kind, const Selection *selection) {
   if (selection->prefix == SELECT_ALL)
     return;
   AUTO_FREE char *numbers = NULL;
@@ -64,16 +55,10 @@ static void select_steps(Schedule *schedule, const char *kind, const Selection *
   for (uint32_t i = selection->later.count; i-- > 0;)
     fprintf(out, ",%" PRIu64, selection->later.items[i]);
   fclose(out);
-  schedule_add(schedule, "-XX:Stress%s=%s", kind, numbers[0] != '\0' ? numbers + 1 : "0");
+  words_add(schedule, "-XX:Stress%s=%s", kind, numbers[0] != '\0' ? numbers + 1 : "0");
 }
 
-void schedule_select(Schedule *schedule, const Selection *collections, const Selection *failures) {
+void schedule_select(Words *schedule, const Selection *collections, const Selection *failures) {
   select_steps(schedule, "Collections", collections);
   select_steps(schedule, "Failures", failures);
-}
-
-void schedule_free(Schedule *schedule) {
-  for (uint32_t i = 0; i < schedule->count; i++)
-    free(schedule->items[i]);
-  free(schedule->items);
 }

@@ -14,36 +14,26 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-// Where the standard output is to hold only data, the program's goes to standard error.
 static ChildEnd record(const ViewOptions *view, const CommandLine *line) {
-  Text filter = text_format("-XX:ExactTypeProfilesOf=%s", view->filter != NULL ? view->filter : "");
-  Text why = text_format("-XX:LeakChainsOf=%s", view->leaks->why != NULL ? view->leaks->why : "");
-  char *options[6] = {"-XX:+HaltOnSecondSignal"}, **next = options + 1;
+  Words options = {0};
+  words_add(&options, "-XX:+HaltOnSecondSignal");
   if (view->kind != VIEW_LEAKS)
-    *next++ = "-XX:+ExactTypeProfiles";
+    words_add(&options, "-XX:+ExactTypeProfiles");
   if (view->filter != NULL)
-    *next++ = filter.chars;
+    words_add(&options, "-XX:ExactTypeProfilesOf=%s", view->filter);
   if (view->leaks->why != NULL)
-    *next++ = why.chars;
+    words_add(&options, "-XX:LeakChainsOf=%s", view->leaks->why);
   if (view->leaks->show_keys)
-    *next = "-XX:+RecordLeakKeys";
-  bool only_data = view_is_standard_output(view->json_path) || view_is_standard_output(view->html_path) ||
-                   view_is_standard_output(view->folded_path);
+    words_add(&options, "-XX:+RecordLeakKeys");
   // Only the text of `leaks` has no use for a profile.
   bool is_brief = view->kind == VIEW_LEAKS && view->json_path == NULL && view->html_path == NULL &&
                   line->values[OPTION_RECORDING] == NULL;
-  return child_run(&(Child){
-      .options = options,
-      .program = line->program,
-      .is_command = line->is_command,
-      .recording_path = view->paths[0],
-      .recording_settings = view->kind == VIEW_TYPES ? ""
-                            : is_brief               ? ",path-to-gc-roots=true"
-                                                     : ",settings=profile,path-to-gc-roots=true",
-      .streams = only_data ? (int[]){STDIN_FILENO, STDERR_FILENO, STDERR_FILENO} : NULL,
-  });
+  const char *settings = is_brief ? ",path-to-gc-roots=true" : ",settings=profile,path-to-gc-roots=true";
+  ChildEnd end =
+      child_run(&(Child){line, options.items, .recording_settings = view->kind == VIEW_TYPES ? "" : settings});
+  words_free(&options);
+  return end;
 }
 
 static int judge(const ViewOptions *view, ViewResult result, const CommandLine *line) {
@@ -61,13 +51,12 @@ static int judge(const ViewOptions *view, ViewResult result, const CommandLine *
 // A program's own failure decides the exit status before the view's result does.
 static int show_program(ViewOptions view, const CommandLine *line) {
   const char *kept = line->values[OPTION_RECORDING];
-  view.paths = (char *[]){(char *)(kept != NULL ? kept : child_temporary_recording()), NULL};
-  view.follows_program = true;
   int earlier = kept != NULL ? backup_take(kept) : BACKUP_NO_FILE;
   ChildEnd end = record(&view, line);
   if (end.signal != 0)
     warnx("the program died (%s), so its recording lacks what is gathered at the end", strsignal(end.signal));
-  ViewResult result = end.recorded ? view_show(&view) : VIEW_NEVER_STARTED;
+  view.paths = (char *[]){(char *)end.recording, NULL};
+  ViewResult result = end.recording != NULL ? view_show(&view) : VIEW_NEVER_STARTED;
   if (kept != NULL && result == VIEW_NEVER_STARTED)
     backup_restore(earlier, kept);
   int status = judge(&view, result, line);
@@ -78,8 +67,6 @@ static int show_command(ViewOptions view, const CommandLine *line) {
   const char *kept = line->values[OPTION_RECORDING];
   if (view.folded_path != NULL)
     errx(EXIT_TROUBLE, "--folded is for one JVM; keep a command's with --recording, and give it one of those");
-  view.paths = (char *[]){(char *)child_temporary_recording(), NULL};
-  view.follows_program = true;
   ChildEnd end = record(&view, line);
   Jvms jvms = jvms_collect(child_temporary_folder());
   bool is_whole = jvms_are_complete(&jvms), is_kept = kept == NULL || jvms_keep_recordings(&jvms, kept);
@@ -116,7 +103,8 @@ static LeakOptions leak_options(const CommandLine *line) {
   LeakOptions leaks = {.gate.min_bytes = command_size(line, OPTION_MIN_SIZE),
                        .why = line->values[OPTION_WHY],
                        .show_keys = line->values[OPTION_SHOW_KEYS] != NULL};
-  for (const GivenOption *given = line->given.items; given < line->given.items + line->given.count; given++) {
+  for (uint32_t i = 0; i < line->given.count; i++) {
+    const GivenOption *given = &line->given.items[i];
     const char *problem = given->option == OPTION_IGNORE_FILE ? leak_gate_add_file(&leaks.gate, given->value) : NULL;
     if (problem != NULL)
       errx(EXIT_TROUBLE, "cannot read %s: %s", text_safe(given->value).chars, problem);
@@ -128,6 +116,7 @@ static LeakOptions leak_options(const CommandLine *line) {
 
 static int show(ViewKind kind, const CommandLine *line) {
   LeakOptions leaks = leak_options(line);
+  bool is_file = !line->is_command && (command_is_recording(line->program[0]) || is_dump(line->program[0]));
   ViewOptions view = {
       .kind = kind,
       .json_path = line->values[OPTION_JSON],
@@ -135,8 +124,8 @@ static int show(ViewKind kind, const CommandLine *line) {
       .folded_path = line->values[OPTION_FOLDED],
       .filter = line->values[OPTION_FILTER],
       .leaks = &leaks,
+      .follows_program = !is_file,
   };
-  bool is_file = !line->is_command && (command_is_recording(line->program[0]) || is_dump(line->program[0]));
   int status = is_file            ? show_files(view, line)
                : line->is_command ? show_command(view, line)
                                   : show_program(view, line);

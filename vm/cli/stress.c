@@ -28,13 +28,12 @@ typedef struct {
   uint64_t shrinking_seconds;
 } Stress;
 
-static uint64_t current_seed(const Stress *stress) { return stress->report.first_seed + stress->report.runs; }
-
-static Schedule draw_schedule(const Stress *stress, uint64_t allocations) {
-  Schedule schedule = stress->judge.duration_seconds != 0 ? schedule_draw_for_server(current_seed(stress))
-                                                          : schedule_draw(current_seed(stress), allocations);
-  schedule_add(&schedule, "-XX:+CheckJNICalls");
-  schedule_add(&schedule, "-XX:+FatalJNIWarnings");
+static Words draw_schedule(const Stress *stress, uint64_t allocations) {
+  uint64_t seed = stress_report_seed(&stress->report);
+  Words schedule =
+      stress->judge.duration_seconds != 0 ? schedule_draw_for_server(seed) : schedule_draw(seed, allocations);
+  words_add(&schedule, "-XX:+CheckJNICalls");
+  words_add(&schedule, "-XX:+FatalJNIWarnings");
   return schedule;
 }
 
@@ -64,8 +63,8 @@ typedef struct {
   char stack[8192]; // At the first step of the last trial that went wrong.
 } Search;
 
-static Schedule selected_schedule(const Search *search) {
-  Schedule schedule = draw_schedule(search->stress, search->allocations);
+static Words selected_schedule(const Search *search) {
+  Words schedule = draw_schedule(search->stress, search->allocations);
   schedule_select(&schedule, &search->shrinking.collections, &search->shrinking.failures);
   return schedule;
 }
@@ -78,8 +77,9 @@ static Trial try_selection(Shrinking *shrinking) {
       stress->shrinking_seconds >= SHRINKING_TIMEOUTS * judge->timeout_seconds)
     return TRIAL_NOT_MADE;
   time_t start = time(NULL);
-  Schedule schedule = selected_schedule(search);
-  Text progress = text_format("Shrinking seed %" PRIu64 ": trial %u", current_seed(stress), ++search->trials);
+  Words schedule = selected_schedule(search);
+  Text progress =
+      text_format("Shrinking seed %" PRIu64 ": trial %u", stress_report_seed(&stress->report), ++search->trials);
   Capture capture = judge_run(judge, schedule.items, progress.chars);
   bool wrong = !judge->interrupted && judge_compare(judge, &capture).problem == search->problem;
   if (wrong) {
@@ -88,7 +88,7 @@ static Trial try_selection(Shrinking *shrinking) {
     search->stack[last_newline ? last_newline - search->stack : 0] = '\0';
   }
   capture_close(&capture);
-  schedule_free(&schedule);
+  words_free(&schedule);
   stress->shrinking_seconds += time(NULL) - start;
   return judge->interrupted ? TRIAL_NOT_MADE : wrong ? TRIAL_WRONG : TRIAL_SOUND;
 }
@@ -97,13 +97,12 @@ static void shrink_schedule(Stress *stress, uint64_t allocations, Problem proble
   Search search = {.shrinking.try = try_selection, .stress = stress, .allocations = allocations, .problem = problem};
   const Selection *collections = &search.shrinking.collections, *failures = &search.shrinking.failures;
   bool is_fewest = shrink(&search.shrinking);
-  Schedule schedule = selected_schedule(&search);
+  Words schedule = selected_schedule(&search);
   if (collections->prefix == SELECT_ALL && failures->prefix == SELECT_ALL)
     fputs("It could not be shrunk: it did not go wrong again in the time that there was.\n", stress->report.out);
   else
-    stress_report_shrunk(&stress->report, &search.shrinking, is_fewest, search.stack, schedule.items,
-                         stress->judge.line->program);
-  schedule_free(&schedule);
+    stress_report_shrunk(&stress->report, &search.shrinking, is_fewest, search.stack, schedule.items);
+  words_free(&schedule);
   free(collections->later.items);
   free(failures->later.items);
 }
@@ -116,7 +115,7 @@ static bool try_schedule(Stress *stress, uint64_t allocations, const char *progr
   Judge *judge = &stress->judge;
   StressReport *report = &stress->report;
   bool is_server = judge->duration_seconds != 0;
-  Schedule schedule = draw_schedule(stress, allocations);
+  Words schedule = draw_schedule(stress, allocations);
   Capture capture = judge_run(judge, schedule.items, is_server ? "" : progress);
   Models models = judge_load_recordings(judge, &capture);
   Judgement judgement = judge->interrupted && !is_server ? (Judgement){0} : judge_fairly(judge, &capture);
@@ -127,15 +126,14 @@ static bool try_schedule(Stress *stress, uint64_t allocations, const char *progr
     quiet &= model->collection_count < ENOUGH_COLLECTIONS &&
              (model->promotion.collections == 0 || model->evacuation.collections == 0);
   }
-  Text seed = text_format("%" PRIu64, current_seed(stress));
+  Text seed = text_format("%" PRIu64, stress_report_seed(report));
   char *const *replay =
       judge->line->is_command ? (char *[]){"stress", "--runs", "1", "--seed", seed.chars, "--", NULL} : schedule.items;
   bool counts = !quiet && (is_server || !judge->interrupted); // Ctrl-C is as good an end for a server as any.
   if (counts && is_server && !bad && !capture.end.lasted && !judge->interrupted)
     fputs("The program ended by itself, before the time was up.\n", report->out);
   if (counts && bad)
-    stress_report_bad_run(report, judge_explain(judge, &capture, judgement, report->out).chars, replay,
-                          judge->line->program);
+    stress_report_bad_run(report, judge_explain(judge, &capture, judgement, report->out).chars, replay);
   if (counts && bad && !is_server && !judge->line->is_command)
     shrink_schedule(stress, allocations, judgement.problem);
   for (uint32_t i = 0; counts && i < models.count; i++)
@@ -143,22 +141,8 @@ static bool try_schedule(Stress *stress, uint64_t allocations, const char *progr
   report->runs += counts;
   judge_free_recordings(&models);
   capture_close(&capture);
-  schedule_free(&schedule);
+  words_free(&schedule);
   return !quiet;
-}
-
-static void report_coverage(Stress *stress) {
-  bool order_varies = false;
-  for (Problem stream = OUTPUT; stream <= ERRORS; stream++) {
-    Coverage coverage = comparison_coverage(stress->judge.comparisons[stream]);
-    stress_report_coverage(&stress->report, STREAM_NAMES[stream], coverage);
-    order_varies |= coverage.order_varies;
-    comparison_free(stress->judge.comparisons[stream]);
-  }
-  if (stress->judge.status_varies)
-    stress_report_varying(&stress->report, "exit status");
-  if (order_varies)
-    stress_report_varying(&stress->report, "order of lines");
 }
 
 static uint64_t parse_duration(const char *text) {
@@ -182,7 +166,7 @@ static int run_stress(const CommandLine *line) {
       .judge = {.line = line,
                 .duration_seconds = duration_seconds,
                 .timeout_seconds = command_number(line, OPTION_TIMEOUT, is_server ? SERVER_END_SECONDS : 0)},
-      .report = stress_report_start(line->values[OPTION_JSON], first_seed),
+      .report = stress_report_start(line, first_seed),
   };
   const bool *interrupted = &stress.judge.interrupted;
   if (!is_server)
@@ -198,11 +182,10 @@ static int run_stress(const CommandLine *line) {
     warnx("interrupted after %s", text_counted(stress.report.runs, "run").chars);
   if (stress.report.runs == 0)
     exit(EXIT_TROUBLE);
-  if (stress.judge.comparisons[OUTPUT] != NULL)
-    report_coverage(&stress);
-  jvms_free(&stress.judge.jvms);
   bool sound = json_array_size(stress.report.bad_runs) == 0;
-  if (!stress_report_finish(&stress.report))
+  bool written = stress_report_finish(&stress.report, &stress.judge);
+  judge_free(&stress.judge);
+  if (!written)
     return EXIT_TROUBLE;
   return !sound ? EXIT_FAILURE : *interrupted ? EXIT_TROUBLE : EXIT_SUCCESS;
 }

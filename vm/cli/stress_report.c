@@ -3,27 +3,15 @@
 
 #include "profiler/views/json_fields.h"
 #include "profiler/views/view.h"
-#include "vm/cli/command.h"
 
-#include <err.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-StressReport stress_report_start(const char *json_path, uint64_t first_seed) {
-  return (StressReport){
-      .out = view_is_standard_output(json_path) ? stderr : stdout,
-      .json_path = json_path,
-      .first_seed = first_seed,
-      .records = json_array(),
-      .bad_runs = json_array(),
-      .varying = json_array(),
-      .compared = json_array(),
-  };
+StressReport stress_report_start(const CommandLine *line, uint64_t first_seed) {
+  return (StressReport){line, line->prints_data ? stderr : stdout, first_seed, .records = json_array(),
+                        .bad_runs = json_array()};
 }
-
-static uint64_t current_seed(const StressReport *report) { return report->first_seed + report->runs; }
 
 #define TABLE_ROW "%-10s %5s  %-10s %6s %9s %8s %8s %9s  %-9s %s\n"
 
@@ -32,7 +20,7 @@ static const void *commonest(const Tally *tally) { return tally->count > 0 ? tal
 static void add_row(StressReport *report, const Model *model, const char *kind, const Failures *failures) {
   if (failures->collections == 0)
     return;
-  uint64_t seed = current_seed(report);
+  uint64_t seed = stress_report_seed(report);
   const RecordedCopyFailed *record = &failures->merged;
   Text cause = text_safe(commonest(&failures->causes)),
        class = text_safe(text_class_name(commonest(&failures->classes)).chars);
@@ -85,24 +73,25 @@ static void quote_words(FILE *out, char *const *words) {
   }
 }
 
-// The caller frees it.
-static char *replay_command(char *const *options, char *const *program) {
-  char *line = NULL;
-  size_t length;
-  FILE *out = memory_stream(&line, &length);
+// Prints the command, and adds it to `run`: as null, if it is not UTF-8.
+static void report_replay(const StressReport *report, json_t *run, char *const *options) {
+  AUTO_FREE char *command = NULL;
+  FILE *out = memory_stream(&command, &(size_t){0});
   quote_word(out, program_invocation_name);
   quote_words(out, options);
-  quote_words(out, program);
+  quote_words(out, report->line->program);
   fclose(out);
-  return line;
+  fprintf(report->out, "  %s\n", command);
+  json_t *string = json_string(command);
+  put_new(run, "replay", string != NULL ? string : json_null());
 }
 
-void stress_report_bad_run(StressReport *report, const char *problem, char *const *options, char *const *program) {
-  char *replay = replay_command(options, program);
-  fprintf(report->out, "Seed %" PRIu64 " went wrong: %s. To replay it:\n  %s\n", current_seed(report), problem, replay);
-  json_array_append_new(report->bad_runs, json_pack("{sI ss so?}", "seed", (json_int_t)current_seed(report), "problem",
-                                                    problem, "replay", json_string(replay)));
-  free(replay);
+void stress_report_bad_run(StressReport *report, const char *problem, char *const *options) {
+  fprintf(report->out, "Seed %" PRIu64 " went wrong: %s. To replay it:\n", stress_report_seed(report), problem);
+  json_t *run = append_object(report->bad_runs);
+  put_number(run, "seed", stress_report_seed(report));
+  put_string(run, "problem", problem);
+  report_replay(report, run, options);
 }
 
 static Text describe_steps(json_t *shrunk, const char *key, const Selection *selection, const char *noun) {
@@ -112,16 +101,17 @@ static Text describe_steps(json_t *shrunk, const char *key, const Selection *sel
 }
 
 void stress_report_shrunk(StressReport *report, const Shrinking *shrinking, bool is_fewest, const char *stack,
-                          char *const *options, char *const *program) {
+                          char *const *options) {
   json_t *shrunk =
       put_new(json_array_get(report->bad_runs, json_array_size(report->bad_runs) - 1), "shrunk", json_object());
-  AUTO_FREE char *replay = replay_command(options, program);
   Text collections = describe_steps(shrunk, "collections", &shrinking->collections, "forced collection");
   Text failures = describe_steps(shrunk, "failures", &shrinking->failures, "injected failure");
-  fprintf(report->out, "It still goes wrong with %s and %s%s:\n  %s\n%s", collections.chars, failures.chars,
-          is_fewest ? "" : ", and fewer may do", replay, stack[0] != '\0' ? "The first of them comes:\n" : "");
+  fprintf(report->out, "It still goes wrong with %s and %s%s:\n", collections.chars, failures.chars,
+          is_fewest ? "" : ", and fewer may do");
   put_boolean(shrunk, "fewest", is_fewest);
-  put_string(shrunk, "replay", replay);
+  report_replay(report, shrunk, options);
+  if (stack[0] != '\0')
+    fputs("The first of them comes:\n", report->out);
   json_t *frames = put_new(shrunk, "stack", json_array());
   AUTO_FREE char *lines = memory_format("%s", stack);
   for (char *rest = lines, *frame; (frame = strtok_r(rest, "\t\n", &rest)) != NULL;) {
@@ -130,57 +120,59 @@ void stress_report_shrunk(StressReport *report, const Shrinking *shrinking, bool
   }
 }
 
-void stress_report_varying(StressReport *report, const char *aspect) {
-  json_array_append_new(report->varying, json_string(aspect));
+static void report_not_compared(FILE *out, json_t *varying, const char *aspect) {
+  fprintf(out, "The program's %s varies by itself, so it was not compared.\n", aspect);
+  json_array_append_new(varying, json_string(aspect));
 }
 
-void stress_report_coverage(StressReport *report, const char *stream, Coverage coverage) {
-  json_t *row = append_object(report->compared);
-  put_string(row, "stream", stream);
-  put_number(row, "bytes", coverage.size_bytes);
-  put_number(row, "compared_bytes", coverage.compared_bytes);
-  put_number(row, "varying_lines", coverage.varying_lines);
-  put_boolean(row, "varies", coverage.varies);
-}
-
-static void print_coverage(const StressReport *report) {
-  for (size_t i = 0; i < json_array_size(report->varying); i++)
-    fprintf(report->out, "The program's %s varies by itself, so it was not compared.\n",
-            json_string_value(json_array_get(report->varying, i)));
-  for (size_t i = 0; i < json_array_size(report->compared); i++) {
-    const json_t *row = json_array_get(report->compared, i);
-    const char *stream = get_string(row, "stream");
-    Text size = text_counted(get_number(row, "bytes"), "byte");
-    if (json_is_true(json_object_get(row, "varies"))) {
-      fprintf(report->out, "The program's %s varies by itself in %s. The rest was compared: %s of %s.\n", stream,
-              text_counted(get_number(row, "varying_lines"), "line").chars, get_count(row, "compared_bytes").chars,
+static void report_coverage(FILE *out, const Judge *judge, json_t *varying, json_t *compared) {
+  Coverage coverages[] = {[OUTPUT] = comparison_coverage(judge->comparisons[OUTPUT]),
+                          [ERRORS] = comparison_coverage(judge->comparisons[ERRORS])};
+  if (judge->status_varies)
+    report_not_compared(out, varying, "exit status");
+  if (coverages[OUTPUT].order_varies || coverages[ERRORS].order_varies)
+    report_not_compared(out, varying, "order of lines");
+  for (Problem stream = OUTPUT; stream <= ERRORS; stream++) {
+    Coverage coverage = coverages[stream];
+    const char *name = STREAM_NAMES[stream];
+    json_t *row = append_object(compared);
+    put_string(row, "stream", name);
+    put_number(row, "bytes", coverage.size_bytes);
+    put_number(row, "compared_bytes", coverage.compared_bytes);
+    put_number(row, "varying_lines", coverage.varying_lines);
+    put_boolean(row, "varies", coverage.varies);
+    Text size = text_counted(coverage.size_bytes, "byte");
+    if (coverage.varies) {
+      fprintf(out, "The program's %s varies by itself in %s. The rest was compared: %s of %s.\n", name,
+              text_counted(coverage.varying_lines, "line").chars, text_count(coverage.compared_bytes).chars,
               size.chars);
-      json_array_append_new(report->varying, json_string(stream));
-    } else if (get_number(row, "bytes") > 0) {
-      fprintf(report->out, "All of the program's %s was compared: %s.\n", stream, size.chars);
+      json_array_append_new(varying, json_string(name));
+    } else if (coverage.size_bytes > 0) {
+      fprintf(out, "All of the program's %s was compared: %s.\n", name, size.chars);
     }
   }
 }
 
-bool stress_report_finish(StressReport *report) {
+bool stress_report_finish(StressReport *report, const Judge *judge) {
   size_t mismatches = json_array_size(report->bad_runs);
   fprintf(report->out, "\n%s, %s: promotion failed in %s and evacuation in %s.\n",
           text_counted(report->runs, "run").chars, text_counted(report->collections, "collection").chars,
           text_count(report->promotion_failures).chars, text_count(report->evacuation_failures).chars);
-  print_coverage(report);
+  json_t *varying = json_array(), *compared = json_array();
+  if (judge->comparisons[OUTPUT] != NULL)
+    report_coverage(report->out, judge, varying, compared);
   if (mismatches == 0)
     fprintf(report->out, "%s the heap was sound before and after every collection.\n",
-            json_array_size(report->compared) > 0 ? "No mismatch, and" : "The output was not compared, but");
+            json_array_size(compared) > 0 ? "No mismatch, and" : "The output was not compared, but");
   else
     fprintf(report->out, "%zu of the runs went wrong.\n", mismatches);
 
-  json_t *root =
-      json_pack("{sI sI sI sI sI sI so so so so}", "runs", (json_int_t)report->runs, "seed",
-                (json_int_t)report->first_seed, "collections", (json_int_t)report->collections, "promotion_failures",
-                (json_int_t)report->promotion_failures, "evacuation_failures", (json_int_t)report->evacuation_failures,
-                "mismatches", (json_int_t)mismatches, "varies_by_itself", report->varying, "compared", report->compared,
-                "bad_runs", report->bad_runs, "records", report->records);
-  bool written = view_write_json(root, report->json_path);
+  json_t *root = json_pack(
+      "{sI sI sI sI sI sI so so so so}", "runs", (json_int_t)report->runs, "seed", (json_int_t)report->first_seed,
+      "collections", (json_int_t)report->collections, "promotion_failures", (json_int_t)report->promotion_failures,
+      "evacuation_failures", (json_int_t)report->evacuation_failures, "mismatches", (json_int_t)mismatches,
+      "varies_by_itself", varying, "compared", compared, "bad_runs", report->bad_runs, "records", report->records);
+  bool written = view_write_json(root, report->line->values[OPTION_JSON]);
   json_decref(root);
   return written;
 }

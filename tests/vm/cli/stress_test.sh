@@ -86,6 +86,10 @@ expect_match out 'Seed 1 went wrong: standard output differs at line 1'
 jq -e '.mismatches == 1' bad.json
 [[ $(bash -c "$(jq -r '.bad_runs[0].replay' bad.json)") == 'collected: true' ]]
 
+# JSON cannot hold a command that is not UTF-8, but it has the key.
+expect_status 1 "$TENURE" stress --runs 1 --seed 1 --json bytes.json -Xmn32m Moody "it's weak" $'\xff'
+jq -e '.bad_runs[0] | [., .shrunk] | all(has("replay") and .replay == null)' bytes.json
+
 # A bad run is shrunk to the steps that matter, with the stack at the first.
 expect_status 1 "$TENURE" stress --runs 1 --seed 2 --json window.json -Xmn32m Moody window
 expect_match out '^It still goes wrong with 2 forced collections and 0 injected failures:$'
