@@ -21,7 +21,7 @@ _Atomic jvmtiPhase agents_phase = JVMTI_PHASE_ONLOAD;
       return JVMTI_ERROR_##error; \
   } while (0)
 
-// Defines a function of the table, in which `self` is the environment.
+// Defines a function of the table, in which `SELF` is the environment.
 #define FUNCTION(name, ...) static jvmtiError name(jvmtiEnv *env __attribute__((unused)), ##__VA_ARGS__)
 #define SELF ((Environment *)env)
 
@@ -249,7 +249,7 @@ FUNCTION(retransform, jint count, const jclass *classes) {
   REQUIRE(SELF->capabilities.can_retransform_classes, MUST_POSSESS_CAPABILITY);
   REQUIRE(count >= 0, ILLEGAL_ARGUMENT);
   REQUIRE(classes, NULL_POINTER);
-  AUTO_FREE jvmtiClassDefinition *definitions = memory_allocate((size_t)count + 1, sizeof *definitions);
+  AUTO_FREE jvmtiClassDefinition *definitions = memory_allocate((size_t)count, sizeof *definitions);
   for (jint i = 0; i < count; i++)
     definitions[i].klass = classes[i];
   return change(definitions, count);

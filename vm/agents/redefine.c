@@ -258,7 +258,7 @@ static void commit(Thread *t, ClassFile *const *files, uint32_t count) {
 
 jvmtiError redefine_classes(Thread *t, const jvmtiClassDefinition *definitions, uint32_t count) {
   Request request = {t, definitions, count, NULL};
-  AUTO_FREE ClassFile **files = memory_allocate(count + 1, sizeof(ClassFile *));
+  AUTO_FREE ClassFile **files = memory_allocate(count, sizeof(ClassFile *));
   AUTO_FREE Arena **arenas = memory_allocate(count + 1, sizeof(Arena *));
   jvmtiError error = JVMTI_ERROR_NONE;
   begin(t, &request);

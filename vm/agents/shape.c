@@ -30,15 +30,13 @@ static Symbol nest_host_name(const Class *class) {
   return host.start ? constant_pool_symbol(class->file, read_u2(host.start)) : symbol_of("");
 }
 
-enum { COMPONENT_TEXTS = 3 };
+enum { COMPONENT_DESCRIPTOR = 2, COMPONENT_ATTRIBUTES = 4 }; // Offsets in a record's component, after its name.
 
-// Reads the name, descriptor and generic signature of a record's component, and returns the next.
-static const uint8_t *read_component(const ClassFile *file, const uint8_t *row, Symbol texts[COMPONENT_TEXTS]) {
-  Symbol signature = reflection_signature(file, attribute_find(file, row + 4, "Signature"));
-  texts[0] = constant_pool_utf8(file, read_u2(row));
-  texts[1] = constant_pool_utf8(file, read_u2(row + 2));
-  texts[2] = signature.bytes ? signature : symbol_of("");
-  return attribute_list_end(file, row + 4);
+static bool same_component(const ClassFile *a, const uint8_t *in_a, const ClassFile *b, const uint8_t *in_b) {
+  for (size_t at = 0; at <= COMPONENT_DESCRIPTOR; at += 2)
+    TRY(symbol_equals(constant_pool_utf8(a, read_u2(in_a + at)), constant_pool_utf8(b, read_u2(in_b + at))));
+  return symbol_equals(reflection_signature(a, attribute_find(a, in_a + COMPONENT_ATTRIBUTES, "Signature")),
+                       reflection_signature(b, attribute_find(b, in_b + COMPONENT_ATTRIBUTES, "Signature")));
 }
 
 static bool same_components(const Class *a, const Class *b) {
@@ -48,11 +46,9 @@ static bool same_components(const Class *a, const Class *b) {
   uint32_t count = read_u2(in_a);
   TRY(count == read_u2(in_b));
   for (in_a += 2, in_b += 2; count > 0; count--) {
-    Symbol of_a[COMPONENT_TEXTS], of_b[COMPONENT_TEXTS];
-    in_a = read_component(a->file, in_a, of_a);
-    in_b = read_component(b->file, in_b, of_b);
-    for (size_t i = 0; i < COMPONENT_TEXTS; i++)
-      TRY(symbol_equals(of_a[i], of_b[i]));
+    TRY(same_component(a->file, in_a, b->file, in_b));
+    in_a = attribute_list_end(a->file, in_a + COMPONENT_ATTRIBUTES);
+    in_b = attribute_list_end(b->file, in_b + COMPONENT_ATTRIBUTES);
   }
   return true;
 }

@@ -35,6 +35,7 @@ public class Refusals {
         show(() -> Agent.become(A.class, G.class)); // prints: UnsupportedOperationException change method modifiers
         byte[] pair = Agent.fileOf(Pair.class), file = Agent.fileOf(A.class), other = Agent.replace(file, "first", "other");
         show(() -> Agent.redefine(Pair.class, Agent.replace(pair, "left", "port"))); // prints: UnsupportedOperationException change the class NestHost, NestMembers, Record, or PermittedSubclasses attribute
+        show(() -> Agent.redefine(Pair.class, pair)); // prints: done
         show(() -> Agent.redefine(A.class, Agent.fileOf(B.class))); // prints: NoClassDefFoundError
         show(() -> Agent.redefine(A.class, Arrays.copyOf(other, 100))); // prints: ClassFormatError
         byte[] future = other.clone();
