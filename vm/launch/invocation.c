@@ -51,18 +51,13 @@ static jint attach(void **env, const JavaVMAttachArgs *arguments, bool daemon) {
   return JNI_OK;
 }
 
-static jint attach_current_thread(JavaVM *vm, void **env, void *arguments) {
-  (void)vm;
-  return attach(env, arguments, false);
-}
+static jint attach_current_thread(JavaVM *, void **env, void *arguments) { return attach(env, arguments, false); }
 
-static jint attach_current_thread_as_daemon(JavaVM *vm, void **env, void *arguments) {
-  (void)vm;
+static jint attach_current_thread_as_daemon(JavaVM *, void **env, void *arguments) {
   return attach(env, arguments, true);
 }
 
-static jint detach_current_thread(JavaVM *vm) {
-  (void)vm;
+static jint detach_current_thread(JavaVM *) {
   Thread *t = thread_current();
   if (!t || state == VM_ENDED)
     return JNI_OK;
@@ -78,8 +73,7 @@ static jint detach_current_thread(JavaVM *vm) {
   return JNI_OK;
 }
 
-static jint get_env(JavaVM *vm, void **env, jint version) {
-  (void)vm;
+static jint get_env(JavaVM *, void **env, jint version) {
   if (state != VM_ENDED && agents_get_environment(env, version) == JNI_OK)
     return JNI_OK;
   Thread *t = state == VM_ENDED ? NULL : thread_current();
@@ -88,8 +82,7 @@ static jint get_env(JavaVM *vm, void **env, jint version) {
 }
 
 // With a full heap the thread gets no Thread object. It still waits for the others, and ends the VM in good order.
-static jint destroy_java_vm(JavaVM *vm) {
-  (void)vm;
+static jint destroy_java_vm(JavaVM *) {
   if (state != VM_RUNNING)
     return JNI_ERR;
   Thread *t = thread_current();

@@ -13,7 +13,6 @@
 #include "vm/runtime/fatal.h"
 #include "vm/runtime/throw.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static void (*exit_hook)(int status);

@@ -9,7 +9,6 @@
 
 #include "vm/base/clock.h"
 #include "vm/code/instruction.h"
-#include "vm/jni/entry.h"
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
 #include "vm/runtime/threads/monitor.h"

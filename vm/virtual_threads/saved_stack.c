@@ -88,9 +88,9 @@ bool saved_stack_store(Thread *t, Handle continuation, StackPart part, const Fra
 
   put_object(&writer, waiter.slot);
   put_number(&writer, lock_count);
-  for (const LockRecord *record = t->locks.top - lock_count; record != t->locks.top; record++) {
-    put_object(&writer, &record->object);
-    put_number(&writer, record->outermost);
+  for (uint32_t i = part.lock_base; i < part.lock_base + lock_count; i++) {
+    put_object(&writer, &t->locks.base[i].object);
+    put_number(&writer, t->locks.base[i].outermost);
   }
   const Slot *registers = part.base->registers;
   for (const uint32_t *reg = shape->references; reg < shape->primitives; reg++)

@@ -2,6 +2,7 @@
 // collections. A shape's chunk is old from the start, so young collections have nothing to do here.
 #include "vm/virtual_threads/shape.h"
 
+#include "gc/base/table.h"
 #include "vm/runtime/library/java_objects.h"
 #include "vm/runtime/threads/reference_map.h"
 #include "vm/runtime/throw.h"
@@ -83,8 +84,7 @@ typedef struct {
   LIST_OF(Class *) classes;
 } RunningClasses;
 
-static void note_class(StackRootVisitor *self, GcRef *mirror, const Method *method) { // NOLINT(*non-const-parameter)
-  (void)method;
+static void note_class(StackRootVisitor *self, GcRef *mirror, const Method *) { // NOLINT(*non-const-parameter)
   RunningClasses *running = (RunningClasses *)self;
   Class *class = class_from_mirror(*mirror);
   if (running->classes.count == 0 || running->classes.items[running->classes.count - 1] != class)
@@ -113,7 +113,7 @@ static uint32_t hash_frames(const Frame *base, const Frame *top) {
   uint64_t hash = 0;
   for (const Frame *frame = base + 1; frame <= top; frame++)
     hash = hash * 33 + (uintptr_t)frame->ip;
-  return (uint32_t)(hash * 0x9e3779b97f4a7c15 >> 32);
+  return (uint32_t)hash_index(hash, 32);
 }
 
 // An instruction belongs to one piece of code. A frame that machine code called may start further on than usual.

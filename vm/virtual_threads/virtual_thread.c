@@ -1,13 +1,11 @@
 // Java mounts a virtual thread by making it the carrier's current thread, and then enters its continuation.
 #include "vm/virtual_threads/virtual_thread.h"
 
-#include "vm/jni/entry.h"
 #include "vm/runtime/heap/object.h"
-#include "vm/runtime/library/builtins.h"
 #include "vm/runtime/library/leaves.h"
 #include "vm/runtime/threads/monitor.h"
 #include "vm/virtual_threads/blocking.h"
-#include "vm/virtual_threads/continuation.h"
+#include "vm/virtual_threads/saved_stack.h"
 #include "vm/virtual_threads/waiters.h"
 
 LEAF(current_carrier) {
