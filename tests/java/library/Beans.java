@@ -56,6 +56,20 @@ public class Beans {
             }, null, null);
         System.gc();
         show(notified.get()); // prints: end of major GC
+
+        // A listener that falls behind still hears of every collection, in order.
+        var mayListen = new CompletableFuture<Void>();
+        var heard = new LinkedBlockingQueue<Long>();
+        for (var collector : ManagementFactory.getGarbageCollectorMXBeans())
+            ((NotificationEmitter) collector).addNotificationListener((notification, unused) -> {
+                mayListen.join();
+                var info = GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
+                if (info.getGcCause().equals("System.gc()")) heard.add(info.getGcInfo().getId());
+            }, null, null);
+        for (int i = 0; i < 5; i++) System.gc();
+        mayListen.complete(null);
+        List<Long> ids = List.of(heard.take(), heard.take(), heard.take(), heard.take(), heard.take());
+        show(ids.equals(new ArrayList<>(new TreeSet<>(ids)))); // prints: true
         show(ManagementFactory.getPlatformMXBeans(com.sun.management.GarbageCollectorMXBean.class).stream()
                 .anyMatch(c -> c.getLastGcInfo() != null && c.getLastGcInfo().getId() <= c.getCollectionCount())); // prints: true
         show(ManagementFactory.getMemoryPoolMXBeans().stream()

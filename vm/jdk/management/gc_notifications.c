@@ -1,7 +1,7 @@
 // Tells the listeners on a collector's bean of its collections, and the pools' sensors of their thresholds.
 //
 // Nothing runs until the first listener or threshold. Then a hook wakes a Java thread after each collection, and that
-// thread sends the bean's last GcInfo. If it falls behind, it reports only the latest collection of each kind.
+// thread sends a GcInfo for each.
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/jdk/java_lang_thread.h"
@@ -17,36 +17,30 @@
 enum { THRESHOLD_PERIOD_MILLIS = 50 }; // Classes and code take memory between collections too.
 
 static Parker wake_ups;
-static _Atomic bool wanted[2];               // By GcScope.
-static const char *_Atomic unsent_causes[2]; // NULL if there is nothing to send.
 
-static void after_collection(GcHooks *, const GcCollection *collection) {
-  if (wanted[collection->scope])
-    unsent_causes[collection->scope] = gc_cause_name(collection->cause);
-  parker_signal(&wake_ups);
-}
+static void after_collection(GcHooks *, const GcCollection *) { parker_signal(&wake_ups); }
 
-static bool notify(Thread *t, GcScope kind, const char *cause_text) {
+static bool notify(Thread *t, CollectionKind kind) {
   HANDLE_SCOPE(scope, t);
-  Value bean = {.l = memory_beans_collector(kind)}, name = {.l = handle_new(&scope)}, info = {.l = handle_new(&scope)};
+  Value bean = {.l = memory_beans_collector(kind.scope)}, name = {.l = handle_new(&scope)},
+        info = {.l = handle_new(&scope)};
   Value action = {.l = handle_new(&scope)}, cause = {.l = handle_new(&scope)};
   Value millis = {.j = log_uptime_nanos() / NANOS_PER_MILLI};
   return jdk_call(t, JDK_GET_LAST_GC_INFO, &bean, &info) && jdk_call(t, JDK_MANAGER_GET_NAME, &bean, &name) &&
-         string_new(t, kind == GC_YOUNG ? "end of minor GC" : "end of major GC", action.l) &&
-         string_new(t, cause_text, cause.l) &&
+         string_new(t, kind.scope == GC_YOUNG ? "end of minor GC" : "end of major GC", action.l) &&
+         string_new(t, gc_cause_name(kind.cause), cause.l) &&
          jdk_call(t, JDK_CREATE_GC_NOTIFICATION, (Value[]){bean, millis, name, action, cause, info}, NULL);
 }
 
 // A listener that fails does not stop later notifications.
-static void notify_and_wait(JNIEnv *env) {
+static void notify_or_wait(JNIEnv *env) {
   JNI_ENTER(env);
-  for (GcScope kind = GC_YOUNG; kind <= GC_FULL; kind++) {
-    const char *cause = atomic_exchange(&unsent_causes[kind], NULL);
-    if (cause && !notify(t, kind, cause))
-      exception_clear(t);
-  }
-  parker_wait(t, &wake_ups,
-              memory_beans_check_thresholds(t) ? deadline_after_millis(THRESHOLD_PERIOD_MILLIS) : DEADLINE_NEVER);
+  bool has_thresholds = memory_beans_check_thresholds(t);
+  CollectionKind kind;
+  if (!memory_beans_take_unheard(t, &kind))
+    parker_wait(t, &wake_ups, has_thresholds ? deadline_after_millis(THRESHOLD_PERIOD_MILLIS) : DEADLINE_NEVER);
+  else if (!notify(t, kind))
+    exception_clear(t);
 }
 
 static void *serve(void *unused) {
@@ -55,7 +49,7 @@ static void *serve(void *unused) {
   while (jni_vm->AttachCurrentThreadAsDaemon(&jni_vm, &env, &arguments) != JNI_OK) // The heap is full.
     sleep(1);
   for (;;)
-    notify_and_wait(env);
+    notify_or_wait(env);
   return unused;
 }
 
@@ -80,7 +74,7 @@ bool notifications_wake(Thread *t) {
 
 // setNotificationEnabled(GarbageCollectorMXBean collector, boolean enabled)
 BUILTIN(set_enabled) {
-  wanted[memory_beans_scope(arguments[1].ref)] = arguments[2].i;
+  memory_beans_listen(memory_beans_scope(arguments[1].ref), arguments[2].i);
   return notifications_wake(t);
 }
 

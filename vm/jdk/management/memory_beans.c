@@ -2,6 +2,7 @@
 // one Java object, made when it is first asked for.
 #include "vm/jdk/management/memory_beans.h"
 
+#include "gc/base/list.h"
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/base/options.h"
@@ -13,7 +14,7 @@
 #include "vm/runtime/loading/metaspace.h"
 #include "vm/runtime/throw.h"
 
-enum { UNDEFINED = -1 };
+enum { UNDEFINED = -1, MOST_UNHEARD = 10000 };
 
 // The two collectors come in the order of GcScope.
 typedef enum {
@@ -59,13 +60,21 @@ typedef struct {
 } Usage;
 
 typedef struct {
-  int64_t start_nanos, end_nanos;
+  CollectionKind kind;
+  int64_t number, start_nanos, end_nanos;
   Usage before[POOL_COUNT], after[POOL_COUNT];
 } Collection;
 
 // The hook writes these while the world is stopped. Java threads reach the peaks under their pool's monitor.
 static Collection last_collections[2];
 static Usage peaks[POOL_COUNT], after_last_collection[POOL_COUNT];
+
+// Those that listeners have yet to hear of are the items from `first_unheard` on.
+static LIST_OF(Collection) unheard;
+static uint32_t first_unheard;
+static _Atomic bool has_listener[2];
+static Collection taken;
+static const Thread *_Atomic taker;
 
 // A pool has one for its usage, and one for its usage after a collection.
 typedef struct {
@@ -110,6 +119,8 @@ static Usage noting_peak(Bean pool, Usage usage) {
 static void after_collection(GcHooks *, const GcCollection *collection) {
   Collection *last = &last_collections[collection->scope];
   perf_data_note_collection(collection);
+  last->kind = (CollectionKind){collection->scope, collection->cause};
+  last->number++;
   last->start_nanos = collection->start_nanos;
   last->end_nanos = collection->end_nanos;
   for (Bean pool = 0; pool < POOL_COUNT; pool++) {
@@ -120,6 +131,8 @@ static void after_collection(GcHooks *, const GcCollection *collection) {
       collection_thresholds[pool].excesses += exceeds(&collection_thresholds[pool], last->after[pool]);
     }
   }
+  if (has_listener[collection->scope] && unheard.count - first_unheard < MOST_UNHEARD)
+    LIST_ADD(&unheard, *last);
 }
 
 void memory_beans_start(void) {
@@ -290,13 +303,29 @@ BUILTIN(collection_millis) {
   return check_bean(t, bean_of(arguments[0].ref));
 }
 
+void memory_beans_listen(GcScope scope, bool is_wanted) { has_listener[scope] = is_wanted; }
+
+bool memory_beans_take_unheard(const Thread *t, CollectionKind *out) {
+  taker = NULL;
+  if (first_unheard == unheard.count)
+    return false;
+  taken = unheard.items[first_unheard++];
+  taker = t;
+  *out = taken.kind;
+  if (2 * first_unheard >= unheard.count) {
+    memmove(unheard.items, unheard.items + first_unheard, (unheard.count -= first_unheard) * sizeof taken);
+    first_unheard = 0;
+  }
+  return true;
+}
+
 // getLastGcInfo0(collector, int extraCount, Object[] extras, char[] types, MemoryUsage[] before, MemoryUsage[] after)
 OBJECT_BUILTIN(last_collection) {
-  Collection last = last_collections[memory_beans_scope(arguments[1].ref)];
-  int64_t number = gc_statistics().collections[memory_beans_scope(arguments[1].ref)];
+  bool is_taken = atomic_compare_exchange_strong(&taker, &(const Thread *){t}, NULL);
+  Collection last = is_taken ? taken : last_collections[memory_beans_scope(arguments[1].ref)];
   int64_t start_of_run = gc_now_nanos() - log_uptime_nanos();
   Handle before = builtin_handle(&arguments[5]), after = builtin_handle(&arguments[6]);
-  for (Bean pool = 0; number > 0 && pool < POOL_COUNT; pool++) {
+  for (Bean pool = 0; last.number > 0 && pool < POOL_COUNT; pool++) {
     TRY(usage_new(t, last.before[pool], out));
     array_set_reference(before, pool, out);
     TRY(usage_new(t, last.after[pool], out));
@@ -304,13 +333,13 @@ OBJECT_BUILTIN(last_collection) {
   }
   Value info[] = {{.l = out},
                   {.l = builtin_handle(&arguments[0])},
-                  {.j = number},
+                  {.j = last.number},
                   {.j = (last.start_nanos - start_of_run) / NANOS_PER_MILLI},
                   {.j = (last.end_nanos - start_of_run) / NANOS_PER_MILLI},
                   {.l = before},
                   {.l = after},
                   {.l = builtin_handle(&arguments[3])}};
-  return number == 0 || jdk_construct(t, JDK_GC_INFO_NEW, info);
+  return last.number == 0 || jdk_construct(t, JDK_GC_INFO_NEW, info);
 }
 
 BUILTINS(memory, "sun/management/MemoryImpl", {"getMemoryPools0", NULL, all_pools},

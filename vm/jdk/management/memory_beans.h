@@ -10,6 +10,16 @@ void memory_beans_start(void);
 Handle memory_beans_collector(GcScope scope);
 GcScope memory_beans_scope(GcRef collector);
 
+typedef struct {
+  GcScope scope;
+  GcCause cause;
+} CollectionKind;
+
+// While a collector has a listener, its collections are kept until they are taken, oldest first. The taker's next call
+// of getLastGcInfo gives the one that it took. Only one thread takes them.
+void memory_beans_listen(GcScope scope, bool is_wanted);
+bool memory_beans_take_unheard(const Thread *t, CollectionKind *out);
+
 // Tells the sensors of the pools whose thresholds have been crossed. Returns whether any is set. Never throws.
 bool memory_beans_check_thresholds(Thread *t);
 
