@@ -14,7 +14,7 @@ static uint64_t place_and_age(GcRef object) {
 
 static bool is_young(GcRef object) { return object != GC_NULL && gc_is_young(object); }
 
-void failure_sites_before_collection(const GcCollection *collection) {
+void failure_sites_before_collection(GcHooks *, const GcCollection *collection) {
   const GcUsage *usage = &collection->before;
   bool has_ample_room = usage->used_bytes + usage->young_capacity_bytes < usage->max_bytes / 2;
   if (collection->scope != GC_YOUNG || has_ample_room || !sampler_is_running())
@@ -31,11 +31,10 @@ static void record_sites(uint32_t gc_id) {
   for (const Sample *sample = samples.items; sample < samples.items + samples.count; sample++)
     if (sample->stack && is_young(sample->object) && table_sum(&movable, place_and_age(sample->object)) != 0)
       table_add(&bytes_by_stack, (uintptr_t)sample->stack, sample->weight_bytes);
-  for (const TableEntry *entry = bytes_by_stack.entries; entry < bytes_by_stack.entries + bytes_by_stack.capacity;
-       entry++)
-    if (entry->value)
-      RECORD(PromotionFailureSite, .stack_trace = (const RecordedStackTrace *)entry->key, .gc_id = gc_id,
-             .weight_bytes = (uintptr_t)entry->value);
+  for (size_t i = 0; i < bytes_by_stack.capacity; i++)
+    if (bytes_by_stack.entries[i].value)
+      RECORD(PromotionFailureSite, .stack_trace = (const RecordedStackTrace *)bytes_by_stack.entries[i].key,
+             .gc_id = gc_id, .weight_bytes = (uintptr_t)bytes_by_stack.entries[i].value);
   table_clear(&bytes_by_stack);
 }
 

@@ -3,6 +3,6 @@
 
 #include "gc/gc.h"
 
-// Call these from the collector's hooks of the same names.
-void failure_sites_before_collection(const GcCollection *collection);
+// For the collector's hooks of the same names.
+void failure_sites_before_collection(GcHooks *hooks, const GcCollection *collection);
 void failure_sites_after_collection(const GcCollection *collection);

@@ -51,13 +51,7 @@ static void record_failures(const GcCollection *collection, const RecordedThread
   }
 }
 
-static void before_collection(GcHooks *self, const GcCollection *collection) {
-  (void)self;
-  failure_sites_before_collection(collection);
-}
-
-static void after_collection(GcHooks *self, const GcCollection *collection) {
-  (void)self;
+static void after_collection(GcHooks *, const GcCollection *collection) {
   failure_sites_after_collection(collection);
   if (!recorder_is_running())
     return;
@@ -105,7 +99,7 @@ static void sampled(GcHooks *self, GcMutator *mutator, GcRef object, uint64_t we
 }
 
 static GcHooks hooks = {
-    .before_collection = before_collection, .after_collection = after_collection, .sampled = sampled};
+    .before_collection = failure_sites_before_collection, .after_collection = after_collection, .sampled = sampled};
 
 void gc_events_start(void) {
   static bool added; // They stay, because removing hooks means stopping the world.
