@@ -173,7 +173,7 @@ static void note_missing(DumpHeap *heap) {
   // Some writers put the roots first, and some last.
   heap->dump.lost_roots = heap->root_records.count == 0 || (heap->is_cut && !heap->ends_in_objects);
   Text text = text_format("%s: it has %s, and %s to objects that are missing%s%s", what_went_wrong(heap).chars,
-                          text_counted(heap->real_end - 1, "object").chars,
+                          text_counted(heap->dump.object_count, "object").chars,
                           text_counted(heap->dangling_count, "reference").chars,
                           heap->dump.lost_roots ? "; so are its roots, such as what the threads held" : "",
                           heap->lacks_names ? "; classes are shown by address where their names are lost" : "");
@@ -208,6 +208,7 @@ static bool load(DumpFile *file) {
 
   heap->graph.first = 1;
   heap->graph.end = heap->real_end = ids_number(&heap->ids);
+  heap->dump.object_count = heap->real_end - 1;
   heap->cursor = bump_allocate(&heap->memory, sizeof *heap->cursor);
   heap->cursor->input = input_again(input);
   if (!heap_define_types(heap) || !heap_read_objects(heap))

@@ -25,8 +25,8 @@ typedef struct {
 
 typedef struct {
   const HeapGraph *graph;
-  int64_t epoch_millis;              // When it was written.
-  uint64_t object_count, size_bytes; // Of all the objects in it, garbage too, as they were in the JVM.
+  int64_t epoch_millis;  // When it was written.
+  uint64_t object_count; // With the garbage.
   DumpLayout layout;
   // NULL if it is whole. Otherwise what is missing, to follow the file's name and a colon: "it is cut off after ...".
   const char *missing;

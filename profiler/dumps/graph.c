@@ -6,6 +6,14 @@
 
 static const DumpHeap *heap_of(const HeapGraph *graph) { return (const DumpHeap *)graph; }
 
+static inline uint64_t object_bytes(const DumpHeap *heap, DumpEntry entry) {
+  const DumpType *type = &heap->types[entry.type];
+  uint64_t length = type->storage == STORED_ARRAY ? heap->words[entry_value(entry) - 2] : entry_value(entry);
+  uint64_t mask = heap->dump.layout.alignment_bytes - 1;
+  uint64_t stack_bytes = UNLIKELY(type->has_stack) ? heap_stack_bytes(heap, entry) : 0;
+  return (type->base_bytes + length * type->element_bytes + stack_bytes + mask) & ~mask;
+}
+
 static void read_objects(const HeapGraph *graph, const HeapRef *objects, uint32_t count, HeapObject *out) {
   const DumpHeap *heap = heap_of(graph);
   for (uint32_t i = 0; i < count; i++)
@@ -22,25 +30,22 @@ static void read_objects(const HeapGraph *graph, const HeapRef *objects, uint32_
     out[i].type = entry.type;
     out[i].class_object = type->class_object;
     out[i].sample = 0;
-    out[i].size_bytes = heap_object_bytes(heap, entry);
+    out[i].size_bytes = object_bytes(heap, entry);
   }
 }
 
 static HeapType type_of(const HeapGraph *graph, HeapTypeId type) { return heap_of(graph)->types[type].heap; }
 
+static char descriptor_of(HprofType primitive) { return "ZCFDBSIJ"[primitive - HPROF_BOOLEAN]; }
+
 static Text type_name(const HeapGraph *graph, HeapTypeId type) {
-  static const char *const without_class[TYPE_OF_FIRST_CLASS] = {[TYPE_OF_CLASS_LIST] = "java.lang.Class[]",
-                                                                 [HPROF_OBJECT] = "java.lang.Object[]",
-                                                                 [HPROF_BOOLEAN] = "boolean[]",
-                                                                 "char[]",
-                                                                 "float[]",
-                                                                 "double[]",
-                                                                 "byte[]",
-                                                                 "short[]",
-                                                                 "int[]",
-                                                                 "long[]"};
+  switch (type) {
+  case TYPE_OF_CLASS_LIST: return text_format("java.lang.Class[]");
+  case HPROF_OBJECT: return text_format("java.lang.Object[]");
+  case HPROF_BOOLEAN ... HPROF_LONG: return text_class_name((char[]){'[', descriptor_of(type), '\0'});
+  }
   const DumpClass *class = heap_of(graph)->types[type].class;
-  return text_format("%s", class ? class->name : without_class[type] ?: "<missing class>");
+  return text_format("%s", class ? class->name : "<missing class>");
 }
 
 static Text field_name(const HeapGraph *graph, HeapTypeId id, uint32_t index) {
@@ -117,9 +122,8 @@ static Text primitives(const HeapGraph *graph, HeapRef object) {
     for (const DumpField *field = class->fields; field < class->fields + class->field_count; field++) {
       uint32_t size_bytes = hprof_type_bytes(field->type, heap->names->id_bytes);
       if (field->type != HPROF_OBJECT)
-        text =
-            text_format("%s%s%s=%s", text.chars, text.chars[0] ? ", " : "", field->name,
-                        text_primitive("ZCFDBSIJ"[field->type - HPROF_BOOLEAN], input_decode(data, size_bytes)).chars);
+        text = text_format("%s%s%s=%s", text.chars, text.chars[0] ? ", " : "", field->name,
+                           text_primitive(descriptor_of(field->type), input_decode(data, size_bytes)).chars);
       data += size_bytes;
     }
   return text;

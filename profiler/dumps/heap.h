@@ -194,14 +194,6 @@ static inline uint64_t heap_stack_bytes(const DumpHeap *heap, DumpEntry entry) {
   return size_bytes + (size_bytes / heap->dump.layout.reference_bytes + 63) / 64 * 8;
 }
 
-static inline uint64_t heap_object_bytes(const DumpHeap *heap, DumpEntry entry) {
-  const DumpType *type = &heap->types[entry.type];
-  uint64_t length = type->storage == STORED_ARRAY ? heap->words[entry_value(entry) - 2] : entry_value(entry);
-  uint64_t mask = heap->dump.layout.alignment_bytes - 1;
-  uint64_t stack_bytes = UNLIKELY(type->has_stack) ? heap_stack_bytes(heap, entry) : 0;
-  return (type->base_bytes + length * type->element_bytes + stack_bytes + mask) & ~mask;
-}
-
 // Whether the instances of a class are the JDK's or Android's own loaders, whose classes never unload.
 bool heap_is_permanent_loader(const DumpClass *class);
 

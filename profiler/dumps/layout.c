@@ -212,7 +212,4 @@ void heap_measure(DumpHeap *heap) {
     heap->types[id].base_bytes = pack(&layout, class_bytes, class->statics, class->static_count - DUMP_HELD_BY_CLASS);
     correct(&heap->types[id], &layout, least[id]);
   }
-  heap->dump.object_count = heap->real_end - 1;
-  for (HeapRef object = 1; object < heap->real_end; object++)
-    heap->dump.size_bytes += heap_object_bytes(heap, heap->entries[object]);
 }

@@ -9,28 +9,19 @@
 
 enum { LONGEST_NAME_BYTES = UINT16_MAX, MOST_FRAMES = INPUT_WINDOW_BYTES / 8, MANY_FRAMES = 1 << 14 };
 
-static char *keep(DumpNames *names, const void *text, size_t length) {
-  return memcpy(bump_allocate(&names->memory, length + 1), text, length);
-}
-
-static const char *keep_once(DumpNames *names, Text text) {
-  uint64_t hash = text_hash(0, text.chars) << 1;
-  if (!table_get(&names->distinct, hash))
-    table_put(&names->distinct, hash, keep(names, text.chars, strlen(text.chars)));
-  return table_get(&names->distinct, hash);
-}
+static const char *keep(DumpNames *names, Text text) { return jfr_pool_keep_string(&names->pool, text.chars); }
 
 const char *names_text(const DumpNames *names, uint64_t id) { return table_get(&names->texts, id) ?: "?"; }
 
 const char *names_class(DumpNames *names, uint64_t class_id) {
-  return table_get(&names->class_names, class_id) ?: keep_once(names, text_format("<class %#" PRIx64 ">", class_id));
+  return table_get(&names->class_names, class_id) ?: keep(names, text_format("<class %#" PRIx64 ">", class_id));
 }
 
 static void read_name(DumpNames *names, Input *input, uint32_t size_bytes) {
   uint64_t id = input_number(input, names->id_bytes);
   size_t length = gc_min(size_bytes - names->id_bytes, LONGEST_NAME_BYTES);
   if (input_need(input, length))
-    table_put(&names->texts, id, keep(names, input->at, length));
+    table_put(&names->texts, id, memcpy(bump_allocate(&names->pool.arena, length + 1), input->at, length));
 }
 
 static void read_class(DumpNames *names, Input *input) {
@@ -40,7 +31,7 @@ static void read_class(DumpNames *names, Input *input) {
   char *hidden = strstr(name.chars, "+0x"); // HotSpot's own spelling of what Class.getName has after a slash.
   if (hidden)
     *hidden = '/';
-  table_put(&names->class_names, id, keep(names, name.chars, strlen(name.chars)));
+  table_put(&names->class_names, id, (void *)keep(names, name));
   if (id)
     table_put(&names->class_ids, serial, (void *)id);
 }
@@ -51,9 +42,9 @@ static void read_frame(DumpNames *names, Input *input) {
     values[i] = input_number(input, i < 3 ? names->id_bytes : 4);
     hash = hash_mix(hash, values[i]);
   }
-  DumpFrame *frame = table_get(&names->distinct, hash | 1);
+  DumpFrame *frame = table_get(&names->distinct, hash);
   if (!frame) {
-    frame = bump_allocate(&names->memory, sizeof *frame);
+    frame = bump_allocate(&names->pool.arena, sizeof *frame);
     frame->class_id = table_sum(&names->class_ids, values[3]);
     const char *source = table_get(&names->texts, values[2]);
     frame->class = (RecordedClass){.name = names_class(names, frame->class_id)};
@@ -64,10 +55,10 @@ static void read_frame(DumpNames *names, Input *input) {
                                      .descriptor = names_text(names, values[1]),
                                      .hidden = frame->class.hidden};
     frame->recorded = (RecordedStackFrame){.method = &frame->method, .line = (int32_t)values[4]};
-    frame->local_name = keep_once(names, text_format("local variable in %s", text_method(&frame->method).chars));
-    frame->parked_name = keep_once(names, text_format("parked in %s", text_method(&frame->method).chars));
-    frame->class_name = keep_once(names, text_format("running method %s", text_method(&frame->method).chars));
-    table_put(&names->distinct, hash | 1, frame);
+    frame->local_name = keep(names, text_format("local variable in %s", text_method(&frame->method).chars));
+    frame->parked_name = keep(names, text_format("parked in %s", text_method(&frame->method).chars));
+    frame->class_name = keep(names, text_format("running method %s", text_method(&frame->method).chars));
+    table_put(&names->distinct, hash, frame);
   }
   table_put(&names->frames, id, frame);
 }
@@ -78,7 +69,7 @@ static void read_trace(DumpNames *names, Input *input, uint32_t size_bytes) {
   uint32_t count = gc_min(input_number(input, 4), gc_min((size_bytes - 12) / names->id_bytes, MOST_FRAMES));
   if (!input_need(input, (size_t)count * names->id_bytes))
     return;
-  DumpTrace *trace = bump_allocate(&names->memory, sizeof *trace + count * sizeof *trace->frames);
+  DumpTrace *trace = bump_allocate(&names->pool.arena, sizeof *trace + count * sizeof *trace->frames);
   for (; trace->count < count; trace->count++)
     trace->frames[trace->count] = table_get(&names->frames, input_number(input, names->id_bytes));
   const DumpFrame *top = count > 0 ? trace->frames[0] : NULL;
@@ -109,6 +100,6 @@ void names_free(DumpNames *names) {
                      &names->frames, &names->traces,      &names->distinct};
   for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
     table_clear(tables[i]);
-  bump_free(&names->memory);
+  jfr_pool_clear(&names->pool);
   *names = (DumpNames){0};
 }

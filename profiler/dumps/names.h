@@ -1,8 +1,7 @@
 // The records outside the heap: names, the names of classes, and stack traces. The dumps after one header share them.
 #pragma once
 
-#include "gc/base/bump.h"
-#include "gc/base/table.h"
+#include "jfr/pool.h"
 #include "profiler/dumps/input.h"
 #include "profiler/events.h"
 #include "profiler/hprof.h"
@@ -25,9 +24,9 @@ typedef struct {
   uint32_t id_bytes;
   Table texts, class_names, class_ids; // By id, by id, and by serial number.
   Table frames, traces;                // By id, and by serial number.
-  Table distinct;                      // Frames and the names of roots, by their hashes.
+  Table distinct;                      // Frames, by their hashes.
   const DumpTrace *failing;
-  Bump memory;
+  JfrPool pool;
 } DumpNames;
 
 // Takes the body of a record of `size_bytes`, whether or not it is one of these.

@@ -145,7 +145,7 @@ static void *work(void *argument) {
   return NULL;
 }
 
-static void *map(DumpHeap *heap) {
+static bool map(DumpHeap *heap) {
   size_t object_count = (size_t)heap->graph.end + heap->classes.count; // With a list for each loader.
   heap->most_words += heap->most_words / (BLOCK_WORDS / LARGE_WORDS / 2) + (MOST_THREADS + 1) * BLOCK_WORDS;
   heap->mapped_bytes =
@@ -153,12 +153,12 @@ static void *map(DumpHeap *heap) {
   void *memory =
       mmap(NULL, heap->mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED)
-    return NULL;
+    return false;
   heap->entries = memory;
   heap->chunk_hints = (uint8_t *)(heap->entries + object_count);
   heap->words = (HeapRef *)(heap->chunk_hints + object_count / sizeof(HeapRef) * sizeof(HeapRef));
   heap->used_words = 1; // No object's index is 0, and the hints may end in that word.
-  return memory;
+  return true;
 }
 
 bool heap_read_objects(DumpHeap *heap) {
