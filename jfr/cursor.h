@@ -3,7 +3,6 @@
 // A read that fails marks the cursor, and from then on every read gives zero. So callers check once, at the end.
 #pragma once
 
-#include "gc/base/buffer.h"
 #include "gc/base/bump.h"
 #include "jfr/format.h"
 

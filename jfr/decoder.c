@@ -6,6 +6,8 @@
 // that lies deeper, or within itself, reads as NULL.
 #include "jfr/decoder.h"
 
+#include <sys/param.h>
+
 enum { MAX_DEPTH = 1024, MAX_VALUES_BYTES = 16 * 1024 * 1024 };
 
 typedef struct {
@@ -18,11 +20,6 @@ typedef struct {
 
 static void read_struct(JfrDecoder *decoder, JfrCursor *cursor, const JfrFileType *type, uint8_t *out);
 static const void *read_value(JfrDecoder *decoder, JfrCursor *cursor, const JfrFileType *type, bool wanted);
-
-static void note_depth(JfrDecoder *decoder, uint32_t depth) {
-  if (depth > decoder->deepest)
-    decoder->deepest = depth;
-}
 
 static const void *resolve(JfrDecoder *decoder, const JfrFileType *type, uint64_t key) {
   Constant *constant = type ? table_get(&type->constants, key) : NULL;
@@ -40,7 +37,7 @@ static const void *resolve(JfrDecoder *decoder, const JfrFileType *type, uint64_
   }
   if (decoder->depth + constant->height > MAX_DEPTH)
     return NULL;
-  note_depth(decoder, decoder->depth + constant->height);
+  decoder->deepest = MAX(decoder->deepest, decoder->depth + constant->height);
   return constant->value;
 }
 

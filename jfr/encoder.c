@@ -46,10 +46,6 @@ void jfr_append_record(Buffer *buffer, const Buffer *body) {
   buffer_append(buffer, body->bytes, body->size_bytes);
 }
 
-static uint64_t type_id(const JfrEncoder *encoder, const JfrType *type) {
-  return JFR_FIRST_SCHEMA_ID + (type - encoder->schema->types);
-}
-
 static void draft_fields(JfrEncoder *encoder, const JfrType *type, const uint8_t *value);
 
 static uint64_t constant_key(JfrEncoder *encoder, const JfrType *type, const void *value) {
@@ -58,14 +54,14 @@ static uint64_t constant_key(JfrEncoder *encoder, const JfrType *type, const voi
     return key;
   Buffer *drafts = &encoder->drafts;
   size_t start = drafts->size_bytes;
-  jfr_append_varint(drafts, type_id(encoder, type));
+  jfr_append_varint(drafts, jfr_type_id(encoder->schema, type));
   size_t fields = drafts->size_bytes;
   draft_fields(encoder, type, value);
 
   uint64_t known_count = encoder->known.count;
   key = encoder->key_base + jfr_pool_number(&encoder->known, drafts->bytes + start, drafts->size_bytes - start);
   if (encoder->known.count > known_count) {
-    jfr_append_varint(&encoder->constants, type_id(encoder, type));
+    jfr_append_varint(&encoder->constants, jfr_type_id(encoder->schema, type));
     jfr_append_varint(&encoder->constants, 1);
     jfr_append_varint(&encoder->constants, key);
     buffer_append(&encoder->constants, drafts->bytes + fields, drafts->size_bytes - fields);
@@ -100,7 +96,7 @@ static void draft_fields(JfrEncoder *encoder, const JfrType *type, const uint8_t
 void jfr_encoder_add_event(JfrEncoder *encoder, const JfrType *type, const void *event) {
   encoder->drafts.size_bytes = 0;
   jfr_memo_forget(&encoder->memo);
-  jfr_append_varint(&encoder->drafts, type_id(encoder, type));
+  jfr_append_varint(&encoder->drafts, jfr_type_id(encoder->schema, type));
   draft_fields(encoder, type, event);
   jfr_append_record(&encoder->events, &encoder->drafts);
 }

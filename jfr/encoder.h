@@ -19,6 +19,10 @@ typedef struct {
 // The id of a schema's first type. The metadata gives smaller ones to the primitives and annotations.
 enum { JFR_FIRST_SCHEMA_ID = 20 };
 
+static inline long jfr_type_id(const JfrSchema *schema, const JfrType *type) {
+  return JFR_FIRST_SCHEMA_ID + (type - schema->types);
+}
+
 void jfr_encoder_add_event(JfrEncoder *encoder, const JfrType *type, const void *event);
 
 // Forgets the constants, so that each is written again when it is next used.

@@ -23,10 +23,9 @@ static bool equal(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
 static const char *read_string(Parser *parser) {
   uint64_t index = jfr_cursor_varint(&parser->cursor);
-  if (index < parser->string_count && parser->strings[index])
-    return parser->strings[index];
-  if (index >= parser->string_count)
-    jfr_cursor_fail(&parser->cursor);
+  if (index < parser->string_count)
+    return parser->strings[index] ?: "";
+  jfr_cursor_fail(&parser->cursor);
   return "";
 }
 

@@ -38,7 +38,7 @@ struct JfrFileType {
 };
 
 // Empty when zeroed.
-typedef struct {
+typedef struct JfrMetadata {
   JfrFileType *types; // A list.
   JfrFileType *string_type;
   Table by_id;

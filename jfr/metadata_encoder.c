@@ -152,12 +152,8 @@ static void add_builtin(Tree *tree, BuiltinId id) {
     add_annotation(tree, ID_CONTENT_TYPE, NULL);
 }
 
-static Number type_id(const Tree *tree, const JfrType *type) {
-  return number(JFR_FIRST_SCHEMA_ID + (type - tree->schema->types));
-}
-
 static void add_field(Tree *tree, const JfrField *field) {
-  Number id = field->type ? type_id(tree, field->type) : number(kinds[field->kind].type);
+  Number id = number(field->type ? jfr_type_id(tree->schema, field->type) : kinds[field->kind].type);
   BuiltinId annotation = kinds[field->kind].annotation;
   add_element(tree, "field", 1 + (annotation != ID_NONE),
               (Attributes){{"name", field->name},
@@ -171,7 +167,7 @@ static void add_field(Tree *tree, const JfrField *field) {
 
 static void add_type(Tree *tree, const JfrType *type) {
   add_element(tree, "class", type->field_count + 1 + (type->category != NULL),
-              (Attributes){{"id", type_id(tree, type).text},
+              (Attributes){{"id", number(jfr_type_id(tree->schema, type)).text},
                            {"name", type->name},
                            {"superType", type->category ? "jdk.jfr.Event" : NULL}});
   for (uint32_t i = 0; i < type->field_count; i++)

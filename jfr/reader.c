@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -82,13 +83,9 @@ static void read_metadata(Reader *reader, JfrCursor records) {
   }
 }
 
-static void declare_types(Reader *reader) {
-  const Table *types = &reader->metadata.by_id;
-  for (size_t i = 0; reader->visitor->declare && i < types->capacity; i++) {
-    const JfrFileType *type = types->entries[i].value;
-    if (type && type->target)
-      reader->visitor->declare(reader->visitor, type->target, types->entries[i].key);
-  }
+const JfrType *jfr_visitor_type(const JfrVisitor *visitor, uint64_t id) {
+  const JfrFileType *type = table_get(&visitor->metadata->by_id, id);
+  return type ? type->target : NULL;
 }
 
 static void read_constants(Reader *reader, JfrDecoder *decoder, JfrCursor records) {
@@ -125,11 +122,10 @@ static void read_chunk(Reader *reader, const JfrChunkHeader *header, JfrCursor r
       .start_nanos = jfr_clamp_nanos((__int128)be64toh(header->start_epoch_nanos) - result->start_epoch_nanos),
   };
   int64_t end_nanos = decoder.start_nanos + jfr_clamp_nanos(be64toh(header->duration_nanos));
-  if (end_nanos > result->duration_nanos)
-    result->duration_nanos = end_nanos;
+  result->duration_nanos = MAX(result->duration_nanos, end_nanos);
 
   read_metadata(reader, records);
-  declare_types(reader);
+  reader->visitor->metadata = &reader->metadata;
   read_constants(reader, &decoder, records);
   read_events(reader, &decoder, records);
   jfr_decoder_free(&decoder);
@@ -151,7 +147,7 @@ static const char *check_header(const Reader *reader, const uint8_t *at) {
 }
 
 static JfrReadResult read_chunks(Reader *reader) {
-  const char *problem = reader->start == reader->end ? "the file is empty" : check_header(reader, reader->start);
+  const char *problem = check_header(reader, reader->start);
   if (problem)
     return refusal(problem);
   const uint8_t *at = reader->start;
@@ -179,7 +175,7 @@ static JfrReadResult read_descriptor(int descriptor, const JfrSchema *schema, Jf
   if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode))
     return refusal("not a regular file");
   if (status.st_size == 0)
-    return jfr_read_bytes((const uint8_t *)"", 0, schema, visitor);
+    return refusal("the file is empty");
   uint8_t *bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (bytes == MAP_FAILED)
     return refusal(strerror(errno));

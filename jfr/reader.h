@@ -10,10 +10,13 @@
 typedef struct JfrVisitor {
   // `event` is a struct of `type`. It and all it points to last until the call returns.
   void (*visit)(struct JfrVisitor *self, const JfrType *type, const void *event);
-  // May be NULL. Tells, before a chunk's events, the id that the chunk gives to each type that the schema has.
-  void (*declare)(struct JfrVisitor *self, const JfrType *type, uint64_t id);
-  uint64_t era; // The reader sets it. While it stays the same, one address in the events always stands for one value.
+  // The reader sets the rest.
+  uint64_t era; // While it stays the same, one address in the events always stands for one value.
+  const struct JfrMetadata *metadata;
 } JfrVisitor;
+
+// During a visit, the type of the schema that has this id in the event's chunk, or NULL.
+const JfrType *jfr_visitor_type(const JfrVisitor *visitor, uint64_t id);
 
 typedef enum {
   JFR_READ_COMPLETE,

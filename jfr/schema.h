@@ -55,13 +55,43 @@ typedef struct {
   }
 typedef JFR_ARRAY_OF(uint8_t) JfrArray;
 
-// Read and write a field of any kind from JFR_BOOLEAN to JFR_MILLIS, in the struct at `value`.
-uint64_t jfr_field_get_number(const JfrField *field, const void *value);
-void jfr_field_set_number(const JfrField *field, void *value, uint64_t number);
+// The rest reach a field in the struct at `value`. A number is of any kind from JFR_BOOLEAN to JFR_MILLIS, and a
+// pointer is a string or a constant.
 
-// Read and write a string or a constant.
-const void *jfr_field_get_pointer(const JfrField *field, const void *value);
-void jfr_field_set_pointer(const JfrField *field, void *value, const void *pointer);
+static inline uint64_t jfr_field_get_number(const JfrField *field, const void *value) {
+  const char *member = (const char *)value + field->offset;
+  switch (field->kind) {
+  case JFR_BOOLEAN: return *(const bool *)member;
+  case JFR_SHORT:
+  case JFR_INT:
+  case JFR_UINT: return *(const uint32_t *)member;
+  default: return *(const uint64_t *)member;
+  }
+}
 
-JfrArray jfr_field_get_array(const JfrField *field, const void *value);
-void jfr_field_set_array(const JfrField *field, void *value, JfrArray array);
+static inline void jfr_field_set_number(const JfrField *field, void *value, uint64_t number) {
+  char *member = (char *)value + field->offset;
+  switch (field->kind) {
+  case JFR_BOOLEAN: *(bool *)member = number != 0; break;
+  case JFR_SHORT:
+  case JFR_INT:
+  case JFR_UINT: *(uint32_t *)member = (uint32_t)number; break;
+  default: *(uint64_t *)member = number;
+  }
+}
+
+static inline const void *jfr_field_get_pointer(const JfrField *field, const void *value) {
+  return *(const void *const *)((const char *)value + field->offset);
+}
+
+static inline void jfr_field_set_pointer(const JfrField *field, void *value, const void *pointer) {
+  *(const void **)((char *)value + field->offset) = pointer;
+}
+
+static inline JfrArray jfr_field_get_array(const JfrField *field, const void *value) {
+  return *(const JfrArray *)((const char *)value + field->offset);
+}
+
+static inline void jfr_field_set_array(const JfrField *field, void *value, JfrArray array) {
+  *(JfrArray *)((char *)value + field->offset) = array;
+}

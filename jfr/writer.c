@@ -4,6 +4,7 @@
 // events, so a file that is cut anywhere has the names for all that is left.
 #include "jfr/writer.h"
 
+#include "gc/base/list.h"
 #include "jfr/encoder.h"
 #include "jfr/file.h"
 #include "jfr/format.h"
@@ -28,7 +29,7 @@ struct JfrWriter {
   uint64_t max_size_bytes, max_chunk_bytes;
   int64_t epoch_offset_nanos; // Added to a timestamp, it gives the time of day.
   uint64_t chunk_count;
-  Buffer chunk_sizes; // A uint64_t for each earlier chunk that is still in the file.
+  LIST_OF(uint64_t) chunk_sizes; // Of each earlier chunk that is still in the file.
 
   // The current chunk. Its offsets count from its start; `checkpoint_offset` is 0 until the first flush.
   uint64_t chunk_start, checkpoint_offset;
@@ -111,13 +112,13 @@ bool jfr_writer_flush(JfrWriter *writer) { return flush_at(writer, jfr_now_nanos
 static bool drop_old_chunks(JfrWriter *writer) {
   if (writer->file.size_bytes + writer->max_chunk_bytes <= writer->max_size_bytes)
     return true;
-  uint64_t *sizes = (uint64_t *)writer->chunk_sizes.bytes, dropped_bytes = 0;
-  size_t count = writer->chunk_sizes.size_bytes / sizeof *sizes, dropped = 0;
+  uint64_t *sizes = writer->chunk_sizes.items, dropped_bytes = 0;
+  uint32_t dropped = 0;
   uint64_t wanted_bytes = writer->max_size_bytes - writer->max_size_bytes / CHUNKS_IN_SIZE_LIMIT;
-  while (dropped + 1 < count && writer->file.size_bytes - dropped_bytes > wanted_bytes)
+  while (dropped + 1 < writer->chunk_sizes.count && writer->file.size_bytes - dropped_bytes > wanted_bytes)
     dropped_bytes += sizes[dropped++];
-  writer->chunk_sizes.size_bytes -= dropped * sizeof *sizes;
-  memmove(sizes, sizes + dropped, writer->chunk_sizes.size_bytes);
+  writer->chunk_sizes.count -= dropped;
+  memmove(sizes, sizes + dropped, writer->chunk_sizes.count * sizeof *sizes);
   return jfr_file_drop_start(&writer->file, dropped_bytes);
 }
 
@@ -134,8 +135,7 @@ static bool next_chunk(JfrWriter *writer) {
   int64_t now_nanos = jfr_now_nanos();
   if (!flush_at(writer, now_nanos))
     return false;
-  uint64_t size_bytes = chunk_bytes(writer);
-  buffer_append(&writer->chunk_sizes, &size_bytes, sizeof size_bytes);
+  LIST_ADD(&writer->chunk_sizes, chunk_bytes(writer));
   return drop_old_chunks(writer) && begin_chunk(writer, now_nanos);
 }
 
@@ -180,6 +180,6 @@ void jfr_writer_close(JfrWriter *writer) {
   jfr_file_close(&writer->file);
   jfr_encoder_free(&writer->encoder);
   buffer_free(&writer->metadata);
-  buffer_free(&writer->chunk_sizes);
+  free(writer->chunk_sizes.items);
   free(writer);
 }

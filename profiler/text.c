@@ -145,19 +145,16 @@ Text text_primitive(char descriptor, uint64_t bits) {
   union {
     uint64_t bits;
     double wide;
-  } as_double = {bits};
-  union {
-    uint32_t bits;
-    float narrow;
-  } as_float = {bits};
+    float narrow; // The low half.
+  } real = {bits};
   switch (descriptor) {
   case 'Z': return text_format("%s", (uint8_t)bits ? "true" : "false");
   case 'B': return text_format("%d", (int8_t)bits);
   case 'C': return text_format((uint16_t)bits < 0x7f && isprint((uint8_t)bits) ? "'%c'" : "'\\u%04x'", (uint16_t)bits);
   case 'S': return text_format("%d", (int16_t)bits);
   case 'I': return text_format("%d", (int32_t)bits);
-  case 'F': return real_number(as_float.narrow, true);
-  case 'D': return real_number(as_double.wide, false);
+  case 'F': return real_number(real.narrow, true);
+  case 'D': return real_number(real.wide, false);
   default: return text_format("%" PRId64, (int64_t)bits);
   }
 }

@@ -23,13 +23,9 @@ typedef struct {
   uint32_t recent[RECENT_COLLECTIONS]; // By the low bits of the id: 1 + the index of a collection, or 0.
   uint64_t classes_unloaded;           // As HotSpot tells it.
   Unloadings rises;                    // Of that count.
-  Table types_by_id;
 } Loading;
 
-static void keep_greatest(uint64_t *greatest, uint64_t value) {
-  if (value > *greatest)
-    *greatest = value;
-}
+static void keep_greatest(uint64_t *greatest, uint64_t value) { *greatest = MAX(*greatest, value); }
 
 static void tally_add(Model *model, Tally *tally, const void *key, uint64_t amount) {
   TallyRow *row = table_get(&tally->by_key, (uintptr_t)key);
@@ -60,19 +56,13 @@ static void tally_finish(Model *model, Tally *tally) {
   table_clear(&tally->by_key);
 }
 
-// These two leave out the loader, so that a class that is loaded a thousand times makes one row of a tally.
-static const RecordedClass *class_key(Model *model, const RecordedClass *class) {
-  if (!class)
-    return NULL;
-  RecordedClass named = {.name = class->name, .source_file = class->source_file};
-  return EVENTS_KEEP(&model->pool, Class, &named);
-}
-
+// Leaves out the loader, so that a class that is loaded a thousand times makes one row of a tally.
 static const RecordedMethod *method_key(Model *model, const RecordedMethod *method) {
   if (!method)
     return NULL;
-  RecordedMethod named = {
-      .type = class_key(model, method->type), .name = method->name, .descriptor = method->descriptor};
+  const RecordedClass *class = method->type;
+  RecordedMethod named = {.name = method->name, .descriptor = method->descriptor};
+  named.type = class ? &(RecordedClass){.name = class->name, .source_file = class->source_file} : NULL;
   return EVENTS_KEEP(&model->pool, Method, &named);
 }
 
@@ -133,16 +123,16 @@ static void add_heap_summary(Loading *loading, const GCHeapSummaryEvent *event) 
   keep_greatest(&loading->model->heap_limit_bytes, event->space.reserved_bytes);
 }
 
-static Failures *failures_of(Model *model, bool of_promotion) {
-  return of_promotion ? &model->promotion : &model->evacuation;
+static Failures *failures_of(Model *model, const char *kind) {
+  return is(kind, "promotion") ? &model->promotion : &model->evacuation;
 }
 
-static FailureRecord *failure_record(Loading *loading, bool of_promotion, uint32_t gc_id) {
+static FailureRecord *failure_record(Loading *loading, Failures *failures, uint32_t gc_id) {
   Collection *collection = collection_of(loading, gc_id);
-  FailureRecord **record = of_promotion ? &collection->promotion : &collection->evacuation;
+  FailureRecord **record = failures == &loading->model->promotion ? &collection->promotion : &collection->evacuation;
   if (!*record) {
     *record = bump_allocate(&loading->model->pool.arena, sizeof **record);
-    failures_of(loading->model, of_promotion)->collections++;
+    failures->collections++;
   }
   return *record;
 }
@@ -156,29 +146,30 @@ static void merge_failed(RecordedCopyFailed *merged, const RecordedCopyFailed *f
 }
 
 // HotSpot's parallel collectors give an event for each worker.
-static void add_failure(Loading *loading, bool of_promotion, uint32_t gc_id, const RecordedCopyFailed *failed) {
-  Failures *failures = failures_of(loading->model, of_promotion);
+static void add_failure(Loading *loading, Failures *failures, uint32_t gc_id, const RecordedCopyFailed *failed) {
   if (failures->merged.object_count == 0 || gc_id < failures->first_gc_id) {
     failures->first_gc_id = gc_id;
     failures->merged.first_bytes = failed->first_bytes;
   }
   merge_failed(&failures->merged, failed);
-  merge_failed(&failure_record(loading, of_promotion, gc_id)->failed, failed);
+  merge_failed(&failure_record(loading, failures, gc_id)->failed, failed);
 }
 
 static void add_promotion_failure(Loading *loading, const PromotionFailedEvent *event) {
   Model *model = loading->model;
-  add_failure(loading, true, event->gc_id, &event->failed);
+  add_failure(loading, &model->promotion, event->gc_id, &event->failed);
   tally_add(model, &model->promotion.threads, EVENTS_KEEP(&model->pool, Thread, event->thread),
             event->failed.object_count);
 }
 
 static void add_evacuation_failure(Loading *loading, const EvacuationFailedEvent *event) {
-  add_failure(loading, false, event->gc_id, &event->failed);
+  add_failure(loading, &loading->model->evacuation, event->gc_id, &event->failed);
 }
 
-// Keeps the largest, in falling order.
-static void add_part(FailurePart *parts, FailurePart part) {
+// Adds to the run's tally, and to a collection's `parts`, which keep the largest in falling order.
+static void add_part(Model *model, Tally *tally, FailurePart *parts, const char *name, uint64_t amount) {
+  FailurePart part = {jfr_pool_keep_string(&model->pool, name), amount};
+  tally_add(model, tally, part.name, amount);
   for (size_t i = 0; i < FAILURE_PARTS; i++) {
     FailurePart other = parts[i];
     if (other.amount < part.amount)
@@ -187,19 +178,16 @@ static void add_part(FailurePart *parts, FailurePart part) {
 }
 
 static void add_failure_cause(Loading *loading, const CopyFailureCauseEvent *event) {
-  Model *model = loading->model;
-  bool of_promotion = is(event->kind, "promotion");
-  const char *cause = jfr_pool_keep_string(&model->pool, event->cause);
-  tally_add(model, &failures_of(model, of_promotion)->causes, cause, event->object_count);
-  add_part(failure_record(loading, of_promotion, event->gc_id)->causes, (FailurePart){cause, event->object_count});
+  Failures *failures = failures_of(loading->model, event->kind);
+  FailureRecord *record = failure_record(loading, failures, event->gc_id);
+  add_part(loading->model, &failures->causes, record->causes, event->cause, event->object_count);
 }
 
 static void add_failure_class(Loading *loading, const CopyFailureClassEvent *event) {
-  Model *model = loading->model;
-  bool of_promotion = is(event->kind, "promotion");
-  const char *name = jfr_pool_keep_string(&model->pool, text_class(event->object_class).chars);
-  tally_add(model, &failures_of(model, of_promotion)->classes, name, event->total_bytes);
-  add_part(failure_record(loading, of_promotion, event->gc_id)->classes, (FailurePart){name, event->total_bytes});
+  Failures *failures = failures_of(loading->model, event->kind);
+  FailureRecord *record = failure_record(loading, failures, event->gc_id);
+  Text name = text_class(event->object_class);
+  add_part(loading->model, &failures->classes, record->classes, name.chars, event->total_bytes);
 }
 
 static void add_heap_statistics(Model *model, const HeapStatisticsEvent *event) {
@@ -284,17 +272,8 @@ static void add_thread(Model *model, const ThreadStartEvent *event) {
   model->program_started_threads |= frame && frame->method && !text_is_library_class(frame->method->type);
 }
 
-static void keep_whole(Model *model, EventRow row, const void *event) {
-  const void *kept = jfr_pool_keep(&model->pool, &events_schema()->types[row], event);
-  buffer_append(&model->kept[row], &kept, sizeof kept);
-}
-
-static void declare(JfrVisitor *self, const JfrType *type, uint64_t id) {
-  table_put(&((Loading *)self)->types_by_id, id, (void *)type);
-}
-
 static void add_setting(Loading *loading, const ActiveSettingEvent *event) {
-  const JfrType *type = table_get(&loading->types_by_id, event->id);
+  const JfrType *type = jfr_visitor_type(&loading->visitor, event->id);
   if (type && is(event->name, "enabled") && is(event->value, "true"))
     loading->model->enabled[type - events_schema()->types] = true;
 }
@@ -333,7 +312,7 @@ static void visit(JfrVisitor *self, const JfrType *type, const void *event) {
   case ROW_JVMInformation: model->jvm = jfr_pool_keep(&model->pool, type, event); break;
   default:
     if (row == ROW_PinImbalance || row >= ROW_TypeProfile) // The table ends with type profiles and leaks.
-      keep_whole(model, row, event);
+      LIST_ADD(&model->kept[row], jfr_pool_keep(&model->pool, type, event));
   }
   model->seen[row] = true;
 }
@@ -375,7 +354,6 @@ static void finish(Loading *loading) {
   model->begins_late =
       model->earlier_nanos > START_NANOS || (model->collection_count > 0 && model->collections[0].gc_id > 0);
   finish_unloading(loading);
-  table_clear(&loading->types_by_id);
   Tally *tallies[] = {&model->promotion.threads,  &model->promotion.causes,  &model->promotion.classes,
                       &model->evacuation.threads, &model->evacuation.causes, &model->evacuation.classes,
                       &model->allocation_sites,   &model->hot_methods,       &model->promotion.sites};
@@ -385,13 +363,12 @@ static void finish(Loading *loading) {
 
 Model *model_load(const char *path) {
   Model *model = memory_allocate(1, sizeof *model);
-  Loading *loading = memory_allocate(1, sizeof *loading);
-  loading->visitor = (JfrVisitor){visit, .declare = declare};
+  AUTO_FREE Loading *loading = memory_allocate(1, sizeof *loading);
+  loading->visitor.visit = visit;
   loading->model = model;
   model->path = path;
   model->file = recording_file_read(path, &loading->visitor);
   finish(loading);
-  free(loading);
 
   JfrReadStatus status = model->file.status;
   if (status != JFR_READ_COMPLETE)
@@ -407,7 +384,7 @@ void model_free(Model *model) {
   if (!model)
     return;
   for (size_t row = 0; row < ROW_COUNT; row++)
-    buffer_free(&model->kept[row]);
+    free(model->kept[row].items);
   jfr_pool_clear(&model->pool);
   call_tree_free(&model->time);
   call_tree_free(&model->allocation);
@@ -423,7 +400,7 @@ bool model_records(const Model *model, EventRow row) {
 }
 
 const void *const *model_events(const Model *model, EventRow row, size_t *count) {
-  *count = model->kept[row].size_bytes / sizeof(const void *);
+  *count = model->kept[row].count;
   static const void *const none[1]; // Not NULL, so that callers may add the count to it.
-  return *count ? (const void *const *)model->kept[row].bytes : none;
+  return *count ? model->kept[row].items : none;
 }

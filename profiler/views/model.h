@@ -103,7 +103,7 @@ typedef struct {
   Tally allocation_sites;    // Bytes, by the RecordedStackFrame that `text_site_frame` picks.
   Tally hot_methods;         // Samples, by innermost RecordedMethod.
 
-  Buffer kept[ROW_COUNT]; // See `model_events`.
+  LIST_OF(const void *) kept[ROW_COUNT]; // See `model_events`.
 } Model;
 
 // Reads the recording at `path`, which must outlive the model. Tells on standard error if the file is incomplete or

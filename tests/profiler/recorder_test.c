@@ -112,7 +112,7 @@ Test(recorder, tells_of_the_failures_that_pins_cause) {
             model->collections[1].kind == COLLECTION_FULL);
   cr_assert(model->evacuation.merged.object_count == 3 && model->evacuation.merged.total_bytes == 3 * 48UL);
   cr_assert_str_eq(model->evacuation.causes.rows[0]->key, gc_failure_cause_name(GC_FAILURE_PINNED));
-  cr_assert_str_eq(((const RecordedClass *)model->evacuation.classes.rows[0]->key)->name, "Buffer");
+  cr_assert_str_eq(model->evacuation.classes.rows[0]->key, "Buffer");
   cr_assert(model->promotion.collections == 0 && model->most_pinned_objects == 3);
   model_free(model);
 }
