@@ -9,13 +9,13 @@
 enum { MAX_ROWS = 4000, MAX_DEPTH = 256 };
 
 static CallNode *child_of(CallTree *tree, CallNode *parent, const char *name) {
-  uint64_t key = hash_mix(hash_mix(0, parent->number), (uintptr_t)name);
+  uint64_t key = hash_mix(hash_mix(0, (uintptr_t)parent), (uintptr_t)name);
   CallNode *child;
   while ((child = table_get(&tree->children, key)) && (child->parent != parent || child->name != name))
     key++;
   if (!child) {
     child = bump_allocate(&tree->pool.arena, sizeof *child);
-    *child = (CallNode){parent, .next_sibling = parent->first_child, .name = name, .number = tree->children.count + 1};
+    *child = (CallNode){parent, .next_sibling = parent->first_child, .name = name};
     table_put(&tree->children, key, parent->first_child = child);
   }
   return child;
@@ -92,7 +92,7 @@ json_t *call_tree_json(const CallTree *tree) {
   return rows;
 }
 
-void call_tree_write_folded(const CallTree *tree, FILE *out) {
+bool call_tree_write_folded(const CallTree *tree, FILE *out) {
   AUTO_FREE const char **path = memory_allocate(tree->children.count + 1, sizeof *path);
   uint32_t depth = 0;
   for (const CallNode *node = &tree->root; (node = next_node(node, &depth, 1, UINT32_MAX));) {
@@ -106,4 +106,5 @@ void call_tree_write_folded(const CallTree *tree, FILE *out) {
     if (node->own > 0)
       fprintf(out, "%" PRIu64 "\n", node->own);
   }
+  return !ferror(out);
 }

@@ -11,13 +11,12 @@ typedef struct CallNode {
   struct CallNode *parent, *first_child, *next_sibling;
   const char *name;
   uint64_t own, total; // Of the stacks that end here, and of all that come through.
-  uint32_t number;
 } CallNode;
 
 // A zeroed one is empty.
 typedef struct {
   CallNode root;
-  Table children; // By the numbers of the parent and of the name.
+  Table children; // By the addresses of the parent and of the name.
   Table known;    // By the addresses that the reader gave: a stack's last node, and a method's name.
   uint64_t era;   // Of those addresses.
   JfrPool pool;
@@ -30,5 +29,5 @@ void call_tree_free(CallTree *tree);
 // The few thousand largest nodes as rows of "depth", "name" and "amount", each before those that it calls.
 json_t *call_tree_json(const CallTree *tree);
 
-// A line for each distinct stack: its frames, divided by semicolons, and its amount.
-void call_tree_write_folded(const CallTree *tree, FILE *out);
+// A line for each distinct stack: its frames, divided by semicolons, and its amount. Returns false if it fails.
+bool call_tree_write_folded(const CallTree *tree, FILE *out);

@@ -4,8 +4,6 @@
 #include "profiler/leaks/chain_text.h"
 #include "profiler/views/json_fields.h"
 
-#include <string.h>
-
 enum { CHAINS_IN_FULL = 3, INSTANCE_CHAINS_IN_FULL = 8 };
 
 static bool is_counted(const Holder *holder) { return holder->kind > HOLDER_NATIVE && holder->kind < HOLDER_LOADERS; }
@@ -129,9 +127,9 @@ static json_t *site_lines(const RecordedStackTrace *trace, bool innermost) {
   return lines;
 }
 
-static void print_site(const char *verb, const json_t *lines, FILE *out) {
+static void print_lines(const char *first_lead, const char *later_lead, const json_t *lines, FILE *out) {
   for (size_t i = 0; i < json_array_size(lines); i++)
-    fprintf(out, "  %12s %s\n", i == 0 ? verb : "called from",
+    fprintf(out, "  %12s %s\n", i == 0 ? first_lead : later_lead,
             text_safe(json_string_value(json_array_get(lines, i))).chars);
 }
 
@@ -160,9 +158,10 @@ static void print_chains(const Holder *holder, bool accused, FILE *out) {
 
 static const char *acquiring_verb(const Holder *holder) {
   static const char *const verbs[] = {
-      [HOLDER_NATIVE] = "allocated in", [HOLDER_DESCRIPTORS] = "opened in", [HOLDER_CLASSES] = "defined in",
-      [HOLDER_THREADS] = "started in",  [HOLDER_LOADERS] = "first used in", [HOLDER_INSTANCES] = NULL};
-  return verbs[holder->kind] ? verbs[holder->kind] : "allocated in";
+      [HOLDER_HEAP] = "allocated in",     [HOLDER_NATIVE] = "allocated in", [HOLDER_DESCRIPTORS] = "opened in",
+      [HOLDER_CLASSES] = "defined in",    [HOLDER_THREADS] = "started in",  [HOLDER_LOADERS] = "first used in",
+      [HOLDER_INSTANCES] = "allocated in"};
+  return verbs[holder->kind];
 }
 
 // How many there are in the pile, and of what else the reader should know.
@@ -177,22 +176,17 @@ static Text detail(const Holder *holder) {
 }
 
 static json_t *paragraph(const Holder *holder, const json_t *json, bool accused) {
-  char *text = NULL;
-  size_t size = 0;
-  FILE *out = memory_stream(&text, &size);
+  AUTO_FREE char *text = NULL;
+  FILE *out = memory_stream(&text, &(size_t){0});
   print_chains(holder, accused, out);
   if (get_string(json, "detail"))
     fprintf(out, "  %s\n", get_text(json, "detail").chars);
-  const json_t *keys = json_object_get(json, "keys");
-  for (size_t i = 0; i < json_array_size(keys); i++)
-    fprintf(out, "  %12s %s\n", i == 0 ? "such as" : "", text_safe(json_string_value(json_array_get(keys, i))).chars);
-  print_site(acquiring_verb(holder), json_object_get(json, "acquired"), out);
+  print_lines("such as", "", json_object_get(json, "keys"), out);
+  print_lines(acquiring_verb(holder), "called from", json_object_get(json, "acquired"), out);
   if (holder->site)
-    print_site("allocated in", json_object_get(json, "stack"), out);
+    print_lines("allocated in", "called from", json_object_get(json, "stack"), out);
   fclose(out);
-  json_t *result = json_string(text);
-  free(text);
-  return result;
+  return json_string(text);
 }
 
 static json_t *field_names(const Chain *chain) {

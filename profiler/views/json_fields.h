@@ -5,6 +5,7 @@
 #include "profiler/text.h"
 
 #include <jansson.h>
+#include <string.h>
 
 static inline void put_number(json_t *object, const char *key, uint64_t number) {
   json_object_set_new(object, key, json_integer((json_int_t)number));
@@ -43,6 +44,12 @@ static inline uint64_t get_number(const json_t *object, const char *key) {
 // NULL if there is none.
 static inline const char *get_string(const json_t *object, const char *key) {
   return json_string_value(json_object_get(object, key));
+}
+
+static inline bool is_true(const json_t *object, const char *key) { return json_is_true(json_object_get(object, key)); }
+
+static inline bool is_equal(const json_t *object, const char *key, const char *expected) {
+  return get_string(object, key) && strcmp(get_string(object, key), expected) == 0;
 }
 
 // These are fit for a terminal.

@@ -2,7 +2,6 @@
 // A holder outside the heap may have no chain, so it is also tried on the method that acquires it.
 #include "profiler/views/leak_gate.h"
 
-#include "gc/base/buffer.h"
 #include "profiler/text.h"
 
 #include <errno.h>
@@ -99,19 +98,20 @@ static bool is_on_chain(const char *pattern, const Chain *chain) {
   return false;
 }
 
-// Class loaders that are held for a reason must not hide others of their type that are not.
-static bool covers(const char *pattern, const Holder *holder, bool *touches) {
+// Class loaders that are held for a reason must not hide others of their type that are not. It notes any match.
+static bool covers(LeakPattern *pattern, const Holder *holder) {
   uint64_t held = 0;
   const RecordedStackFrame *site = text_site_frame(holder->acquired);
-  bool at_site = site && matches(pattern, text_method(site->method).chars);
-  *touches = at_site;
+  bool at_site = site && matches(pattern->text, text_method(site->method).chars);
+  bool touches = at_site;
   for (size_t i = 0; i < holder->chains.count; i++) {
-    if (is_on_chain(pattern, &holder->chains.items[i])) {
-      *touches = true;
+    if (is_on_chain(pattern->text, &holder->chains.items[i])) {
+      touches = true;
       held += holder->chains.items[i].samples;
     }
   }
-  return at_site || (*touches && (holder->kind != HOLDER_LOADERS || held + 1 >= holder->count));
+  pattern->matched |= touches;
+  return at_site || (touches && (holder->kind != HOLDER_LOADERS || held + 1 >= holder->count));
 }
 
 bool leak_gate_is_build_tool(const char *class_name) {
@@ -127,13 +127,9 @@ static bool is_in_project(const RecordedStackTrace *stack) {
 
 const char *leak_gate_pattern_for(LeakGate *gate, const Holder *holder) {
   const char *first = NULL;
-  for (uint32_t i = 0; i < gate->patterns.count; i++) {
-    LeakPattern *pattern = &gate->patterns.items[i];
-    bool touches;
-    if (covers(pattern->text, holder, &touches) && !first)
-      first = pattern->text;
-    pattern->matched |= touches;
-  }
+  for (uint32_t i = 0; i < gate->patterns.count; i++)
+    if (covers(&gate->patterns.items[i], holder) && !first)
+      first = gate->patterns.items[i].text;
   bool is_tools =
       gate->of_build_tool && holder_counts(holder) && !is_in_project(holder->site) && !is_in_project(holder->acquired);
   return !first && is_tools ? LEAK_GATE_TOOLS_OWN : first;

@@ -25,8 +25,6 @@ static Text note_on_what_is_gone(const Model *model, const LeakSearchEvent *sear
 
 void leak_report_from_recording(LeakReport *report, const Model *model) {
   Findings *findings = &report->findings;
-  size_t errors;
-  (void)MODEL_EVENTS(model, OutOfMemory, &errors);
   report->note = text_format("Record with -XX:StartFlightRecording:path-to-gc-roots=true, or use `jcmd PID JFR.dump`.");
   if (recorded_findings_read(model, findings)) {
     report->note = note_on_what_is_gone(model, &findings->search);
@@ -34,8 +32,8 @@ void leak_report_from_recording(LeakReport *report, const Model *model) {
     report->basis = BASIS_SAMPLES;
     report->note = text_format("%s", old_object_groups_find(model, findings));
   }
-  report->out_of_memory =
-      errors > 0 || (findings->search.trigger && strstr(findings->search.trigger, "OutOfMemoryError"));
+  report->out_of_memory = model->seen[ROW_OutOfMemory] ||
+                          (findings->search.trigger && strstr(findings->search.trigger, "OutOfMemoryError"));
 }
 
 // Between recordings.

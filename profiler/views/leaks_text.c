@@ -14,8 +14,6 @@ enum {
   FAILING_FRAMES_SHOWN = 12,
 };
 
-static bool is_true(const json_t *object, const char *key) { return json_is_true(json_object_get(object, key)); }
-
 static void print_in_full(const char *title, const json_t *holder, FILE *out) {
   const char *text = get_string(holder, "text"); // It was made safe line by line.
   fprintf(out, "\n%s%s\n%s", title, get_text(holder, "summary").chars, text ? text : "");
@@ -46,7 +44,7 @@ static size_t print_list(const char *lead, const json_t *items, FILE *out) {
 }
 
 static bool is_memory(const json_t *holder) {
-  return strcmp(get_string(holder, "kind"), "heap") == 0 || strcmp(get_string(holder, "kind"), "native") == 0;
+  return is_equal(holder, "kind", "heap") || is_equal(holder, "kind", "native");
 }
 
 static Text size_of(const json_t *holder) {
@@ -67,8 +65,8 @@ static bool is_worth_a_line(const json_t *holder, uint64_t live_bytes) {
   uint64_t size_bytes = get_number(holder, "retained_bytes");
   if (!is_memory(holder) && get_number(holder, "count") < FEWEST_SHOWN)
     return false;
-  return !is_true(holder, "accused") && (size_bytes == 0 || size_bytes >= live_bytes / SMALLEST_SHOWN_SHARE ||
-                                         strcmp(get_string(holder, "verdict"), "growing") == 0);
+  return !is_true(holder, "accused") &&
+         (size_bytes == 0 || size_bytes >= live_bytes / SMALLEST_SHOWN_SHARE || is_equal(holder, "verdict", "growing"));
 }
 
 static size_t print_other_holders(const json_t *root, size_t most, FILE *out) {
@@ -82,7 +80,7 @@ static size_t print_other_holders(const json_t *root, size_t most, FILE *out) {
       fprintf(out, "\n%s:\n",
               is_true(about, "one_moment") ? "Other large holders" : "Largest holders that are explained");
     const char *location = get_string(holder, "location");
-    bool has_reason = !is_true(about, "one_moment") || strcmp(get_string(holder, "verdict"), "steady") == 0;
+    bool has_reason = !is_true(about, "one_moment") || is_equal(holder, "verdict", "steady");
     fprintf(out, "  %11s  %s%s%s%s\n", size_of(holder).chars, full_name(holder).chars, has_reason ? ": " : "",
             has_reason ? get_text(holder, "reason").chars : "",
             location ? text_safe(text_format(" (%s)", location).chars).chars : "");
@@ -138,9 +136,8 @@ static void print_accused(const json_t *root, FILE *out) {
     const json_t *holder = json_array_get(holders, i);
     if (!is_true(holder, "accused"))
       continue;
-    bool is_doubt = strcmp(get_string(holder, "verdict"), "undecided") == 0;
     Text title = text_format("%s %zu: ", is_true(about, "one_moment") ? "Holder" : "Undecided", ++number);
-    print_in_full(is_doubt ? title.chars : "Largest holder: ", holder, out);
+    print_in_full(is_equal(holder, "verdict", "undecided") ? title.chars : "Largest holder: ", holder, out);
   }
   if (get_number(about, "unlisted") > 0)
     fprintf(out, "\n%s more had no room in the report.\n", get_count(about, "unlisted").chars);
@@ -159,9 +156,8 @@ void leaks_view_print(const json_t *root, FILE *out, bool brief) {
   if (why && is_true(about, "one_moment"))
     return;
   print_accused(root, out);
-  bool is_clean = strcmp(get_string(root, "verdict"), "clean") == 0;
   if (!brief && !why)
-    print_explained(root, is_clean ? CLEAN_LINES - used : 2 * CLEAN_LINES, out);
+    print_explained(root, is_equal(root, "verdict", "clean") ? CLEAN_LINES - used : 2 * CLEAN_LINES, out);
   if (get_string(about, "next_step"))
     fprintf(out, "\n%s\n", get_text(about, "next_step").chars);
 }

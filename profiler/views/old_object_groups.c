@@ -7,6 +7,7 @@
 #include "profiler/leaks/search.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { MAX_HOPS = 256, MODIFIER_STATIC = 8 };
 
@@ -15,7 +16,7 @@ static const char NO_CHAIN[] = "no known chain", CLASS_PREFIX[] = "Class Name: "
 // Each object has a type of its own, whose fields are those that some chain goes through.
 typedef struct {
   const RecordedOldObject *described;
-  const OldObjectSampleEvent *root_of; // NULL unless it is a root.
+  const char *root_name; // NULL unless it is a root.
   uint32_t sample;
   HeapRefs children;
 } Node;
@@ -70,10 +71,7 @@ static Text field_name(const HeapGraph *graph, HeapTypeId type, uint32_t index) 
   return text_format("%s.%s", holder.chars, field && field->name ? field->name : "<class>");
 }
 
-static HeapRef no_loader(const HeapGraph *graph, HeapTypeId type) {
-  (void)graph, (void)type;
-  return 0;
-}
+static HeapRef no_loader(const HeapGraph *, HeapTypeId) { return 0; }
 
 // Samples that have no root are told apart by their sites.
 static Text root_name(const OldObjectSampleEvent *event) {
@@ -86,8 +84,7 @@ static Text root_name(const OldObjectSampleEvent *event) {
 
 static void visit_roots(const HeapGraph *graph, HeapRootVisitor *visitor) {
   for (HeapRef object = graph->first; object < graph->end; object++) {
-    const OldObjectSampleEvent *event = node_of(graph, object)->root_of;
-    const char *name = event ? jfr_pool_keep_string(&((SampleGraph *)graph)->root_names, root_name(event).chars) : NULL;
+    const char *name = node_of(graph, object)->root_name;
     if (name)
       visitor->visit(visitor, object, &(HeapRoot){.kind = HEAP_ROOT_GLOBAL, .name = name});
   }
@@ -105,7 +102,8 @@ static Node *add_path(SampleGraph *self, const OldObjectSampleEvent *event) {
     HeapRef object = table_sum(&self->by_address, path[length]->address);
     if (!object) {
       object = table_add(&self->by_address, path[length]->address, self->nodes.count);
-      LIST_ADD(&self->nodes, (Node){path[length], .root_of = parent ? NULL : event});
+      const char *name = parent ? NULL : jfr_pool_keep_string(&self->root_names, root_name(event).chars);
+      LIST_ADD(&self->nodes, (Node){path[length], .root_name = name});
       LIST_ADD(&self->counting, self->counting.count);
       if (parent)
         LIST_ADD(&self->nodes.items[parent].children, object);
@@ -120,7 +118,7 @@ static size_t read_samples(const Model *model, SampleGraph *self, Samples *sampl
   size_t count, rooted = 0;
   const OldObjectSampleEvent *const *events = MODEL_EVENTS(model, OldObjectSample, &count);
   for (size_t i = 0; i < count; i++)
-    samples->end.nanos = events[i]->start_nanos > samples->end.nanos ? events[i]->start_nanos : samples->end.nanos;
+    samples->end.nanos = MAX(samples->end.nanos, events[i]->start_nanos);
   LIST_ADD(&self->nodes, (Node){0});
   for (size_t i = 0; i < count && samples->count < SAMPLER_CAPACITY; i++) {
     const OldObjectSampleEvent *event = events[i];
@@ -153,8 +151,7 @@ static void find_run(const Model *model, Samples *samples) {
     bool in_jdk = frame && frame->method && text_is_library_class(frame->method->type);
     if (!in_jdk && sample->born.at < samples->start.at)
       samples->start.at = sample->born.at;
-    if (sample->born.at > samples->end.at)
-      samples->end.at = sample->born.at;
+    samples->end.at = MAX(samples->end.at, sample->born.at);
   }
   for (const Collection *each = model->collections; each < model->collections + model->collection_count; each++)
     if (each->kind == COLLECTION_YOUNG && each->start_nanos > (int64_t)samples->end.at &&

@@ -3,8 +3,6 @@
 
 #include "profiler/views/json_fields.h"
 
-#include <string.h>
-
 void pictures_add_calls(const Model *model, json_t *root) {
   put_new(root, "time_tree", call_tree_json(&model->time));
   put_new(root, "allocation_tree", call_tree_json(&model->allocation));
@@ -12,7 +10,6 @@ void pictures_add_calls(const Model *model, json_t *root) {
 
 void pictures_add_heap(const Findings *findings, json_t *root) {
   json_t *rows = findings->outline.count > 0 ? put_new(root, "heap_tree", json_array()) : NULL;
-  bool is_clean = rows && strcmp(get_string(root, "verdict"), "clean") == 0;
   for (size_t i = 0; i < findings->outline.count; i++) {
     const LeakPlaceEvent *place = &findings->outline.items[i];
     json_t *row = append_object(rows);
@@ -25,6 +22,6 @@ void pictures_add_heap(const Findings *findings, json_t *root) {
     put_number(row, "objects", place->objects);
     put_number(row, "own_objects", place->own_objects);
     put_boolean(row, "inside", place->inside);
-    put_string(row, "verdict", is_clean ? NULL : place->verdict);
+    put_string(row, "verdict", is_equal(root, "verdict", "clean") ? NULL : place->verdict);
   }
 }

@@ -3,6 +3,7 @@
 #include "profiler/views/report_view.h"
 
 #include <stdarg.h>
+#include <sys/param.h>
 
 enum { MARGIN_COLUMNS = 13, CHART_COLUMNS = 60, TOP_ROWS = 5, TOP_NAMES = 3, LEAST_PERCENT = 1 };
 
@@ -32,15 +33,13 @@ static bool print_gap(FILE *out, const char *heading, const json_t *root, const 
 // Each column is as high as the fullest heap among the collections that it stands for.
 static Text heap_chart(const json_t *collections, uint64_t peak_bytes) {
   static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-  size_t count = json_array_size(collections), columns = count < CHART_COLUMNS ? count : CHART_COLUMNS;
+  size_t count = json_array_size(collections), columns = MIN(count, CHART_COLUMNS);
   Text chart = {""};
   for (size_t column = 0, i = 0; column < columns; column++) {
-    double highest = 0;
-    for (; i < (column + 1) * count / columns; i++) {
-      double height = percent(get_number(json_array_get(collections, i), "used_after_bytes"), peak_bytes);
-      highest = height > highest ? height : highest;
-    }
-    chart = text_format("%s%s", chart.chars, bars[(int)(highest * 0.0799)]);
+    uint64_t highest_bytes = 0;
+    for (; i < (column + 1) * count / columns; i++)
+      highest_bytes = MAX(highest_bytes, get_number(json_array_get(collections, i), "used_after_bytes"));
+    chart = text_format("%s%s", chart.chars, bars[(int)(percent(highest_bytes, peak_bytes) * 0.0799)]);
   }
   return chart;
 }
@@ -166,7 +165,7 @@ void report_view_print(const json_t *root, FILE *out) {
   bool names_vm = json_is_string(json_object_get(recording, "vm"));
   fprintf(out, "%s: %s%s%s\n", get_text(root, "title").chars, get_duration(recording, "duration_nanos").chars,
           names_vm ? " on " : "", names_vm ? get_text(recording, "vm").chars : "");
-  if (json_is_true(json_object_get(recording, "begins_late")) && is_known(recording, "earlier_nanos"))
+  if (is_true(recording, "begins_late") && is_known(recording, "earlier_nanos"))
     fprintf(out, "The file begins %s into the run. Counts of classes and pins include that time.\n",
             get_duration(recording, "earlier_nanos").chars);
   fputc('\n', out);

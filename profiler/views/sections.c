@@ -6,6 +6,7 @@
 #include "profiler/views/json_fields.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 // The JVM that runs the build, as opposed to one that it starts for the tests.
 static bool is_build_tool(const json_t *jvm) {
@@ -14,11 +15,10 @@ static bool is_build_tool(const json_t *jvm) {
 }
 
 static bool has_news(const json_t *jvm) {
-  const char *view = get_string(jvm, "view");
-  if (strcmp(view, "types") == 0)
+  if (is_equal(jvm, "view", "types"))
     return json_array_size(json_object_get(jvm, "sites")) > 0;
-  return strcmp(view, "report") == 0 || view_verdict(jvm) != VIEW_SHOWN ||
-         json_array_size(json_object_get(jvm, "why")) > 0;
+  return is_equal(jvm, "view", "report") || view_verdict(jvm) != VIEW_SHOWN ||
+         get_number(json_object_get(jvm, "why"), "count") > 0;
 }
 
 static void write_escaped(const char *text, FILE *out) {
@@ -49,9 +49,9 @@ static bool write_page(const json_t *root, FILE *out) {
   return fputs("</html>\n", out) >= 0 && written;
 }
 
-static void print_text(const json_t *jvms, const ViewOptions *options) {
+static void print_text(const json_t *root, const ViewOptions *options) {
   size_t i, quiet_count = 0;
-  const json_t *jvm;
+  const json_t *jvms = json_object_get(root, "jvms"), *jvm;
   json_array_foreach(jvms, i, jvm) {
     quiet_count += !has_news(jvm);
     if (has_news(jvm)) {
@@ -70,17 +70,10 @@ static void print_text(const json_t *jvms, const ViewOptions *options) {
   }
 }
 
-static ViewResult worse(ViewResult a, ViewResult b) {
-  static const int ranks[] = {[VIEW_NEVER_STARTED] = 0, [VIEW_SHOWN] = 1,  [VIEW_UNDECIDED] = 2,
-                              [VIEW_CANNOT_TELL] = 3,   [VIEW_FAILED] = 4, [VIEW_FOUND_LEAK] = 5};
-  return ranks[a] >= ranks[b] ? a : b;
-}
-
 static ViewResult read_jvm(ViewOptions options, const char *path, bool of_build_tool, json_t **jvm) {
   options.paths = (char *[]){(char *)path, NULL};
   options.leaks->gate.of_build_tool = of_build_tool;
-  ViewResult result = view_read(&options, jvm);
-  return *jvm ? view_verdict(*jvm) : result;
+  return view_read(&options, jvm);
 }
 
 ViewResult sections_show(const ViewOptions *options, bool is_complete) {
@@ -98,19 +91,16 @@ ViewResult sections_show(const ViewOptions *options, bool is_complete) {
       json_decrefp(&jvm);
       result = read_jvm(*options, path, true, &jvm);
     }
-    worst = worse(worst, result);
-    if (jvm && (result != VIEW_SHOWN || strcmp(get_string(jvm, "title"), basename(path)) != 0)) {
-      has_program |= !is_build_tool(jvm) && strcmp(get_string(jvm, "title"), "net.bytebuddy.agent.Attacher") != 0;
+    worst = MAX(worst, result);
+    if (jvm && (result != VIEW_SHOWN || !is_equal(jvm, "title", basename(path)))) {
+      has_program |= !is_build_tool(jvm) && !is_equal(jvm, "title", "net.bytebuddy.agent.Attacher");
       json_array_insert(jvms, 0, jvm); // And not one without a program, as in `java -version`.
     }
     json_decref(jvm);
   }
   if (options->kind != VIEW_TYPES)
     put_string(root, "verdict", worst == VIEW_FOUND_LEAK ? "leak" : worst == VIEW_SHOWN ? "clean" : "undecided");
-  bool written = view_write_file(options->html_path, write_page, root);
-  if (!view_is_standard_output(options->json_path) && !view_is_standard_output(options->html_path))
-    print_text(jvms, options);
-  written &= view_write_json(root, options->json_path);
+  bool written = view_deliver(root, options, write_page, print_text);
   json_decref(root);
   return written ? worst : VIEW_FAILED;
 }

@@ -41,13 +41,12 @@ static int compare_counts(const void *a, const void *b, void *name_key) {
 
 static void sort_by_count(json_t *list, char *name_key) {
   size_t count = json_array_size(list);
-  json_t **items = memory_allocate(count, sizeof *items);
+  AUTO_FREE json_t **items = memory_allocate(count, sizeof *items);
   for (size_t i = 0; i < count; i++)
     items[i] = json_incref(json_array_get(list, i));
   qsort_r(items, count, sizeof *items, compare_counts, name_key);
   for (size_t i = 0; i < count; i++)
     json_array_set_new(list, i, items[i]);
-  free(items);
 }
 
 // The receiver rows of a recording. Those of a site are together.
@@ -204,7 +203,7 @@ static void print_all(const json_t *sites, FILE *out) {
 }
 
 void types_view_print(const json_t *root, FILE *out, bool brief) {
-  if (json_is_true(json_object_get(root, "has_type_profiles")))
+  if (is_true(root, "has_type_profiles"))
     (brief ? print_brief : print_all)(json_object_get(root, "sites"), out);
   else if (!brief)
     fputs("This recording has no type profiles. Run `tenure types PROGRAM`, or record on Tenure with "

@@ -82,27 +82,25 @@ static bool complain(const char *name) {
 
 static bool flush_output(void) { return (fflush(stdout) == 0 && !ferror(stdout)) || complain("the standard output"); }
 
-bool view_write_file(const char *path, bool (*write)(const json_t *, FILE *), const json_t *root) {
-  if (!path)
-    return true;
-  FILE *out = view_is_standard_output(path) ? stdout : fopen(path, "we");
-  if (!out)
-    return complain(path);
-  bool written = write(root, out);
-  return out == stdout || (fclose(out) == 0 && written) || complain(path);
+// Returns NULL with errno set, which `close_output` then tells of.
+static FILE *open_output(const char *path) { return view_is_standard_output(path) ? stdout : fopen(path, "we"); }
+
+static bool close_output(FILE *out, const char *path, bool written) {
+  return out == stdout || (out && fclose(out) == 0 && written) || complain(path);
+}
+
+static bool write_file(const char *path, ViewWriter *write, const json_t *root) {
+  FILE *out = path ? open_output(path) : NULL;
+  return !path || close_output(out, path, out && write(root, out));
 }
 
 bool view_write_json(const json_t *root, const char *path) {
-  return view_write_file(path, write_json, root) && flush_output();
+  return write_file(path, write_json, root) && flush_output();
 }
 
 static bool write_folded(const Model *model, const char *path) {
-  FILE *out = view_is_standard_output(path) ? stdout : fopen(path, "we");
-  if (!out)
-    return complain(path);
-  call_tree_write_folded(&model->time, out);
-  bool written = !ferror(out);
-  return out == stdout || (fclose(out) == 0 && written) || complain(path);
+  FILE *out = open_output(path);
+  return close_output(out, path, out && call_tree_write_folded(&model->time, out));
 }
 
 ViewResult view_verdict(const json_t *root) {
@@ -113,23 +111,16 @@ ViewResult view_verdict(const json_t *root) {
 }
 
 // The text comes last, because a reader of the standard output that has seen enough ends this process.
-static ViewResult show(const json_t *root, const ViewOptions *options) {
-  bool written = view_write_file(options->html_path, html_page_write, root);
-  written &= view_write_file(options->json_path, write_json, root);
+bool view_deliver(const json_t *root, const ViewOptions *options, ViewWriter *write_page, ViewPrinter *print) {
+  bool written = write_file(options->html_path, write_page, root);
+  written &= write_file(options->json_path, write_json, root);
   if (!view_is_standard_output(options->json_path) && !view_is_standard_output(options->html_path) &&
       !view_is_standard_output(options->folded_path))
-    view_print(root, options);
-  return flush_output() && written ? view_verdict(root) : VIEW_FAILED;
+    print(root, options);
+  return flush_output() && written;
 }
 
-// These two leave `root` NULL, and return why, if there is nothing to show.
-
-static ViewResult read_dumps(const ViewOptions *options, size_t count, LeakReport *leaks, json_t **root) {
-  if (leak_report_from_dumps(leaks, options->paths, options->leaks))
-    add_leaks(leaks, options, *root = new_root(options, basename(options->paths[count - 1])));
-  return VIEW_FAILED;
-}
-
+// Leaves `root` NULL, and returns why, if there is nothing to show.
 static ViewResult read_recordings(const ViewOptions *options, size_t count, LeakReport *leaks, json_t **root) {
   AUTO_FREE Model **models = memory_allocate(count, sizeof *models);
   bool usable = true;
@@ -156,16 +147,20 @@ ViewResult view_read(const ViewOptions *options, json_t **root) {
     return VIEW_FAILED;
   }
   AUTO_FREE LeakReport *leaks = memory_allocate(1, sizeof *leaks);
-  ViewResult result = (options->are_dumps ? read_dumps : read_recordings)(options, count, leaks, root);
+  ViewResult why_not = VIEW_FAILED;
+  if (!options->are_dumps)
+    why_not = read_recordings(options, count, leaks, root);
+  else if (leak_report_from_dumps(leaks, options->paths, options->leaks))
+    add_leaks(leaks, options, *root = new_root(options, basename(options->paths[count - 1])));
   leak_report_free(leaks);
-  return result;
+  return *root ? view_verdict(*root) : why_not;
 }
 
 ViewResult view_show(const ViewOptions *options) {
   json_t *root = NULL;
   ViewResult result = view_read(options, &root);
-  if (root)
-    result = show(root, options);
+  if (root && !view_deliver(root, options, html_page_write, view_print))
+    result = VIEW_FAILED;
   json_decref(root);
   return result;
 }

@@ -18,24 +18,26 @@ typedef struct {
   bool follows_program; // The command has just made the recording, and the program's output comes before the text.
 } ViewOptions;
 
+// Where there are several, the last in this order stands for all.
 typedef enum {
-  VIEW_SHOWN,
-  VIEW_FOUND_LEAK,    // Shown, and it names at least one leak.
-  VIEW_UNDECIDED,     // Shown, and the search for leaks was made, but its verdict is neither that nor clean.
-  VIEW_CANNOT_TELL,   // Shown, but the recording has no search to go by.
   VIEW_NEVER_STARTED, // Nothing is shown or said: the recorded VM never came to the program.
-  VIEW_FAILED,        // The reason is on standard error.
+  VIEW_SHOWN,
+  VIEW_UNDECIDED,   // Shown, and the search for leaks was made, but its verdict is neither a leak nor clean.
+  VIEW_CANNOT_TELL, // Shown, but the recording has no search to go by.
+  VIEW_FAILED,      // The reason is on standard error.
+  VIEW_FOUND_LEAK,  // Shown, and it names at least one leak.
 } ViewResult;
 
 // Prints the view on standard output and writes the files asked for.
 ViewResult view_show(const ViewOptions *options);
 
-// The steps of that. The first leaves `root` NULL, and returns why, if there is nothing to show. The last does nothing
-// for a NULL path, and says why it fails.
+// The steps of that. The first leaves `root` NULL if there is nothing to show. The last says why if it fails.
+typedef bool ViewWriter(const json_t *root, FILE *out);
+typedef void ViewPrinter(const json_t *root, const ViewOptions *options);
 ViewResult view_read(const ViewOptions *options, json_t **root);
 ViewResult view_verdict(const json_t *root);
 void view_print(const json_t *root, const ViewOptions *options);
-bool view_write_file(const char *path, bool (*write)(const json_t *, FILE *), const json_t *root);
+bool view_deliver(const json_t *root, const ViewOptions *options, ViewWriter *write_page, ViewPrinter *print);
 
 // Whether `path`, which may be NULL, is "-".
 bool view_is_standard_output(const char *path);

@@ -35,6 +35,12 @@ jq -e '.verdict == "leak" and ([.jvms[] | [.title, .verdict]] == [["Tidy", "clea
 expect_match all.html '<details open><summary>Listeners: leak'
 [[ $(find . -name 'kept-*.jfr' | wc -l) == 3 ]]
 
+# An answer to --why is shown even for a JVM that is clean, and the JSON does not wait for a reader of the text.
+expect_status 0 "$TENURE" leaks --why java.lang.Thread -- ./build
+expect_match out '^[0-9]+ instances? of java.lang.Thread'
+"$TENURE" report --json unread.json -- sh -c './build; ./build; ./build; ./build; ./build; ./build' | true || true
+jq -e '.jvms | length == 6' unread.json
+
 expect_status 0 "$TENURE" types -- ./build
 expect_match out '^== Tidy ==$'
 expect_status 0 "$TENURE" stress --runs 1 -- ./build
