@@ -60,19 +60,8 @@ static const struct {
   BuiltinId type, annotation;
   const char *unit;
 } kinds[JFR_ARRAY + 1] = {
-    [JFR_BOOLEAN] = {ID_BOOLEAN, ID_NONE, NULL},
-    [JFR_SHORT] = {ID_SHORT, ID_NONE, NULL},
-    [JFR_INT] = {ID_INT, ID_NONE, NULL},
-    [JFR_UINT] = {ID_INT, ID_UNSIGNED, NULL},
-    [JFR_LONG] = {ID_LONG, ID_NONE, NULL},
-    [JFR_ULONG] = {ID_LONG, ID_UNSIGNED, NULL},
-    [JFR_BYTES] = {ID_LONG, ID_DATA_AMOUNT, "BYTES"},
-    [JFR_ADDRESS] = {ID_LONG, ID_ADDRESS, NULL},
-    [JFR_TIMESTAMP] = {ID_LONG, ID_TIMESTAMP, "TICKS"},
-    [JFR_TIMESPAN] = {ID_LONG, ID_TIMESPAN, "TICKS"},
-    [JFR_EPOCH_MILLIS] = {ID_LONG, ID_TIMESTAMP, "MILLISECONDS_SINCE_EPOCH"},
-    [JFR_MILLIS] = {ID_LONG, ID_TIMESPAN, "MILLISECONDS"},
-    [JFR_STRING] = {ID_STRING, ID_NONE, NULL},
+#define KIND(name, CType, type, annotation, unit) [JFR_##name] = {ID_##type, ID_##annotation, unit},
+#include "jfr/kinds.def"
 };
 
 typedef struct {

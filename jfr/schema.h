@@ -5,24 +5,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// What a field means, and the C type that holds it.
+// What a field means.
 typedef enum {
-  JFR_BOOLEAN,      // bool
-  JFR_SHORT,        // int32_t
-  JFR_INT,          // int32_t
-  JFR_UINT,         // uint32_t
-  JFR_LONG,         // int64_t
-  JFR_ULONG,        // uint64_t
-  JFR_BYTES,        // uint64_t
-  JFR_ADDRESS,      // uint64_t
-  JFR_TIMESTAMP,    // int64_t nanoseconds: of CLOCK_MONOTONIC when written, since the recording began when read.
-  JFR_TIMESPAN,     // int64_t nanoseconds
-  JFR_EPOCH_MILLIS, // int64_t
-  JFR_MILLIS,       // int64_t
-  JFR_STRING,       // const char *: UTF-8 or Java's modified UTF-8 when written, valid UTF-8 when read. May be NULL.
-  JFR_INLINE,       // A struct within the struct.
-  JFR_CONSTANT,     // A pointer to a struct, or NULL. The file stores equal ones once a chunk.
-  JFR_ARRAY,        // A JfrArray of structs.
+#define KIND(name, ...) JFR_##name,
+#include "jfr/kinds.def"
+  JFR_INLINE,   // A struct within the struct.
+  JFR_CONSTANT, // A pointer to a struct, or NULL. The file stores equal ones once a chunk.
+  JFR_ARRAY,    // A JfrArray of structs.
 } JfrKind;
 
 typedef struct JfrType JfrType;

@@ -8,21 +8,10 @@
 #define EVENT(Name, ...) typedef struct Name##Event Name##Event;
 #include "profiler/events.def"
 
-#define C_TYPE_BOOLEAN bool
-#define C_TYPE_SHORT int32_t
-#define C_TYPE_INT int32_t
-#define C_TYPE_UINT uint32_t
-#define C_TYPE_LONG int64_t
-#define C_TYPE_ULONG uint64_t
-#define C_TYPE_BYTES uint64_t
-#define C_TYPE_ADDRESS uint64_t
-#define C_TYPE_TIMESTAMP int64_t
-#define C_TYPE_TIMESPAN int64_t
-#define C_TYPE_EPOCH_MILLIS int64_t
-#define C_TYPE_MILLIS int64_t
-#define C_TYPE_STRING const char *
+#define KIND(name, CType, ...) typedef CType JfrValue_##name;
+#include "jfr/kinds.def"
 
-#define FIELD(kind, member, ...) C_TYPE_##kind member;
+#define FIELD(kind, member, ...) JfrValue_##kind member;
 #define CONSTANT(Name, member, ...) const Recorded##Name *member;
 #define INLINE(Name, member, ...) Recorded##Name member;
 #define ARRAY(Name, member, ...) JFR_ARRAY_OF(Recorded##Name) member;
