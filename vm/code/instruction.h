@@ -70,12 +70,24 @@ typedef enum {
   TESTS_TYPE = 1 << 17, // Gives whether a is an instance of class y.
   MAY_FAULT = 1 << 18,  // May touch a mapped file that has lost the page.
   A_IS_REFERENCE = 1 << 19,
+  ACCESSES_FIELD = 1 << 20,
+  ACCESSES_ELEMENT = 1 << 21,
+  ACCESSES_UNSAFELY = 1 << 22,
+  IS_VOLATILE = 1 << 23,
+  DIVIDES = 1 << 24,      // Of integers. Unless it is PURE, the divisor may be zero.
+  GIVES_ORDER = 1 << 25,  // -1, 0 or 1.
+  TAKES_FLOATS = 1 << 26, // These two are floating-point for machine code only, not for the accumulator.
+  GIVES_FLOAT = 1 << 27,
 
   ON_OBJECT = USES_A | A_IS_REFERENCE,
+  ON_FIELD = ON_OBJECT | ACCESSES_FIELD,
+  ON_ELEMENT = ON_OBJECT | USES_B | ACCESSES_ELEMENT,
+  ON_ADDRESS = ON_OBJECT | USES_B | ACCESSES_UNSAFELY | MAY_FAULT,
   CONVERSION = PURE | FOLDS | USES_A,
   ARITHMETIC = CONVERSION | USES_B,
   CONDITION = BRANCHES | FOLDS | USES_A | USES_B,
   ON_DOUBLES = TAKES_DOUBLES | GIVES_DOUBLE,
+  ON_FLOATS = TAKES_FLOATS | GIVES_FLOAT,
   CALLS = USES_ARGUMENTS | NEW_FRAME | LEAVES,
 } OperationTrait;
 
@@ -142,6 +154,33 @@ static inline bool form_has_immediate(Form form) { return form == FORM_I || form
 static inline bool form_has_index(Form form) { return form == FORM_N || form == FORM_ND || form == FORM_NK; }
 static inline bool form_has_value(Form form) { return form == FORM_K || form == FORM_NK; }
 static inline bool form_is_static(Form form) { return form == FORM_S || form == FORM_SB; }
+
+// Whether the field names a register that the instruction reads.
+static inline bool instruction_reads_a(const Instruction *ip) {
+  return operation_is(ip->operation, USES_A) && !form_is_static(ip->form);
+}
+static inline bool instruction_reads_b(const Instruction *ip) {
+  return operation_is(ip->operation, USES_B) && !form_has_immediate(ip->form) && !form_has_index(ip->form);
+}
+static inline bool instruction_reads_d(const Instruction *ip) {
+  return operation_is(ip->operation, USES_D) && !form_has_value(ip->form);
+}
+
+enum { MAX_OPERANDS = 5 };
+
+// Lists the registers that it reads, apart from the arguments of a call, and returns how many there are.
+static inline uint32_t instruction_operands(const Instruction *ip, uint16_t operands[MAX_OPERANDS]) {
+  uint32_t count = 0;
+  if (instruction_reads_a(ip))
+    operands[count++] = ip->a;
+  if (instruction_reads_b(ip))
+    operands[count++] = ip->b;
+  if (instruction_reads_d(ip))
+    operands[count++] = ip->d;
+  for (uint32_t i = 0; operation_is(ip->operation, USES_PAIR) && i < 2; i++)
+    operands[count++] = ip->pair[i];
+  return count;
+}
 
 static inline bool instruction_takes_accumulator(const Instruction *instruction) {
   enum { FORMS = 1 << FORM_A | 1 << FORM_B | 1 << FORM_D | 1 << FORM_AI | 1 << FORM_SB | 1 << FORM_ND };

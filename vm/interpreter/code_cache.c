@@ -119,8 +119,7 @@ static void sweep(bool unloading) {
 
 static void withdraw(Code *code);
 
-static void after_collection(GcHooks *hooks, const GcCollection *collection) {
-  (void)hooks, (void)collection;
+static void after_collection(GcHooks *, const GcCollection *) {
   for (Code *code = codes; options.withdraw_a_lot && code; code = code->next)
     if (code->retreat_count > 0)
       withdraw(code);
@@ -136,8 +135,7 @@ static void add_hooks(void) {
 void code_cache_sweep(void) { sweep(false); }
 
 void code_cache_purge(void) {
-  for (MethodProfile *profile = type_profile_first(); profile; profile = profile->next)
-    type_profile_purge(profile);
+  type_profile_purge_all();
   sweep(true);
 }
 

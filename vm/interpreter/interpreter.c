@@ -163,11 +163,9 @@ HANDLER(handle_unlinked, RUN(go_link))
 HANDLER(handle_type_check, RUN(check_type))
 HANDLER(handle_array_store, RUN(check_and_store))
 HANDLER(handle_receiver, RUN(count_receiver))
+// clang-format on
 
-static void handle_exit(const Instruction *ip, Slot *registers, Thread *t, uint64_t accumulator, // NOLINT: a Handler.
-                        double double_accumulator) {
-  // clang-format on
-  (void)ip, (void)registers, (void)t, (void)accumulator, (void)double_accumulator;
+static void handle_exit(const Instruction *, Slot *, Thread *, uint64_t, double) {
 #ifdef TENURE_NO_TAIL_CALLS
   suspended.next = NULL;
 #endif

@@ -21,7 +21,7 @@ static void print_operands(const Code *code, const Instruction *ip, FILE *out) {
     fprintf(out, " r%u", ip->a);
   if (operation_is(ip->operation, USES_B) && !form_has_immediate(ip->form))
     fprintf(out, form_has_index(ip->form) ? " %u" : " r%u", ip->b);
-  if (operation_is(ip->operation, USES_D) && !form_has_value(ip->form))
+  if (instruction_reads_d(ip))
     fprintf(out, " r%u", ip->d);
   if (ip->unlinked)
     fputs(" unlinked", out);

@@ -22,7 +22,7 @@ static bool select_callee(Thread *t, const Frame *frame, const Class *receiver, 
   const uint8_t *bytecode = caller->bytecode + code_position(frame->code, frame->ip).bci;
   uint32_t index = read_u2(bytecode + 1);
   Class *named;
-  TRY(constant_pool_resolve_class(t, caller->file, read_u2(constant_pool_body(caller->file, index)), &named));
+  TRY(constant_pool_resolve_class(t, caller->file, constant_pool_member(caller->file, index).class_index, &named));
   TRY(constant_pool_resolve_method(t, caller, *bytecode, index, &resolved));
   return class_select_method_or_throw(t, receiver, named, resolved, out);
 }
@@ -43,8 +43,7 @@ bool slow_path_find_callee(Thread *t, const Frame *frame, const Slot *arguments,
         operation == DO_INVOKE_BASIC ? method_handle_entry(arguments->ref) : member_name_method(arguments[--count].ref);
     if (operation == DO_LINK_TO_VIRTUAL)
       TRY(class_select_method_or_throw(t, class_of(arguments->ref), (*out)->holder, *out, out));
-    if (!linking_handle_operation((*out)->traits & METHOD_SIGNATURE_POLYMORPHIC ? method_name(*out) : (Symbol){0},
-                                  &operation))
+    if (!((*out)->traits & METHOD_SIGNATURE_POLYMORPHIC) || !linking_handle_operation(method_name(*out), &operation))
       return true;
   }
 }
@@ -116,10 +115,6 @@ static void access_unaligned(const Instruction *ip, Slot *registers) {
 static bool complete(Thread *t, const Instruction *ip, Slot *registers) {
   Handle a = {&registers[ip->a].ref};
   switch (ip->operation) {
-  case DO_INT_DIVIDE:
-  case DO_INT_REMAINDER:
-  case DO_LONG_DIVIDE:
-  case DO_LONG_REMAINDER: return throw_new(t, JDK_ARITHMETIC_EXCEPTION, "/ by zero");
   case DO_NEW:
   case DO_NEW_ARRAY:
   case DO_NEW_MULTI_ARRAY: return allocate(t, ip, registers);
@@ -133,6 +128,8 @@ static bool complete(Thread *t, const Instruction *ip, Slot *registers) {
   case DO_MAIN_RETURNING: leaks_main_returning(t); return true;
   default: break;
   }
+  if (operation_is(ip->operation, DIVIDES))
+    return throw_new(t, JDK_ARITHMETIC_EXCEPTION, "/ by zero");
   if (handle_is_null(a))
     return throw_null_pointer(t);
   return ip->operation == DO_THROW ? throw_object(t, a) : throw_for_element(t, ip, registers);

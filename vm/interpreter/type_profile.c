@@ -78,11 +78,10 @@ ReceiverRows *type_profile_rows(MethodProfile *profile, uint32_t bci) {
   return bsearch(&(int){(int)bci}, profile->sites, profile->site_count, receiver_rows_size_bytes(width()), compare_bci);
 }
 
-MethodProfile *type_profile_first(void) { return profiles; }
-
-void type_profile_purge(MethodProfile *profile) {
-  for (uint32_t i = 0; i < profile->site_count; i++)
-    receiver_rows_purge(site_at(profile, i));
+void type_profile_purge_all(void) {
+  for (MethodProfile *profile = profiles; profile; profile = profile->next)
+    for (uint32_t i = 0; i < profile->site_count; i++)
+      receiver_rows_purge(site_at(profile, i));
 }
 
 void type_profile_free(MethodProfile *profile) {

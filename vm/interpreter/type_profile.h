@@ -34,11 +34,8 @@ MethodProfile *type_profile_of(Method *method, bool is_warm);
 // The rows of the site at `bci`, or NULL if the profile leaves it out.
 ReceiverRows *type_profile_rows(MethodProfile *profile, uint32_t bci);
 
-// The list of all profiles. The caller has stopped the world.
-MethodProfile *type_profile_first(void);
-
-// Lets go of unloading classes; and frees the profile of such a class's method. The world is stopped.
-void type_profile_purge(MethodProfile *profile);
+// Has all profiles let go of unloading classes; and frees that of such a class's method. The world is stopped.
+void type_profile_purge_all(void);
 void type_profile_free(MethodProfile *profile);
 
 typedef struct {

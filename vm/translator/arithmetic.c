@@ -4,13 +4,10 @@
 
 void translate_unary(Translator *x, Operation operation, BasicType result) {
   Operand *a = operand_pop(x);
-  if (a->constant) {
+  if (a->constant)
     push_constant(x, result, interpreter_evaluate(operation, a->bits, 0));
-    return;
-  }
-  Node *node = emit_node(x, operation);
-  node->code.a = a->source;
-  push_result(x, node, result);
+  else
+    push_result(x, emit_on(x, operation, a), result);
 }
 
 void translate_binary(Translator *x, Operation operation, BasicType result) {
@@ -32,8 +29,7 @@ void translate_binary(Translator *x, Operation operation, BasicType result) {
   } else {
     code.b = operand_use(x, b);
   }
-  Node *node = emit_node(x, operation);
-  node->code = code;
+  Node *node = emit_code(x, code);
   node->pure = b->constant && b->bits != 0; // Even if it divides.
   push_result(x, node, result);
 }
@@ -47,19 +43,16 @@ void operand_reinterpret(Translator *x, BasicType type) {
     operand_push(x, value);
 }
 
-static void mask(Translator *x, uint32_t bits, BasicType result) {
-  push_constant(x, TYPE_INT, bits);
-  translate_binary(x, DO_AND, result);
-}
-
 void operand_narrow(Translator *x, BasicType type) {
   BasicType known = x->operands[x->top - 1].type;
   if (known == type || known == TYPE_BOOLEAN)
     return;
-  if (type == TYPE_BOOLEAN || type == TYPE_CHAR)
-    mask(x, type == TYPE_CHAR ? UINT16_MAX : 1, type);
-  else if (type == TYPE_BYTE || type == TYPE_SHORT)
+  if (type == TYPE_BOOLEAN || type == TYPE_CHAR) {
+    push_constant(x, TYPE_INT, type == TYPE_CHAR ? UINT16_MAX : 1);
+    translate_binary(x, DO_AND, type);
+  } else if (type == TYPE_BYTE || type == TYPE_SHORT) {
     translate_unary(x, type == TYPE_BYTE ? DO_INT_TO_BYTE : DO_INT_TO_SHORT, type);
+  }
 }
 
 // A division takes several times as long as a multiplication by the reciprocal, which Granlund and Montgomery showed
@@ -83,9 +76,7 @@ static bool divide_by_constant(Translator *x, BasicType type, bool wants_remaind
   if (subtracts)
     operand_duplicate(x, slots, 0);
   code.a = operand_pop(x)->source;
-  Node *node = emit_node(x, code.operation);
-  node->code = code;
-  push_result(x, node, type);
+  push_result(x, emit_code(x, code), type);
   if (subtracts) {
     push_constant(x, type, -divisor);
     translate_binary(x, DO_MULTIPLY, type);
@@ -156,8 +147,7 @@ static void branch_on(Translator *x, Operation operation, uint32_t bci) {
     code.b = operand_use(x, b);
   settle_from(x, x->activation->stack);
   after_type_test = after_type_test && last == x->program.head.previous;
-  Node *node = emit_node(x, operation);
-  node->code = code;
+  Node *node = emit_code(x, code);
   node->position.top = (uint16_t)x->top;
 
   if (against_zero && operation == DO_IF_NOT_EQUAL) {
@@ -251,11 +241,10 @@ void translate_arithmetic(Translator *x, Opcode opcode) {
     push_constant(x, result, opcode == OP_FNEG ? (uint64_t)1 << 31 : (uint64_t)1 << 63);
     translate_binary(x, DO_XOR, result);
     return;
-  case OP_IAND: { // The usual way to make a char of a byte, which a cast then need not cut down again.
-    const Operand *b = &x->operands[x->top - 1];
-    result = b->constant && b->bits <= UINT16_MAX ? TYPE_CHAR : result;
+  case OP_IAND: // The usual way to make a char of a byte, which a cast then need not cut down again.
+    if (x->operands[x->top - 1].constant && x->operands[x->top - 1].bits <= UINT16_MAX)
+      result = TYPE_CHAR;
     break;
-  }
   default: break;
   }
   if (opcode_table[opcode].pops[1])

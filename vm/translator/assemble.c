@@ -6,17 +6,17 @@
 // Picks the form that takes register `reg` from the accumulator, if the instruction has one.
 static void use_accumulator(Node *node, uint16_t reg) {
   Instruction *code = &node->code;
-  bool reads_b = node_reads_b(node) && code->b == reg;
+  bool reads_b = instruction_reads_b(code) && code->b == reg;
   if (reads_b && code->a != reg && node_is(node, COMMUTES)) {
     code->b = code->a;
     code->a = reg;
   }
   Form form = code->form;
-  if (node_reads_a(node) && code->a == reg && !form_has_index(form))
+  if (instruction_reads_a(code) && code->a == reg && !form_has_index(form))
     form = form == FORM_I ? FORM_AI : form == FORM_R ? FORM_A : form;
   else if (reads_b)
     form = form == FORM_S ? FORM_SB : form == FORM_R ? FORM_B : form;
-  else if (node_reads_d(node) && code->d == reg)
+  else if (instruction_reads_d(code) && code->d == reg)
     form = form == FORM_N ? FORM_ND : FORM_D;
   if (operation_has_form(code->operation, form))
     code->form = form;
@@ -25,8 +25,8 @@ static void use_accumulator(Node *node, uint16_t reg) {
 // Whether the instruction takes `reg` from the accumulator and nowhere else, and is the last to need it.
 static bool uses_up(const Node *node, uint16_t reg) {
   const Instruction *code = &node->code;
-  uint32_t reads = (node_reads_a(node) && code->a == reg) + (node_reads_b(node) && code->b == reg) +
-                   (node_reads_d(node) && code->d == reg);
+  uint32_t reads = (instruction_reads_a(code) && code->a == reg) + (instruction_reads_b(code) && code->b == reg) +
+                   (instruction_reads_d(code) && code->d == reg);
   return instruction_takes_accumulator(code) && reads == 1 && (node_defines(node, reg) || reg >= node->position.top);
 }
 

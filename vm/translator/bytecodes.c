@@ -54,8 +54,7 @@ static void translate_local(Translator *x, const uint8_t *code) {
 }
 
 static void emit_case(Translator *x, Operation operation, int32_t key, int32_t offset) {
-  Node *node = emit_node(x, operation);
-  node->code.x = key;
+  Node *node = emit_code(x, (Instruction){.operation = operation, .x = key});
   node->position.top = (uint16_t)x->top;
   node->target = block_arrive(x, block_at(x, x->activation->bci + (uint32_t)offset));
 }
@@ -72,22 +71,17 @@ static void translate_switch(Translator *x) {
     return;
   }
   settle_from(x, a->stack);
-  Node *node = emit_node(x, cases.is_table ? DO_TABLE_SWITCH : DO_LOOKUP_SWITCH);
-  node->code.a = key->source;
-  node->code.y = (int32_t)cases.case_count;
+  emit_on(x, cases.is_table ? DO_TABLE_SWITCH : DO_LOOKUP_SWITCH, key)->code.y = (int32_t)cases.case_count;
   for (uint32_t i = 0; i < cases.case_count; i++)
     emit_case(x, DO_CASE, switch_key(&cases, i), switch_offset(&cases, i));
   emit_case(x, DO_DEFAULT, 0, cases.default_offset);
   x->reachable = false;
 }
 
-// Pops an object, and emits an instruction that throws if it is null.
-static Node *consume_object(Translator *x, Operation operation) {
+Node *consume_object(Translator *x, Operation operation) {
   Operand *object = operand_pop(x);
-  uint16_t reg = operand_use(x, object);
-  Node *node = emit_node(x, operation);
-  node->code.a = reg;
-  node->pure = operation == DO_ARRAY_LENGTH && object->non_null;
+  Node *node = emit_on(x, operation, object);
+  node->pure = (operation == DO_ARRAY_LENGTH || operation == DO_CLASS_OF) && object->non_null;
   learn_non_null(x, object);
   return node;
 }

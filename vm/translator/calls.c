@@ -75,8 +75,7 @@ static bool should_inline(const Translator *x, const Call *call, const Method *c
 
 static void emit_call(Translator *x, const Call *call) {
   settle_from(x, call->first);
-  Node *node = emit_node(x, call->code.operation);
-  node->code = call->code;
+  Node *node = emit_code(x, call->code);
   node->argument_count = (uint16_t)(x->top - call->first);
   Operand receiver = x->operands[call->first];
   x->top = call->first;
@@ -199,14 +198,13 @@ static uint32_t make_guesses(const Translator *x, const Call *call, const Receiv
 static void try_guess(Translator *x, const Call *call, const Guess *guess, Block *join, float site_weight) {
   Operand *receiver = &x->operands[call->first];
   Block failure = {0};
-  uint16_t reg = operand_use(x, receiver);
-  Node *guard = emit_node(x, guess->by_method ? DO_GUARD_METHOD : DO_GUARD_CLASS);
-  guard->code.a = reg;
+  Class *class = guess->by_method ? guess->callee->holder : guess->class;
+  Node *guard = emit_on(x, guess->by_method ? DO_GUARD_METHOD : DO_GUARD_CLASS, receiver);
   guard->code.b = (uint16_t)call->code.x;
-  guard->code.x = (int32_t)(guess->by_method ? guess->callee->holder : guess->class)->id;
+  guard->code.x = (int32_t) class->id;
   guard->target = block_arrive(x, &failure);
   learn_non_null(x, receiver);
-  learn_class(x, receiver, guess->by_method ? guess->callee->holder : guess->class, !guess->by_method);
+  learn_class(x, receiver, class, !guess->by_method);
   Call direct = direct_call(*call, guess->callee);
   x->weight = site_weight * guess->share;
   call_directly(x, &direct, join);
@@ -271,11 +269,9 @@ static void optimize_call(Translator *x, const Call *call) {
 static void push_appendix(Translator *x) {
   Node *node = emit_node(x, DO_CLASS_CONSTANT);
   Linked linked = link_node(x, node);
-  Operand *appendix = push_result(x, node, TYPE_REFERENCE);
-  if (optimizing(x) && linked.state == LINK_COMPLETE) {
-    know_object(appendix, linked.constant);
-    note_origin(x, node, linked.constant);
-  }
+  push_result(x, node, TYPE_REFERENCE);
+  if (optimizing(x) && linked.state == LINK_COMPLETE)
+    know_result(x, node, linked.constant);
 }
 
 // The verifier lets any object pass for an interface. A call through an itable notices that by itself; these do not.
@@ -288,27 +284,19 @@ static bool needs_receiver_check(const Class *caller, Opcode opcode, MemberRef m
                   : class_declared_method(jdk_loaded_class(JDK_OBJECT), member.name, member.descriptor) != NULL;
 }
 
-static void check_receiver(Translator *x, Operand *receiver) {
-  uint16_t reg = operand_use(x, receiver);
-  Node *node = emit_node(x, DO_CAST);
-  node->code.a = reg;
-  link_node(x, node);
-}
-
 void translate_invoke(Translator *x, Opcode opcode) {
   const Method *method = x->activation->method;
   uint32_t bci = x->activation->bci;
   MemberRef member = constant_pool_member(method->file, read_u2(method->bytecode + bci + 1));
   MethodShape shape = descriptor_shape(member.descriptor);
   bool has_receiver = opcode != OP_INVOKESTATIC && opcode != OP_INVOKEDYNAMIC;
-  Call call = {.first = x->top - shape.slot_count - has_receiver, .result = shape.result_type};
-  call.code =
-      (Instruction){.operation = DO_CALL_STATIC, .a = (uint16_t)call.first, .b = (uint16_t)(x->top - call.first)};
+  uint32_t slot_count = shape.slot_count + has_receiver;
+  Call call = {.first = x->top - slot_count, .result = shape.result_type, .has_receiver = has_receiver};
+  call.code = (Instruction){.operation = DO_CALL_STATIC, .a = (uint16_t)call.first, .b = (uint16_t)slot_count};
   call.linked = linking_fill(&call.code, method, bci);
   call.code.unlinked = call.linked.state != LINK_COMPLETE;
-  call.has_receiver = has_receiver;
   if (!method->file->trusted && needs_receiver_check(method->holder, opcode, member, call.linked.method))
-    check_receiver(x, &x->operands[call.first]);
+    link_node(x, emit_on(x, DO_CAST, &x->operands[call.first]));
 
   bool is_dispatched = operation_is(call.code.operation, DISPATCHED);
   if (type_profile_is_site(opcode))

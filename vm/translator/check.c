@@ -93,7 +93,7 @@ static void check_instruction(Checker *c, const Node *node) {
   uint16_t operands[MAX_OPERANDS];
   bool fits = (code->result == RESULT_NONE || code->d < program->register_count) &&
               (node->argument_count == 0 || code->a + node->argument_count <= program->register_count);
-  for (uint32_t i = node_operands(node, operands); i-- > 0;)
+  for (uint32_t i = instruction_operands(code, operands); i-- > 0;)
     fits &= operands[i] < program->register_count;
   require(c, node, fits, "a register is outside the frame");
   require(c, node, node->position.scope < program->scopes.count, "its scope is missing");
@@ -128,10 +128,10 @@ static void flow_to(Checker *c, const Node *label, const State *from) {
 static void flow_through(Checker *c, const Node *node, State *state) {
   const Instruction *code = &node->code;
   uint16_t operands[MAX_OPERANDS];
-  for (uint32_t i = node_operands(node, operands); i-- > 0;)
+  for (uint32_t i = instruction_operands(code, operands); i-- > 0;)
     require(c, node, !set_has(&state->unset, operands[i]), "it reads a register that may hold no value");
-  bool follows_a =
-      node_does(node, DO_MOVE) ? code->result == RESULT_REFERENCE : node_is(node, A_IS_REFERENCE) && node_reads_a(node);
+  bool follows_a = node_does(node, DO_MOVE) ? code->result == RESULT_REFERENCE
+                                            : node_is(node, A_IS_REFERENCE) && instruction_reads_a(code);
   require(c, node, !follows_a || !set_has(&state->numbers, code->a), "it takes a number for a reference");
   if (node_is(node, NEW_FRAME))
     give_up_from(state, code->a);

@@ -125,10 +125,6 @@ static void merge(Operand *known, const Operand *other, uint32_t home) {
 
 static uint32_t first_saved(const Translator *x) { return optimizing(x) ? 0 : x->activation->stack; }
 
-static Node *label_of(Translator *x, Block *block) {
-  return block->label ? block->label : (block->label = label_new(&x->program));
-}
-
 Node *block_arrive(Translator *x, Block *block) {
   uint32_t first = first_saved(x);
   if (block->done && !assumes_nothing(x, block)) {
@@ -143,19 +139,17 @@ Node *block_arrive(Translator *x, Block *block) {
   Region *region = x->activation->region;
   if (region && block >= region->blocks && block < region->blocks + region->cursor && !block->done)
     region->cursor = (uint32_t)(block - region->blocks);
-  return label_of(x, block);
-}
-
-static void emit_goto(Translator *x, Node *label) {
-  Node *node = emit_node(x, DO_GOTO);
-  node->target = label;
-  node->position.top = (uint16_t)x->top;
-  x->reachable = false;
+  if (!block->label)
+    block->label = label_new(&x->program);
+  return block->label;
 }
 
 void block_jump_from(Translator *x, uint32_t first, Block *block) {
   settle_from(x, first);
-  emit_goto(x, block_arrive(x, block));
+  Node *node = emit_node(x, DO_GOTO);
+  node->target = block_arrive(x, block);
+  node->position.top = (uint16_t)x->top;
+  x->reachable = false;
 }
 
 void block_jump(Translator *x, Block *block) { block_jump_from(x, x->activation->stack, block); }
@@ -208,8 +202,7 @@ void end_catch(Translator *x, Node *label) {
 static Node *catch_label(Translator *x, Block *block) {
   uint32_t top = x->top, stack = x->activation->stack;
   Operand covered = x->operands[stack];
-  Node *label = label_new(&x->program);
-  node_insert_before(&x->program.head, label);
+  Node *label = node_insert_before(&x->program.head, label_new(&x->program));
   x->top = stack;
   push_result(x, emit_node(x, DO_CATCH), TYPE_REFERENCE);
   block_jump(x, block);

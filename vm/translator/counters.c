@@ -6,9 +6,9 @@
 #include "vm/base/options.h"
 #include "vm/translator/translator.h"
 
-enum {
-  WARM_FRACTION = 4, // Of the calls that make a method hot: after these it is profiled.
-};
+#include <sys/param.h>
+
+enum { WARM_FRACTION = 4 }; // Of the calls that make a method hot: after these it is profiled.
 
 // Each generation waits twice as long as the one before, so that translating takes a bounded share of the time.
 static uint64_t patience(const Translator *x) {
@@ -17,8 +17,8 @@ static uint64_t patience(const Translator *x) {
   return ((uint64_t)options.compile_threshold + 1) << (x->generation - GENERATION_PROFILING);
 }
 
-static void emit_count_down(Translator *x, uint64_t count) {
-  emit_node(x, DO_COUNT_DOWN)->code.x = count < INT32_MAX ? (int32_t)count : INT32_MAX;
+static void emit_counter(Translator *x, Operation operation, uint64_t count) {
+  emit_node(x, operation)->code.x = (int32_t)MIN(count, INT32_MAX);
 }
 
 static void emit_crossing(Translator *x, int32_t bci) {
@@ -29,11 +29,8 @@ static void emit_crossing(Translator *x, int32_t bci) {
 
 // The VM reads the arguments of executePrivileged in its frame, which machine code would not have.
 void count_for_compiler(Translator *x, uint32_t runs_per_call) {
-  if (!optimizing(x) || !compiler_is_on() || symbol_is(method_name(x->program.method), "executePrivileged"))
-    return;
-  int64_t count =
-      options.machine_code_threshold < INT32_MAX ? options.machine_code_threshold * runs_per_call : INT32_MAX;
-  emit_node(x, DO_ENTER)->code.x = count < INT32_MAX ? (int32_t)count : INT32_MAX;
+  if (optimizing(x) && compiler_is_on() && !symbol_is(method_name(x->program.method), "executePrivileged"))
+    emit_counter(x, DO_ENTER, (uint64_t)MIN(options.machine_code_threshold, INT32_MAX) * runs_per_call);
 }
 
 void count_entry(Translator *x) {
@@ -41,7 +38,7 @@ void count_entry(Translator *x) {
     return;
   emit_crossing(x, METHOD_ENTRY_BCI);
   if (!optimizing(x))
-    emit_count_down(x, patience(x));
+    emit_counter(x, DO_COUNT_DOWN, patience(x));
   count_for_compiler(x, 1);
 }
 
@@ -52,7 +49,7 @@ void count_loop(Translator *x) {
   if (x->top == a->stack && !a->region->outer)
     emit_crossing(x, (int32_t)a->bci);
   if (!optimizing(x))
-    emit_count_down(x, patience(x) * LOOP_ROUNDS_PER_CALL);
+    emit_counter(x, DO_COUNT_DOWN, patience(x) * LOOP_ROUNDS_PER_CALL);
 }
 
 static uint32_t tally_at(const Activation *a, uint32_t index) {
@@ -96,13 +93,11 @@ void count_branch(Translator *x, Node *node, uint32_t bci) {
     node->taken = reached == 0 || passed > reached + 1 ? UINT8_MAX / 2
                   : passed >= reached                  ? 0
                                                        : (uint8_t)((UINT8_MAX - 1) * (reached - passed) / reached + 1);
-  if (node && node->taken == UINT8_MAX && passed > 0)
-    node->taken--;
 }
 
 void count_ignorance(Translator *x) {
   if (optimizing(x) && x->generation < LAST_GENERATION && !x->counted)
-    emit_count_down(x, patience(x));
+    emit_counter(x, DO_COUNT_DOWN, patience(x));
   x->counted = true;
 }
 
@@ -111,10 +106,6 @@ void count_receiver(Translator *x, Operand *receiver, bool wanted) {
   if (!profile || (!wanted && !profile->exact))
     return;
   ReceiverRows *rows = type_profile_rows(profile, x->activation->bci);
-  if (!rows)
-    return;
-  uint16_t reg = operand_use(x, receiver);
-  Node *node = emit_node(x, profile->exact ? DO_PROFILE_EXACTLY : DO_PROFILE);
-  node->code.a = reg;
-  node->code.rows = rows;
+  if (rows)
+    emit_on(x, profile->exact ? DO_PROFILE_EXACTLY : DO_PROFILE, receiver)->code.rows = rows;
 }

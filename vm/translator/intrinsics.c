@@ -39,33 +39,24 @@ static bool current_thread(Translator *x, const Intrinsic *intrinsic) {
 }
 
 static bool keep_alive(Translator *x, const Intrinsic *intrinsic) {
-  uint16_t reg = operand_use(x, operand_pop(x));
-  emit_node(x, intrinsic->operation)->code.a = reg;
+  emit_on(x, intrinsic->operation, operand_pop(x));
   return true;
 }
 
 static bool get_class(Translator *x, const Intrinsic *intrinsic) {
-  Operand *object = operand_pop(x);
+  const Operand *object = &x->operands[x->top - 1];
   // A dead class's mirror could be asked for once the object is gone, so only lasting classes are folded.
   if (object->exact && object->non_null && (object->constant || object->class->permanent)) {
-    push_mirror(x, object->class);
+    push_mirror(x, operand_pop(x)->class);
     return true;
   }
-  uint16_t reg = operand_use(x, object);
-  Node *node = emit_node(x, intrinsic->operation);
-  node->code.a = reg;
-  node->pure = object->non_null;
-  learn_non_null(x, object);
-  *push_result(x, node, TYPE_REFERENCE) = (Operand){.class = jdk_loaded_class(JDK_CLASS),
-                                                    .source = node->code.d,
-                                                    .type = TYPE_REFERENCE,
-                                                    .non_null = true,
-                                                    .exact = true};
+  Operand *mirror = push_result(x, consume_object(x, intrinsic->operation), TYPE_REFERENCE);
+  mirror->class = jdk_loaded_class(JDK_CLASS);
+  mirror->non_null = mirror->exact = true;
   return true;
 }
 
-static bool is_instance(Translator *x, const Intrinsic *intrinsic) {
-  (void)intrinsic;
+static bool is_instance(Translator *x, const Intrinsic *) {
   const Operand *mirror = &x->operands[x->top - 2];
   if (!mirror->constant || mirror->class != jdk_loaded_class(JDK_CLASS))
     return false;
@@ -77,8 +68,7 @@ static bool is_instance(Translator *x, const Intrinsic *intrinsic) {
 }
 
 // The caller of a method that has been inlined is known.
-static bool get_caller_class(Translator *x, const Intrinsic *intrinsic) {
-  (void)intrinsic;
+static bool get_caller_class(Translator *x, const Intrinsic *) {
   const Activation *caller = x->activation->caller;
   while (caller && reflection_only_carries_a_call(caller->method))
     caller = caller->caller;
@@ -100,8 +90,7 @@ static bool unsafe_access(Translator *x, const Intrinsic *intrinsic) {
   code.b = operand_use(x, operand_pop(x));
   code.a = operand_use(x, operand_pop(x));
   operand_pop(x);
-  Node *node = emit_node(x, code.operation);
-  node->code = code;
+  Node *node = emit_code(x, code);
   if (!is_put)
     push_result(x, node, is_exchange ? TYPE_BOOLEAN : intrinsic->type);
   return true;

@@ -189,8 +189,7 @@ void jumps_invert_loops(Program *program) {
   jumps_tidy(program);
 }
 
-static bool mostly_leaves(const Program *program, const Node *jump, const Node *end) {
-  (void)program, (void)jump;
+static bool mostly_leaves(const Program *, const Node *, const Node *end) {
   return node_is_condition(end) ? end->taken > UINT8_MAX / 2 : node_is(end, ENDS);
 }
 

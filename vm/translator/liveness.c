@@ -6,7 +6,7 @@
 
 static void add_operands(RegisterSet *live, const Node *node) {
   uint16_t operands[MAX_OPERANDS];
-  for (uint32_t i = node_operands(node, operands); i-- > 0;)
+  for (uint32_t i = instruction_operands(&node->code, operands); i-- > 0;)
     set_add(live, operands[i]);
   for (uint32_t i = 0; i < node->argument_count; i++)
     set_add(live, node->code.a + i);

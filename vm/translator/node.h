@@ -113,28 +113,6 @@ static inline uint32_t node_first_catch(const Node *node) {
   return can_throw ? node->position.first_catch : NO_CATCH;
 }
 
-static inline bool node_reads_a(const Node *node) { return node_is(node, USES_A) && !form_is_static(node->code.form); }
-static inline bool node_reads_b(const Node *node) {
-  return node_is(node, USES_B) && !form_has_immediate(node->code.form) && !form_has_index(node->code.form);
-}
-static inline bool node_reads_d(const Node *node) { return node_is(node, USES_D) && !form_has_value(node->code.form); }
-
-enum { MAX_OPERANDS = 5 };
-
-// Lists the registers that it reads, apart from the arguments of a call, and returns how many there are.
-static inline uint32_t node_operands(const Node *node, uint16_t operands[MAX_OPERANDS]) {
-  uint32_t count = 0;
-  if (node_reads_a(node))
-    operands[count++] = node->code.a;
-  if (node_reads_b(node))
-    operands[count++] = node->code.b;
-  if (node_reads_d(node))
-    operands[count++] = node->code.d;
-  for (uint32_t i = 0; node_is(node, USES_PAIR) && i < 2; i++)
-    operands[count++] = node->code.pair[i];
-  return count;
-}
-
 #define FOR_EACH_NODE(node, program) \
   for (Node * (node) = (program)->head.next; (node) != &(program)->head; (node) = (node)->next)
 

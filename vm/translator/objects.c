@@ -13,8 +13,7 @@ static uint32_t pool_index(const Translator *x) {
 void check_not_null(Translator *x, Operand *operand) {
   if (operand->non_null)
     return;
-  uint16_t reg = operand_use(x, operand);
-  emit_node(x, DO_NULL_CHECK)->code.a = reg;
+  emit_on(x, DO_NULL_CHECK, operand);
   learn_non_null(x, operand);
 }
 
@@ -79,12 +78,10 @@ static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits,
     push_constant(x, type, bits);
     return;
   }
-  Operand *result = push_result(x, load, type);
-  know_object(result, (GcRef)bits);
+  push_result(x, load, type)->stable = stable;
+  know_result(x, load, (GcRef)bits);
   if (node_does(load, DO_GET_32))
     load->code.b = GET_KNOWN_OBJECT;
-  note_origin(x, load, (GcRef)bits);
-  result->stable = stable;
   load->pure = true;
 }
 
@@ -92,10 +89,8 @@ static void push_known(Translator *x, Node *load, BasicType type, uint64_t bits,
 
 static void get_field(Translator *x, BasicType type, bool is_static) {
   Operand *object = is_static ? &(Operand){.non_null = true} : operand_pop(x);
-  uint16_t reg = is_static ? 0 : operand_use(x, object);
-  Node *node = emit_node(x, accesses_of[type].get);
+  Node *node = emit_on(x, accesses_of[type].get, object);
   node->code.form = is_static ? FORM_S : FORM_R;
-  node->code.a = reg;
   const Field *field = link_node(x, node).field;
   bool is_linked = optimizing(x) && !node->code.unlinked;
   GcRef known = !is_linked         ? GC_NULL
@@ -127,9 +122,7 @@ static void put_field(Translator *x, BasicType type, bool is_static) {
     code.b = operand_use(x, value);
   }
   code.a = object ? operand_use(x, object) : 0;
-  Node *node = emit_node(x, code.operation);
-  node->code = code;
-  link_node(x, node);
+  link_node(x, emit_code(x, code));
   if (object)
     learn_non_null(x, object);
 }
@@ -147,12 +140,10 @@ void translate_field(Translator *x, Opcode opcode) {
 
 void translate_array_load(Translator *x, BasicType type) {
   Operand *index = operand_pop(x), *array = operand_pop(x);
-  Operation operation = accesses_of[type].load;
-  Instruction code = {.operation = operation, .form = index->constant ? FORM_I : FORM_R, .a = operand_use(x, array)};
-  code.x = index->constant ? (int32_t)index->bits : 0;
-  code.b = index->source;
-  Node *node = emit_node(x, operation);
-  node->code = code;
+  Node *node = emit_on(x, accesses_of[type].load, array);
+  node->code.form = index->constant ? FORM_I : FORM_R;
+  node->code.x = index->constant ? (int32_t)index->bits : 0;
+  node->code.b = index->source;
   if (array->stable && index->constant && class_is_array(array->class) && array->class->element_type == type &&
       index->bits < (uint64_t)gc_array_length((GcRef)array->bits)) {
     uint64_t bits =
@@ -186,7 +177,7 @@ void translate_array_store(Translator *x, BasicType type) {
   const Class *special =
       type == TYPE_BYTE ? class_of_primitive_array(TYPE_BOOLEAN) : jdk_loaded_class(JDK_OBJECT)->array_class;
   code.x = special ? (int32_t)special->id : 0;
-  emit_node(x, code.operation)->code = code;
+  emit_code(x, code);
   learn_non_null(x, array);
 }
 
@@ -204,8 +195,7 @@ void translate_allocation(Translator *x, Opcode opcode) {
     code = (Instruction){.operation = DO_NEW_ARRAY, .a = operand_use(x, operand_pop(x))};
     code.y = (int32_t)type_size_shift(opcode == OP_NEWARRAY ? (BasicType)bytecode[1] : TYPE_REFERENCE);
   }
-  Node *node = emit_node(x, code.operation);
-  node->code = code;
+  Node *node = emit_code(x, code);
   node->argument_count = code.b;
   Class *class = opcode == OP_NEWARRAY ? class_of_primitive_array((BasicType)bytecode[1]) : link_node(x, node).class;
   if (opcode == OP_NEWARRAY)
@@ -219,10 +209,9 @@ void translate_allocation(Translator *x, Opcode opcode) {
 // ---- Loadable constants
 
 void push_mirror(Translator *x, Class *class) {
-  Node *node = emit_node(x, DO_MIRROR);
-  node->code.x = (int32_t) class->id;
-  know_object(push_result(x, node, TYPE_REFERENCE), class_mirror(class));
-  note_origin(x, node, class_mirror(class));
+  Node *node = emit_code(x, (Instruction){.operation = DO_MIRROR, .x = (int32_t) class->id});
+  push_result(x, node, TYPE_REFERENCE);
+  know_result(x, node, class_mirror(class));
 }
 
 void translate_ldc(Translator *x, uint32_t index) {
@@ -238,15 +227,12 @@ void translate_ldc(Translator *x, uint32_t index) {
   Operand *object = push_result(x, node, TYPE_REFERENCE);
   object->non_null = tag != CONSTANT_DYNAMIC;
   node->code.b = object->non_null ? GET_KNOWN_OBJECT : 0;
-  if (optimizing(x) && linked.state == LINK_COMPLETE) {
-    know_object(object, linked.constant);
-    note_origin(x, node, linked.constant);
-  }
+  if (optimizing(x) && linked.state == LINK_COMPLETE)
+    know_result(x, node, linked.constant);
   BasicType type = tag == CONSTANT_DYNAMIC ? type_of_descriptor(constant_pool_member(file, index).descriptor.bytes[0])
                                            : TYPE_REFERENCE;
   if (type != TYPE_REFERENCE) {
-    Node *unbox = emit_node(x, accesses_of[type].get);
-    unbox->code.a = operand_pop(x)->source;
+    Node *unbox = emit_on(x, accesses_of[type].get, operand_pop(x));
     link_node(x, unbox);
     push_result(x, unbox, type);
   }
@@ -256,9 +242,7 @@ void translate_ldc(Translator *x, uint32_t index) {
 
 // Whether the object, unless it is null, is an instance of `class`: 1, 0, or -1 for unknown.
 static int32_t decide_subtype(const Operand *object, const Class *class) {
-  if (!class->super && !class_is_primitive(class))
-    return 1;
-  if (object->class && class_is_subtype(object->class, class))
+  if ((!class->super && !class_is_primitive(class)) || (object->class && class_is_subtype(object->class, class)))
     return 1;
   return object->exact || class_is_primitive(class) ? 0 : -1;
 }
@@ -284,8 +268,7 @@ void translate_instance_of(Translator *x, Class *class) {
     push_constant(x, TYPE_BOOLEAN, (uint64_t)passes);
     return;
   }
-  Node *node = emit_node(x, DO_INSTANCE_OF);
-  node->code.a = object->source;
+  Node *node = emit_on(x, DO_INSTANCE_OF, object);
   push_result(x, node, TYPE_BOOLEAN);
   linking_fill_type_test(&node->code, class);
   if (optimizing(x))
@@ -302,9 +285,7 @@ void translate_type_test(Translator *x, Opcode opcode) {
   }
   if (opcode == OP_CHECKCAST && (is_null(object) || (class && decide_subtype(object, class) == 1)))
     return;
-  uint16_t reg = operand_use(x, object);
-  Node *node = emit_node(x, opcode == OP_CHECKCAST ? DO_CAST : DO_INSTANCE_OF);
-  node->code.a = reg;
+  Node *node = emit_on(x, opcode == OP_CHECKCAST ? DO_CAST : DO_INSTANCE_OF, object);
   if (opcode == OP_INSTANCEOF) {
     operand_pop(x);
     push_result(x, node, TYPE_BOOLEAN);

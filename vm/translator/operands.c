@@ -8,12 +8,16 @@ static uint32_t first_tracked(const Translator *x) {
   return optimizing(x) ? x->activation->locals : x->activation->stack;
 }
 
-Node *emit_node(Translator *x, Operation operation) {
+Node *emit_code(Translator *x, Instruction code) {
   Node *node = node_new(&x->program, NODE_INSTRUCTION);
-  node->code.operation = operation;
+  node->code = code;
   node->position = (Position){(uint16_t)x->activation->bci, x->activation->scope, x->first_catch, MAX_REGISTERS};
   node->weight = x->weight;
   return node_insert_before(&x->program.head, node);
+}
+
+Node *emit_on(Translator *x, Operation operation, Operand *a) {
+  return emit_code(x, (Instruction){.operation = operation, .a = operand_use(x, a)});
 }
 
 void trim_last(Translator *x) {
@@ -195,9 +199,12 @@ void learn_class(Translator *x, const Operand *operand, Class *class, bool exact
   learn(x, operand, class, exact, false);
 }
 
-void know_object(Operand *operand, GcRef object) {
+void know_result(Translator *x, const Node *load, GcRef object) {
+  Operand *operand = &x->operands[x->top - 1];
   operand->bits = object;
   operand->constant = true;
   operand->non_null = operand->exact = object != GC_NULL;
   operand->class = object == GC_NULL ? NULL : class_of(object);
+  if (optimizing(x) && object != GC_NULL && !instruction_reads_a(&load->code) && !node_does(load, DO_GET_VOLATILE_32))
+    LIST_ADD(&x->origins, (Origin){object, load});
 }

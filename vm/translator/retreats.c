@@ -53,11 +53,6 @@ static bool is_needed(Translator *x, Activation *a, uint32_t bci, uint32_t home)
   return bci < a->ends_of_locals[home - a->locals];
 }
 
-void note_origin(Translator *x, const Node *load, GcRef object) {
-  if (optimizing(x) && object != GC_NULL && !node_reads_a(load) && !node_does(load, DO_GET_VOLATILE_32))
-    LIST_ADD(&x->origins, (Origin){object, load});
-}
-
 // Another class may have unloaded by then, if a guard led to it.
 static bool is_lasting(const Translator *x, const Node *load) {
   const Activation *a = x->activation;

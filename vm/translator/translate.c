@@ -1,6 +1,5 @@
 // The course of a translation, and the way into and out of each method in it. translator.h explains the whole.
 #include "vm/classfile/descriptor.h"
-#include "vm/runtime/upcalls.h"
 #include "vm/translator/translator.h"
 
 enum {
@@ -78,7 +77,7 @@ static void return_from_root(Translator *x, Operand *value) {
   } else if (value) {
     code.b = value->source;
   }
-  emit_node(x, code.operation)->code = code;
+  emit_code(x, code);
   x->reachable = x->paused = false;
 }
 
@@ -116,8 +115,7 @@ void translate_return(Translator *x) {
   if (is_int(type) && !a->method->file->trusted)
     operand_narrow(x, type);
   if (a->method->flags & ACC_SYNCHRONIZED) {
-    Node *exit = emit_node(x, DO_MONITOR_EXIT);
-    exit->code.a = (uint16_t)a->lock;
+    Node *exit = emit_code(x, (Instruction){.operation = DO_MONITOR_EXIT, .a = (uint16_t)a->lock});
     exit->position.first_catch = x->program.catches.items[a->outer_catch].catch.next;
   }
   Operand *value = type == TYPE_VOID ? NULL : operand_pop(x);
@@ -128,9 +126,7 @@ void translate_return(Translator *x) {
 }
 
 static void translate_native(Translator *x, Method *method) {
-  Node *node = emit_node(x, DO_RUN_NATIVE);
-  node->code.method = method;
-  node->code.d = (uint16_t)x->top;
+  Node *node = emit_code(x, (Instruction){.operation = DO_RUN_NATIVE, .d = (uint16_t)x->top, .method = method});
   if (method->result_type != TYPE_VOID)
     push_result(x, node, method->result_type);
   translate_return(x);

@@ -122,8 +122,12 @@ static inline bool is_null(const Operand *operand) { return is_literal(operand) 
 
 // ---- operands.c
 
-// Appends an instruction at the current bytecode.
-Node *emit_node(Translator *x, Operation operation);
+// These append an instruction at the current bytecode. The last has it read the operand as its a.
+Node *emit_code(Translator *x, Instruction code);
+static inline Node *emit_node(Translator *x, Operation operation) {
+  return emit_code(x, (Instruction){.operation = operation});
+}
+Node *emit_on(Translator *x, Operation operation, Operand *a);
 
 // Sets `top`, and makes the frame large enough.
 void raise_top(Translator *x, uint32_t top);
@@ -158,7 +162,9 @@ void operand_duplicate(Translator *x, uint32_t count, uint32_t depth);
 // Record a fact about a value, in all the operands that hold it.
 void learn_non_null(Translator *x, const Operand *operand);
 void learn_class(Translator *x, const Operand *operand, Class *class, bool exact);
-void know_object(Operand *operand, GcRef object);
+
+// Records that `load`, whose result is on top of the stack, always gives `object`.
+void know_result(Translator *x, const Node *load, GcRef object);
 
 // Tells the last instruction which stack entries are gone.
 void trim_last(Translator *x);
@@ -223,9 +229,6 @@ Node *emit_retreat(Translator *x, Activation *innermost, uint32_t bci);
 void retreat_before_bytecode(Translator *x);
 void retreat_after_call(Translator *x, Activation *caller);
 
-// Notes that `load` always gives `object`.
-void note_origin(Translator *x, const Node *load, GcRef object);
-
 // Notes that what is emitted next stands in for a call.
 void note_reliance(Translator *x);
 
@@ -235,6 +238,9 @@ void emit_resumption(Translator *x);
 // ---- bytecodes.c
 
 void translate_bytecode(Translator *x);
+
+// Pops an object, and emits an instruction that throws if it is null.
+Node *consume_object(Translator *x, Operation operation);
 
 // Fills in a provisional instruction, or marks it unlinked.
 Linked link_node(Translator *x, Node *node);
