@@ -145,6 +145,13 @@ Node *build_join(Builder *b, Node *value, Block *other, Node *other_value) {
   return value ? build(b, IR_PHI, value->kind, value, other_value, NULL) : NULL;
 }
 
+void build_set_aside(Builder *b, Block **aside, Block *next) {
+  if (*aside)
+    build_join(b, NULL, *aside, NULL);
+  *aside = b->block;
+  b->block = next;
+}
+
 static Task *add_task(Builder *b, Block *block, uint32_t index, Copy *copy) {
   Task *task = GRAPH_NEW(b->g, Task, 1);
   *task = (Task){block, GRAPH_NEW(b->g, Node *, b->g->code->register_count), index, copy, b->tasks};
@@ -187,8 +194,10 @@ static void go_to(Builder *b, Block *block, uint32_t target) {
   end_with_jump(b, block, merge);
 }
 
-static uint32_t target_of(const Builder *b, const Instruction *branch) {
-  return (uint32_t)(instruction_target(branch) - b->flow.instructions);
+// Ends the current block so.
+static void leave_for(Builder *b, uint32_t target) {
+  go_to(b, b->block, target);
+  b->block = NULL;
 }
 
 static bool has_never_run(const Builder *b, uint32_t index) {
@@ -197,13 +206,12 @@ static bool has_never_run(const Builder *b, uint32_t index) {
 }
 
 static void build_branch(Builder *b, Condition taken) {
-  uint32_t target = target_of(b, b->ip), odds = b->ip->d;
+  uint32_t target = flow_target(&b->flow, b->ip), odds = b->ip->d;
   if (may_guess(b) && (has_never_run(b, target) || (odds == 0 && b->guesses))) {
     build_guess(b, negate(taken));
   } else if (may_guess(b) && (has_never_run(b, b->index + 1) || (odds == UINT8_MAX && b->guesses))) {
     build_guess(b, taken);
-    go_to(b, b->block, target);
-    b->block = NULL;
+    leave_for(b, target);
   } else {
     go_to(b, build_fork(b, taken, ((float)odds + 1) / (UINT8_MAX + 2)), target);
   }
@@ -245,8 +253,7 @@ static Condition condition_of(Builder *b) {
 static void build_receiver_guard(Builder *b) {
   const Instruction *ip = b->ip;
   if (ip->x == 0) {
-    go_to(b, b->block, target_of(b, ip));
-    b->block = NULL;
+    leave_for(b, flow_target(&b->flow, ip));
     return;
   }
   Condition passes = {.test = TEST_CLASS, .first = build_null_check(b, read_a(b)), .constant = ip->x};
@@ -304,9 +311,9 @@ static void build_table_switch(Builder *b) {
   uint32_t *targets = GRAPH_NEW(b->g, uint32_t, count), target_count = 0, hot_count = 1;
   Node *index = build_int_operation(b, DO_SUBTRACT, read_a(b), build_int(b, cases->x));
   go_to(b, build_fork(b, negate(compare(TEST_BELOW, index, build_int(b, (int32_t)count))), 0.2F),
-        target_of(b, &cases[count]));
+        flow_target(&b->flow, &cases[count]));
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t target = targets[target_count] = target_of(b, &cases[i]);
+    uint32_t target = targets[target_count] = flow_target(&b->flow, &cases[i]);
     while (targets[successors[i]] != target)
       successors[i]++;
     hot_count += successors[i] == target_count && !has_never_run(b, target);
@@ -330,7 +337,7 @@ static void build_lookup(Builder *b, Node *key, const Instruction *cases, uint32
     return;
   }
   for (uint32_t i = 0; i < count; i++)
-    go_to(b, build_fork(b, compare(TEST_EQUAL, key, build_int(b, cases[i].x)), 0.4F), target_of(b, &cases[i]));
+    go_to(b, build_fork(b, compare(TEST_EQUAL, key, build_int(b, cases[i].x)), 0.4F), flow_target(&b->flow, &cases[i]));
   go_to(b, b->block, otherwise);
 }
 
@@ -340,7 +347,7 @@ static void build_switch(Builder *b) {
   if (b->ip->operation == DO_TABLE_SWITCH && count >= FEWEST_IN_A_TABLE)
     build_table_switch(b);
   else
-    build_lookup(b, narrowed(b, read_a(b)), b->ip + 1, count, target_of(b, b->ip + 1 + count));
+    build_lookup(b, narrowed(b, read_a(b)), b->ip + 1, count, flow_target(&b->flow, b->ip + 1 + count));
   b->block = NULL;
 }
 
@@ -353,11 +360,11 @@ static Node *build_arithmetic(Builder *b) {
     bool takes_wide = ip->result == RESULT_WIDE || ip->operation == DO_LONG_COMPARE;
     right = form_has_immediate(ip->form) ? graph_constant(b->g, takes_wide ? RESULT_WIDE : RESULT_PRIMITIVE, ip->wide)
                                          : read_register(b, ip->b);
-    if (!operation_is(ip->operation, PURE)) // It divides.
+    if (operation_is(ip->operation, DIVIDES))
       build_guard(b, is_nonzero(b, right = ip->result == RESULT_WIDE ? right : narrowed(b, right)));
   }
   Node *node = build(b, ip->operation, ip->result, left, right, NULL);
-  if (!right && !operation_is(ip->operation, FOLDS)) { // It divides by a constant.
+  if (!right && operation_is(ip->operation, DIVIDES)) { // By a constant.
     node->constant = ip->wide;
     node->shift = ip->b;
   }
@@ -400,10 +407,7 @@ static void build_instruction(Builder *b) {
   case DO_ENTER: return;
   case DO_MOVE: write_result(b, read_a(b)); return;
   case DO_CONSTANT: write_result(b, graph_constant(b->g, ip->result, ip->wide)); return;
-  case DO_GOTO:
-    go_to(b, b->block, target_of(b, ip));
-    b->block = NULL;
-    return;
+  case DO_GOTO: leave_for(b, flow_target(&b->flow, ip)); return;
   case DO_GUARD_CLASS:
   case DO_GUARD_METHOD: build_receiver_guard(b); return;
   case DO_TABLE_SWITCH:
@@ -411,20 +415,13 @@ static void build_instruction(Builder *b) {
   case DO_THROW: build_throw(b, build_null_check(b, read_a(b)), build_state(b)); return;
   case DO_RETURN:
   case DO_RETURN_VOID: build_return(b); return;
-  case DO_INT_DIVIDE:
-  case DO_INT_REMAINDER:
-  case DO_LONG_DIVIDE:
-  case DO_LONG_REMAINDER:
-  case DO_INT_QUOTIENT:
-  case DO_INT_RESIDUE:
-  case DO_LONG_QUOTIENT: write_result(b, build_arithmetic(b)); return;
   default: break;
   }
   if (build_object_instruction(b) || build_call_instruction(b))
     return;
   if (operation_is(ip->operation, FOLDS) && operation_is(ip->operation, BRANCHES))
     build_branch(b, condition_of(b));
-  else if (operation_is(ip->operation, FOLDS))
+  else if (operation_is(ip->operation, FOLDS | DIVIDES))
     write_result(b, build_arithmetic(b));
   else
     build_exit(b, false);
@@ -445,17 +442,15 @@ static void run_task(Builder *b, const Task *task) {
   move_to(b, task->index);
   if (b->flow.points[task->index].merges)
     build_poll(b);
-  for (;;) {
+  while (b->block) {
     if (options.exit_a_lot && (b->index + b->g->code->instruction_count) % FORCED_EXIT_SPACING == 0)
       build_forced_exit(b);
     build_instruction(b);
     if (!b->block)
       return;
     move_to(b, b->index + 1);
-    if (b->flow.points[b->index].merges) {
-      go_to(b, b->block, b->index);
-      return;
-    }
+    if (b->flow.points[b->index].merges)
+      leave_for(b, b->index);
   }
 }
 

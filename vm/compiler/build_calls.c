@@ -84,7 +84,7 @@ static Node *load_pointer(Builder *b, Node *pointer, size_t offset_bytes) {
 }
 
 static Node *load_known_field(Builder *b, Node *object, JdkField field, BasicType type) {
-  return build_load(b, (Access){AT_FIELD, type, ALIAS_ANY, object, NULL, jdk_field_offsets[field]});
+  return build_load(b, object_access(object, jdk_field_offsets[field], type, ALIAS_ANY));
 }
 
 static Node *checked(Builder *b, Node *pointer) {

@@ -22,37 +22,35 @@ static Node *string_length(Builder *b) {
   return build_int_operation(b, DO_INT_SHIFT_UNSIGNED, size, string_coder(b, argument(b, 0)));
 }
 
+// No test of the array's own length holds this load in its place.
+static Node *load_character(Builder *b, Node *value, Node *index, BasicType type) {
+  return build_load(b, (Access){AT_ELEMENT, type, ALIAS_ANY, value, index, GC_ARRAY_ELEMENTS_OFFSET});
+}
+
 static Node *string_char_at(Builder *b) {
   Node *value = string_value(b, argument(b, 0)), *index = narrowed(b, argument(b, 1));
   Node *coder = string_coder(b, argument(b, 0));
   build_guard(b, compare(TEST_BELOW, index, string_length(b)));
   if (may_guess(b)) {
     build_guess(b, negate(is_nonzero(b, coder)));
-    Access access = element_access(value, index, TYPE_BOOLEAN);
-    access.alias = ALIAS_ANY; // No test of the array's own length holds it in its place.
-    return build_load(b, access);
+    return load_character(b, value, index, TYPE_BOOLEAN);
   }
   Block *latin1 = build_fork(b, negate(is_nonzero(b, coder)), 0.5F);
-  Node *unit = build_load(b, (Access){AT_ELEMENT, TYPE_CHAR, ALIAS_ANY, value, index, GC_ARRAY_ELEMENTS_OFFSET});
+  Node *unit = load_character(b, value, index, TYPE_CHAR);
   Block *utf16 = b->block;
   b->block = latin1;
-  Node *byte = build_load(b, (Access){AT_ELEMENT, TYPE_BOOLEAN, ALIAS_ANY, value, index, GC_ARRAY_ELEMENTS_OFFSET});
-  return build_join(b, byte, utf16, unit);
+  return build_join(b, load_character(b, value, index, TYPE_BOOLEAN), utf16, unit);
 }
 
-static Node *string_hash(Builder *b) {
-  Access access = known_field(argument(b, 0), JDK_STRING, JDK_STRING_HASH, TYPE_INT);
-  access.alias = ALIAS_ANY;
-  Node *hash = build_load(b, access);
+// The leaf is needed only while the hash at that offset is zero.
+static Node *cached_hash(Builder *b, uint32_t offset_bytes) {
+  Node *hash = build_load(b, object_access(argument(b, 0), offset_bytes, TYPE_INT, ALIAS_ANY));
   Block *known = build_fork(b, is_nonzero(b, hash), USUALLY);
   return build_join(b, build_leaf_call(b), known, hash);
 }
 
-static Node *identity_hash(Builder *b) {
-  Node *hash = build_load(b, (Access){AT_FIELD, TYPE_INT, ALIAS_ANY, argument(b, 0), NULL, GC_MARK_HASH_SHIFT / 8});
-  Block *known = build_fork(b, is_nonzero(b, hash), USUALLY);
-  return build_join(b, build_leaf_call(b), known, hash);
-}
+static Node *string_hash(Builder *b) { return cached_hash(b, jdk_field_offsets[JDK_STRING_HASH]); }
+static Node *identity_hash(Builder *b) { return cached_hash(b, GC_MARK_HASH_SHIFT / 8); }
 
 static Node *string_equals(Builder *b) {
   Block *same = build_fork(b, compare(TEST_EQUAL, argument(b, 0), argument(b, 1)), 0.5F);
@@ -60,8 +58,7 @@ static Node *string_equals(Builder *b) {
 }
 
 static Node *refers_to(Builder *b) {
-  Access access = known_field(argument(b, 0), JDK_REFERENCE, JDK_REFERENCE_REFERENT, TYPE_REFERENCE);
-  access.alias = ALIAS_ANY;
+  Access access = object_access(argument(b, 0), jdk_field_offsets[JDK_REFERENCE_REFERENT], TYPE_REFERENCE, ALIAS_ANY);
   return build_test(b, IR_TEST, compare(TEST_EQUAL, build_load(b, access), argument(b, 1)));
 }
 
@@ -77,10 +74,7 @@ static Node *class_cast(Builder *b) {
 static void require(Builder *b, Condition condition, Block **others) {
   Block *fails = build_fork(b, negate(condition), 1 - USUALLY), *holds = b->block;
   b->block = fails;
-  if (*others)
-    build_join(b, NULL, *others, NULL);
-  *others = b->block;
-  b->block = holds;
+  build_set_aside(b, others, holds);
 }
 
 static Node *append_char(Builder *b) {

@@ -7,7 +7,7 @@
 
 Access field_access(Node *object, const Class *holder, uint32_t offset_bytes, BasicType type) {
   uint32_t alias = ALIAS_FIELDS + (holder->load_order * 11 + offset_bytes / 4) % (ALIAS_COUNT - ALIAS_FIELDS);
-  return (Access){AT_FIELD, type, (uint8_t)alias, object, NULL, offset_bytes};
+  return object_access(object, offset_bytes, type, (uint8_t)alias);
 }
 
 Access element_access(Node *array, Node *index, BasicType type) {
@@ -34,9 +34,10 @@ Node *build_store(Builder *b, Access access, Node *value) {
   return store;
 }
 
-static Node *ordered(Node *access, bool is_volatile) {
-  access->is_volatile = is_volatile;
-  access->kills |= is_volatile ? KILLS_ALL : 0;
+// Makes the access volatile if the instruction is.
+static Node *ordered(const Builder *b, Node *access) {
+  access->is_volatile = operation_is(b->ip->operation, IS_VOLATILE);
+  access->kills |= access->is_volatile ? KILLS_ALL : 0;
   return access;
 }
 
@@ -84,22 +85,13 @@ static const Field *field_of(const Builder *b) {
 }
 
 // The collector clears a Reference's referent, so each load of that counts.
-static Access access_of_field(Builder *b, bool is_volatile) {
+static Access access_of_field(Builder *b) {
   const Field *field = field_of(b);
   Node *object = build_null_check(b, read_a(b));
   BasicType type = type_accessed(b->ip);
-  if (!field || is_volatile || field->holder == jdk_loaded_class(JDK_REFERENCE))
-    return (Access){AT_FIELD, type, ALIAS_ANY, object, NULL, b->ip->y};
+  if (!field || operation_is(b->ip->operation, IS_VOLATILE) || field->holder == jdk_loaded_class(JDK_REFERENCE))
+    return object_access(object, b->ip->y, type, ALIAS_ANY);
   return field_access(object, field->holder, field->offset_bytes, type);
-}
-
-static void build_get(Builder *b, bool is_volatile) {
-  Access access = access_of_field(b, is_volatile);
-  bool is_known = !is_volatile && b->ip->b == GET_KNOWN_OBJECT;
-  access.alias = is_known ? ALIAS_FIXED : access.alias;
-  Node *load = ordered(build_load(b, access), is_volatile);
-  load->non_null = is_known;
-  write_result(b, load);
 }
 
 static Node *value_to_store(Builder *b, BasicType type, bool is_immediate, int32_t immediate, uint32_t reg) {
@@ -108,11 +100,18 @@ static Node *value_to_store(Builder *b, BasicType type, bool is_immediate, int32
   return type_slot_count(type) == 2 ? read_register(b, reg) : narrowed(b, read_register(b, reg));
 }
 
-static void build_put(Builder *b, bool is_volatile) {
+static void build_field(Builder *b) {
   const Instruction *ip = b->ip;
-  Access access = access_of_field(b, is_volatile);
-  ordered(build_store(b, access, value_to_store(b, access.type, form_has_immediate(ip->form), ip->x, ip->b)),
-          is_volatile);
+  Access access = access_of_field(b);
+  if (ip->result == RESULT_NONE) {
+    ordered(b, build_store(b, access, value_to_store(b, access.type, form_has_immediate(ip->form), ip->x, ip->b)));
+    return;
+  }
+  bool is_known = !operation_is(ip->operation, IS_VOLATILE) && ip->b == GET_KNOWN_OBJECT;
+  access.alias = is_known ? ALIAS_FIXED : access.alias;
+  Node *load = ordered(b, build_load(b, access));
+  load->non_null = is_known;
+  write_result(b, load);
 }
 
 // ---- Arrays
@@ -138,9 +137,13 @@ static Node *fit_byte(Builder *b, Node *array, Node *value) {
   return build_int_operation(b, DO_AND, value, build_int_operation(b, DO_OR, high_bits, build_int(b, 1)));
 }
 
-static void build_element_store(Builder *b) {
+static void build_element(Builder *b) {
   const Instruction *ip = b->ip;
   Access access = access_of_element(b);
+  if (ip->result != RESULT_NONE) {
+    write_result(b, build_load(b, access));
+    return;
+  }
   Node *value = value_to_store(b, access.type, form_has_value(ip->form), ip->y, ip->d);
   if (access.type == TYPE_BYTE && !form_has_value(ip->form))
     value = fit_byte(b, access.base, value);
@@ -154,7 +157,6 @@ static void build_element_store(Builder *b) {
 static void build_unsafe(Builder *b) {
   const Instruction *ip = b->ip;
   Access access = {AT_UNSAFE, (BasicType)ip->y, ALIAS_ANY, read_a(b), read_register(b, ip->b), 0};
-  State *state = build_state(b);
   Node *node;
   if (operation_is(ip->operation, USES_PAIR)) {
     node = block_insert_before(b->block, NULL, graph_node(b->g, IR_EXCHANGE, RESULT_PRIMITIVE, 4));
@@ -165,11 +167,10 @@ static void build_unsafe(Builder *b) {
     node->kills = KILLS_ALL;
   } else {
     node =
-        operation_is(ip->operation, USES_D) ? build_store(b, access, read_register(b, ip->d)) : build_load(b, access);
-    ordered(node, ip->operation == DO_UNSAFE_GET_VOLATILE || ip->operation == DO_UNSAFE_PUT_VOLATILE);
+        ordered(b, instruction_reads_d(ip) ? build_store(b, access, read_register(b, ip->d)) : build_load(b, access));
   }
   node->may_fault = true;
-  node->state = state;
+  node->state = build_state(b);
   write_result(b, node);
 }
 
@@ -202,11 +203,11 @@ bool build_unlinked_type_test(Builder *b) {
 }
 
 static Node *build_class_constant(Builder *b) {
+  Node *mirror = graph_mirror(b->g, (GcTypeId)b->ip->x);
   Node *constants =
-      build_load(b, (Access){AT_FIELD, TYPE_REFERENCE, ALIAS_FIXED, graph_mirror(b->g, (GcTypeId)b->ip->x), NULL,
-                             jdk_field_offsets[JDK_CLASS_CONSTANTS]});
-  Node *constant = build_load(b, (Access){AT_FIELD, TYPE_REFERENCE, ALIAS_FIXED, constants, NULL,
-                                          GC_ARRAY_ELEMENTS_OFFSET + b->ip->y * (int64_t)sizeof(GcRef)});
+      build_load(b, object_access(mirror, jdk_field_offsets[JDK_CLASS_CONSTANTS], TYPE_REFERENCE, ALIAS_FIXED));
+  int64_t offset_bytes = GC_ARRAY_ELEMENTS_OFFSET + b->ip->y * (int64_t)sizeof(GcRef);
+  Node *constant = build_load(b, object_access(constants, offset_bytes, TYPE_REFERENCE, ALIAS_FIXED));
   constant->non_null = b->ip->b == GET_KNOWN_OBJECT;
   return constant;
 }
@@ -234,35 +235,7 @@ static void build_counter(Builder *b) {
 
 bool build_object_instruction(Builder *b) {
   switch (b->ip->operation) {
-  case DO_GET_BYTE:
-  case DO_GET_CHAR:
-  case DO_GET_SHORT:
-  case DO_GET_32:
-  case DO_GET_64: build_get(b, false); break;
-  case DO_GET_VOLATILE_32:
-  case DO_GET_VOLATILE: build_get(b, true); break;
-  case DO_PUT_8:
-  case DO_PUT_16:
-  case DO_PUT_32:
-  case DO_PUT_64:
-  case DO_PUT_REFERENCE: build_put(b, false); break;
-  case DO_PUT_VOLATILE: build_put(b, true); break;
   case DO_ARRAY_LENGTH: write_result(b, build_length(b, read_a(b))); break;
-  case DO_LOAD_BYTE:
-  case DO_LOAD_CHAR:
-  case DO_LOAD_SHORT:
-  case DO_LOAD_32:
-  case DO_LOAD_64: write_result(b, build_load(b, access_of_element(b))); break;
-  case DO_STORE_8:
-  case DO_STORE_16:
-  case DO_STORE_32:
-  case DO_STORE_64:
-  case DO_STORE_REFERENCE: build_element_store(b); break;
-  case DO_UNSAFE_GET:
-  case DO_UNSAFE_GET_VOLATILE:
-  case DO_UNSAFE_PUT:
-  case DO_UNSAFE_PUT_VOLATILE:
-  case DO_UNSAFE_COMPARE_AND_SET: build_unsafe(b); break;
   case DO_MIRROR: write_result(b, graph_mirror(b->g, (GcTypeId)b->ip->x)); break;
   case DO_CLASS_CONSTANT: write_result(b, build_class_constant(b)); break;
   case DO_CLASS_OF: write_result(b, build_mirror_of(b, read_a(b))); break;
@@ -287,7 +260,15 @@ bool build_object_instruction(Builder *b) {
   case DO_INSTANCE_OF_BY_DISPLAY: write_result(b, build_test(b, IR_TEST, type_test(b, TEST_INSTANCE))); break;
   case DO_COUNT_DOWN:
   case DO_TALLY: build_counter(b); break;
-  default: return false;
+  default:
+    if (operation_is(b->ip->operation, ACCESSES_FIELD))
+      build_field(b);
+    else if (operation_is(b->ip->operation, ACCESSES_ELEMENT))
+      build_element(b);
+    else if (operation_is(b->ip->operation, ACCESSES_UNSAFELY))
+      build_unsafe(b);
+    else
+      return false;
   }
   return true;
 }

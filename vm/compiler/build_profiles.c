@@ -41,10 +41,7 @@ static void try_row(Builder *b, const ReceiverRows *rows, const ReceiverRow *row
   Block *misses = build_fork(b, is_nonzero(b, differs), 0.1F);
   Access count = pointer_access(base, offset + offsetof(ReceiverRow, count), TYPE_LONG, ALIAS_ANY);
   build_store(b, count, build_wide(b, DO_ADD, build_load(b, count), graph_constant(b->g, RESULT_WIDE, 1)));
-  if (*counted)
-    build_join(b, NULL, *counted, NULL);
-  *counted = b->block;
-  b->block = misses;
+  build_set_aside(b, counted, misses);
 }
 
 void build_receiver_count(Builder *b) {

@@ -79,6 +79,9 @@ Block *build_fork(Builder *b, Condition condition, float share);
 // Joins the current block, which has `value`, with `other`, which has `other_value`. Returns the one that applies.
 Node *build_join(Builder *b, Node *value, Block *other, Node *other_value);
 
+// Joins the current block with `*aside`, if there is one yet, and leaves the result there. Goes on in `next`.
+void build_set_aside(Builder *b, Block **aside, Block *next);
+
 // Follows a call of which an exception has come: goes on where it has returned, and builds the way to the handlers.
 void build_catch(Builder *b, Node *call);
 
@@ -101,6 +104,9 @@ Node *build_class(Builder *b, Node *object);
 
 static inline Access pointer_access(Node *pointer, size_t offset_bytes, BasicType type, uint8_t alias) {
   return (Access){AT_POINTER, type, alias, pointer, NULL, (int64_t)offset_bytes};
+}
+static inline Access object_access(Node *object, int64_t offset_bytes, BasicType type, uint8_t alias) {
+  return (Access){AT_FIELD, type, alias, object, NULL, offset_bytes};
 }
 static inline Access thread_access(size_t offset_bytes, BasicType type) {
   return (Access){AT_THREAD, type, ALIAS_ANY, NULL, NULL, (int64_t)offset_bytes};

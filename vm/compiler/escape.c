@@ -45,23 +45,19 @@ static void note_use(const Node *user, uint32_t input) {
 
 // Making an object may fail, and so no handler must count on one.
 static void find_escapes(Graph *g) {
-  FOR_BLOCKS(block, g) {
-    FOR_NODES(node, block) {
-      if (node->op == IR_NEW) {
-        node->candidate = GRAPH_NEW(g, Candidate, 1);
-        node->candidate->escapes = node->class->has_finalizer || node->class->instance_size_bytes > UINT16_MAX;
-      }
+  FOR_ALL_NODES(node, g) {
+    if (node->op == IR_NEW) {
+      node->candidate = GRAPH_NEW(g, Candidate, 1);
+      node->candidate->escapes = node->class->has_finalizer || node->class->instance_size_bytes > UINT16_MAX;
     }
   }
-  FOR_BLOCKS(block, g) {
-    FOR_NODES(node, block) {
-      for (uint32_t i = 0; i < node->count; i++)
-        if (node->in[i]->op == IR_NEW)
-          note_use(node, i);
-      for (uint32_t i = 0; node->state && i < node->state->count; i++)
-        if (node->state->bindings[i].caught && node->state->bindings[i].value->op == IR_NEW)
-          node->state->bindings[i].value->candidate->escapes = true;
-    }
+  FOR_ALL_NODES(node, g) {
+    for (uint32_t i = 0; i < node->count; i++)
+      if (node->in[i]->op == IR_NEW)
+        note_use(node, i);
+    for (uint32_t i = 0; node->state && i < node->state->count; i++)
+      if (node->state->bindings[i].caught && node->state->bindings[i].value->op == IR_NEW)
+        node->state->bindings[i].value->candidate->escapes = true;
   }
 }
 
@@ -150,12 +146,10 @@ void graph_remove_allocations(Graph *g) {
   for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
     uint32_t before = removed;
     find_escapes(g);
-    FOR_BLOCKS(block, g) {
-      FOR_NODES(node, block) {
-        if (node->op == IR_NEW && !node->candidate->escapes && removed < MAX_OBJECTS) {
-          replace_object(g, node);
-          removed++;
-        }
+    FOR_ALL_NODES(node, g) {
+      if (node->op == IR_NEW && !node->candidate->escapes && removed < MAX_OBJECTS) {
+        replace_object(g, node);
+        removed++;
       }
     }
     if (removed == before)

@@ -6,10 +6,6 @@
 #include "vm/interpreter/linking.h"
 #include "vm/runtime/classes/constant_pool.h"
 
-static uint32_t target_of(const Flow *flow, uint32_t index) {
-  return (uint32_t)(instruction_target(&flow->instructions[index]) - flow->instructions);
-}
-
 // A guard for a class that has unloaded always branches, and what it guarded must not be looked at.
 static bool goes_on(const Instruction *ip) {
   return !operation_is(ip->operation, ENDS) &&
@@ -102,7 +98,7 @@ static bool sweep_kinds(const Flow *flow) {
       write_kind(&point, ip->d, ip->result);
     forget_from(&point, code->positions[i].top);
     if (operation_is(ip->operation, BRANCHES))
-      again |= arrive(&flow->points[target_of(flow, i)], &point) && target_of(flow, i) <= i;
+      again |= arrive(&flow->points[flow_target(flow, ip)], &point) && flow_target(flow, ip) <= i;
     if (goes_on(ip))
       arrive(&flow->points[i + 1], &point);
   }
@@ -166,11 +162,9 @@ static void add_needs_of_other_code(const Flow *flow, Bump *memory) {
   for (const Retreat *retreat = code->retreats; retreat < code->retreats + code->retreat_count; retreat++) {
     RegisterSet *live = &flow->points[retreat->index].live;
     uint32_t bci = retreat->bci;
-    for (int32_t scope = retreat->scope; flow->points[retreat->index].reached && scope != 0;
-         scope = code->scopes[scope].caller)
+    for (int32_t scope = retreat->scope; scope != 0; scope = code->scopes[scope].caller)
       bci = code->scopes[scope].caller_bci;
-    if (flow->points[retreat->index].reached)
-      set_add_all(live, &locals[bci]);
+    set_add_all(live, &locals[bci]);
     for (const SavedValue *value = retreat->values; value < retreat->values + retreat->value_count; value++)
       if (value->operation == DO_MOVE)
         set_add(live, value->source);
@@ -182,14 +176,9 @@ static void add_needs_of_other_code(const Flow *flow, Bump *memory) {
 static void add_operands(const Flow *flow, uint32_t index) {
   const Instruction *ip = &flow->instructions[index];
   RegisterSet *live = &flow->points[index].live;
-  if (operation_is(ip->operation, USES_A) && !form_is_static(ip->form))
-    set_add(live, ip->a);
-  if (operation_is(ip->operation, USES_B) && !form_has_immediate(ip->form) && !form_has_index(ip->form))
-    set_add(live, ip->b);
-  if (operation_is(ip->operation, USES_D) && !form_has_value(ip->form))
-    set_add(live, ip->d);
-  for (uint32_t i = 0; operation_is(ip->operation, USES_PAIR) && i < 2; i++)
-    set_add(live, ip->pair[i]);
+  uint16_t operands[MAX_OPERANDS];
+  for (uint32_t i = instruction_operands(ip, operands); i-- > 0;)
+    set_add(live, operands[i]);
   if (!operation_is(ip->operation, USES_ARGUMENTS))
     return;
   Arguments arguments;
@@ -214,7 +203,7 @@ static bool sweep_needs(const Flow *flow) {
       continue;
     RegisterSet live = goes_on(ip) ? point[1].live : (RegisterSet){0};
     if (operation_is(ip->operation, BRANCHES))
-      set_add_all(&live, &flow->points[target_of(flow, i)].live);
+      set_add_all(&live, &flow->points[flow_target(flow, ip)].live);
     if (ip->result != RESULT_NONE)
       set_remove(&live, ip->d);
     flow_add_caught(flow, i, &live);
@@ -257,7 +246,7 @@ Flow flow_analyze(const Code *code, Bump *memory) {
     if (flow.instructions[i].operation == DO_CATCH)
       flow.points[i + 1].merges = true;
     if (operation_is(flow.instructions[i].operation, BRANCHES)) {
-      uint32_t target = target_of(&flow, i);
+      uint32_t target = flow_target(&flow, &flow.instructions[i]);
       flow.points[target].merges |= targeted[target] || target == 0 || goes_on(&flow.instructions[target - 1]);
       targeted[target] = true;
     }

@@ -29,6 +29,11 @@ static inline ResultKind point_kind(const Point *point, uint32_t reg) {
                                           : RESULT_PRIMITIVE;
 }
 
+// The index of the instruction that `branch`, one of the flow's own, leads to.
+static inline uint32_t flow_target(const Flow *flow, const Instruction *branch) {
+  return (uint32_t)(instruction_target(branch) - flow->instructions);
+}
+
 // Adds the registers that the handlers of the instruction need.
 void flow_add_caught(const Flow *flow, uint32_t index, RegisterSet *set);
 

@@ -17,11 +17,6 @@ static Place find_in(const Registers *registers, const Life *life) {
   return NOWHERE;
 }
 
-static uint32_t vacant_in(const Registers *registers, uint32_t among) {
-  FOR_REGISTERS(reg, among) { among &= registers->holders[reg] ? ~(1U << reg) : UINT32_MAX; }
-  return among;
-}
-
 // ---- The start of a merge
 
 static uint32_t commonest_way(const Block *block) {

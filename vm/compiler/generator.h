@@ -94,6 +94,11 @@ static inline void values_remove(uint64_t *set, const Life *life) {
 #define FOR_REGISTERS(reg, set) \
   for (uint32_t rest_ = (set), (reg); rest_ && ((reg) = (uint32_t)__builtin_ctz(rest_), true); rest_ &= rest_ - 1)
 
+static inline uint32_t vacant_in(const Registers *registers, uint32_t among) {
+  FOR_REGISTERS(reg, among) { among &= registers->holders[reg] ? ~(1U << reg) : UINT32_MAX; }
+  return among;
+}
+
 // ---- generate.c
 
 // Returns the code, for the caller to free, or NULL if there is no room for it.
@@ -144,7 +149,7 @@ typedef struct {
   const Node *value;
 } Move;
 
-// Makes all the moves as if at once. They may change RESULT_REGISTER only if some go from slot to slot.
+// Makes all the moves as if at once. They may change rax only if some go from slot to slot.
 void move_all(Generator *e, Move *moves, uint32_t count);
 
 // ---- sites.c

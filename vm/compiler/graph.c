@@ -264,13 +264,11 @@ static Node *only_input(Node *phi) {
 void graph_remove_idle_phis(Graph *g) {
   for (bool changed = true; changed;) {
     changed = false;
-    FOR_BLOCKS(block, g) {
-      FOR_PHIS(phi, block) {
-        Node *only = only_input(phi);
-        if (only)
-          node_replace(phi, only);
-        changed |= only != NULL;
-      }
+    FOR_ALL_PHIS(phi, g) {
+      Node *only = only_input(phi);
+      if (only)
+        node_replace(phi, only);
+      changed |= only != NULL;
     }
   }
 }
@@ -314,12 +312,10 @@ static bool has_effect(const Node *node) {
 void graph_remove_dead_nodes(Graph *g) {
   remove_idle_polls(g);
   Node **bottom = GRAPH_NEW(g, Node *, g->node_count), **stack = bottom;
-  FOR_BLOCKS(block, g) {
-    FOR_NODES(node, block) {
-      node->needed = false;
-      if (has_effect(node))
-        mark_needed(node, &stack);
-    }
+  FOR_ALL_NODES(node, g) {
+    node->needed = false;
+    if (has_effect(node))
+      mark_needed(node, &stack);
   }
   while (stack > bottom) {
     Node *node = *--stack;
@@ -329,11 +325,9 @@ void graph_remove_dead_nodes(Graph *g) {
     for (uint32_t i = 0; node->state && i < node->state->count; i++)
       mark_needed(node->state->bindings[i].value, &stack);
   }
-  FOR_BLOCKS(block, g) {
-    FOR_NODES(node, block) {
-      if (!node->needed)
-        block_remove(node);
-    }
+  FOR_ALL_NODES(node, g) {
+    if (!node->needed)
+      block_remove(node);
   }
 }
 

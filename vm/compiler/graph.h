@@ -161,8 +161,8 @@ typedef struct {
   Block **blocks; // Each after its predecessors, but for those that jump back.
   uint32_t block_count, made_blocks, node_count, visit;
   Node *constants[CONSTANT_BUCKETS];
-  Node *unused;           // Stands for the second half of a long or a double among arguments.
-  uint32_t callee_offset; // The most registers by which the frame of a callee lies beyond this one.
+  Node *unused;             // Stands for the second half of a long or a double among arguments.
+  uint32_t callee_offset;   // The most registers by which the frame of a callee lies beyond this one.
 } Graph;
 
 #define GRAPH_NEW(graph, Type, count) ((Type *)bump_allocate(&(graph)->memory, (count) * sizeof(Type)))
@@ -172,11 +172,16 @@ typedef struct {
 #define FOR_PHIS(phi, block) for (Node * (phi) = (block)->first; (phi)->op == IR_PHI; (phi) = (phi)->next)
 #define FOR_BLOCKS(block, graph) \
   for (Block **block##_at = (graph)->blocks, *(block); ((block) = *block##_at); block##_at++)
+#define FOR_ALL_NODES(node, graph) FOR_BLOCKS(node##_block, graph) FOR_NODES(node, node##_block)
+#define FOR_ALL_PHIS(phi, graph) FOR_BLOCKS(phi##_block, graph) FOR_PHIS(phi, phi##_block)
 
 static inline bool is_constant(const Node *node) { return node->op == IR_CONSTANT; }
 static inline bool is_zero(const Node *node) { return is_constant(node) && node->constant == 0; }
 static inline bool is_wide(const Node *node) { return node->kind == RESULT_WIDE; }
 static inline bool is_arithmetic(const Node *node) { return node->op < OPERATION_COUNT; }
+static inline bool has_trait(const Node *node, OperationTrait any) {
+  return is_arithmetic(node) && operation_is(node->op, any);
+}
 static inline bool has_test(const Node *node) {
   return node->op == IR_TEST || node->op == IR_GUARD || node->op == IR_BRANCH;
 }

@@ -8,8 +8,7 @@
 static const float USUAL_SHARE = 0.3F; // Of a loop's rounds. What runs less often is left where it is.
 
 typedef struct {
-  Graph *g;
-  Block *head, *before;
+  const Block *head;
   State *state; // On the way in; NULL if no guard may move.
 } Loop;
 
@@ -28,7 +27,7 @@ static State *state_on_entry(Graph *g, const Block *head, uint32_t way_in) {
   return state;
 }
 
-static bool divides(const Node *node) { return is_arithmetic(node) && !operation_is(node->op, PURE); }
+static bool may_trap(const Node *node) { return has_trait(node, DIVIDES) && !has_trait(node, PURE); }
 
 // Null may have a test too, and code behind that which never runs.
 static bool is_safe_to_read(const Loop *loop, const Node *value) {
@@ -36,7 +35,7 @@ static bool is_safe_to_read(const Loop *loop, const Node *value) {
 }
 
 static bool can_move(const Loop *loop, const Node *node) {
-  if (node->op == IR_GUARD ? !loop->state : !is_repeatable(node) || divides(node))
+  if (node->op == IR_GUARD ? !loop->state : !is_repeatable(node) || may_trap(node))
     return false;
   bool is_element = node->op == IR_LOAD && node->addressing == AT_ELEMENT && !is_array_length(node);
   if ((node->op == IR_LOAD && loop->head->kills >> node->alias & 1) || (is_element && node->in[0]->op == IR_NEW_ARRAY))
@@ -51,7 +50,7 @@ static bool can_move(const Loop *loop, const Node *node) {
 static void note_test(const Loop *loop, const Node *test) {
   for (uint32_t i = 0; i < test->count; i++) {
     Node *input = test->in[i];
-    if (!is_constant(input) && (test->test != TEST_STORABLE))
+    if (!is_constant(input) && test->test != TEST_STORABLE)
       input->tested_in = loop->head;
     if (is_array_length(input))
       input->in[0]->length_tested = true;
@@ -65,10 +64,10 @@ static void hoist_from(Graph *g, Block *head) {
       way_in = i;
       ways_in++;
     }
-  Block *before = head->predecessors[way_in];
-  if (ways_in != 1 || !before)
+  if (ways_in != 1)
     return;
-  Loop loop = {g, head, before, state_on_entry(g, head, way_in)};
+  Block *before = head->predecessors[way_in];
+  Loop loop = {head, state_on_entry(g, head, way_in)};
   for (Block **at = g->blocks + head->index; *at; at++) {
     Block *block = *at;
     if (!is_in_loop(block, head))
@@ -78,7 +77,7 @@ static void hoist_from(Graph *g, Block *head) {
       next = node->next;
       if (is_usual && can_move(&loop, node)) {
         block_remove(node);
-        block_insert_before(loop.before, loop.before->last, node);
+        block_insert_before(before, before->last, node);
         if (node->op == IR_GUARD) {
           node->state = loop.state;
           node->is_guess = true;

@@ -16,34 +16,9 @@ void life_advance(const Generator *e, Life *life) {
 
 // ---- Kinds of register
 
-static bool gives_floating(const Node *node) {
-  switch (node->op) {
-  case DO_FLOAT_ADD:
-  case DO_FLOAT_SUBTRACT:
-  case DO_FLOAT_MULTIPLY:
-  case DO_FLOAT_DIVIDE:
-  case DO_INT_TO_FLOAT:
-  case DO_LONG_TO_FLOAT:
-  case DO_DOUBLE_TO_FLOAT: return true;
-  default: return is_arithmetic(node) && operation_is(node->op, GIVES_DOUBLE);
-  }
-}
-
 static bool takes_floating(const Node *node) {
-  switch (node->op) {
-  case DO_FLOAT_ADD:
-  case DO_FLOAT_SUBTRACT:
-  case DO_FLOAT_MULTIPLY:
-  case DO_FLOAT_DIVIDE:
-  case DO_FLOAT_COMPARE_LOW:
-  case DO_FLOAT_COMPARE_HIGH:
-  case DO_DOUBLE_COMPARE_LOW:
-  case DO_DOUBLE_COMPARE_HIGH:
-  case DO_FLOAT_TO_DOUBLE: return true;
-  default:
-    return is_arithmetic(node) ? operation_is(node->op, TAKES_DOUBLES)
-                               : has_test(node) && (node->type == TYPE_FLOAT || node->type == TYPE_DOUBLE);
-  }
+  return has_trait(node, TAKES_FLOATS | TAKES_DOUBLES) ||
+         (has_test(node) && (node->type == TYPE_FLOAT || node->type == TYPE_DOUBLE));
 }
 
 // Negation and absolute values are done to the bits.
@@ -60,20 +35,16 @@ static bool make_floating(Node *node) {
 
 static void choose_kinds(Graph *g) {
   bool changed = false;
-  FOR_BLOCKS(block, g) {
-    FOR_NODES(node, block) {
-      changed |= node->floating = gives_floating(node);
-      for (uint32_t i = 0; takes_floating(node) && i < node->count; i++)
-        changed |= make_floating(node->in[i]);
-    }
+  FOR_ALL_NODES(node, g) {
+    changed |= node->floating = has_trait(node, GIVES_FLOAT | GIVES_DOUBLE);
+    for (uint32_t i = 0; takes_floating(node) && i < node->count; i++)
+      changed |= make_floating(node->in[i]);
   }
   while (changed) {
     changed = false;
-    FOR_BLOCKS(block, g) {
-      FOR_NODES(node, block) {
-        for (uint32_t i = 0; (node->op == IR_PHI || is_mask(node)) && i < node->count; i++)
-          changed |= node->floating ? make_floating(node->in[i]) : node->in[i]->floating && make_floating(node);
-      }
+    FOR_ALL_NODES(node, g) {
+      for (uint32_t i = 0; (node->op == IR_PHI || is_mask(node)) && i < node->count; i++)
+        changed |= node->floating ? make_floating(node->in[i]) : node->in[i]->floating && make_floating(node);
     }
   }
 }

@@ -72,9 +72,7 @@ static uint32_t distance_to_use(const Generator *e, Life *life) {
 }
 
 static uint32_t free_registers(const Generator *e, uint32_t among) {
-  uint32_t found = 0;
-  FOR_REGISTERS(reg, among & ~e->locked) { found |= e->registers.holders[reg] ? 0 : 1U << reg; }
-  return found;
+  return vacant_in(&e->registers, among & ~e->locked);
 }
 
 static Place take(Generator *e, bool floating, Place preferred) {

@@ -165,15 +165,13 @@ static bool is_less_at(const Node *guard) {
 
 // This needs the facts from the ends of loops, and so comes after the walk.
 static void remove_bounds_checks(Graph *g) {
-  FOR_BLOCKS(block, g) {
-    FOR_NODES(node, block) {
-      if (node->op != IR_GUARD || node->test != TEST_BELOW || node->negated || !block->loop)
-        continue;
-      const Node *index = node->in[0], *length = node->in[1];
-      bool is_outside = !length->block || (index->block && dominates(length->block, index->block));
-      if ((is_outside && is_counter(index, length)) || (is_less_at(node) && is_counter(index, NULL)))
-        block_remove(node);
-    }
+  FOR_ALL_NODES(node, g) {
+    if (node->op != IR_GUARD || node->test != TEST_BELOW || node->negated || !node->block->loop)
+      continue;
+    const Node *index = node->in[0], *length = node->in[1];
+    bool is_outside = !length->block || (index->block && dominates(length->block, index->block));
+    if ((is_outside && is_counter(index, length)) || (is_less_at(node) && is_counter(index, NULL)))
+      block_remove(node);
   }
 }
 
@@ -268,11 +266,6 @@ static void absorb_ordering(Node *test, const Node *order, bool zero_is_first) {
   }
 }
 
-static bool is_ordering(const Node *node) {
-  return node->op == DO_LONG_COMPARE || node->op == DO_FLOAT_COMPARE_LOW || node->op == DO_FLOAT_COMPARE_HIGH ||
-         node->op == DO_DOUBLE_COMPARE_LOW || node->op == DO_DOUBLE_COMPARE_HIGH;
-}
-
 static void absorb_operand(Node *test) {
   if (test->test == TEST_EQUAL && is_constant(test->in[0]))
     swap_inputs(test);
@@ -280,7 +273,7 @@ static void absorb_operand(Node *test) {
     return;
   bool zero_is_first = is_zero(test->in[0]);
   const Node *operand = test->in[zero_is_first];
-  if (is_ordering(operand)) {
+  if (has_trait(operand, GIVES_ORDER)) {
     absorb_ordering(test, operand, zero_is_first);
   } else if (operand->op == IR_TEST && test->test == TEST_EQUAL) {
     test->negated = test->negated == operand->negated;
@@ -336,7 +329,8 @@ static bool is_neutral(const Node *node, int64_t constant) {
   case DO_INT_SHIFT_RIGHT:
   case DO_INT_SHIFT_UNSIGNED: return constant == 0;
   case DO_MULTIPLY: return constant == 1;
-  case DO_AND: return constant == -1;
+  case DO_AND:
+    return constant == -1 || (constant == UINT8_MAX && node->in[0]->op == IR_LOAD && node->in[0]->type == TYPE_BOOLEAN);
   default: return false;
   }
 }
@@ -352,12 +346,7 @@ static Node *fold_arithmetic(Simplifier *s, Node *node) {
     return graph_constant(
         s->g, node->kind,
         (int64_t)interpreter_evaluate(operation, (uint64_t)first->constant, (uint64_t)second->constant));
-  if (node->count > 1 && first->kind == node->kind && is_neutral(node, second->constant))
-    return first;
-  if (operation == DO_AND && first->op == IR_LOAD && !is_wide(node) && second->constant == UINT8_MAX &&
-      first->type == TYPE_BOOLEAN)
-    return first;
-  return NULL;
+  return first->kind == node->kind && is_neutral(node, second->constant) ? first : NULL;
 }
 
 static Node *fold(Simplifier *s, Node *node) {
@@ -462,9 +451,7 @@ static void simplify_block(Simplifier *s, Block *block) {
 
 static uint32_t count_phis(const Graph *g) {
   uint32_t count = 0;
-  FOR_BLOCKS(block, g) {
-    FOR_PHIS(phi, block) { count++; }
-  }
+  FOR_ALL_PHIS(phi, g) { count++; }
   return count;
 }
 
@@ -477,9 +464,7 @@ void graph_simplify(Graph *g) {
       for (Node *constant = g->constants[i]; constant; constant = constant->next)
         constant->facts = NULL;
     FOR_BLOCKS(block, g) { simplify_block(&s, block); }
-    FOR_BLOCKS(block, g) {
-      FOR_PHIS(phi, block) { node_update(phi); }
-    }
+    FOR_ALL_PHIS(phi, g) { node_update(phi); }
     remove_bounds_checks(g);
     uint32_t phi_count = count_phis(g);
     if (s.lost_edges)
