@@ -469,6 +469,7 @@ static void receive_values(Builder *b, bool takes_arguments) {
     } else {
       b->registers[reg] = build(b, IR_PARAMETER, point_kind(point, reg), NULL, NULL, NULL);
       b->registers[reg]->constant = reg;
+      b->g->wide_parameters |= (uint32_t)is_wide(b->registers[reg]) << reg;
       b->registers[reg]->non_null = reg == 0 && !(b->g->code->method->flags & ACC_STATIC);
     }
   }

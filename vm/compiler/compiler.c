@@ -7,12 +7,12 @@
 #include "gc/base/lock.h"
 #include "vm/base/clock.h"
 #include "vm/base/options.h"
-#include "vm/compiler/flow.h"
 #include "vm/compiler/generator.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/runtime/upcalls.h"
 
 #include <signal.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 
 enum {
@@ -66,8 +66,8 @@ bool compiler_is_on(void) {
 }
 
 static void restart_count(const Entry *entry, int64_t count) {
-  __atomic_store_n(&entry->compiled->code->instructions[entry->index].x, count < INT32_MAX ? (int32_t)count : INT32_MAX,
-                   __ATOMIC_RELAXED);
+  Instruction *enter = &entry->compiled->code->instructions[entry->index];
+  __atomic_store_n(&enter->x, (int32_t)MIN(count, INT32_MAX), __ATOMIC_RELAXED);
 }
 
 static void set_method_entry(Method *method, const void *start) {
@@ -76,7 +76,7 @@ static void set_method_entry(Method *method, const void *start) {
 
 // ---- Compiling
 
-static MachineCode *compile(const Entry *entry) {
+static MachineCode *compile(Entry *entry) {
   const Code *code = entry->compiled->code;
   int64_t start_nanos = clock_monotonic_nanos();
   Graph g = {.code = code, .exited = entry->compiled->exited};
@@ -95,12 +95,9 @@ static MachineCode *compile(const Entry *entry) {
   bump_free(&g.memory);
   if (!machine)
     return NULL;
-  Arguments parameters;
-  flow_parameters(code->method, &parameters);
-  for (uint32_t i = 0; takes_arguments && i < parameters.count; i++)
-    machine->wide_parameters |= (uint32_t)(parameters.kinds[i] == RESULT_WIDE) << i;
+  machine->wide_parameters = g.wide_parameters;
   machine->takes_arguments = takes_arguments;
-  machine->entry = (Entry *)entry;
+  machine->entry = entry;
   int64_t nanos = clock_monotonic_nanos() - start_nanos;
   code_cache_optimizing_nanos += nanos;
   machine_code_print(machine, entry->index, nanos);
@@ -242,7 +239,7 @@ void compiler_note_failed_guess(MachineCode *machine, uint32_t index) {
     return;
   }
   lock_take(&compiler.lock);
-  close_entry(entry, (int64_t)PATIENCE << (entry->attempts < 32 ? entry->attempts : 32) >> EAGER_ATTEMPTS);
+  close_entry(entry, (int64_t)PATIENCE << MIN(entry->attempts, 32) >> EAGER_ATTEMPTS);
   lock_release(&compiler.lock);
 }
 

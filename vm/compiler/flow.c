@@ -25,7 +25,7 @@ static void list_arguments(bool has_receiver, Symbol descriptor, Arguments *out)
   }
 }
 
-void flow_parameters(const Method *method, Arguments *out) {
+static void list_parameters(const Method *method, Arguments *out) {
   list_arguments(!(method->flags & ACC_STATIC), method_descriptor(method), out);
 }
 
@@ -35,7 +35,7 @@ void flow_arguments(const Flow *flow, uint32_t index, Arguments *out) {
     out->count = ip->b;
     memset(out->kinds, RESULT_PRIMITIVE, ip->b);
   } else if (operation_is(ip->operation, DIRECT) && !ip->unlinked) {
-    flow_parameters(ip->method, out);
+    list_parameters(ip->method, out);
   } else {
     Position position = flow->code->positions[index];
     const Method *caller = flow->code->scopes[position.scope].method;
@@ -226,7 +226,7 @@ Flow flow_analyze(const Code *code, Bump *memory) {
     flow.instructions[i].unlinked = unlinked;
   }
   Arguments parameters;
-  flow_parameters(code->method, &parameters);
+  list_parameters(code->method, &parameters);
   for (uint32_t i = 0; i < parameters.count; i++)
     write_kind(&flow.points[0], i, parameters.kinds[i]);
   flow.points[0].reached = true;

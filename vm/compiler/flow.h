@@ -44,4 +44,3 @@ typedef struct {
 } Arguments;
 
 void flow_arguments(const Flow *flow, uint32_t index, Arguments *out);
-void flow_parameters(const Method *method, Arguments *out);

@@ -281,10 +281,10 @@ bool compiler_dissolve(Thread *t, const Frame *bottom) {
   for (Frame *frame = (Frame *)bottom + 1; has_all && frame <= t->stack.top; frame++)
     has_all = !frame->machine || make_objects(t, frame, &scope, &objects);
   Frame *kept = (Frame *)bottom;
-  const Handle *next = objects.items;
+  uint32_t filled = 0;
   for (Frame *frame = kept + 1; has_all && frame <= t->stack.top; frame++) {
     if (frame->machine)
-      next += write_registers(frame, frame->ip->a, next);
+      filled += write_registers(frame, frame->ip->a, objects.items ? objects.items + filled : NULL);
     if (frame->code)
       *++kept = *frame;
   }
@@ -415,9 +415,10 @@ void compiler_enter(Thread *t) {
   }
   const Method *method = frame->code->method;
   BasicType result_type = method->result_type;
-  for (uint32_t i = 0; machine->takes_arguments && i < method->argument_slots; i++)
-    t->machine.arguments[i].bits =
-        machine->wide_parameters >> i & 1 ? frame->registers[i].bits : frame->registers[i].ref;
+  for (uint32_t i = 0; machine->takes_arguments && i < method->argument_slots; i++) {
+    bool is_narrow = i < ARGUMENT_REGISTER_COUNT && !(machine->wide_parameters >> i & 1);
+    t->machine.arguments[i].bits = is_narrow ? frame->registers[i].ref : frame->registers[i].bits;
+  }
   t->machine.self = t;
   t->machine.registers = frame->registers;
   MachineRun run = {t->machine.run, t->machine.limit, frame, .withdrawals = compiler_withdrawals};

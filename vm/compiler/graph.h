@@ -163,6 +163,7 @@ typedef struct {
   Node *constants[CONSTANT_BUCKETS];
   Node *unused;             // Stands for the second half of a long or a double among arguments.
   uint32_t callee_offset;   // The most registers by which the frame of a callee lies beyond this one.
+  uint32_t wide_parameters; // A bit for each argument register.
 } Graph;
 
 #define GRAPH_NEW(graph, Type, count) ((Type *)bump_allocate(&(graph)->memory, (count) * sizeof(Type)))

@@ -50,7 +50,7 @@ typedef struct MachineCode {
   const Site *sites; // In the order of their offsets.
   const uint16_t *tables;
   uint32_t size_bytes, table_bytes, site_count, slot_count;
-  uint32_t wide_parameters; // A bit for each slot.
+  uint32_t wide_parameters; // A bit for each argument register. The others must be zero above 32 bits.
   bool takes_arguments;
   _Atomic bool withdrawn;
   _Atomic uint32_t failed_guesses;
