@@ -8,6 +8,7 @@ public class Careless {
     static native void writePastPin(byte[] array, int beyond);
     static native void writeBeforePin(byte[] array);
     static native void releaseTwice(int[] array);
+    static native void releaseAnother(int[] array, int[] other, int way);
     static native void keepClass();
     static native void useKeptClass();
     static native void keepArgument(Object argument);
@@ -21,6 +22,7 @@ public class Careless {
     static native void ignoreException();
     static native void callInCriticalRegion(int[] array);
     static native String careful(int[] array, int[] same, String string);
+    static native void borrowMany(String string);
     static native void pin(int[] array);
     static native int addToPinned(int amount);
     static native void unpin(int[] array);
@@ -32,6 +34,7 @@ public class Careless {
     static void beCareful() {
         int[] array = {1, 2, 3};
         System.out.println(careful(array, array, "text") + " " + java.util.Arrays.toString(array));
+        borrowMany("text");
         pin(array);
         array[0] = 40;
         System.out.println(addToPinned(2) + " " + array[0]);
@@ -47,6 +50,7 @@ public class Careless {
             case "past" -> writePastPin(new byte[Integer.parseInt(args[1])], Integer.parseInt(args[2]));
             case "before" -> writeBeforePin(new byte[10]);
             case "twice" -> releaseTwice(new int[10]);
+            case "another" -> releaseAnother(new int[10], new int[10], Integer.parseInt(args[1]));
             case "class" -> { keepClass(); for (int i = 0; i < 3_000; i++) careful(new int[3], new int[3], ""); useKeptClass(); }
             case "argument" -> { keepArgument("first"); returnKeptArgument("second"); }
             case "deleted" -> passDeleted();

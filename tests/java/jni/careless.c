@@ -1,4 +1,4 @@
-// The native methods of Careless.java. All but the last four have a planted mistake.
+// The native methods of Careless.java. All but the last five have a planted mistake.
 #include <jni.h>
 #include <pthread.h>
 
@@ -52,6 +52,18 @@ NATIVE(void, releaseTwice, jintArray array) {
   jint *elements = JNI(GetIntArrayElements, array, NULL);
   JNI(ReleaseIntArrayElements, array, elements, 0);
   JNI(ReleaseIntArrayElements, array, elements, 0);
+}
+
+NATIVE(void, releaseAnother, jintArray array, jintArray other, jint way) {
+  jint *elements = JNI(GetIntArrayElements, array, NULL), own[10];
+  if (way == 0)
+    JNI(ReleaseIntArrayElements, other, elements, 0);
+  if (way == 1)
+    JNI(ReleaseIntArrayElements, array, own, 0);
+  elements = JNI(GetPrimitiveArrayCritical, array, NULL);
+  if (way == 2)
+    JNI(ReleaseIntArrayElements, array, elements, 0);
+  JNI(ReleasePrimitiveArrayCritical, array, NULL, 0);
 }
 
 NATIVE(void, keepClass) { kept = JNI(FindClass, "java/lang/String"); }
@@ -138,6 +150,14 @@ NATIVE(jstring, careful, jintArray array, jintArray same, jstring string) {
   jstring copy = JNI(NewStringUTF, chars);
   JNI(ReleaseStringUTFChars, string, chars);
   return JNI(PopLocalFrame, JNI(CallStaticObjectMethod, self, find_join(env, self), (jlong)7, copy, 0.5, NULL));
+}
+
+NATIVE(void, borrowMany, jstring string) {
+  static const char *chars[5000]; // More than are watched, and the last is NULL.
+  for (int i = 0; i < 4999; i++)
+    chars[i] = JNI(GetStringUTFChars, string, NULL);
+  for (int i = 0; i < 5000; i++)
+    JNI(ReleaseStringUTFChars, string, chars[i]);
 }
 
 NATIVE(void, pin, jintArray array) { pinned = JNI(GetPrimitiveArrayCritical, array, NULL); }

@@ -21,6 +21,10 @@ expect_fatal 'past 16 0' 'writePastPin.*past the end of the 16 bytes from GetPri
 expect_fatal 'past 5000000 99' 'writePastPin.*past the end of the 5000000 bytes .* at byte 5000099'
 expect_fatal before 'writeBeforePin.*written before its start'
 expect_fatal twice 'releaseTwice.*ReleaseIntArrayElements got a pointer that was released before'
+expect_fatal 'another 0' 'releaseAnother.*ReleaseIntArrayElements got the pointer of another array'
+expect_fatal 'another 1' 'releaseAnother.*ReleaseIntArrayElements got a pointer other than the one that was lent'
+expect_fatal 'another 2' 'releaseAnother.*ReleaseIntArrayElements got a pointer from GetPrimitiveArrayCritical'
+expect_fatal 'another 3' 'releaseAnother.*ReleasePrimitiveArrayCritical got a pointer other than the one that was lent'
 expect_fatal class 'useKeptClass.*GetMethodID got a stale local reference'
 expect_fatal argument "returnKeptArgument.*return statement got a stale .* method's arguments, and its native call has returned"
 expect_fatal deleted 'passDeleted.*CallStaticObjectMethod got a stale .* from NewStringUTF, and it was deleted'

@@ -138,11 +138,11 @@ static size_t string_bytes(JNIEnv *env, jstring string, size_t zeros) {
   CHECKED(Pointer, Get##Name, (JNIEnv * env, jobject object, jboolean * is_copy)) { \
     check(env, __func__, leave, object); \
     Pointer real = unchecked.named.Get##Name(env, object, is_copy); \
-    return loans_open(env, real, real ? size_bytes : 0, __func__); \
+    return loans_open(env, object, real, real ? size_bytes : 0, __func__); \
   } \
   CHECKED(void, Release##Name, (JNIEnv * env, jobject object, Pointer pointer MODE(PARAMETER))) { \
     check(env, __func__, leave | WITH_EXCEPTION, object); \
-    unchecked.named.Release##Name(env, object, loans_close(pointer, __func__, keep_open) MODE(ARGUMENT)); \
+    unchecked.named.Release##Name(env, object, loans_close(env, object, pointer, __func__, keep_open) MODE(ARGUMENT)); \
   }
 #define WRAP_ELEMENTS(Name, Type, ...) \
   WRAP_LOAN(Name##ArrayElements, Type *, NO_LEAVE, array_bytes(env, object), WITH_MODE, mode == JNI_COMMIT)

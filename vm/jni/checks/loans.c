@@ -7,6 +7,8 @@
 // The JDK's own methods get the real memory: they are not the user's to mend, and they pin large arrays very often.
 #include "vm/jni/checks/loans.h"
 
+#include "vm/runtime/heap/object.h"
+
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -29,13 +31,14 @@ typedef struct {
   uint8_t *real, *agreed;
   size_t size_bytes;
   const char *lender;
+  Handle array;   // Weak. Whose elements they are.
   uint32_t count; // Pins nest.
   bool is_pin;
 } Loan;
 
 static LIST_OF(Loan) open_loans;
 static Loan poisoned[POISONED_LOANS];
-static size_t poisoned_count;
+static size_t poisoned_count, unguarded_count;
 
 static size_t mapped_bytes(const Loan *loan) { return (size_t)(loan->guard - loan->pages) + (size_t)getpagesize(); }
 
@@ -69,7 +72,12 @@ static void reconcile(const Loan *loan) {
   }
 }
 
-static Loan *lend(const void *real, size_t size_bytes, const char *lender) {
+static GcRef array_of(jobject object) {
+  bool is_string = jni_ref(object) != GC_NULL && gc_type(gc_type_id(jni_ref(object)))->kind == GC_KIND_INSTANCE;
+  return is_string ? field_get_reference(jni_handle(object), JDK_STRING_VALUE) : jni_ref(object);
+}
+
+static Loan *lend(jobject object, const void *real, size_t size_bytes, const char *lender) {
   for (uint32_t i = 0; i < open_loans.count; i++) {
     if (open_loans.items[i].real == real) {
       reconcile(&open_loans.items[i]);
@@ -91,6 +99,7 @@ static Loan *lend(const void *real, size_t size_bytes, const char *lender) {
                (uint8_t *)real,
                .size_bytes = size_bytes,
                .lender = lender,
+               .array = global_handle_new(GLOBAL_JNI_WEAK, array_of(object)),
                .is_pin = strstr(lender, "Critical") != NULL};
   mprotect(loan.guard, page_bytes, PROT_NONE);
   memset(pages, PATTERN, usable_bytes);
@@ -105,14 +114,17 @@ static bool is_in_jdk_method(const Thread *t) {
   return method && method->holder->trusted;
 }
 
-void *loans_open(JNIEnv *env, const void *real, size_t size_bytes, const char *lender) {
+void *loans_open(JNIEnv *env, jobject object, const void *real, size_t size_bytes, const char *lender) {
   if (!real || is_in_jdk_method(thread_from_env(env)))
     return (void *)real;
+  JNI_ENTER(env);
   lock_take(&checks_lock);
-  Loan *loan = lend(real, size_bytes, lender);
+  Loan *loan = lend(object, real, size_bytes, lender);
   void *pointer = loan ? loan->copy : (void *)real;
   if (loan)
     loan->count++;
+  else
+    unguarded_count++;
   lock_release(&checks_lock);
   return pointer;
 }
@@ -127,18 +139,36 @@ static void poison(Loan *loan) {
     munmap(oldest->pages, mapped_bytes(oldest));
   (void)mmap(loan->pages, mapped_bytes(loan), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
   free(loan->agreed);
+  global_handle_free(loan->array);
   *oldest = *loan;
   *loan = open_loans.items[--open_loans.count];
 }
 
-void *loans_close(const void *pointer, const char *user, bool keep_open) {
+// What is wrong with a pointer that is no open loan's, or NULL. Clean-up code releases NULL, but a pin never is that.
+static const char *close_unguarded(const Thread *t, const void *pointer, const char *user, bool keep_open) {
+  if (find_poisoned(pointer))
+    return "a pointer that was released before";
+  if (is_in_jdk_method(t) || (!pointer && !strstr(user, "Critical")))
+    return NULL;
+  if (unguarded_count == 0)
+    return "a pointer other than the one that was lent";
+  unguarded_count -= !keep_open;
+  return NULL;
+}
+
+void *loans_close(JNIEnv *env, jobject object, const void *pointer, const char *user, bool keep_open) {
+  JNI_ENTER(env);
   lock_take(&checks_lock);
   Loan *loan = find(open_loans.items, open_loans.count, pointer);
   const char *mistake = NULL;
   if (!loan)
-    mistake = find_poisoned(pointer) ? "a pointer that was released before" : NULL;
+    mistake = close_unguarded(t, pointer, user, keep_open);
   else if (pointer != loan->copy)
     mistake = "a pointer other than the one that was lent";
+  else if (strcmp(user + strlen("Release"), loan->lender + strlen("Get")) != 0)
+    mistake = memory_format("a pointer from %s", loan->lender);
+  else if (!strstr(user, "Chars") && array_of(object) != handle_get(loan->array)) // Those two ignore their string.
+    mistake = "the pointer of another array or string";
   else if (!has_pattern(loan->copy + loan->size_bytes, loan->guard))
     mistake = "memory that has been written past its end";
   else if (!has_pattern(loan->pages, loan->copy))
