@@ -16,6 +16,7 @@ public class Careless {
     static native void passDeleted();
     static native void usePopped();
     static native void useDeletedGlobal(Object object);
+    static native void deleteWeakTwice(Object object);
     static native void deleteLocalAsGlobal(Object object);
     static native void shareLocal(Object object);
     static native void shareEnvironment();
@@ -56,6 +57,7 @@ public class Careless {
             case "deleted" -> passDeleted();
             case "popped" -> usePopped();
             case "global" -> useDeletedGlobal("object");
+            case "weak" -> deleteWeakTwice("object");
             case "kind" -> deleteLocalAsGlobal("object");
             case "foreign" -> shareLocal("object");
             case "environment" -> shareEnvironment();

@@ -95,6 +95,12 @@ NATIVE(void, useDeletedGlobal, jobject object) {
   JNI(GetObjectClass, global);
 }
 
+NATIVE(void, deleteWeakTwice, jobject object) {
+  jweak weak = JNI(NewWeakGlobalRef, object);
+  JNI(DeleteWeakGlobalRef, weak);
+  JNI(DeleteWeakGlobalRef, weak);
+}
+
 NATIVE(void, deleteLocalAsGlobal, jobject object) { JNI(DeleteGlobalRef, object); }
 
 // `borrowed` is the JNIEnv to use, or NULL for the thread's own.
@@ -144,6 +150,9 @@ NATIVE(jstring, careful, jintArray array, jintArray same, jstring string) {
   JNI(FindClass, "no/such/Class");
   JNI(ReleaseIntArrayElements, array, elements, JNI_ABORT);
   JNI(ExceptionClear);
+
+  for (int i = 0; i < 2; i++)
+    JNI(DeleteWeakGlobalRef, JNI(NewWeakGlobalRef, string));
 
   JNI(PushLocalFrame, 2);
   const char *chars = JNI(GetStringUTFChars, string, NULL);

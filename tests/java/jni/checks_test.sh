@@ -30,6 +30,7 @@ expect_fatal argument "returnKeptArgument.*return statement got a stale .* metho
 expect_fatal deleted 'passDeleted.*CallStaticObjectMethod got a stale .* from NewStringUTF, and it was deleted'
 expect_fatal popped 'usePopped.*GetArrayLength got a stale .* from NewIntArray, and its frame was popped'
 expect_fatal global 'useDeletedGlobal.*GetObjectClass got a global reference that was deleted'
+expect_fatal weak 'deleteWeakTwice.*DeleteWeakGlobalRef got a global reference that was deleted'
 expect_fatal kind 'deleteLocalAsGlobal.*DeleteGlobalRef got a local reference'
 expect_fatal foreign "GetObjectClass got a local reference of another thread, which is in void Careless.shareLocal"
 expect_fatal environment 'GetObjectClass got the JNIEnv of another thread.*Careless.shareEnvironment'

@@ -172,9 +172,17 @@ CHECKED(void, DeleteLocalRef, (JNIEnv * env, jobject object)) {
     unchecked.named.DeleteLocalRef(env, object);
 }
 
+CHECKED(jweak, NewWeakGlobalRef, (JNIEnv * env, jobject object)) {
+  check(env, __func__, NO_LEAVE, object);
+  return locals_note_weak(unchecked.named.NewWeakGlobalRef(env, object), true);
+}
+
 static void delete_pooled(JNIEnv *env, const char *function, jobject object) {
-  if (check(env, function, WITH_EXCEPTION, object) == JNILocalRefType)
+  jobjectRefType type = check(env, function, WITH_EXCEPTION, object);
+  if (type == JNILocalRefType)
     mistake_fatal("%s got a local reference", function);
+  if (type == JNIWeakGlobalRefType)
+    locals_note_weak(object, false);
   unchecked.named.DeleteGlobalRef(env, object);
 }
 

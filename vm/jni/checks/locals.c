@@ -8,7 +8,7 @@
 
 #include <sys/queue.h>
 
-enum { RESTING_LOCALS = 4096 };
+enum { RESTING_LOCALS = 4096, WEAK_MADE = 1, WEAK_DELETED };
 
 typedef struct Local {
   Handle handle;
@@ -19,7 +19,7 @@ typedef struct Local {
   LIST_ENTRY(Local) in_thread;
 } Local;
 
-static Table locals_by_slot;
+static Table locals_by_slot, weak_states;
 static TAILQ_HEAD(, Local) resting = TAILQ_HEAD_INITIALIZER(resting); // Oldest first.
 static size_t resting_count;
 static _Thread_local LIST_HEAD(, Local) own; // Newest first.
@@ -82,9 +82,16 @@ bool locals_delete(jobject reference) {
   return local != NULL;
 }
 
-static jobjectRefType check_other(Thread *t, jobject reference, const char *user) {
+jweak locals_note_weak(jweak reference, bool is_made) {
+  lock_take(&checks_lock);
+  table_put(&weak_states, (uintptr_t)reference, (void *)(uintptr_t)(is_made ? WEAK_MADE : WEAK_DELETED));
+  lock_release(&checks_lock);
+  return reference;
+}
+
+static jobjectRefType check_other(Thread *t, jobject reference, const char *user, bool is_deleted) {
   jobjectRefType type = jni_reference_type(t, reference);
-  bool is_deleted = type == JNIGlobalRefType && jni_ref(reference) == GC_NULL;
+  is_deleted |= type == JNIGlobalRefType && jni_ref(reference) == GC_NULL;
   if (user && is_deleted)
     mistake_fatal("%s got a global reference that was deleted", user);
   if (user && type == JNIInvalidRefType)
@@ -98,9 +105,10 @@ jobjectRefType locals_check(Thread *t, jobject reference, const char *user) {
   lock_take(&checks_lock);
   const Local *known = table_get(&locals_by_slot, (uintptr_t)reference);
   Local local = known ? (Local){.thread = known->thread, .origin = known->origin, .end = known->end} : (Local){0};
+  bool is_deleted_weak = !known && table_sum(&weak_states, (uintptr_t)reference) == WEAK_DELETED;
   lock_release(&checks_lock);
   if (!known)
-    return check_other(t, reference, user);
+    return check_other(t, reference, user, is_deleted_weak);
   if (user && local.end)
     mistake_fatal("%s got a stale local reference: it came from %s, and %s", user, local.origin, local.end);
   if (user && local.thread != t)

@@ -12,3 +12,7 @@ jobjectRefType locals_check(Thread *t, jobject reference, const char *user);
 
 // Ends a valid local reference. Returns false if it was not made here.
 bool locals_delete(jobject reference);
+
+// Notes that a weak global reference was made or deleted, which its empty slot cannot tell, and returns it. The caller
+// may be in native code.
+jweak locals_note_weak(jweak reference, bool is_made);
