@@ -42,7 +42,19 @@ public class Careless {
         unpin(array);
     }
 
-    public static void main(String[] args) {
+    /** The JDK's own library tells of the damage from inside a critical region. */
+    static void readDamagedImage() throws Exception {
+        var out = new java.io.ByteArrayOutputStream();
+        javax.imageio.ImageIO.write(new java.awt.image.BufferedImage(64, 64, 1), "jpg", out);
+        byte[] bytes = out.toByteArray();
+        java.util.Arrays.fill(bytes, 30, 200, (byte) -1);
+        try {
+            javax.imageio.ImageIO.read(new java.io.ByteArrayInputStream(bytes));
+        } catch (javax.imageio.IIOException expected) {
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
         System.loadLibrary("careless");
         switch (args[0]) {
             case "pin" -> usePinAfterRelease(new int[10]);
@@ -63,6 +75,7 @@ public class Careless {
             case "environment" -> shareEnvironment();
             case "pending" -> { ignoreException(); ignoreException(); }
             case "critical" -> callInCriticalRegion(new int[10]);
+            case "image" -> readDamagedImage();
             default -> beCareful();
         }
         System.out.println("survived");

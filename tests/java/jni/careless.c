@@ -1,6 +1,7 @@
 // The native methods of Careless.java. All but the last five have a planted mistake.
 #include <jni.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 #define NATIVE(Type, name, ...) \
   JNIEXPORT Type Java_Careless_##name(JNIEnv *env __attribute__((unused)), \
@@ -20,6 +21,14 @@ NATIVE(void, usePinAfterRelease, jintArray array) {
   jint *elements = JNI(GetPrimitiveArrayCritical, array, NULL);
   JNI(ReleasePrimitiveArrayCritical, array, elements, 0);
   elements[0] = 1;
+}
+
+JNIEXPORT jint JNI_OnLoad(JavaVM *loading, void *reserved __attribute__((unused))) {
+  JNIEnv *env;
+  (*loading)->GetEnv(loading, (void **)&env, JNI_VERSION_1_8);
+  if (getenv("CARELESS_LOAD"))
+    Java_Careless_usePinAfterRelease(env, NULL, JNI(NewIntArray, 1));
+  return JNI_VERSION_1_8;
 }
 
 NATIVE(jint, readElementsAfterRelease, jintArray array) {

@@ -14,6 +14,7 @@ expect_fatal() {
 
 expect_fatal pin 'void Careless.usePinAfterRelease\(int\[]\): it used the pointer from GetPrimitiveArrayCritical after its release$'
 expect_match err 'at Careless.main\(Careless.java:[0-9]+\)'
+CARELESS_LOAD=1 expect_fatal careful 'NativeLibraries.load.*from GetPrimitiveArrayCritical after its release'
 expect_fatal elements 'readElementsAfterRelease.*from GetIntArrayElements after its release'
 expect_fatal chars 'useKeptChars.*from GetStringUTFChars after its release'
 expect_fatal 'past 10 0' 'writePastPin.*ReleasePrimitiveArrayCritical got memory that has been written past its end'
@@ -42,6 +43,7 @@ expect_status 0 "$TENURE" -XX:+CheckJNICalls "${program[@]}" critical
 expect_match err '^Warning: .*callInCriticalRegion.*it called NewIntArray inside a critical region$'
 expect_status 0 "$TENURE" "${program[@]}" critical
 expect_no_match err .
+expect_status 0 "$TENURE" -Xcheck:jni -XX:+FatalJNIWarnings -Djava.awt.headless=true "${program[@]}" image
 
 for checks in -XX:-CheckJNICalls '-Xcheck:jni -XX:+ScavengeALot -XX:ScavengeALotInterval=20'; do
   read -ra options <<< "$checks"

@@ -109,13 +109,8 @@ static Loan *lend(jobject object, const void *real, size_t size_bytes, const cha
   return &open_loans.items[open_loans.count - 1];
 }
 
-static bool is_in_jdk_method(const Thread *t) {
-  const Method *method = jni_running_method(t);
-  return method && method->holder->trusted;
-}
-
 void *loans_open(JNIEnv *env, jobject object, const void *real, size_t size_bytes, const char *lender) {
-  if (!real || is_in_jdk_method(thread_from_env(env)))
+  if (!real || mistake_would_be_the_jdks(thread_from_env(env)))
     return (void *)real;
   JNI_ENTER(env);
   lock_take(&checks_lock);
@@ -148,7 +143,7 @@ static void poison(Loan *loan) {
 static const char *close_unguarded(const Thread *t, const void *pointer, const char *user, bool keep_open) {
   if (find_poisoned(pointer))
     return "a pointer that was released before";
-  if (is_in_jdk_method(t) || (!pointer && !strstr(user, "Critical")))
+  if (mistake_would_be_the_jdks(t) || (!pointer && !strstr(user, "Critical")))
     return NULL;
   if (unguarded_count == 0)
     return "a pointer other than the one that was lent";
@@ -185,7 +180,7 @@ void *loans_close(JNIEnv *env, jobject object, const void *pointer, const char *
 }
 
 void loans_reconcile(const Thread *t) {
-  if (is_in_jdk_method(t))
+  if (mistake_would_be_the_jdks(t))
     return;
   lock_take(&checks_lock);
   for (uint32_t i = 0; i < open_loans.count; i++)

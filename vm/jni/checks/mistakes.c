@@ -11,6 +11,13 @@ Lock checks_lock = LOCK_OF_RANK(JNI_CHECKS);
 
 static StringList warnings;
 
+// That class's methods run JNI_OnLoad and JNI_OnUnload.
+bool mistake_would_be_the_jdks(const Thread *t) {
+  const Method *method = jni_running_method(t);
+  return method && method->holder->trusted &&
+         strcmp(method->holder->binary_name, "jdk.internal.loader.NativeLibraries") != 0;
+}
+
 static char *describe_place(const Thread *t) {
   const Method *method = t ? jni_running_method(t) : NULL;
   return method ? method_to_text(method) : memory_format("C code outside any native method");
@@ -31,7 +38,7 @@ void mistake_foreign(const char *function, const char *what, const Thread *owner
       thread_leave_native(t);
     threads_stop(t);
     for (const Thread *each = threads_first(); each; each = each->next)
-      place = each == owner ? describe_place(each) : place;
+      place = each == owner && each != t ? describe_place(each) : place;
     threads_resume(t);
   }
   mistake_fatal("%s got %s of another thread, which %s%s", function, what, place ? "is in " : "has ended",
@@ -59,6 +66,8 @@ static bool is_news(const char *text) {
 
 void mistake_warn(JNIEnv *env, const char *format, ...) {
   JNI_ENTER(env);
+  if (mistake_would_be_the_jdks(t))
+    return;
   va_list arguments;
   va_start(arguments, format);
   AUTO_FREE char *text = describe(format, arguments);
