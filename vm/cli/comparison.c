@@ -106,29 +106,46 @@ static bool is_in_number(const Line *line, const char *at) {
   return at > line->start && is_digit(line, at - 1) && (*at == '.' || *at == ':' || groups);
 }
 
-// The end of the number with a unit of time that starts here, or NULL.
-static const char *duration_end(const Line *line, const char *start) {
-  static const char *const units[] = {"ns", "us", "µs", "ms", "millis", "milliseconds", "s", "sec", "secs", "seconds"};
-  const char *at = start;
-  while (is_digit(line, at) || is_in_number(line, at))
+// The end of the duration that starts here, such as 5 ms, 1m 3s or PT0.5S; or NULL.
+static const char *duration_end(const Line *line, const char *start, bool may_have_minutes) {
+  static const char *const units[] = {"ns",         "us",          "µs",          "μs",     "ms",    "s",
+                                      "msec",       "sec",         "min",         "nano",   "micro", "milli",
+                                      "nanosecond", "microsecond", "millisecond", "second", "minute"};
+  bool is_iso = is_digit(line, start + 2) && memcmp(start, "PT", 2) == 0;
+  const char *at = start + (is_iso ? 2 : 0);
+  while (is_digit(line, at) || is_in_number(line, at) || (is_iso && is_in_word(line, at) && strchr("HMS", *at)))
     at++;
+  if (at == start || is_iso)
+    return is_iso && at[-1] == 'S' ? at : NULL;
   const char *unit = at + (at < line->end && *at == ' '), *end = unit;
-  while (at > start && is_in_word(line, end))
+  while (is_in_word(line, end) && !is_digit(line, end))
     end++;
-  for (size_t i = 0; end > unit && i < sizeof units / sizeof *units; i++)
-    if (strlen(units[i]) == (size_t)(end - unit) && memcmp(units[i], unit, end - unit) == 0)
+  size_t length = end - unit;
+  if (length == 1 && *unit == 'm' && may_have_minutes)
+    return duration_end(line, end + (end < line->end && *end == ' '), false);
+  length -= length > 3 && end[-1] == 's'; // A plural.
+  for (size_t i = 0; i < sizeof units / sizeof *units; i++)
+    if (strlen(units[i]) == length && memcmp(units[i], unit, length) == 0)
       return end;
   return NULL;
+}
+
+// The end of the terminal's code for a colour that starts here, or NULL. Its letter is no part of the next word.
+static const char *colour_end(const Line *line, const char *start) {
+  const char *at = start + 1;
+  while (*start == '\033' && at < line->end && (*at == '[' || *at == ';' || is_digit(line, at)))
+    at++;
+  return *start == '\033' && at < line->end && *at == 'm' ? at + 1 : NULL;
 }
 
 // Any other mark than a space is a word by itself.
 static void split_into_words(Line *line) {
   for (const char *at = line->words.count == 0 ? line->start : line->end, *end; at < line->end; at = end) {
-    const char *duration = duration_end(line, at);
+    const char *duration = duration_end(line, at, true), *colour = colour_end(line, at);
     bool has_digit = false;
     for (end = at; is_in_word(line, end) || is_in_number(line, end); end++)
       has_digit |= is_digit(line, end);
-    end = duration ? duration : MAX(end, at + 1);
+    end = duration ? duration : colour ? colour : MAX(end, at + 1);
     if (!isspace((uint8_t)*at))
       LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, .is_duration = duration != NULL});
   }

@@ -1,6 +1,7 @@
 #include "vm/cli/comparison.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -44,6 +45,17 @@ Test(comparison, lets_a_duration_differ_and_counts_it_as_not_compared) {
   cr_assert(check("4 ships in 0 ms\n").found && check("3 ships in 0 moves\n").found);
   cr_assert_not(check("3 ships in 1.5s\n").found);
   cr_assert_eq(comparison_coverage(comparison).compared_bytes, 12);
+}
+
+Test(comparison, knows_the_durations_of_test_runners) {
+  start("3 ok \033[34m0 ms\033[0m\n", false);
+  const char *const times[] = {"1 second", "2 secs", "12 millis", "3µs", "1m 3s", "1m3.2s", "01:03 min", "PT1M0.04S"};
+  for (size_t i = 0; i < sizeof times / sizeof *times; i++) {
+    char line[64];
+    snprintf(line, sizeof line, "3 ok \033[34m%s\033[0m\n", times[i]);
+    cr_assert_not(check(line).found, "%s", times[i]);
+  }
+  cr_assert(check("4 ok \033[34m0 ms\033[0m\n").found && check("3 ok \033[31m0 ms\033[0m\n").found);
 }
 
 Test(comparison, follows_a_part_whose_number_of_words_varies) {
