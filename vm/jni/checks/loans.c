@@ -99,7 +99,7 @@ static Loan *lend(jobject object, const void *real, size_t size_bytes, const cha
                (uint8_t *)real,
                .size_bytes = size_bytes,
                .lender = lender,
-               .array = global_handle_new(GLOBAL_JNI_WEAK, array_of(object)),
+               .array = global_handle_new(GLOBAL_WEAK, array_of(object)),
                .is_pin = strstr(lender, "Critical") != NULL};
   mprotect(loan.guard, page_bytes, PROT_NONE);
   memset(pages, PATTERN, usable_bytes);
