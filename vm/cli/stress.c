@@ -44,6 +44,14 @@ static void take_baseline(Stress *stress) {
   for (uint32_t i = 0; i < models.count; i++)
     while (stress->allocations < models.items[i]->allocation_sites.total / TYPICAL_OBJECT_BYTES)
       stress->allocations *= 2;
+  for (uint32_t i = 0; i < models.count; i++) { // The VM's warning is in every run's output, which nobody sees.
+    size_t count;
+    const PinImbalanceEvent *const *pins = MODEL_EVENTS(models.items[i], PinImbalance, &count);
+    for (size_t j = 0; j < count; j++)
+      fprintf(stress->report.out, "Undisturbed, the program has %s %s, in %s.\n",
+              text_counted(pins[j]->count, "pin").chars, text_safe(pins[j]->problem).chars,
+              text_safe(pins[j]->site).chars);
+  }
   judge_free_recordings(&models);
   const Capture *first = &stress->judge.undisturbed;
   if (first->end.status != 0) {

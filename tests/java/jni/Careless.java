@@ -75,6 +75,7 @@ public class Careless {
             case "environment" -> shareEnvironment();
             case "pending" -> { ignoreException(); ignoreException(); }
             case "critical" -> callInCriticalRegion(new int[10]);
+            case "unreleased" -> pin(new int[10]);
             case "image" -> readDamagedImage();
             default -> beCareful();
         }

@@ -60,3 +60,5 @@ for mistake in pin pending global; do # The last of these crashes even an undist
 done
 expect_status 0 "$TENURE" stress --runs 1 -XX:-CheckJNICalls "${program[@]}" pending
 expect_status 0 "$TENURE" stress --runs 1 "${program[@]}" careful
+expect_status 0 "$TENURE" stress --runs 1 "${program[@]}" unreleased
+expect_match out '^Undisturbed, the program has 1 pin never released, in void Careless.pin'
