@@ -48,6 +48,15 @@ static bool has_grown(uint64_t before, uint64_t after, double by) { return (doub
 // A loader's list of its classes is only the way to their statics.
 static bool is_class_list(const Place *place) { return place->step->field == JAVA_CLASSES; }
 
+// It was about as large long ago, when the holder that it is now found in had far less: another path led to it then.
+static bool has_moved_in(const History *history, const Reading *own, const Reading *outer) {
+  size_t now = history->count - 1;
+  for (size_t i = 0; history->items[i].moment.at < history->items[now].moment.at / 4 * 3; i++)
+    if (!has_grown(own[i].size, own[now].size, 1.1) && own[i].size > 2 * outer[i].size)
+      return true;
+  return false;
+}
+
 static bool is_own_pile(const Search *search, const Place *place, const Reading *own, const Place *outer) {
   if (is_class_list(place) && place_owners(place) == 1) // One loader's classes are no gain of whatever leads to it.
     return true;
@@ -56,6 +65,8 @@ static bool is_own_pile(const Search *search, const Place *place, const Reading 
   size_t now = search->history->count - 1, first = startup_checkpoint(search), halfway;
   Reading items[HISTORY_MAX];
   history_readings(search->history, outer, items);
+  if (has_moved_in(search->history, own, items))
+    return true;
   if (!find_halfway(search, own, first, &halfway))
     return !has_grown(items[first].entries, items[now].entries, 1.1) && stands_out(place, outer);
   Reading then = own[halfway];
