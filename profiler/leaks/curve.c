@@ -16,19 +16,36 @@ enum {
 static const double FIRST_SHARE = 1.0 / 12, LONGEST_STARTUP_SHARE = 2.0 / 3;
 static const double BREAK_SHARE = 1.0 / 16; // A break in start-up is so long,
 static const double BREAK_KEEPS = 1.0 / 50; // and keeps less than this of what is allocated.
+static const double STRAY_SHARE = 1.0 / 8;  // So few of a holder's samples prove nothing.
 
 static void add_point(Curve *curve, Moment moment, double size, bool guessed) {
   curve->points[curve->count++] = (CurvePoint){(double)moment.at, (double)moment.nanos, size, size, guessed};
 }
 
-// Survivors alone cannot tell a holder that began late from one that drops its older objects, so over a long stretch
-// they count only if most of what their site made is among them.
+// They go back about as far as their site does.
+static bool begin_with_site(Evidence births, const Activity *site) {
+  uint64_t early_at = births.items[births.count / 8]->born.at, late_at = births.items[births.count * 2 / 3]->born.at;
+  return early_at < site->first_at + (late_at - early_at) / 2;
+}
+
+// Survivors alone cannot tell a holder that began late from one that drops its older objects. So over a long stretch
+// they count only if it has nearly all that their site made, or older ones from there, or else the site's first ones
+// and nearly all that a collection has found alive.
 static bool may_have_dropped(Evidence births, Evidence all) {
   const Sample *typical = evidence_typical(births, 0);
-  double weight = 0;
-  for (size_t i = 0; typical && i < all.count; i++)
-    weight += all.items[i]->activity == typical->activity ? (double)all.items[i]->weight_bytes : 0;
-  return typical && typical->activity && (double)typical->activity->bytes > 2 * weight + evidence_noise(all, weight);
+  if (!typical || !typical->activity)
+    return false;
+  const Activity *site = typical->activity;
+  double weight = 0, older = 0, lost = (double)site->survived_bytes;
+  for (size_t i = 0; i < all.count; i++) {
+    double own = all.items[i]->activity == site ? (double)all.items[i]->weight_bytes : 0;
+    weight += own;
+    older += all.items[i]->born.at < births.items[0]->born.at ? own : 0;
+    lost -= all.items[i]->has_survived ? own : 0;
+  }
+  double strays = STRAY_SHARE * weight;
+  return (double)site->bytes > weight + strays + evidence_noise(all, weight) && older <= strays &&
+         (lost > strays || !begin_with_site(births, site));
 }
 
 // What drops its older objects for newer ones has young ones to the last.

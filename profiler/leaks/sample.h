@@ -13,8 +13,9 @@ typedef struct {
 
 // All that one line has allocated of one type for one caller, dead or alive.
 typedef struct {
-  uint64_t key, bytes, last_at;
-  bool in_test; // It has been reached from a test method, and not by way of an initializer.
+  uint64_t key, bytes, first_at, last_at;
+  uint64_t survived_bytes; // The part that a collection found alive.
+  bool in_test;            // It has been reached from a test method, and not by way of an initializer.
 } Activity;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
   const RecordedThread *thread;
   Activity *activity;  // May be NULL.
   struct Place *place; // Where the present search found it. NULL if it is dead, or about to be.
+  bool has_survived;   // The first collection after its birth found it alive.
 } Sample;
 
 typedef struct {

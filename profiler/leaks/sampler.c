@@ -8,8 +8,7 @@
 // The survivors do not tell what a holder has dropped, so now and then a checkpoint measures what is alive. Checkpoints
 // lie ever farther apart, and so their cost is a shrinking share of a long run. They come sooner where they are cheap,
 // and when the heap fills, which is when a holder that starts late shows whether it is bounded. While next to nothing
-// survives they would all read alike, so then there are only the cheap ones. While a large heap goes on keeping most of
-// what is allocated, the births of the samples say all that they would, so then there are few.
+// survives they would all read alike, so then there are only the cheap ones.
 #include "profiler/leaks/sampler.h"
 
 #include "gc/base/lock.h"
@@ -38,9 +37,7 @@ enum {
   RELAXED_WAIT_SHARE = 3,   // or for this part of the run while the heap keeps what it gets at an even rate,
   SHORTEST_WAIT_SHARE = 32, // or this
   DENSE_REST = 60,          // if so many times the last one's length has passed since.
-  LEAST_LOADED_BYTES = 16 << 20,
-  LOADING_GROWTH = 8, // A heap that is being loaded gets one each time that it is so many times as large.
-  SPARSE_REST = 200,  // Nobody who only asked for a recording expects a slower run,
+  SPARSE_REST = 200,        // Nobody who only asked for a recording expects a slower run,
   LARGEST_SPARSE_SURVEY_BYTES = 256 << 20, // or a longer pause.
 };
 
@@ -54,7 +51,7 @@ typedef struct {
   Origins origins;
   uint64_t described_bytes; // How much allocation it takes to pay for the frames described so far.
   bool user_code_seen;
-  uint64_t heap_used_bytes;
+  uint64_t collected_at, heap_used_bytes; // Of the last collection.
   unsigned short random[3];
 
   History history;
@@ -70,7 +67,6 @@ typedef struct {
   double gain_per_byte;
   int64_t rest_until_nanos;
   bool checkpoint_due, was_false_alarm;
-  bool is_loading; // It kept most of what was allocated before the last checkpoint, and at the same rate since.
 
   Sample items[SAMPLER_CAPACITY];
 } Sampler;
@@ -131,8 +127,6 @@ static bool is_checkpoint_due(void) {
   bool is_needed = sampler->promoted_bytes >= live_bytes ||
                    (!is_idle && waited >= LEAST_WAIT_BYTES && waited >= sampler->cost_bytes &&
                     (has_waited || !sampler->history.count));
-  if (sampler->is_loading)
-    is_needed = sampler->promoted_bytes >= (LOADING_GROWTH - 1) * live_bytes;
   if (sampler->spacing == SAMPLER_SPARSE)
     return is_needed && is_rested && sampler->live_bytes <= LARGEST_SPARSE_SURVEY_BYTES;
   return is_needed || (is_rested && waited >= LEAST_WAIT_BYTES && waited * SHORTEST_WAIT_SHARE >= run_bytes);
@@ -146,7 +140,6 @@ static void follow_trend(uint64_t live_bytes) {
                                                                                                  : TREND_UNFORESEEN;
   sampler->was_false_alarm = sampler->trend == TREND_FLAT && (sampler->was_false_alarm || has_news());
   sampler->gain_per_byte = gain / stretch;
-  sampler->is_loading = sampler->trend == TREND_EVEN && live_bytes >= LEAST_LOADED_BYTES && gain > stretch / 2;
 }
 
 static Moment advance(uint64_t bytes, bool in_user_code) {
@@ -215,6 +208,8 @@ static void sampled(GcHooks *hooks, GcMutator *mutator, GcRef object, uint64_t a
   sampler->uncollected_bytes += allocated_bytes;
   Moment now = advance(allocated_bytes, origin->in_user_code);
   if (origin->activity) {
+    if (origin->activity->bytes == 0)
+      origin->activity->first_at = now.at;
     origin->activity->bytes += weight_bytes;
     origin->activity->last_at = now.at;
   }
@@ -263,6 +258,15 @@ static uint64_t usual_interval_bytes(void) {
   return (uint64_t)USUAL_INTERVAL_BYTES * sampler->spacing * (is_long ? 2 : 1);
 }
 
+static void note_survivors(void) {
+  for (size_t i = sampler->samples.count; i-- > 0 && sampler->items[i].born.at > sampler->collected_at;) {
+    Sample *sample = &sampler->items[i];
+    sample->has_survived = true;
+    if (sample->activity)
+      sample->activity->survived_bytes += sample->weight_bytes;
+  }
+}
+
 static void after_collection(GcHooks *, const GcCollection *collection) {
   lock_take(&lock);
   Samples *samples = &sampler->samples;
@@ -272,9 +276,10 @@ static void after_collection(GcHooks *, const GcCollection *collection) {
   if (collection->after.used_bytes > sampler->heap_used_bytes && sampler->heap_used_bytes > 0)
     sampler->promoted_bytes += collection->after.used_bytes - sampler->heap_used_bytes;
   sampler->heap_used_bytes = collection->after.used_bytes;
-  double expected_gain = sampler->gain_per_byte * (double)(samples->end.at - sampler->checkpoint_at);
-  sampler->is_loading &= (double)sampler->heap_used_bytes >= (double)sampler->live_bytes + expected_gain * 7 / 8;
   thin(0);
+  if (!collection->wholesale)
+    note_survivors();
+  sampler->collected_at = samples->end.at;
   if (sampler->trend == TREND_FLAT && !has_news())
     sampler->flat_at = samples->end.at - sampler->uncollected_bytes;
   sampler->survived_bytes = sampler->uncollected_bytes = 0;

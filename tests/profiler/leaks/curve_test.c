@@ -55,13 +55,13 @@ Test(curve, only_guesses_where_the_objects_turn_over) {
   cr_assert_float_eq(curve_size_at(curve, 0.5e9), 5e6, 1e5);
 }
 
-// One line makes much that dies, and for a tenth of one long stretch between checkpoints also what stays.
-static double longest_guess_at_burst(uint64_t from_at) {
-  enum { COUNT = 100, WEIGHT = 1000, RUN = 10 * COUNT * WEIGHT };
+enum { COUNT = 100, WEIGHT = 1000, RUN = 10 * COUNT * WEIGHT };
+
+// Of all that a line makes, what stays is from a tenth of one long stretch between checkpoints.
+static double longest_guess_at_burst(uint64_t from_at, Activity line) {
   static Sample samples[COUNT];
   static const Sample *births[COUNT];
   static History history = {.count = 1, .items[0].moment = {RUN, RUN}};
-  static Activity line = {.bytes = RUN};
   static Curve curve;
   for (uint64_t i = 0; i < COUNT; i++) {
     samples[i] = (Sample){.weight_bytes = WEIGHT, .born.at = from_at + i * WEIGHT, .activity = &line};
@@ -72,6 +72,15 @@ static double longest_guess_at_burst(uint64_t from_at) {
 }
 
 Test(curve, trusts_births_that_ended_long_before_a_checkpoint) {
-  ASSERT_NEAR(longest_guess_at_burst(100000), 0);
-  ASSERT_NEAR(longest_guess_at_burst(900000), 1);
+  ASSERT_NEAR(longest_guess_at_burst(100000, (Activity){.bytes = RUN}), 0);
+  ASSERT_NEAR(longest_guess_at_burst(900000, (Activity){.bytes = RUN}), 1);
+}
+
+Test(curve, only_guesses_where_a_holder_may_have_replaced_half_of_itself) {
+  ASSERT_NEAR(longest_guess_at_burst(900000, (Activity){.bytes = 150000, .first_at = 850000}), 1);
+}
+
+Test(curve, trusts_births_that_began_with_their_line_unless_survivors_have_died) {
+  ASSERT_NEAR(longest_guess_at_burst(900000, (Activity){.bytes = RUN, .first_at = 900000}), 0);
+  ASSERT_NEAR(longest_guess_at_burst(900000, (Activity){.bytes = RUN, .first_at = 900000, .survived_bytes = 50000}), 1);
 }
