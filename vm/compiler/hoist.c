@@ -50,7 +50,7 @@ static bool can_move(const Loop *loop, const Node *node) {
 static void note_test(const Loop *loop, const Node *test) {
   for (uint32_t i = 0; i < test->count; i++) {
     Node *input = test->in[i];
-    if (!is_constant(input) && test->test != TEST_STORABLE)
+    if (!is_constant(input) && !(test->test == TEST_STORABLE && i == 1)) // That says nothing new of the array.
       input->tested_in = loop->head;
     if (is_array_length(input))
       input->in[0]->length_tested = true;
