@@ -84,12 +84,18 @@ static const Field *field_of(const Builder *b) {
   return is_access ? constant_pool_peek_field(method_of(b), *bytecode, read_u2(bytecode + 1)) : NULL;
 }
 
-// The collector clears a Reference's referent, so each load of that counts.
+// The collector clears a Reference's referent. Another thread may close an arena and free its memory at any safepoint,
+// though its state is a plain field. So each load of these counts.
+static bool changes_at_safepoints(const Field *field) {
+  return field->holder == jdk_loaded_class(JDK_REFERENCE) ||
+         (symbol_is(field_name(field), "state") && symbol_starts_with(field->holder->name, "jdk/internal/foreign/"));
+}
+
 static Access access_of_field(Builder *b) {
   const Field *field = field_of(b);
   Node *object = build_null_check(b, read_a(b));
   BasicType type = type_accessed(b->ip);
-  if (!field || operation_is(b->ip->operation, IS_VOLATILE) || field->holder == jdk_loaded_class(JDK_REFERENCE))
+  if (!field || operation_is(b->ip->operation, IS_VOLATILE) || changes_at_safepoints(field))
     return object_access(object, b->ip->y, type, ALIAS_ANY);
   return field_access(object, field->holder, field->offset_bytes, type);
 }
