@@ -84,10 +84,10 @@ static const Field *field_of(const Builder *b) {
   return is_access ? constant_pool_peek_field(method_of(b), *bytecode, read_u2(bytecode + 1)) : NULL;
 }
 
-// The collector clears a Reference's referent. Another thread may close an arena and free its memory at any safepoint,
-// though its state is a plain field. So each load of these counts.
-static bool changes_at_safepoints(const Field *field) {
-  return field->holder == jdk_loaded_class(JDK_REFERENCE) ||
+// Plain fields of which each load counts. The collector clears a Reference's referent, and the class library counts on
+// the VM to show every thread that a call site has a new target, or that an arena has closed and freed its memory.
+static bool changes_unannounced(const Field *field) {
+  return field->holder == jdk_loaded_class(JDK_REFERENCE) || field->holder == jdk_loaded_class(JDK_CALL_SITE) ||
          (symbol_is(field_name(field), "state") && symbol_starts_with(field->holder->name, "jdk/internal/foreign/"));
 }
 
@@ -95,7 +95,7 @@ static Access access_of_field(Builder *b) {
   const Field *field = field_of(b);
   Node *object = build_null_check(b, read_a(b));
   BasicType type = type_accessed(b->ip);
-  if (!field || operation_is(b->ip->operation, IS_VOLATILE) || changes_at_safepoints(field))
+  if (!field || operation_is(b->ip->operation, IS_VOLATILE) || changes_unannounced(field))
     return object_access(object, b->ip->y, type, ALIAS_ANY);
   return field_access(object, field->holder, field->offset_bytes, type);
 }
