@@ -78,6 +78,7 @@ static bool arrive(Point *point, const Point *from) {
     point->primitives.words[i] = primitives;
     point->wide.words[i] = wide;
   }
+  point->monitor_count = point->reached ? point->monitor_count : from->monitor_count;
   point->reached = true;
   return changed;
 }
@@ -97,6 +98,7 @@ static bool sweep_kinds(const Flow *flow) {
     if (ip->result != RESULT_NONE)
       write_kind(&point, ip->d, ip->result);
     forget_from(&point, code->positions[i].top);
+    point.monitor_count += (ip->operation == DO_MONITOR_ENTER) - (ip->operation == DO_MONITOR_EXIT);
     if (operation_is(ip->operation, BRANCHES))
       again |= arrive(&flow->points[flow_target(flow, ip)], &point) && flow_target(flow, ip) <= i;
     if (goes_on(ip))

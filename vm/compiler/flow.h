@@ -11,6 +11,7 @@ typedef struct {
   RegisterSet references, primitives; // On every path to here, the last write was of this kind.
   RegisterSet wide;                   // On some path it was of 64 bits.
   RegisterSet live;                   // It has a value that the interpreter may yet read, if it takes over from here.
+  int32_t monitor_count;              // How many more the frame has entered than left.
   bool reached;
   bool merges; // More than one jump or instruction leads here.
 } Point;

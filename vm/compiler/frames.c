@@ -8,6 +8,7 @@
 // To *dissolve* a frame is to write its values to the registers of its Frame. The interpreter then finishes the method.
 // That is how machine code does all that it has no instructions for.
 #include "gc/barrier.h"
+#include "vm/compiler/flow.h"
 #include "vm/compiler/machine_code.h"
 #include "vm/interpreter/code_cache.h"
 #include "vm/interpreter/interpreter.h"
@@ -174,6 +175,15 @@ static uint32_t write_registers(Frame *frame, size_t count, const Handle *object
   return object_count;
 }
 
+// For an error at an instruction that cannot throw, and so has no way to the handlers that would do this.
+static void leave_monitors(Thread *t, const Frame *frame) {
+  Bump memory = {0};
+  int32_t count = flow_analyze(frame->code, &memory).points[frame->ip - frame->code->instructions].monitor_count;
+  bump_free(&memory);
+  while (count-- > 0 && t->locks.top > t->locks.base)
+    monitor_unlock(t, t->locks.top[-1].object);
+}
+
 // Dissolves the top frame. With a `result`, its instruction is done, and has given that unless it has thrown. If a
 // machine frame lies below, a bridge is put between them.
 static void dissolve(Thread *t, MachineRun *run, const uint64_t *result) {
@@ -189,6 +199,8 @@ static void dissolve(Thread *t, MachineRun *run, const uint64_t *result) {
   }
   if (make_objects(t, frame, &scope, &objects))
     t->exception = handle_get(exception);
+  else if (code_position(frame->code, ip).first_catch == NO_CATCH)
+    leave_monitors(t, frame);
   if (frame != run->first) {
     frame[1] = frame[0];
     frame[0] = (Frame){NULL, interpreter_return_to_c, frame[1].registers, NULL};
