@@ -24,7 +24,16 @@ public class Beans {
         Object monitor = new Object();
         Lock lock = new ReentrantLock();
         Phaser bothHold = new Phaser(2);
+        // Any thread may release this one, so its owner's wait for it is no deadlock.
+        var gate = new java.util.concurrent.locks.AbstractQueuedSynchronizer() {
+            protected boolean tryAcquire(int unused) { setExclusiveOwnerThread(Thread.currentThread()); return getState() > 0; }
+            protected boolean tryRelease(int unused) { setState(1); return true; }
+        };
+        Thread waiting = start("waiting", () -> gate.acquire(1));
+        while (waiting.getState() != Thread.State.WAITING) Thread.sleep(1);
         show(threads.findDeadlockedThreads()); // prints: null
+        gate.release(1);
+        waiting.join();
         Thread first = start("first", () -> { synchronized (monitor) { bothHold.arriveAndAwaitAdvance(); lock.lock(); } });
         Thread second = start("second", () -> { lock.lock(); bothHold.arriveAndAwaitAdvance(); synchronized (monitor) {} });
         while (threads.findDeadlockedThreads() == null) Thread.sleep(1);

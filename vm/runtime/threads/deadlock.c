@@ -25,7 +25,7 @@ GcRef deadlock_awaited_owner(Thread *thread) {
 Thread *deadlock_next(Thread *thread, bool monitors_only) {
   bool counts = thread && (thread->status == THREAD_BLOCKED || (!monitors_only && thread->blocker == GC_NULL));
   GcRef owner = counts ? deadlock_awaited_owner(thread) : GC_NULL;
-  return owner == GC_NULL ? NULL : thread_from_object(owner);
+  return owner == GC_NULL || owner == thread->object ? NULL : thread_from_object(owner);
 }
 
 // A walk that is twice as fast meets the slow one if they are led into a cycle. They meet at the start only if the

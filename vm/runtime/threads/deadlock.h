@@ -12,7 +12,7 @@ GcRef deadlock_awaited_owner(Thread *thread);
 // The java.lang.Thread that owns an AbstractOwnableSynchronizer. Null if it is free, and for any other object.
 GcRef deadlock_synchronizer_owner(GcRef object);
 
-// The thread that must go on before `thread` can, or NULL. `thread` may be NULL.
+// The other thread that must go on before `thread` can, or NULL. `thread` may be NULL.
 Thread *deadlock_next(Thread *thread, bool monitors_only);
 
 // Whether following `deadlock_next` leads back to `thread`.
