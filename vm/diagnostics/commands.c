@@ -56,7 +56,8 @@ static bool read_arguments(const char *text, const char *usage, const char *opti
       valid =
           read_switch(word, "-all", usage, &given->all) || read_switch(word, "-overwrite", usage, &given->overwrite);
   }
-  valid &= !*given->path == !strstr(usage, "FILE");
+  AUTO_FREE char *path = options_expand_pid(given->path);
+  valid &= snprintf(given->path, PATH_MAX, "%s", path) < PATH_MAX && !*path == !strstr(usage, "FILE");
   if (!valid)
     fprintf(out, "Usage: %s\n", usage);
   return valid;

@@ -470,9 +470,10 @@ int heap_dump_write(Thread *t, const HeapDumpRequest *request, uint64_t *size_by
 
 // The caller frees it.
 static char *out_of_memory_path(void) {
-  const char *path = options.heap_dump_path, *ending = options.heap_dump_gzip_level ? ".gz" : "";
+  AUTO_FREE char *path = options_expand_pid(options.heap_dump_path ? options.heap_dump_path : "");
+  const char *ending = options.heap_dump_gzip_level ? ".gz" : "";
   struct stat status;
-  if (!path || !path[0])
+  if (!path[0])
     return memory_format("java_pid%d.hprof%s", getpid(), ending);
   if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
     return memory_format("%s/java_pid%d.hprof%s", path, getpid(), ending);

@@ -28,10 +28,10 @@ expect_match histogram ' 100 +1600  Littering\$Litter$'
 tool jmap '-dump:gz=1,file=a"ll.gz' $pid
 tool jmap -dump:live,file=live $pid
 echo earlier | tee replaced > kept
-printf 'GC.heap_dump %s\n' '-all -overwrite replaced' 'live.gz -gz=9 -all=false' kept > commands
+printf 'GC.heap_dump %s\n' '-all -overwrite replaced' 'live.gz -gz=9 -all=false' of-%p kept > commands
 tool jcmd $pid -f commands && fail 'a file was overwritten'
 expect_match out 'Unable to create kept: File exists'
-[[ $(stat -c %a replaced) == 600 ]]
+[[ $(stat -c %a replaced) == 600 && -s of-$pid ]]
 tool jcmd $pid GC.heap_dump -gz=10 never && fail 'a bad level was accepted'
 expect_match out 'out of range'
 tool jmap -histo:live $pid

@@ -4,6 +4,8 @@ compile "$ROOT/tests/vm/diagnostics/Scenes.java" "$ROOT/tests/vm/diagnostics/End
 (ulimit -f 100 && expect_status 1 "$TENURE" -Xmx16m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=a.hprof Scenes out-of-memory)
 expect_match out 'Unable to create a.hprof: File too large'
 [[ ! -e a.hprof ]]
+(ulimit -f 100 && expect_status 1 "$TENURE" -Xmx16m -XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=a%p Scenes out-of-memory)
+expect_match out 'Unable to create a[0-9]+: File too large'
 (ulimit -f 1 && expect_status 1 "$TENURE" -XX:StartFlightRecording=filename=a.jfr Scenes exit)
 expect_match err 'File too large'
 
