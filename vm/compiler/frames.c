@@ -155,6 +155,15 @@ static Slot value_at(const Activation *at, uint32_t place, const Handle *objects
   }
 }
 
+GcRef compiler_read_argument(const Frame *frame, uint32_t reg) {
+  Activation at = activation_at(frame->machine);
+  const uint16_t *word = objects_of(&at) + 1 + *objects_of(&at);
+  for (uint32_t left = *word++; left > 0; left--, word += *word & BINDS_FIELD ? 3 : 2)
+    if (*word == reg)
+      return value_at(&at, word[1], NULL).ref;
+  return GC_NULL;
+}
+
 // Writes the first `count` registers, with zeros where nothing is needed. Returns how many objects it has filled.
 static uint32_t write_registers(Frame *frame, size_t count, const Handle *objects) {
   Activation at = activation_at(frame->machine);

@@ -8,6 +8,7 @@ FALLBACK size_t compiler_size_bytes(void) { return 0; }
 FALLBACK void compiler_enter(Thread *) {}
 FALLBACK void compiler_bridge(void) {}
 FALLBACK void compiler_visit_frame(const Frame *, StackRootVisitor *) {}
+FALLBACK GcRef compiler_read_argument(const Frame *, uint32_t) { return GC_NULL; }
 FALLBACK bool compiler_is_bridge(const Thread *, const Frame *) { return false; }
 FALLBACK bool compiler_dissolve(Thread *, const Frame *) { return true; }
 FALLBACK bool compiler_handle_fault(void *) { return false; }

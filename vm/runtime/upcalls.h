@@ -49,6 +49,9 @@ void compiler_bridge(void);
 // Visits the references of a frame that has `machine` set.
 void compiler_visit_frame(const Frame *frame, StackRootVisitor *visitor);
 
+// A reference that such a frame was given in a register that it never writes; null if it is no longer needed.
+GcRef compiler_read_argument(const Frame *frame, uint32_t reg);
+
 // Whether a frame with no code stands for a call from machine code, and not from C.
 bool compiler_is_bridge(const Thread *t, const Frame *frame);
 

@@ -16,6 +16,10 @@ public class ScopedValues {
         });
     }
 
+    static void overflow() {
+        overflow();
+    }
+
     public static void main(String[] args) throws Exception {
         System.out.println(USER.isBound()); // prints: false
         ScopedValue.where(USER, "outer").run(() -> {
@@ -25,6 +29,18 @@ public class ScopedValues {
         });
         ScopedValue.where(USER, "deep").run(() -> descend(0));
         System.out.println(wrong + " " + USER.isBound() + " " + DEPTH.isBound()); // prints: 0 false false
+        // The same where the frames that hold the bindings are machine code.
+        for (int i = 0; i < 300_000; i++) {
+            int round = i;
+            ScopedValue.where(DEPTH, i).run(() -> {
+                try {
+                    if (round % 10_000 == 0) overflow();
+                } catch (StackOverflowError expected) {
+                }
+                if (DEPTH.orElse(-1) != round) wrong++;
+            });
+        }
+        System.out.println(wrong); // prints: 0
         Thread other = Thread.ofPlatform().unstarted(() -> System.out.println(USER.orElse("nobody"))); // prints: nobody
         ScopedValue.where(USER, "parent").run(other::start);
         other.join();

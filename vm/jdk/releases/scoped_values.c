@@ -5,6 +5,7 @@
 // argument of the innermost `runWith` on the stack.
 #include "vm/runtime/heap/object.h"
 #include "vm/runtime/library/builtins.h"
+#include "vm/runtime/upcalls.h"
 
 PURE_BUILTIN(get_cache, ref, field_get_reference(thread_object(t), JDK_THREAD_SCOPED_VALUE_CACHE))
 
@@ -18,7 +19,8 @@ BUILTIN(find_bindings) {
   bool found = false;
   while (!found && frame_walker_next(&walker))
     found = walker.method->traits & METHOD_BINDS_SCOPED_VALUES;
-  result->ref = found ? walker.frame->registers[1].ref : GC_NULL;
+  const Frame *frame = walker.frame;
+  result->ref = !found ? GC_NULL : frame->machine ? compiler_read_argument(frame, 1) : frame->registers[1].ref;
   return true;
 }
 
