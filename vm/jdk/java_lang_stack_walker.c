@@ -124,8 +124,10 @@ JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv *env, jobject, jlong, jlong anchor, jin
 
 bool stack_walk_method_of(Thread *t, Handle info, const Method **out) {
   GcRef member = field_get_reference(info, JDK_FRAME_INFO_MEMBER_NAME);
-  if (member == GC_NULL)
-    return throw_null_pointer(t);
+  if (member == GC_NULL) {
+    throw_null_pointer(t);
+    return false;
+  }
   JdkField target = jdk_has_field(JDK_RESOLVED_METHOD_TARGET) ? JDK_RESOLVED_METHOD_TARGET : JDK_MEMBER_NAME_TARGET;
   *out = *(Method **)jdk_field_address(member, target);
   return true;

@@ -1,6 +1,7 @@
 // The natives of jdk.internal.misc.Unsafe other than its loads and stores, which are in unsafe_access.c.
 //
 // Java has checked the arguments. Slot 0 holds the Unsafe itself, and a long takes two slots.
+#include "vm/base/clock.h"
 #include "vm/diagnostics/acquisitions.h"
 #include "vm/diagnostics/vm_events.h"
 #include "vm/runtime/heap/java_string.h"
@@ -204,14 +205,19 @@ static bool is_using_scoped_memory(const Thread *thread, const Class *scoped_acc
   return false;
 }
 
-// Java has marked the scope, so no new access gets past its check. This waits out those that already have.
+// Java has marked the scope, so no new access gets past its check. This waits out those that already have. It is
+// enough to see each thread outside once, and they may never all be so together.
 BUILTIN(close_scope) {
   const Class *scoped_access = class_of(arguments[0].ref);
+  int64_t start_nanos = clock_monotonic_nanos();
   for (bool in_use = true; in_use; sched_yield()) {
     in_use = false;
     threads_stop(t);
-    for (const Thread *each = threads_first(); each && !in_use; each = each->next)
-      in_use = is_using_scoped_memory(each, scoped_access);
+    for (Thread *each = threads_first(); each; each = each->next) {
+      if (each->unscoped_nanos <= start_nanos && !is_using_scoped_memory(each, scoped_access))
+        each->unscoped_nanos = clock_monotonic_nanos();
+      in_use |= each->unscoped_nanos <= start_nanos;
+    }
     threads_resume(t);
   }
   result->i = true;

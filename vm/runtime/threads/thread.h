@@ -99,6 +99,7 @@ struct Thread {
   _Atomic ThreadStatus status; // Mirrored in the Thread object.
   uint64_t blocked_count;      // How often it had to queue for a monitor.
   uint64_t waited_count;       // How often it waited, slept or parked.
+  int64_t unscoped_nanos;      // When it was last seen outside ScopedMemoryAccess.
   // While `threads_are_timed`: how long it has done each, before its present status began.
   _Atomic int64_t blocked_nanos, waited_nanos, status_start_nanos;
 
