@@ -88,7 +88,7 @@ static const Field *field_of(const Builder *b) {
 // the VM to show every thread that a call site has a new target, or that an arena has closed and freed its memory.
 static bool changes_unannounced(const Field *field) {
   return field->holder == jdk_loaded_class(JDK_REFERENCE) || field->holder == jdk_loaded_class(JDK_CALL_SITE) ||
-         (symbol_is(field_name(field), "state") && symbol_starts_with(field->holder->name, "jdk/internal/foreign/"));
+         (symbol_is(field_name(field), "state") && class_is_in(field->holder, JDK_FOREIGN_PACKAGE));
 }
 
 static Access access_of_field(Builder *b) {

@@ -195,11 +195,12 @@ BUILTINS(unsafe, "jdk/internal/misc/Unsafe", {"registerNatives", NULL, register_
 
 // ---- ScopedMemoryAccess
 
-// The methods that check a scope and then use its memory are those whose names end in "Internal".
+// The methods that check a scope and then use its memory are those with "Internal" or "Scoped" in their names.
 static bool is_using_scoped_memory(const Thread *thread, const Class *scoped_access) {
   for (FrameWalker walker = frame_walker_start(&thread->stack); frame_walker_next(&walker);) {
     Symbol name = method_name(walker.method);
-    if (walker.method->holder == scoped_access && memmem(name.bytes, name.length, "Internal", 8))
+    if (walker.method->holder == scoped_access &&
+        (memmem(name.bytes, name.length, "Internal", 8) || memmem(name.bytes, name.length, "Scoped", 6)))
       return true;
   }
   return false;

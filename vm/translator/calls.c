@@ -44,10 +44,10 @@ static bool same_result(const Call *call, const Method *callee) {
 
 static bool can_inline(const Call *call, const Method *callee) {
   bool fits = call->first + callee->max_locals + 1 + callee->max_stack + SPARE_REGISTERS <= MAX_OPTIMIZED_REGISTERS;
-  // The search for leaks reads the locals of `main` in its frame. A loop that spins must load its fields anew.
+  // The search for leaks reads the locals of `main` in its frame.
   return callee->bytecode && !callee->leaf && !(callee->traits & METHOD_DONT_INLINE) && fits &&
          (call->result == TYPE_VOID || same_result(call, callee)) && !linking_is_main(callee) &&
-         !has_subroutines(callee) && !symbol_is(method_name(callee), "onSpinWait");
+         !has_subroutines(callee);
 }
 
 static bool is_rare(const Translator *x) { return x->weight * RARE_FRACTION < (float)options.compile_threshold; }
