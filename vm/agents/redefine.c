@@ -85,8 +85,7 @@ static ClassFile *adopt(Class *class, Class *draft, Bytes original) {
     methods[i].holder = class;
     methods[i].file_offset = old->file_offset;
     methods[i].vtable_index = old->vtable_index;
-    uint16_t frame_is_read = old->traits & (METHOD_RUNS_PRIVILEGED | METHOD_BINDS_SCOPED_VALUES);
-    methods[i].traits |= frame_is_read ? frame_is_read | METHOD_DONT_INLINE : 0;
+    methods[i].traits |= old->traits & (METHOD_RUNS_PRIVILEGED | METHOD_BINDS_SCOPED_VALUES | METHOD_DONT_INLINE);
   }
   file->class = class;
   file->methods = methods;

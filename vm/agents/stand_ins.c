@@ -72,6 +72,7 @@ static bool serves_common_sites(const Class *class) {
 }
 
 static bool is_any(const Code *code) { return code != NULL; }
+static bool is_compiled(const Code *code) { return code->compiled; }
 
 // The sites are linked again when they next run, by the JDK.
 static void dismiss_common_sites(Thread *t) {
@@ -91,11 +92,17 @@ void stand_ins_dismiss(Thread *t, const Class *class) {
   if (!has_changed)
     return;
   library_has_changed = true;
+  bool has_lost_leaf = false;
   for (Class *each = loader_first_class(); each; each = each->next)
     for (Method *method = each->methods; each->loader == &boot_loader && method < each->methods + each->method_count;
          method++)
-      if (method->leaf && method->leaf != leaf_declining && agents_forbid_leaf(method))
+      if (method->leaf && method->leaf != leaf_declining && agents_forbid_leaf(method)) {
         method->leaf = leaf_declining;
+        method->traits |= METHOD_CHANGED;
+        has_lost_leaf = true;
+      }
+  if (has_lost_leaf) // Machine code has its address, or its body.
+    code_cache_withdraw(t, is_compiled);
   if (options.link_common_sites && serves_common_sites(class))
     dismiss_common_sites(t);
 }
