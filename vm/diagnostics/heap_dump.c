@@ -326,10 +326,23 @@ static void put_local_root(Dump *dump, const Thread *thread, GcRef object, const
   PUT_WORDS(dump, object, (uint32_t)thread->serial, frame_number(dump, thread, method));
 }
 
+typedef struct {
+  StackRootVisitor base;
+  const GcRef *missing;
+} SlotSearch;
+
+static void find_slot(StackRootVisitor *self, GcRef *slot, const Method *) { // NOLINT(*non-const-parameter)
+  if (((SlotSearch *)self)->missing == slot)
+    ((SlotSearch *)self)->missing = NULL;
+}
+
+// A slot's address does not tell, since machine code has its own on the C stack.
 static bool is_carried(const Thread *thread, const GcRef *slot) {
-  const JavaStack *stack = &thread->stack;
-  return stack->floor && slot != &thread->object &&
-         (slot < &stack->base->registers->ref || slot >= &stack->floor->registers->ref);
+  TRY(thread->stack.floor && slot != &thread->object);
+  SlotSearch search = {{find_slot}, slot};
+  JavaStack own = thread_own_part(thread).stack;
+  java_stack_visit_roots(&own, &search.base);
+  return search.missing;
 }
 
 static void dump_root(GcRootVisitor *visitor, GcRef *slot, const GcRoot *root) { // NOLINT(*non-const-parameter)
