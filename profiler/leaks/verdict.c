@@ -111,12 +111,15 @@ static bool keeps_gaining_since(const Case *it, double from) {
          !has_begun_to_drop(it, from, parts, total);
 }
 
-// A buffer grows in leaps, one or two each time its life doubles.
+// A buffer grows in leaps, one or two each time its life doubles. The guessed line up to its first measurement looks
+// like that too, so it must have been seen when it was smaller.
 static bool keeps_doubling(const Case *it) {
   const Curve *curve = it->curve;
   double born = first_gain_at(curve), life = curve_end(curve) - born;
   double before = curve_floor_at(curve, born + 0.4 * life), long_before = curve_floor_at(curve, born + 0.16 * life);
-  return it->is_one_buffer && long_before > 0 && before >= 1.7 * long_before && curve_now(curve) >= 1.7 * before;
+  double first_seen = curve_floor_at(curve, curve_end_of_guess(curve, born));
+  return it->is_one_buffer && long_before > 0 && before >= 1.7 * long_before &&
+         curve_now(curve) >= 1.7 * fmax(before, first_seen);
 }
 
 // The start of the longest span in which it kept gaining, or NAN.

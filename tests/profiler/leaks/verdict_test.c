@@ -91,6 +91,14 @@ Test(verdict, a_buffer_that_keeps_doubling_is_a_leak) {
   }
 }
 
+Test(verdict, a_buffer_that_appears_between_two_checkpoints_is_no_leak) {
+  Curve curve = *CURVE(0, 0, 0, 4e6, 4e6);
+  curve.points[3].guessed = true;
+  curve.points[4].at = 340;
+  Case it = {&curve, .bounds = {1e6, 1e6}, .least_span = verdict_least_span(&curve, false), .is_one_buffer = true};
+  cr_assert_neq(verdict_reach(&it).kind, VERDICT_GROWING);
+}
+
 Test(verdict, a_burst_after_start_up_is_undecided) {
   expect_each(UNDECIDED, (Scene){.shape = burst}, VALUES(0.1, 0.3, 0.5, 0.8));
   expect_each(UNDECIDED, (Scene){.shape = two_bursts}, VALUES(0.3, 0.6, 0.85));
