@@ -72,7 +72,8 @@ bool java_is_ended_state(const char *name) {
 }
 
 bool java_is_cleaning_thread(const char *name) {
-  return strstr(name, "Cleaner") || is(name, "Finalizer") || starts_with(name, "Reference Handl");
+  return is(name, "Common-Cleaner") || starts_with(name, "Cleaner-") || is(name, "JNA Cleaner") ||
+         is(name, "Finalizer") || starts_with(name, "Reference Handl");
 }
 
 // Whether one of the innermost frames is in a method whose name begins so.
