@@ -18,6 +18,8 @@ enum {
   LARGE_THREAD_BYTES = 64 << 10,
 };
 
+static const char NOT_CLOSED[] = "not closed, so they pile up until a collection finds their owners dead";
+
 static int compare_resources(const void *left, const void *right) {
   const Resource *a = *(Resource *const *)left, *b = *(Resource *const *)right;
   if (a->account->key != b->account->key)
@@ -165,15 +167,17 @@ static Tally tally_up(Search *search, const Account *account, Resource *const *r
   return tally;
 }
 
-// What only the collector frees is bounded by nothing but how often that runs.
+// What only the collector frees is bounded by nothing but how often that runs. Memory is often left to it by design, so
+// there the peak counts. Descriptors all count, as a larger young generation would have them open at once.
 static Verdict reconsider_cleaned(const Tally *tally, Verdict verdict, Bounds bounds) {
   const Account *account = tally->account;
-  bool is_waiting = tally->abandoned_count > tally->known_count;
-  if (!is_waiting && (verdict_counts(verdict) || account->cleaned_size <= account->acquired_size / 2))
+  bool is_waiting = tally->abandoned_count > tally->known_count, all_count = account->kind == HOLDER_DESCRIPTORS;
+  double amount = all_count ? (double)account->cleaned_size + tally->abandoned_count : (double)account->peak_size;
+  double least = account->kind == HOLDER_NATIVE ? LEAST_CLEANED_BYTES : bounds.doubt;
+  bool is_habit = account->cleaned_size > account->acquired_size / 2 || (all_count && amount >= least);
+  if (!is_waiting && (verdict_counts(verdict) || !is_habit))
     return verdict;
-  double peak = (double)account->peak_size, least = account->kind == HOLDER_NATIVE ? LEAST_CLEANED_BYTES : bounds.doubt;
-  return (Verdict){VERDICT_UNDECIDED, "not closed, so they pile up until a collection finds their owners dead", peak, 0,
-                   peak < least};
+  return (Verdict){VERDICT_UNDECIDED, NOT_CLOSED, amount, 0, amount < least};
 }
 
 static Verdict judge(const Resources *resources, Search *search, const Tally *tally, bool is_in_use) {
@@ -245,8 +249,8 @@ static void judge_account(const Resources *resources, Search *search, const Acco
   bool has_size = account->kind == HOLDER_NATIVE || account->kind == HOLDER_CLASSES;
   Holder holder = {.kind = account->kind, .count = (uint64_t)round(tally.count)};
   holder.retained_bytes = holder.native_bytes = has_size ? (uint64_t)tally.size : 0;
-  if (verdict_counts(verdict) && verdict.gained == (double)account->peak_size && account->peak_size > account->size) {
-    *(has_size ? &holder.retained_bytes : &holder.count) = account->peak_size;
+  if (verdict_counts(verdict) && verdict.reason == NOT_CLOSED && verdict.gained > (double)account->size) {
+    *(has_size ? &holder.retained_bytes : &holder.count) = (uint64_t)verdict.gained;
     holder.native_bytes = holder.retained_bytes;
     holder.count = has_size ? 0 : holder.count;
   }
@@ -286,7 +290,8 @@ void resources_judge(const Resources *resources, Search *search) {
   for (size_t first = 0, end = 0; first < resources->count; first = end) {
     const Account *account = resources->all[first]->account;
     end = account_end(resources, first);
-    if (!account->of_buffers && account->kind != HOLDER_LOADERS && account->peak_size >= LEAST_POOL)
+    if (!account->of_buffers && account->kind != HOLDER_LOADERS &&
+        account->peak_size + account->cleaned_size >= LEAST_POOL)
       judge_account(resources, search, account, resources->all + first, end - first);
   }
   for (const Account *account = resources->books->accounts; account; account = account->next)
