@@ -32,7 +32,7 @@ static bool begin_with_site(Evidence births, const Activity *site) {
 // they count only if it has nearly all that their site made, or older ones from there, or else the site's first ones
 // and nearly all that a collection has found alive.
 static bool may_have_dropped(Evidence births, Evidence all) {
-  const Sample *typical = evidence_typical(births, 0);
+  const Sample *typical = births.items ? evidence_typical(births, 0) : NULL;
   if (!typical || !typical->activity)
     return false;
   const Activity *site = typical->activity;

@@ -269,8 +269,8 @@ bool holders_measure(Search *search) {
   if (measure->count > 0 && !walk_colour(&search->walk, &measure->observer))
     measure->count = 0;
   for (size_t i = 0; i < measure->count; i++)
-    for (Pile *pile = measure->piles[i]; pile && !pile->twin;)
-      pile = measure_pile(measure, pile);
+    for (Pile *again = measure->piles[i]->twin ? NULL : measure->piles[i]; again;)
+      again = measure_pile(measure, again);
   for (size_t i = 0; i < measure->count; i++)
     if (!measure->piles[i]->twin)
       add_pile(measure, measure->piles[i]);

@@ -157,6 +157,7 @@ bool throw_heap_exhausted(Thread *t) {
     fatal_at_start("Too small maximum heap");
   leaks_out_of_memory(t);
   react_to_exhaustion(t, HEAP_SPACE);
+  forget_scoped_values(t);
   uint64_t index = reserves_used++;
   if (index >= TRACED_RESERVES)
     return throw_object(t, reserves[TRACED_RESERVES]);

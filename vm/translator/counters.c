@@ -29,7 +29,7 @@ static void emit_crossing(Translator *x, int32_t bci) {
 
 // The VM reads the arguments of executePrivileged in its frame, which machine code would not have.
 void count_for_compiler(Translator *x, uint32_t runs_per_call) {
-  if (optimizing(x) && compiler_is_on() && !symbol_is(method_name(x->program.method), "executePrivileged"))
+  if (optimizing(x) && compiler_is_on() && !(x->program.method->traits & METHOD_RUNS_PRIVILEGED))
     emit_counter(x, DO_ENTER, (uint64_t)MIN(options.machine_code_threshold, INT32_MAX) * runs_per_call);
 }
 
