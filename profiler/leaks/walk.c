@@ -108,6 +108,7 @@ void walk_close(Walk *walk) {
   forget_inroads(walk);
   free(walk->inroads.items);
   free(walk->roots.items);
+  free(walk->spare_queue.items);
   free(walk->unloadable.items);
   places_free(&walk->places);
   scratch_close(&walk->mark_table);
@@ -451,11 +452,13 @@ static void search_wrappers(Walker *self) {
 static bool search(Walk *walk, Walker self) {
   self.walk = walk;
   self.graph = walk->graph;
+  self.queue = walk->spare_queue;
+  walk->spare_queue = (WalkEntries){0};
   self.marks = walk->marks - walk->graph->first;
   self.element = kinds_name(walk->kinds, STEP_ELEMENT, "");
   self.class_step = kinds_name(walk->kinds, STEP_CLASS, "");
   if (self.purpose != COUNTING) {
-    gc_table_clear(walk->marks, (size_t)walk->graph->end - walk->graph->first + 1);
+    memset(walk->marks, 0, (size_t)walk->graph->end - walk->graph->first + 1);
     forget_inroads(walk);
   }
   // The library has lists of all threads, which would otherwise seem to hold them.
@@ -470,7 +473,10 @@ static bool search(Walk *walk, Walker self) {
   for (uint32_t i = 0; self.purpose == COUNTING && i < self.soft_referents.count; i++)
     follow(&self, self.soft_referents.items[i]);
   drain(&self);
-  free(self.queue.items);
+  if (self.purpose == COUNTING)
+    walk->spare_queue = self.queue;
+  else
+    free(self.queue.items);
   free(self.wrappers.items);
   free(self.soft_referents.items);
   free(self.charges.items);

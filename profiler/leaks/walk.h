@@ -81,6 +81,7 @@ typedef struct {
   Scratch mark_table;
   uint8_t *marks; // By reference, less `graph->first`.
   LIST_OF(WalkRoot) roots;
+  WalkEntries spare_queue; // The first walk leaves its memory to the second.
   Table inroads_by_key;
   uint32_t turn;
   bool failed;
