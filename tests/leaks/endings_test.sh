@@ -1,13 +1,14 @@
 # A run that ends badly is never clean, and still gets its report.
 compile "$ROOT"/tests/leaks/programs/Ends.java
 
-for error in request array direct wrapped thread; do
+for error in request array direct wrapped thread slow; do
   "$TENURE" leaks --json "$error.json" -Xmx32m Ends "$error" > "$error.out" 2> "$error.err" || true
   jq -e '.verdict != "clean" and .leak_search.out_of_memory' "$error.json" > /dev/null || fail "$error: $(cat "$error.out")"
 done
 expect_match request.out 'cannot tell.*: the program ran out of memory'
 expect_match request.err 'the failed request for 1.0 GB was itself too large'
 expect_match wrapped.err 'local variable in Ends.fill'
+expect_match slow.err 'local variable in Ends.fill'
 expect_no_match thread.err 'too large'
 expect_match thread.err 'local variable in Ends.fill|another thread let go'
 

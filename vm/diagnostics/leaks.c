@@ -142,10 +142,16 @@ static void search_full_heap(uint64_t request_bytes) {
   rest_until_nanos = start_nanos + (REST_FACTOR + 1) * (recorder_now_nanos() - start_nanos);
 }
 
+static bool is_search_recent(void) { return gc_allocated_bytes() - full_at_bytes < gc_usage().max_bytes; }
+
+// Other threads may allocate any amount while this one unwinds, so it goes by its own count. 0 if it has not failed.
+static _Thread_local uint64_t own_bytes_at_error;
+
 void leaks_out_of_memory(Thread *t) {
   heap_dump_on_full_space(t, "Java heap space");
   threads_stop(t);
   search_full_heap(t->mutator.refused_bytes);
+  own_bytes_at_error = is_search_recent() ? gc_mutator_allocated_bytes(&t->mutator) : 0;
   threads_resume(t);
   recorder_flush();
 }
@@ -194,7 +200,9 @@ void leaks_uncaught(Thread *t, Handle exception) {
   ThreadDescription thread;
   RECORD(OutOfMemory, .event_thread = describe_thread(t, &thread));
   threads_stop(t);
-  bool is_same_error = gc_allocated_bytes() - full_at_bytes < gc_usage().max_bytes;
+  bool is_same_error =
+      is_search_recent() ||
+      (own_bytes_at_error != 0 && gc_mutator_allocated_bytes(&t->mutator) - own_bytes_at_error < gc_usage().max_bytes);
   if (full_heap && full_heap->scratch.start && is_same_error) {
     print_full_heap(full_heap, console_err());
     scratch_close(&full_heap->scratch);

@@ -42,6 +42,18 @@ public class Ends {
                 while (filler.isAlive()) KEPT.set(0, new byte[100]);
                 filler.join();
             }
+            case "slow" -> { // Another thread allocates several heaps' worth before the error has ended this one.
+                Thread churner = new Thread(() -> {
+                    KEPT.add(null);
+                    for (int i = 0; i < 200_000; i++) KEPT.set(0, new byte[1000]);
+                });
+                try {
+                    fill();
+                } finally {
+                    churner.start();
+                    churner.join();
+                }
+            }
             default -> hang();
         }
     }
