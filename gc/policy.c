@@ -144,7 +144,7 @@ static void resize_young(double share) {
   history.young_share = (2 * history.young_share + share) / 3;
   size_t wanted = history.wanted_young_blocks;
   size_t ceiling = most_young_blocks();
-  if (history.young_share > COSTLY && share > CHEAP && wanted < ceiling) {
+  if (history.young_share > COSTLY && share > COSTLY && wanted < ceiling) {
     wanted = gc_min(2 * wanted, ceiling);
     history.young_share /= 2;
   } else if (history.young_share < CHEAP) {
@@ -220,8 +220,9 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
     consider_wholesale(ordinary && promotion_pays(survival->bytes_by_age[0],
                                                   collection->before.eden_bytes - survival->new_large_bytes));
     history.copied_blocks = gc_blocks_for(copied_bytes);
-    if (history.wholesale_streak < 2) // No size helps while everything survives.
-      resize_young(share_of_time(collection, history.last_end_nanos));
+    if (history.wholesale_streak < 2) // No size helps while everything survives. A probe was short on purpose.
+      resize_young(share_of_time(collection, history.last_end_nanos) * (double)gc_policy.next_young_blocks /
+                   (double)gc_max(gc_policy.young_blocks, 1));
   }
   gc_policy.large_survivor_blocks = survival->staying_large_blocks;
   history.large_blocks = gc_blocks_for(survival->new_large_bytes);
@@ -290,7 +291,7 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   history.external_limit_bytes = history.external_bytes + history.external_bytes / 2 + EXTERNAL_HEADROOM_BYTES;
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
     history.survivor_bytes_by_age[age] = 0;
-  bool was_wholesale = history.wholesale_streak > 1;
+  bool was_wholesale = history.wholesale_streak >= MOST_WHOLESALE; // If that ends here, a probe finds out first.
   if (collection->cause != GC_CAUSE_ALLOCATION)
     history.wholesale_streak = history.wholesale_left = 0; // The program has probably come to another phase.
   else if (collection->before.eden_bytes != 0)
