@@ -13,7 +13,9 @@
 #include "gc/memory.h"
 #include "profiler/leaks/piles.h"
 
+#include <malloc.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
   SCRATCH_BYTES = 512 << 20,
@@ -52,8 +54,10 @@ static bool make_room(Walk *walk, void **items, uint32_t *capacity, size_t item_
   if ((walk->failed = !larger))
     return false;
   *items = larger, *capacity = wanted;
+  // The advice covers all of the block's mapping, since one that it split could only grow by being copied.
+  size_t head_bytes = (uintptr_t)larger % (size_t)getpagesize();
   if (wanted * item_bytes >= LEAST_HUGE_LIST_BYTES)
-    gc_prefer_huge_pages(larger, wanted * item_bytes);
+    gc_prefer_huge_pages((uint8_t *)larger - head_bytes, head_bytes + malloc_usable_size(larger));
   return true;
 }
 
