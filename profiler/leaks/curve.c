@@ -177,11 +177,22 @@ double curve_silence(const Curve *curve, double from) {
   return curve_end(curve) - curve_time_of_share(curve, from, 1 - 0.5 / PAUSE_STEPS);
 }
 
-double curve_end_of_guess(const Curve *curve, double at) {
+// The point that ends the guessed stretch that `at` lies in, or NULL.
+static const CurvePoint *guess_around(const Curve *curve, double at) {
   for (size_t i = 1; i < curve->count; i++)
     if (curve->points[i].at > at)
-      return curve->points[i].guessed ? curve->points[i].at : at;
-  return at;
+      return curve->points[i].guessed ? &curve->points[i] : NULL;
+  return NULL;
+}
+
+double curve_end_of_guess(const Curve *curve, double at) {
+  const CurvePoint *end = guess_around(curve, at);
+  return end ? end->at : at;
+}
+
+double curve_start_of_guess(const Curve *curve, double at) {
+  const CurvePoint *end = guess_around(curve, at);
+  return end ? end[-1].at : at;
 }
 
 double curve_longest_guess(const Curve *curve, double from) {

@@ -62,5 +62,6 @@ double curve_longest_guess(const Curve *curve, double from);
 // being filled without a break, the longer the more of what is allocated stays.
 double curve_startup_end(const Curve *curve);
 
-// The end of the guessed stretch that `at` lies in, or else `at`.
+// The start and the end of the guessed stretch that `at` lies in, or else `at`.
+double curve_start_of_guess(const Curve *curve, double at);
 double curve_end_of_guess(const Curve *curve, double at);

@@ -182,8 +182,12 @@ static Verdict judge(Loaders *loaders, const Group *group, Evidence *evidence) {
   if (group->closed == 0 || (verdict.kind == VERDICT_GROWING && !verdict.minor) ||
       (verdict.kind == VERDICT_STEADY && search->inquiry->basis == BASIS_MOMENTS))
     return verdict;
-  return (Verdict){is_sure ? VERDICT_GROWING : VERDICT_UNDECIDED, "closed and replaced, and still there",
-                   verdict.gained, verdict.since_at, false};
+  return (Verdict){is_sure ? VERDICT_GROWING : VERDICT_UNDECIDED,
+                   "closed and replaced, and still there",
+                   verdict.gained,
+                   verdict.since_at,
+                   false,
+                   false};
 }
 
 // How many of the loaders an inroad holds that the present chain has not counted.

@@ -217,13 +217,17 @@ static Verdict judge_curve(Search *search, const Pile *pile) {
 // from after start-up is explained.
 static Verdict judge_by_samples(Search *search, const Pile *pile, double size) {
   if (pile->evidence.count < PILES_LEAST_SAMPLES)
-    return (Verdict){VERDICT_UNDECIDED, "too few samples to tell", size, 0, true};
+    return (Verdict){VERDICT_UNDECIDED, "too few samples to tell", size, 0, true, false};
   Verdict verdict = judge_curve(search, pile);
   double later = evidence_born_after(pile->evidence, (uint64_t)search->startup_end_at);
   if (verdict_counts(verdict) || later <= PILES_LEAST_BYTES)
     return verdict;
-  return (Verdict){VERDICT_UNDECIDED, "has objects from after start-up, and samples cannot show that it is bounded",
-                   later, search->startup_end_at, false};
+  return (Verdict){VERDICT_UNDECIDED,
+                   "has objects from after start-up, and samples cannot show that it is bounded",
+                   later,
+                   search->startup_end_at,
+                   false,
+                   false};
 }
 
 static Verdict judge_by_moments(const Search *search, const Pile *pile, double size) {
@@ -234,11 +238,11 @@ static Verdict judge_by_moments(const Search *search, const Pile *pile, double s
     for (size_t i = 0; i < count; i++)
       whole[i] = (double)pile->readings[i].entries;
     Verdict by_count = verdict_compare(whole, count, verdict_bounds(HOLDER_THREADS, 0));
-    return (Verdict){by_count.kind, by_count.reason, verdict.gained, 0, by_count.minor};
+    return (Verdict){by_count.kind, by_count.reason, verdict.gained, 0, by_count.minor, false};
   }
   history_sizes(search->history, HISTORY_WHOLE_HEAP, whole);
   if (verdict.kind == VERDICT_GROWING && pile->sizes[0] == 0 && whole[count - 1] - whole[0] < verdict.gained / 2)
-    return (Verdict){VERDICT_UNDECIDED, "is new, but may only have moved", size, 0, size < search->bounds.doubt};
+    return (Verdict){VERDICT_UNDECIDED, "is new, but may only have moved", size, 0, size < search->bounds.doubt, false};
   return verdict;
 }
 

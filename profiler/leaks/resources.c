@@ -177,7 +177,7 @@ static Verdict reconsider_cleaned(const Tally *tally, Verdict verdict, Bounds bo
   bool is_habit = account->cleaned_size > account->acquired_size / 2 || (all_count && amount >= least);
   if (!is_waiting && (verdict_counts(verdict) || !is_habit))
     return verdict;
-  return (Verdict){VERDICT_UNDECIDED, NOT_CLOSED, amount, 0, amount < least};
+  return (Verdict){VERDICT_UNDECIDED, NOT_CLOSED, amount, 0, amount < least, false};
 }
 
 static Verdict judge(const Resources *resources, Search *search, const Tally *tally, bool is_in_use) {

@@ -40,7 +40,7 @@ double verdict_least_span(const Curve *curve, bool on_stack) {
 }
 
 static Verdict verdict(const Case *it, VerdictKind kind, double since_at, const char *reason) {
-  Verdict result = {kind, reason, curve_gain(it->curve, since_at, curve_end(it->curve)), since_at, false};
+  Verdict result = {kind, reason, curve_gain(it->curve, since_at, curve_end(it->curve)), since_at, false, false};
   result.minor = verdict_is_minor(result, it->bounds);
   return result;
 }
@@ -116,10 +116,14 @@ static bool keeps_gaining_since(const Case *it, double from) {
 static bool keeps_doubling(const Case *it) {
   const Curve *curve = it->curve;
   double born = first_gain_at(curve), life = curve_end(curve) - born;
-  double before = curve_floor_at(curve, born + 0.4 * life), long_before = curve_floor_at(curve, born + 0.16 * life);
+  double before_at = born + 0.4 * life;
+  double before = curve_floor_at(curve, before_at), long_before = curve_floor_at(curve, born + 0.16 * life);
   double first_seen = curve_floor_at(curve, curve_end_of_guess(curve, born));
+  // If the last leap came after that moment, the guessed line there shows a part of it too early.
+  bool leapt_later = evidence_born_after(it->evidence, (uint64_t)before_at) >= curve_now(curve) / 2;
+  double leapt_from = leapt_later ? curve_floor_at(curve, curve_start_of_guess(curve, before_at)) : before;
   return it->is_one_buffer && long_before > 0 && before >= 1.7 * long_before &&
-         curve_now(curve) >= 1.7 * fmax(before, first_seen);
+         curve_now(curve) >= 1.7 * fmax(leapt_from, first_seen);
 }
 
 // The start of the longest span in which it kept gaining, or NAN.
@@ -135,6 +139,23 @@ static double growing_since(const Case *it) {
 static double surely_begun_at(const Case *it, double since_at) {
   double at = curve_time_of_share(it->curve, since_at, 0.01);
   return it->is_one_buffer ? curve_end_of_guess(it->curve, at) : at;
+}
+
+// Since a long stretch that is only guessed, it has gained as much as a leak must, in objects that have lasted, and it
+// gains still. They came from a line that also makes garbage, so nothing tells whether it dropped others.
+static bool may_grow_unseen(const Case *it) {
+  const CurvePoint *first = it->curve->points, *guess = first + it->curve->count - 1;
+  while (guess > first && !(guess->guessed && guess->at - guess[-1].at > it->least_span))
+    guess--;
+  if (guess == first || guess->at <= it->startup_end_at)
+    return false;
+  double from = fmax(guess[-1].at, it->startup_end_at), end = curve_end(it->curve);
+  double gain = curve_gain(it->curve, from, end);
+  double recent = evidence_born_after(it->evidence, (uint64_t)(end - it->least_span));
+  double lasting = evidence_born_after(it->evidence, (uint64_t)from) - recent;
+  return gain >= it->bounds.leak && lasting >= gain / 8 &&
+         recent >= LEAST_PART * gain * it->least_span / (end - from) &&
+         renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
 }
 
 // Explanations.
@@ -253,7 +274,7 @@ static Verdict judge_later(const Case *it) {
                          : "is still gaining, but not steadily");
 }
 
-Verdict verdict_reach(const Case *it) {
+static Verdict judge(const Case *it) {
   const Curve *curve = it->curve;
   double end = curve_end(curve), since_at = growing_since(it);
   if (!isnan(since_at) && end - surely_begun_at(it, since_at) >= it->least_span) {
@@ -266,7 +287,17 @@ Verdict verdict_reach(const Case *it) {
   if (!isnan(since_at) && !is_from_initializer(it))
     return verdict(it, VERDICT_UNDECIDED, since_at, "began to grow too late in the run to tell");
   double gained = curve_gain(curve, it->startup_end_at, end);
-  return gained < fmin(it->bounds.doubt, curve_now(curve) / 4) ? judge_early(it) : judge_later(it);
+  bool is_early = gained < fmin(it->bounds.doubt, curve_now(curve) / 4) && !may_grow_unseen(it);
+  return is_early ? judge_early(it) : judge_later(it);
+}
+
+Verdict verdict_reach(const Case *it) {
+  Verdict found = judge(it);
+  if (!found.minor || !may_grow_unseen(it))
+    return found;
+  return (Verdict){VERDICT_UNDECIDED, "is still gaining, and was measured too rarely to tell how",
+                   curve_gain(it->curve, it->startup_end_at, curve_end(it->curve)), it->startup_end_at,
+                   .may_be_growing = true};
 }
 
 Verdict verdict_compare(const double *sizes, size_t count, Bounds bounds) {
@@ -278,7 +309,11 @@ Verdict verdict_compare(const double *sizes, size_t count, Bounds bounds) {
   // A large cache swings by a few parts in a hundred, which two moments cannot tell from growth.
   bool is_sure = count > 2 ? least_step > 0 && last_step >= gained / (double)count / 10 : gained >= sizes[0] / 20;
   if (is_sure)
-    return (Verdict){VERDICT_GROWING, count > 2 ? "grew each time" : "grew", gained, 0, gained < bounds.leak};
-  return (Verdict){VERDICT_UNDECIDED, count > 2 ? "grew, but not each time" : "grew by a small part of its size",
-                   gained, 0, gained < bounds.doubt};
+    return (Verdict){VERDICT_GROWING, count > 2 ? "grew each time" : "grew", gained, 0, gained < bounds.leak, false};
+  return (Verdict){VERDICT_UNDECIDED,
+                   count > 2 ? "grew, but not each time" : "grew by a small part of its size",
+                   gained,
+                   0,
+                   gained < bounds.doubt,
+                   false};
 }

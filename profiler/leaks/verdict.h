@@ -6,10 +6,11 @@
 
 typedef struct {
   VerdictKind kind;
-  const char *reason; // A phrase that lasts.
-  double gained;      // What the verdict is about: its gain while it grew, or since start-up.
-  double since_at;    // When that began.
-  bool minor;         // It is not steady, but what it gained is too little to count.
+  const char *reason;  // A phrase that lasts.
+  double gained;       // What the verdict is about: its gain while it grew, or since start-up.
+  double since_at;     // When that began.
+  bool minor;          // It is not steady, but what it gained is too little to count.
+  bool may_be_growing; // It is undecided only because too few checkpoints fell into its growth.
 } Verdict;
 
 // The least gains that count, for a holder that keeps growing and for one that has stopped.
@@ -41,7 +42,7 @@ Verdict verdict_compare(const double *sizes, size_t count, Bounds bounds);
 
 static inline bool verdict_is_minor(Verdict verdict, Bounds bounds) {
   return verdict.kind != VERDICT_STEADY &&
-         verdict.gained < (verdict.kind == VERDICT_GROWING ? bounds.leak : bounds.doubt);
+         verdict.gained < (verdict.kind == VERDICT_GROWING || verdict.may_be_growing ? bounds.leak : bounds.doubt);
 }
 
 static inline bool verdict_counts(Verdict verdict) { return verdict.kind != VERDICT_STEADY && !verdict.minor; }

@@ -91,6 +91,16 @@ Test(verdict, a_buffer_that_keeps_doubling_is_a_leak) {
   }
 }
 
+Test(verdict, a_buffer_whose_last_leap_fell_between_two_checkpoints_is_a_leak) {
+  static const double moments[] = {0, 80, 100, 180, 200, 330, 350, 640, 1000};
+  Curve curve = *CURVE(0, 1e6, 1e6, 2e6, 2e6, 4e6, 4e6, 8e6, 8e6);
+  for (size_t i = 0; i < curve.count; i++)
+    curve.points[i].at = moments[i], curve.points[i].guessed = i % 2;
+  const Sample *last = &(Sample){.born.at = 630, .size_bytes = 8000000, .weight_bytes = 8000000};
+  Case it = {&curve, {&last, 1, 0}, {1e6, 1e6}, .least_span = verdict_least_span(&curve, false), .is_one_buffer = true};
+  cr_assert_eq(verdict_reach(&it).kind, VERDICT_GROWING);
+}
+
 Test(verdict, a_buffer_that_appears_between_two_checkpoints_is_no_leak) {
   Curve curve = *CURVE(0, 0, 0, 4e6, 4e6);
   curve.points[3].guessed = true;
