@@ -71,8 +71,6 @@ static Text field_name(const HeapGraph *graph, HeapTypeId type, uint32_t index) 
   return text_format("%s.%s", holder.chars, field && field->name ? field->name : "<class>");
 }
 
-static HeapRef no_loader(const HeapGraph *, HeapTypeId) { return 0; }
-
 // Samples that have no root are told apart by their sites.
 static Text root_name(const OldObjectSampleEvent *event) {
   const RecordedStackFrame *site = text_site_frame(event->stack_trace);
@@ -137,8 +135,7 @@ static size_t read_samples(const Model *model, SampleGraph *self, Samples *sampl
                             .type = type_of,
                             .visit_roots = visit_roots,
                             .type_name = type_name,
-                            .field_name = field_name,
-                            .loader = no_loader};
+                            .field_name = field_name};
   return rooted;
 }
 

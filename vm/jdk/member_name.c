@@ -44,7 +44,7 @@ static void set_target(Handle self, const Class *class, intptr_t target, int32_t
 
 // `referenced` is the class in which the method was looked up.
 static void set_method(Handle self, Method *method, const Class *referenced, bool special) {
-  int32_t flags = reflection_method_modifiers(method);
+  int32_t flags = method->flags;
   flags |= method->traits & METHOD_CONSTRUCTOR ? IS_CONSTRUCTOR : IS_METHOD;
   if (method->traits & METHOD_CALLER_SENSITIVE)
     flags |= CALLER_SENSITIVE;
@@ -69,7 +69,7 @@ void member_name_set_method(GcRef member_name, Method *method) {
 }
 
 static void set_field(Handle self, const Field *field, bool setter) {
-  int32_t flags = reflection_field_modifiers(field) | IS_FIELD;
+  int32_t flags = field->flags | IS_FIELD;
   if (reflection_is_trusted_final(field))
     flags |= TRUSTED_FINAL;
   ReferenceKind on_class = setter ? REF_PUT_STATIC : REF_GET_STATIC, on_object = setter ? REF_PUT_FIELD : REF_GET_FIELD;

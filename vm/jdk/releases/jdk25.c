@@ -29,7 +29,7 @@ static bool note_frame(Thread *t, Handle frames, int32_t index, const FrameWalke
   }
   field_set_reference(info, JDK_FRAME_INFO_MEMBER_NAME, member);
   field_set_int(info, JDK_FRAME_INFO_FLAGS,
-                (field_get_int(info, JDK_FRAME_INFO_FLAGS) & ~MEMBER_FLAGS) | reflection_method_modifiers(at->method) |
+                (field_get_int(info, JDK_FRAME_INFO_FLAGS) & ~MEMBER_FLAGS) | at->method->flags |
                     (at->method->traits & METHOD_CALLER_SENSITIVE ? CALLER_SENSITIVE : 0) |
                     (at->method->traits & METHOD_HIDDEN ? HIDDEN_MEMBER : 0));
   return true;

@@ -23,10 +23,6 @@ Field *reflection_field(GcRef field);
 // The parameter types of a Method or a Constructor: its own Class[], not a copy.
 GcRef reflection_parameter_types(GcRef executable);
 
-// The parser has kept only the flags that the JVMS defines for each kind of member.
-static inline int32_t reflection_method_modifiers(const Method *method) { return method->flags; }
-static inline int32_t reflection_field_modifiers(const Field *field) { return field->flags; }
-
 // Whether a field is final in a way that neither reflection nor a method handle may overrule.
 bool reflection_is_trusted_final(const Field *field);
 
