@@ -8,6 +8,7 @@
 
 #include "gc/base/lock.h"
 #include "gc/inspect.h"
+#include "gc/populate.h"
 
 #include <errno.h>
 #include <string.h>
@@ -22,7 +23,8 @@ enum {
   SMALL_TABLE_BYTES = 2 * GC_MB,
   QUARANTINE_BLOCKS = 256,
   PREFAULT_BLOCKS = 64,
-  SMALLEST_PAGE_BYTES = 4 * GC_KB,
+  HUGE_PAGE_BLOCKS = GC_HUGE_PAGE_BYTES / GC_BLOCK_BYTES,
+  LOOK_AHEAD_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // At most; and a quarter of what the heap has beyond that much.
   MOST_TABLES = 4,
   COMMIT_STEP_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
   COMMIT_HEADROOM_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // What the heap leaves for the rest of the process.
@@ -45,6 +47,7 @@ static struct {
   GcBlock lowest_free;     // No block below it is free.
   GcBlock high_water;      // Every block from here on is free.
   GcBlock committed_end;   // Not below `high_water`.
+  GcBlock foreseen_end;    // Blocks from `high_water` to here may have memory, though they count as having none.
   GcBlock quarantine_next; // When poisoning, the search for free blocks goes round and round from here.
   _Atomic size_t counts[GC_BLOCK_CONDEMNED + 1];
   _Atomic size_t resident_blocks;
@@ -100,7 +103,7 @@ size_t gc_blocks_resident(void) { return blocks.resident_blocks; }
 GcRange gc_heap_range(void) { return (GcRange){gc_block_ref(blocks.reserved.first), gc_block_ref(blocks.high_water)}; }
 
 void *gc_blocks_map_table(size_t bytes_per_block) {
-  size_t size_bytes = blocks.reserved.end * bytes_per_block;
+  size_t size_bytes = (blocks.reserved.end + 1) * bytes_per_block;
   uint8_t *table = mmap(NULL, size_bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (table == MAP_FAILED)
     gc_out_of_memory(size_bytes);
@@ -267,13 +270,27 @@ void gc_blocks_prefault(size_t count) {
     if (found == NULL)
       break;
     block = (GcBlock)(found - memory_of);
-    for (size_t offset = 0; offset < GC_BLOCK_BYTES; offset += SMALLEST_PAGE_BYTES)
-      gc_block_address(block)[offset] = 0;
+    gc_populate(gc_block_address(block), GC_BLOCK_BYTES);
     memory_of[block] = MEMORY_ZERO;
     blocks.resident_blocks++;
     blocks.high_water = gc_max(blocks.high_water, block + 1);
   }
   lock_release(&blocks.lock);
+}
+
+GcRun gc_blocks_look_ahead(size_t most_blocks) {
+  lock_take(&blocks.lock);
+  size_t ahead = gc_min(gc_min(gc_less(blocks.resident_blocks, LOOK_AHEAD_BLOCKS) / 4, LOOK_AHEAD_BLOCKS),
+                        gc_less(most_blocks, blocks.resident_blocks));
+  GcRun run = {gc_max(blocks.high_water, blocks.foreseen_end),
+               gc_min(blocks.high_water + ahead, blocks.reserved.end) / HUGE_PAGE_BLOCKS * HUGE_PAGE_BLOCKS};
+  bool grows = run.first < run.end && commit(run.end);
+  if (grows)
+    blocks.foreseen_end = run.end;
+  lock_release(&blocks.lock);
+  if (grows)
+    gc_populate_soon(gc_block_address(run.first), run_bytes(run));
+  return (GcRun){blocks.reserved.first, grows ? run.end : blocks.reserved.first};
 }
 
 static bool is_spare(GcBlock block) {
@@ -295,6 +312,9 @@ void gc_blocks_trim(size_t keep_blocks) {
     return;
   size_t page_blocks = gc_blocks_for((size_t)getpagesize()); // More than one on some processors.
   GcBlock end = blocks.high_water;
+  gc_populate_cancel();
+  gc_release_pages(gc_block_address(end), gc_less(blocks.foreseen_end, end) * GC_BLOCK_BYTES);
+  blocks.foreseen_end = 0;
   while (end > blocks.lowest_free && blocks.resident_blocks > keep_blocks) {
     GcRun run = {end, end};
     while (is_spare(run.first - 1) && run.end - run.first < blocks.resident_blocks - keep_blocks)

@@ -45,7 +45,7 @@ size_t gc_blocks_resident(void); // How many hold memory, free ones included.
 
 // A table with `bytes_per_block` for each block, indexed by address; and zeroing it again for the blocks in use.
 // Between collections the entries of free blocks are zero, so that their memory can go back to the system with the
-// blocks'.
+// blocks'. The entry after the last block's can be read too.
 void *gc_blocks_map_table(size_t bytes_per_block);
 void gc_blocks_clear_table(void *table, size_t bytes_per_block);
 
@@ -82,6 +82,10 @@ void gc_blocks_zero(GcRun run);
 // Makes the system supply memory for a few more free blocks, unless `count` blocks in all have some already. The first
 // touch of a page can take longer than filling it, and is better not left to a pause.
 void gc_blocks_prefault(size_t count);
+
+// If the heap is large and growing, has a helper do the same a little ahead of it, up to `most_blocks` in all.
+// Returns the heap as it will then be, or an empty run if this changes nothing.
+GcRun gc_blocks_look_ahead(size_t most_blocks);
 
 // Gives free blocks back to the system, highest first, until about `keep_blocks` blocks in all hold memory.
 void gc_blocks_trim(size_t keep_blocks);

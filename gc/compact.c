@@ -2,11 +2,12 @@
 // goes that much further on as there are live words before it in its chunk. So any new address comes from two side
 // tables, headers are left alone, and one pass can both update references and move objects.
 //
-// The objects that start in a *fixed* chunk stay, and sliding starts afresh behind them. Chunks are fixed if they hold
-// a pinned object or the start of a huge one, or lie in the dense stretch at the bottom that earlier collections left.
+// A pinned or huge object is *fixed*: it stays, with all that follows it in its chunk, and sliding starts afresh behind
+// them. Nor does the dense stretch at the bottom move, which earlier collections left.
 //
-// Workers take regions in address order. Each updates its region's references in place, which is most of the work and
-// needs no order, and then waits for its turn to move the objects, which are still in its cache.
+// Workers take regions in address order. Each updates its region's references in place, and then moves the live words,
+// which are still in its cache, as soon as those that lay in their new place have gone. Moving needs only the bitmap,
+// so where a block refers to nothing that moves, its objects are not even told apart.
 #include "gc/compact.h"
 
 #include "gc/cards.h"
@@ -20,8 +21,8 @@
 #include <string.h>
 
 enum {
-  FIXED = 1, // No destination is this low.
   REGION_BLOCKS = 16,
+  FETCHED_CHUNKS = 8, // How far ahead the moving fetches.
   PARALLEL_BYTES = GC_MB,
   DEAD_WOOD_SHARE = 32, // Of the live size.
 };
@@ -45,13 +46,38 @@ static inline uint64_t live_bits(size_t chunk) {
 // Null and immediates lie outside the range, like the dense stretch.
 GC_INLINE bool may_move(GcRef value) { return value - plan.dense_end < plan.sliding_words; }
 
-GC_INLINE GcRef new_place(GcRef object) {
-  if (!may_move(object))
-    return object;
-  GcRef destination = gc_marks.destinations[object / GC_CHUNK_WORDS];
-  uint64_t before = live_bits(object / GC_CHUNK_WORDS) & ~(UINT64_MAX << object % GC_CHUNK_WORDS);
-  return destination == FIXED ? object : destination + (GcRef)__builtin_popcountll(before);
+static inline uint64_t bits_before(GcRef word) { return ~(UINT64_MAX << word % GC_CHUNK_WORDS); }
+static inline GcRef count_bits(uint64_t bits) { return (GcRef)__builtin_popcountll(bits); }
+
+// In place of a destination, a chunk with a fixed object has how many of its words are fixed: the last 1 to 64.
+static inline bool is_destination(GcRef entry) { return entry > GC_CHUNK_WORDS; }
+
+// The live words of a chunk that slide, and where the first of them goes.
+typedef struct {
+  uint64_t bits;
+  GcRef destination;
+} Slide;
+
+GC_NOINLINE Slide slide_before_fixed(size_t chunk) {
+  GcRef previous = gc_marks.destinations[chunk - 1];
+  return (Slide){live_bits(chunk) & bits_before(GC_CHUNK_WORDS - gc_marks.destinations[chunk]),
+                 is_destination(previous) ? previous + count_bits(live_bits(chunk - 1))
+                                          : (GcRef)(chunk * GC_CHUNK_WORDS)};
 }
+
+GC_INLINE Slide slide_of(size_t chunk) {
+  GcRef entry = gc_marks.destinations[chunk];
+  return LIKELY(is_destination(entry)) ? (Slide){live_bits(chunk), entry} : slide_before_fixed(chunk);
+}
+
+// For an object that may move.
+GC_INLINE GcRef place_after_slide(GcRef object) {
+  Slide slide = slide_of(object / GC_CHUNK_WORDS);
+  bool slides = slide.bits >> object % GC_CHUNK_WORDS & 1;
+  return LIKELY(slides) ? slide.destination + count_bits(slide.bits & bits_before(object)) : object;
+}
+
+GC_INLINE GcRef new_place(GcRef value) { return may_move(value) ? place_after_slide(value) : value; }
 
 // Returns the end of the dense stretch, having made the blocks in it that hold anything old. Empty blocks do not count
 // as gaps, since they can be freed where they lie. So where neighbours die together, nothing moves at all.
@@ -87,14 +113,14 @@ static void plan_slides(void) {
     uint64_t bits = live_bits(chunk);
     if (bits == 0)
       continue;
-    if (gc_marks.destinations[chunk] != FIXED) {
+    if (gc_marks.destinations[chunk] == 0) {
       gc_marks.destinations[chunk] = next;
-      next += (GcRef)__builtin_popcountll(bits);
+      next += count_bits(bits);
       continue;
     }
-    // The last object to slide may end within this chunk.
-    bool overhang = (bits & live_bits(chunk - 1) >> (GC_CHUNK_WORDS - 1)) != 0 && next > slide_start;
-    keep_blocks(slide_start, next + (overhang ? GC_CHUNK_WORDS : 0));
+    if (live_bits(chunk - 1) == 0 && next < chunk * GC_CHUNK_WORDS)
+      gc_marks.destinations[chunk - 1] = next; // Only for `slide_before_fixed`.
+    keep_blocks(slide_start, next + count_bits(slide_before_fixed(chunk).bits));
     slide_start = next = (GcRef)((chunk + 1) * GC_CHUNK_WORDS);
     keep_blocks(next - GC_CHUNK_WORDS, next);
   }
@@ -102,7 +128,10 @@ static void plan_slides(void) {
   plan.end = next;
 }
 
-static void fix(GcRef object) { gc_marks.destinations[object / GC_CHUNK_WORDS] = FIXED; }
+static void fix(GcRef object) {
+  GcRef *fixed_words = &gc_marks.destinations[object / GC_CHUNK_WORDS];
+  *fixed_words = (GcRef)gc_max(*fixed_words, GC_CHUNK_WORDS - object % GC_CHUNK_WORDS);
+}
 
 static void fix_pinned(GcRootVisitor *self, GcRef *slot, const GcRoot *root) { // NOLINT(*-non-const-parameter)
   (void)self, (void)root;
@@ -150,10 +179,18 @@ static void update_roots(GcStack *dead_types) {
   }
 }
 
-static void update_slots(GcRef *slot, const GcRef *end) {
-  for (; slot < end; slot++)
-    if (may_move(*slot))
-      *slot = new_place(*slot);
+// Which slots are null cannot be guessed, so the others are first picked out without a branch.
+static void update_slots(GcRef *slots, const GcRef *end) {
+  for (; slots < end; slots += GC_SLICE_LENGTH) {
+    uint8_t moving[GC_SLICE_LENGTH];
+    size_t count = 0;
+    for (size_t i = 0, length = gc_min((size_t)(end - slots), GC_SLICE_LENGTH); i < length; i++) {
+      moving[count] = (uint8_t)i;
+      count += may_move(slots[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+      slots[moving[i]] = place_after_slide(slots[moving[i]]);
+  }
 }
 
 static void update_slices(GcWorker *worker, bool shared) {
@@ -198,46 +235,81 @@ GC_INLINE GcRef next_live(GcRef word, GcRef end) {
   return word;
 }
 
-// Pushes on `moves` the start and end of each stretch of objects that slide as one.
-static void update_block(GcBlock block, GcStack *moves) {
+// The end of the objects that start below the block.
+static GcRef first_own_word(GcBlock block) {
+  return (GcRef)gc_max(gc_block_ref(block), gc_marks.blocks[block].overhang_end);
+}
+
+static void update_block(GcBlock block) {
   GcRef end = gc_block_ref(block + 1);
-  bool slides = end > plan.dense_end;
-  if (!slides && gc_marks.blocks[block].reach < gc_block_of(plan.dense_end))
+  if (gc_marks.blocks[block].reach < gc_block_of(plan.dense_end))
     return;
-  GcRef object = (GcRef)gc_max(gc_block_ref(block), gc_marks.blocks[block].overhang_end);
+  GcRef object = first_own_word(block);
   for (size_t chunk = object / GC_CHUNK_WORDS; chunk < end / GC_CHUNK_WORDS; chunk++)
     gc_prefetch_chunk(chunk, live_bits(chunk));
-  while ((object = next_live(object, end)) < end) {
-    GcRef start = object;
-    bool fixed = !slides || gc_marks.destinations[object / GC_CHUNK_WORDS] == FIXED;
-    do
-      object += update_object(object);
-    while (object < end && gc_is_marked(object) &&
-           (!slides || (gc_marks.destinations[object / GC_CHUNK_WORDS] == FIXED) == fixed));
-    if (!fixed)
-      gc_stack_push(moves, (uint64_t)start << 32 | object);
+  while ((object = next_live(object, end)) < end)
+    object += update_object(object);
+}
+
+// Waits until nothing that has yet to move lies below `end`, but for the region's own words. Returns how far that
+// holds.
+static GcRef await_room(GcBlock region, GcRef end) {
+  for (uint32_t tries = 0;; tries++) {
+    GcBlock moved_up_to = progress.moved_up_to;
+    if (moved_up_to == region)
+      return UINT32_MAX;
+    if (gc_block_ref(moved_up_to) >= end)
+      return gc_block_ref(moved_up_to);
+    gc_back_off(tries);
   }
 }
 
-static void move(GcStack *moves) {
-  for (const uint64_t *item = moves->base; item < moves->top; item++) {
-    GcRef start = (GcRef)(*item >> 32);
-    GcRef destination = new_place(start);
-    if (destination != start)
-      memmove(gc_address(destination), gc_address(start), (size_t)((GcRef)*item - start) * GC_ALIGNMENT_BYTES);
+GC_INLINE void move_words(size_t chunk, Slide slide) {
+  const uint64_t *from = gc_address((GcRef)(chunk * GC_CHUNK_WORDS));
+  uint64_t *to = gc_address(slide.destination);
+  if (UNLIKELY(to == from)) { // The first words stay, and may be a pinned object's, which native code is writing.
+    uint64_t staying = slide.bits & ~(slide.bits + 1);
+    to += count_bits(staying);
+    slide.bits &= ~staying;
   }
-  moves->top = moves->base;
+  if (slide.bits == UINT64_MAX)
+    memmove(to, from, GC_CHUNK_WORDS * sizeof *to);
+  else
+    for (; slide.bits != 0; slide.bits &= slide.bits - 1)
+      *to++ = from[__builtin_ctzll(slide.bits)];
+}
+
+static void move_region(GcRun region) {
+  GcRef start = (GcRef)gc_max(first_own_word(region.first), plan.dense_end), end = first_own_word(region.end);
+  GcRef room_end = 0;
+  for (size_t chunk = start / GC_CHUNK_WORDS; start < end && chunk * GC_CHUNK_WORDS < end; chunk++) {
+    if (live_bits(chunk) == UINT64_MAX && gc_marks.destinations[chunk] == chunk * GC_CHUNK_WORDS)
+      continue;
+    gc_prefetch_chunk(chunk + FETCHED_CHUNKS, live_bits(chunk + FETCHED_CHUNKS));
+    if (live_bits(chunk) == 0)
+      continue;
+    Slide slide = slide_of(chunk);
+    if (chunk == start / GC_CHUNK_WORDS) {
+      slide.destination += count_bits(slide.bits & bits_before(start));
+      slide.bits &= ~bits_before(start);
+    }
+    if (chunk == end / GC_CHUNK_WORDS)
+      slide.bits &= bits_before(end);
+    if (slide.destination + GC_CHUNK_WORDS > room_end)
+      room_end = await_room(region.first, slide.destination + GC_CHUNK_WORDS);
+    move_words(chunk, slide);
+  }
 }
 
 static void compact_regions(GcWorker *worker) {
+  (void)worker;
   for (GcBlock first; (first = atomic_fetch_add(&progress.next_region, REGION_BLOCKS)) < plan.heap.end;) {
-    for (GcBlock block = first; block < gc_min(first + REGION_BLOCKS, plan.heap.end); block++)
-      if (gc_marks.blocks[block].live_words != 0)
-        update_block(block, &worker->work);
-    for (uint32_t tries = 0; progress.moved_up_to != first; tries++)
-      gc_back_off(tries);
-    move(&worker->work);
-    progress.moved_up_to = first + REGION_BLOCKS;
+    GcRun region = {first, gc_min(first + REGION_BLOCKS, plan.heap.end)};
+    for (GcBlock block = first; block < region.end; block++)
+      update_block(block);
+    move_region(region);
+    await_room(first, UINT32_MAX);
+    progress.moved_up_to = region.end;
   }
 }
 

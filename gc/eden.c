@@ -4,6 +4,7 @@
 
 #include "gc/base/lock.h"
 #include "gc/layout.h"
+#include "gc/mark.h"
 #include "gc/policy.h"
 
 enum { REFILL_BLOCKS = 16 };
@@ -53,6 +54,13 @@ static void prepare_for_copying(void) {
     gc_blocks_prefault(gc_min(gc_blocks_count(GC_BLOCK_OLD) + young + ahead, gc_policy.max_blocks));
 }
 
+static void prepare_for_growth(void) {
+  size_t peak_blocks = gc_policy_peak_blocks();
+  GcRun heap = gc_blocks_look_ahead(peak_blocks);
+  if (heap.first < heap.end && heap.end - heap.first + GC_HUGE_PAGE_BYTES / GC_BLOCK_BYTES > peak_blocks)
+    gc_marks_prepare(heap);
+}
+
 static GcSpace cut(GcSpace *from, GcDemand demand, GcSupply supply) {
   if (gc_space_room(from) < demand.least_bytes && !gc_space_refill(from, demand.least_bytes, supply))
     return (GcSpace){0};
@@ -89,8 +97,10 @@ GcSpace gc_eden_take(GcDemand demand) {
   } else if (demand.old) {
     space = cut(&eden.old, demand, (GcSupply){GC_BLOCK_OLD, 1, old_limit_blocks(demand.after_full)});
   } else {
-    if (gc_space_room(&eden.young) < demand.least_bytes)
+    if (gc_space_room(&eden.young) < demand.least_bytes) {
       prepare_for_copying();
+      prepare_for_growth();
+    }
     size_t wanted = gc_config()->stress.poison ? 1 : REFILL_BLOCKS;
     space = cut(&eden.young, demand, (GcSupply){GC_BLOCK_YOUNG, wanted, young_limit_blocks()});
     if (space.top != NULL)

@@ -6,6 +6,13 @@
 
 enum { GC_SLOTS_PER_MAP = 64 };
 
+// Whether this full collection has met the type, and so has marked its owner.
+typedef enum __attribute__((packed)) {
+  GC_UNSEEN,
+  GC_SEEN,
+  GC_SEEN_PLAIN, // And `map` has all its references.
+} GcSighting;
+
 typedef struct {
   uint64_t map;        // Bit n is set if the 4 bytes at offset 4n are a strong reference.
   uint32_t size_bytes; // 0 for arrays.
@@ -15,7 +22,7 @@ typedef struct {
     uint8_t wide;         // Instances: it has references beyond `map`.
     uint8_t fixed_length; // Arrays: as `gc_fixed_length`.
   };
-  _Atomic bool seen; // This full collection has marked the owner.
+  _Atomic GcSighting sighting;
 } GcLayout;
 
 extern GcLayout gc_layouts[GC_MAX_TYPES];

@@ -43,10 +43,13 @@ static inline void gc_prefetch_chunk(size_t chunk, uint64_t bits) {
 // Maps the tables now, because later the program may have used up the address space.
 void gc_marks_start(void);
 
+// Has a helper get the memory for the tables of such a heap, which is soon to be collected.
+void gc_marks_prepare(GcRun heap);
+
 // Fills `gc_marks` and judges the reference objects. Returns how many of those it made pending.
 size_t gc_mark_heap(bool clear_soft);
 
 size_t gc_marked_words(GcRun run);
-size_t gc_marked_data_bytes(void); // Of the arrays without references that the last marking found.
+size_t gc_marked_data_bytes(void); // About how much of what the last marking found is arrays without references.
 
 void gc_marks_clear(void);

@@ -207,6 +207,18 @@ size_t gc_policy_dead_wood_bytes(size_t live_bytes) {
   return config->stress.poison ? 0 : gc_min(wanted_bytes, gc_less(config->max_heap_bytes, live_bytes) / 5);
 }
 
+// A larger eden may have as large a share of survivors as the last. One that was mostly large objects tells nothing.
+static void expect_copies(const GcCollection *collection, const GcSurvival *survival, size_t survived_blocks) {
+  size_t examined_blocks = gc_blocks_for(
+      gc_less(collection->before.eden_bytes + collection->before.survivor_bytes, survival->new_large_bytes));
+  size_t expected =
+      gc_max(survived_blocks, gc_min(survived_blocks * gc_policy.next_young_blocks / (examined_blocks + 1),
+                                     gc_less(gc_policy.old_limit_blocks, gc_blocks_count(GC_BLOCK_OLD))));
+  expected = eden_was_mostly_large(collection, survival) ? gc_policy.expected_copy_blocks : expected + expected / 4;
+  bool copies_next = history.wholesale_left == 0 && gc_blocks_count(GC_BLOCK_OLD) <= gc_policy.old_limit_blocks;
+  gc_policy.expected_copy_blocks = copies_next ? gc_min(expected, gc_policy.next_young_blocks) : 0;
+}
+
 void gc_policy_after_young(const GcCollection *collection, const GcSurvival *survival) {
   uint64_t eden_nanos = collection->start_nanos - history.last_end_nanos;
   bool pace_dropped = uses_clock() && eden_nanos > PACE_DROP * history.last_eden_nanos; // It is doing something else.
@@ -234,9 +246,7 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
   size_t demand_blocks = gc_blocks_for(collection->wholesale ? collection->promoted_bytes : copied_bytes);
   bool needs_survivors = gc_policy.survival.tenuring_threshold > 0 && history.wholesale_left == 0;
   divide(needs_survivors ? demand_blocks + gc_config()->workers : 0, probes_next());
-  bool copies_next = history.wholesale_left == 0 && gc_blocks_count(GC_BLOCK_OLD) <= gc_policy.old_limit_blocks;
-  gc_policy.expected_copy_blocks =
-      copies_next ? gc_min(demand_blocks + demand_blocks / 4, gc_policy.next_young_blocks) : 0;
+  expect_copies(collection, survival, demand_blocks);
 }
 
 static void adjust_patience(const GcCollection *collection, size_t live_blocks) {
@@ -266,7 +276,7 @@ static bool nothing_died(const GcCollection *collection) {
 // A full collection's time goes to the objects with references, so only a heap that is mostly those gains much by more
 // room. One that is only filling up gains nothing.
 static size_t lean_growth_bytes(const GcCollection *collection, double share) {
-  size_t live_bytes = collection->after.old_bytes, traced_bytes = live_bytes - gc_marked_data_bytes();
+  size_t live_bytes = collection->after.old_bytes, traced_bytes = gc_less(live_bytes, gc_marked_data_bytes());
   if (!uses_clock() || share <= COSTLY || live_bytes >= collection->before.old_bytes || traced_bytes < live_bytes / 2)
     return live_bytes / 3;
   return share > VERY_COSTLY ? gc_clamp(MODEST_GROWTH_BYTES, traced_bytes, 2 * traced_bytes) : traced_bytes;
@@ -304,6 +314,10 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   history.copied_blocks -= history.copied_blocks / 4;
   gc_policy.large_survivor_blocks = history.large_blocks = 0;
   divide(gc_policy.survival.survivor_blocks / 2, was_wholesale ? history.wholesale_left == 0 : probes_next());
+  expect_copies(collection, survival,
+                collection->cause == GC_CAUSE_ALLOCATION
+                    ? gc_blocks_for(gc_less(survival->bytes_by_age[0], survival->new_large_bytes))
+                    : 0);
 }
 
 // A program whose peak is over may never fill the old generation again. `held_blocks` is the most it could give back.
@@ -326,6 +340,11 @@ static size_t comfortable_old_blocks(void) {
   size_t budget = gc_policy.survival.old_blocks;
   return gc_clamp(history.live_blocks + gc_policy.young_blocks, gc_less(budget, gc_policy.max_blocks / TABLES_SHARE),
                   budget);
+}
+
+size_t gc_policy_peak_blocks(void) {
+  return gc_min(gc_policy.old_limit_blocks, gc_less(comfortable_old_blocks(), history.expected_promotion_blocks)) +
+         gc_policy.young_blocks - gc_min(gc_policy.young_blocks, gc_policy.survival.survivor_blocks);
 }
 
 // A young collection would read such arrays and promote them, and then a full one would read them again.

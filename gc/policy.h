@@ -32,6 +32,9 @@ bool gc_policy_wants_wholesale(void);
 // How much room a full collection may waste to save moving objects.
 size_t gc_policy_dead_wood_bytes(size_t live_bytes);
 
+// About how many blocks will be in use when the next full collection comes, at the least.
+size_t gc_policy_peak_blocks(void);
+
 // How many blocks should keep their memory after this collection.
 size_t gc_policy_resident_blocks(const GcCollection *collection);
 

@@ -24,6 +24,7 @@ static struct {
   pthread_cond_t opened;
   void (*task)(GcWorker *worker); // NULL once it is closed.
   uint64_t task_number;
+  GcErrand *errand; // NULL if there is none, or a helper is at it.
   pthread_t threads[GC_MAX_WORKERS];
   uint32_t helpers, joined, peak;
   int avoided_processor;
@@ -45,12 +46,26 @@ void gc_back_off(uint32_t tries) {
     sched_yield();
 }
 
+static void run_errand(void) {
+  GcErrand *errand = team.errand;
+  team.errand = NULL;
+  lock_release(&team.lock);
+  bool unfinished = errand();
+  lock_take(&team.lock);
+  if (unfinished)
+    team.errand = errand;
+}
+
 static void *help(void *worker) {
   pthread_setname_np(pthread_self(), "GC Thread");
   lock_take(&team.lock);
   for (uint64_t done = 0;;) {
-    while (team.task == NULL || team.task_number == done)
-      pthread_cond_wait(&team.opened, &team.lock.mutex);
+    while (team.task == NULL || team.task_number == done) {
+      if (team.errand != NULL)
+        run_errand();
+      else
+        pthread_cond_wait(&team.opened, &team.lock.mutex);
+    }
     void (*task)(GcWorker *) = team.task;
     done = team.task_number;
     team.joined++;
@@ -93,10 +108,22 @@ static void keep_helpers_off_this_processor(void) {
     pthread_setaffinity_np(team.threads[i], sizeof others, &others);
 }
 
-void gc_workers_run(void (*task)(GcWorker *worker)) {
+static void prepare_helpers(void) {
   if (team.helpers + 1 < gc_config()->workers)
     start_helpers();
   keep_helpers_off_this_processor();
+}
+
+void gc_workers_send(GcErrand *errand) {
+  prepare_helpers();
+  lock_take(&team.lock);
+  team.errand = errand;
+  lock_release(&team.lock);
+  pthread_cond_signal(&team.opened);
+}
+
+void gc_workers_run(void (*task)(GcWorker *worker)) {
+  prepare_helpers();
   lock_take(&team.lock);
   team.task = task;
   team.task_number++;

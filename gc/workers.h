@@ -17,6 +17,11 @@ extern GcWorker gc_workers[GC_MAX_WORKERS];
 // Runs `task` on the caller, and on each helper that wakes before the caller is done with it. Returns when all are.
 void gc_workers_run(void (*task)(GcWorker *worker));
 
+// Has a helper call `errand` until it returns false, but only while there is no task. There is one errand at a time,
+// and one caller, who holds off collections.
+typedef bool GcErrand(void);
+void gc_workers_send(GcErrand *errand);
+
 // Does up to GC_STEP_ITEMS items of the worker's stack. Unless `shared`, no other worker runs, and it needs no atomics.
 typedef void GcStep(GcWorker *worker, bool shared);
 enum { GC_STEP_ITEMS = 256 };

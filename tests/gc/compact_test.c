@@ -1,4 +1,5 @@
 // Full collections, and the limits of the heap.
+#include "gc/blocks.h"
 #include "tests/gc/test_heap.h"
 
 #include <criterion/criterion.h>
@@ -51,6 +52,52 @@ Test(compact, updates_a_huge_array_of_references) {
   for (size_t i = 1; i < LENGTH; i += 2)
     wrong += node(elements(roots[0])[i])->value != i;
   cr_assert_eq(wrong, 0);
+}
+
+static int32_t length_at(size_t index) { return (int32_t)(index * 37 % (index % 50 == 0 ? 40000 : 700)); }
+
+// The lengths put pinned objects at every place in a chunk, behind gaps, objects that slide and each other.
+Test(compact, slides_between_pins) {
+  enum { COUNT = 12000, PIN_EVERY = 7 };
+  static GcRef pinned[COUNT];
+  test_start((GcConfig){.young_bytes = (size_t)32 * MB, .workers = 3}, true);
+  roots[0] = new_array(COUNT);
+  for (size_t i = 0; i < COUNT; i++) {
+    GcRef bytes = new_bytes(length_at(i));
+    memset(gc_array_elements(bytes), (uint8_t)i, (size_t)length_at(i));
+    gc_store(&elements(roots[0])[i], i % 3 != 0 && i % 1000 < 900 ? bytes : GC_NULL);
+    if (i % PIN_EVERY == 0 && i % 2000 < 1500)
+      gc_pin(pinned[i] = bytes);
+  }
+  GcRef last = elements(roots[0])[COUNT - 101];
+
+  gc_collect(&mutator, GC_FULL, GC_CAUSE_LAST_RESORT);
+
+  cr_assert_lt(elements(roots[0])[COUNT - 101], last);
+  size_t wrong = 0;
+  for (size_t i = 0; i < COUNT; i++) {
+    GcRef bytes = elements(roots[0])[i] != GC_NULL ? elements(roots[0])[i] : pinned[i];
+    wrong += pinned[i] != GC_NULL && bytes != pinned[i];
+    for (int32_t at = 0; bytes != GC_NULL && at < length_at(i); at++)
+      wrong += ((const uint8_t *)gc_array_elements(bytes))[at] != (uint8_t)i;
+  }
+  cr_assert_eq(wrong, 0);
+}
+
+// Nothing may write back even what it has just read there, since native code may write in between.
+Test(compact, does_not_write_to_a_pinned_array) {
+  size_t page_bytes = (size_t)getpagesize();
+  test_start((GcConfig){.young_bytes = (size_t)32 * MB}, false);
+  grow_list(&roots[0], 1000);
+  roots[0] = GC_NULL;
+  GcRef bytes = new_bytes((int32_t)(GC_LARGE_BYTES + 2 * page_bytes + 8));
+  gc_pin(bytes);
+  uint8_t *last_page = gc_address(bytes);
+  last_page += gc_object_size_bytes(bytes) - 1;
+  last_page -= (uintptr_t)last_page % page_bytes;
+  cr_assert_eq(mprotect(last_page - page_bytes, 2 * page_bytes, PROT_READ), 0);
+  gc_collect(&mutator, GC_FULL, GC_CAUSE_LAST_RESORT);
+  cr_assert_eq(last_full.after.used_bytes, gc_object_size_bytes(bytes));
 }
 
 static size_t fill_with(int32_t length) {
@@ -106,6 +153,22 @@ Test(compact, gives_memory_back_after_a_peak_and_zeroes_what_it_keeps) {
   collect_full();
   cr_assert_lt(resident_bytes(range), (size_t)24 * MB);
   cr_assert_null(memchr(gc_array_elements(new_bytes(100 * MB)), 1, (size_t)100 * MB));
+}
+
+Test(compact, has_memory_ready_ahead_of_a_growing_heap_and_gives_that_back_too, .timeout = 60) {
+  test_start((GcConfig){.max_heap_bytes = (size_t)512 * MB, .initial_heap_bytes = (size_t)512 * MB, .workers = 2},
+             false);
+  grow_list(&roots[0], (size_t)80 * MB / sizeof(Node));
+  GcRef end = gc_heap_range().end;
+  GcRange ahead = {end, end + 64 * MB / GC_ALIGNMENT_BYTES};
+  while (resident_bytes(ahead) < (size_t)8 * MB)
+    usleep(1000);
+  cr_assert_leq(resident_bytes(ahead), (size_t)16 * MB);
+  gc_stop_world(&mutator);
+  gc_blocks_trim(0);
+  gc_resume_world();
+  cr_assert_leq(resident_bytes(ahead), (size_t)2 * MB);
+  cr_assert_eq(checked_length(roots[0]), (size_t)80 * MB / sizeof(Node));
 }
 
 Test(compact, gives_memory_back_when_the_program_falls_idle, .timeout = 60) {
