@@ -124,7 +124,7 @@ static GcSpace take_without_collecting(GcDemand demand) {
   return gc_policy_external_is_due() || displaces_eden(demand) ? (GcSpace){0} : gc_eden_take(demand);
 }
 
-// Returns zeroed room, or an empty space. The collecting thread takes its share before the others wake.
+// Returns room, or an empty space. The collecting thread takes its share before the others wake.
 static GcSpace take_room(GcMutator *mutator, GcDemand demand) {
   GcSpace space = {0};
   while ((space = take_without_collecting(demand)).top == NULL) {
@@ -141,11 +141,15 @@ static GcSpace take_room(GcMutator *mutator, GcDemand demand) {
       break;
     }
   }
-  if (space.top != NULL && demand.least_bytes >= GC_LARGE_BYTES)
+  return space;
+}
+
+// It comes last, because an atomic operation after it would wait for all the zeros to be written.
+static void zero(GcSpace space) {
+  if (gc_space_room(&space) >= GC_LARGE_BYTES)
     gc_blocks_zero((GcRun){gc_block_at(space.top), gc_block_at(space.end)});
   else if (space.top != NULL)
     memset(space.top, 0, gc_space_room(&space));
-  return space;
 }
 
 // Returns the zeroed memory of a new object, or NULL.
@@ -153,13 +157,14 @@ static uint8_t *take_object(GcMutator *mutator, size_t size_bytes, bool old) {
   if (old || size_bytes > gc_max(LARGEST_BUFFERED_BYTES, (size_t)(mutator->end - mutator->top))) {
     GcSpace own = take_room(mutator, (GcDemand){.least_bytes = size_bytes, .most_bytes = size_bytes, .old = old});
     count_allocation(mutator, own.top != NULL ? size_bytes : 0);
+    zero(own);
     return own.top;
   }
+  GcSpace buffer = {0};
   if (size_bytes > (size_t)(mutator->end - mutator->top)) {
     size_t wanted_bytes = gc_max(size_bytes, mutator->next_buffer_bytes);
     GcSpace spent = give_up_buffer(mutator);
-    GcSpace buffer =
-        take_room(mutator, (GcDemand){.least_bytes = size_bytes, .most_bytes = wanted_bytes, .spent = &spent});
+    buffer = take_room(mutator, (GcDemand){.least_bytes = size_bytes, .most_bytes = wanted_bytes, .spent = &spent});
     if (buffer.top == NULL)
       return NULL;
     mutator->start = mutator->top = buffer.top;
@@ -168,6 +173,7 @@ static uint8_t *take_object(GcMutator *mutator, size_t size_bytes, bool old) {
   }
   mutator->top += size_bytes;
   count_allocation(mutator, 0);
+  zero(buffer);
   return mutator->top - size_bytes;
 }
 

@@ -18,10 +18,18 @@ static Parts use_parts(Generator *e, const Node *node) {
   return (Parts){base_register, is_small(index) ? NOWHERE : use_register(e, index, false)};
 }
 
+static uint32_t index_shift(const Node *node) {
+  return node->addressing == AT_UNSAFE ? 0 : type_size_shift(node->type);
+}
+
+static int64_t constant_offset(const Node *node, Parts parts) {
+  return node->constant + (parts.index == NOWHERE ? node->in[1]->constant << index_shift(node) : 0);
+}
+
 // It may use rdx.
 static Operand address_of(Assembler *a, const Node *node, Parts parts) {
-  uint32_t size_shift = node->addressing == AT_UNSAFE ? 0 : type_size_shift(node->type);
-  int64_t offset = node->constant + (parts.index == NOWHERE ? node->in[1]->constant << size_shift : 0);
+  uint32_t size_shift = index_shift(node);
+  int64_t offset = constant_offset(node, parts);
   if (parts.base == NOWHERE)
     return at_address((const uint8_t *)node->in[0]->constant + offset);
   if (node->addressing == AT_POINTER || node->addressing == AT_THREAD)
@@ -68,6 +76,20 @@ static void compare_block_state(Assembler *a, Place object, GcBlockState state) 
   encode_immediate(a, IMMEDIATE_8 | 0x80, ALU_CMP, at_index(RDX, RAX, 0, 0), state);
 }
 
+// The stub would find the same, but a loop may store to a dirty slot so often that the call matters.
+static void leave_if_dirty(Assembler *a, const Node *node, Parts parts, Piece *rest) {
+  Operand slot_number = at_index(parts.index, parts.base, 1, constant_offset(node, parts) / (int64_t)sizeof(GcRef));
+  encode_immediate(a, IMMEDIATE_8 | 0x80, ALU_CMP, at_address(&gc_cards_suspended), 0);
+  piece_jump_if(a, IF_NOT_EQUAL, rest, false);
+  encode(a, WIDE | LEA, RAX, slot_number);
+  shift(a, SHIFT_SHR, WIDE, RAX, GC_CARD_SHIFT - type_size_shift(TYPE_REFERENCE));
+  encode(a, WIDE | MOV, RDX, at_address((const void *)&gc_cards));
+  encode(a, WIDE | MOV, RDX, at_index(RDX, RAX, 3, 0));
+  encode(a, LEA, RAX, slot_number);
+  encode(a, WIDE | MAP_0F | 0xa3, RAX, in_register(RDX)); // bt
+  piece_jump_if(a, IF_BELOW, rest, false);
+}
+
 // All the blocks of an object are of one age, so its start can stand for the field.
 static void emit_barrier(Generator *e, const Node *node, Parts parts, Place stored) {
   Assembler *a = &e->assembler;
@@ -78,7 +100,15 @@ static void emit_barrier(Generator *e, const Node *node, Parts parts, Place stor
   Piece *rest = begin_aside(e, old);
   compare_block_state(a, stored, GC_BLOCK_YOUNG);
   piece_jump_if(a, IF_BELOW, rest, false);
+  if (e->block->loop != NULL && !e->block->is_cold && node->addressing != AT_UNSAFE)
+    leave_if_dirty(a, node, parts, rest);
   encode(a, WIDE | LEA, RAX, address_of(a, node, parts));
+  if (node->addressing == AT_ELEMENT && parts.index != NOWHERE && node->constant == GC_ARRAY_ELEMENTS_OFFSET) {
+    encode(a, MOV, RDX, in_object(parts.base, GC_ARRAY_LENGTH_OFFSET));
+    alu(a, ALU_SUB, 0, RDX, in_register(parts.index));
+  } else {
+    alu(a, ALU_XOR, 0, RDX, in_register(RDX));
+  }
   encode_call(a, stub_barrier);
   piece_begin(a, rest);
 }

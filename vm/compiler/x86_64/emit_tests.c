@@ -109,11 +109,24 @@ static void test_inherits(Assembler *a, const Node *node, Place object, Ways way
   decide(a, IF_EQUAL, ways);
 }
 
-// The likely array is an Object[], and failing that one of just the value's class.
+static void pass_array_of(Assembler *a, const Class *component, Ways ways) {
+  const Class *array = component->array_class;
+  if (array == NULL)
+    return;
+  alu_immediate(a, ALU_CMP, 0, in_register(RAX), array->id);
+  piece_jump_if(a, IF_EQUAL, ways.holds, true);
+}
+
+// The likely array is an Object[], and failing that one of just the value's class. For a new row it is the other way.
 static void test_storable(Assembler *a, const Node *node, Place value, Place array, Ways ways) {
+  const Node *stored = node->in[0];
   load_type_id(a, RAX, array);
+  if (stored->op == IR_NEW_ARRAY)
+    pass_array_of(a, stored->class, ways);
   alu_immediate(a, ALU_CMP, 0, in_register(RAX), node->constant);
   piece_jump_if(a, IF_EQUAL, ways.holds, true);
+  if (stored->op == IR_NEW)
+    pass_array_of(a, stored->class, ways);
   jump_if_null(a, node, value, ways.holds);
   load_class(a);
   encode(a, WIDE | MOV, RDX, at_offset(RAX, offsetof(Class, component)));

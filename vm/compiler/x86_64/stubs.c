@@ -68,13 +68,18 @@ __attribute__((used, retain)) static void define_stubs(void) {
       "1: lea rcx, [rip + 2f]\n push rcx\n ret\n"
       "2: mov rsp, rdx\n ret\n"
 
-      // The cards are one string of bits, numbered by the slots' addresses.
+      // The cards are one string of bits, numbered by the slots' addresses. If the three slots before this one are
+      // dirty, and a card's worth of elements follow, an array is being filled in order: it dirties the rest of the
+      // card too.
       "stub stub_barrier\n"
-      " cmp byte ptr [rip + gc_cards_suspended], 0\n jne 1f\n"
+      " cmp byte ptr [rip + gc_cards_suspended], 0\n jne 1f\n push rdx\n"
       " mov rdx, rax\n shr rdx, %c[card_shift]\n shl rdx, 3\n add rdx, [rip + gc_cards]\n mov rdx, [rdx]\n"
-      " shr rax, 2\n bt rdx, rax\n jnc 2f\n"
+      " shr rax, 2\n bt rdx, rax\n jnc 2f\n pop rdx\n"
       "1: ret\n"
-      "2: mov rdx, [rip + gc_cards]\n lock bts [rdx], rax\n"
+      "2: push rcx\n mov ecx, eax\n ror rdx, cl\n shr rdx, 61\n cmp edx, 7\n mov edx, 1\n jne 3f\n"
+      " cmp dword ptr [rsp + 8], 64\n jb 3f\n neg rdx\n"
+      "3: shl rdx, cl\n mov rcx, rax\n shr rcx, 6\n shl rcx, 3\n add rcx, [rip + gc_cards]\n lock or [rcx], rdx\n"
+      " pop rcx\n pop rdx\n"
       " shr rax, %c[block_shift] - 2\n lea rdx, [rip + gc_block_has_cards]\n"
       " cmp byte ptr [rdx + rax], 0\n jne 1b\n mov byte ptr [rdx + rax], 1\n ret\n"
 

@@ -46,7 +46,8 @@ void stub_leaf(void);
 void stub_site(void);
 
 // These two change only rax and rdx. The first is the write barrier for the old field at rax, which holds a young
-// object. The second sets the zero flag if the Class in rax is a subtype of that in rdx.
+// object; edx is how many elements its array has from there on, or 0. The second sets the zero flag if the Class in rax
+// is a subtype of that in rdx.
 void stub_barrier(void);
 void stub_subtype(void);
 
