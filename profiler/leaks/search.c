@@ -26,7 +26,8 @@ Verdict search_judge(Search *search, const History *history, const double *sizes
   const Curve *curve = it.curve = search->curve;
   it.startup_end_at = search->startup_end_at;
   it.least_span = verdict_least_span(curve, on_stack);
-  if (search->inquiry->basis == BASIS_SAMPLES) // They do not show what was dropped, so only all-along growth counts.
+  it.hides_drops = search->inquiry->basis == BASIS_SAMPLES;
+  if (it.hides_drops) // Then only all-along growth counts.
     it.least_span = (curve_end(curve) - curve_start(curve)) * 3 / 4;
   else if (history != search->history)
     it.startup_end_at = fmax(it.startup_end_at, curve_startup_end(curve));

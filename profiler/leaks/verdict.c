@@ -12,12 +12,15 @@ enum {
   SURE_DOUBT_BYTES = 16 << 20,
   SURE_SPAN_BYTES = 24 << 20, // Of allocation, after a start-up of any length.
   PARTS = 4,
+  LATE_SPANS = 3,
 };
 
 static const double SPAN_STEP = 0.97, SHORTEST_SPAN_SHARE = 1.0 / 256;
 static const double LEAST_PART = 0.3; // Of an even share of the gain.
 // What a memo gains in the second half of its life over the first, if it is still less than two thirds full.
 static const double LEAST_LATE_OVER_EARLY = 0.6;
+
+static const char TOO_LATE[] = "began to grow too late in the run to tell";
 
 Bounds verdict_bounds(HolderKind kind, uint64_t live_bytes) {
   // A program may well come to have a few more of these as it goes.
@@ -158,6 +161,29 @@ static bool may_grow_unseen(const Case *it) {
          renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
 }
 
+// Most of what it gained of late is objects from the last `span`, which came all through it and replaced none.
+static bool is_gaining_lately(const Case *it, double span) {
+  double end = curve_end(it->curve), from = fmax(curve_start_of_guess(it->curve, end - span), it->startup_end_at);
+  double gain = curve_gain(it->curve, from, end), parts[PARTS], total = 0;
+  if (gain < it->bounds.leak)
+    return false;
+  for (int i = 0; i < PARTS; i++) {
+    parts[i] = evidence_born_after(it->evidence, (uint64_t)(end - span * (i + 1) / PARTS)) - total;
+    total += parts[i];
+  }
+  return total >= gain / 2 && gains_in_every_part(parts, total) &&
+         renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
+}
+
+// When it began to gain as much as a leak must, if that was too late for a longer span to show it. Otherwise NAN.
+static double late_growth_since(const Case *it) {
+  double end = curve_end(it->curve), longest = fmin(end - it->startup_end_at, LATE_SPANS * it->least_span);
+  for (int step = 0; longest * pow(SPAN_STEP, step) >= it->bounds.leak / 2; step++)
+    if (is_gaining_lately(it, longest * pow(SPAN_STEP, step)))
+      return end - longest * pow(SPAN_STEP, step);
+  return NAN;
+}
+
 // Explanations.
 
 // Whatever else comes and goes, much that it got after start-up has stayed, and it is larger by that.
@@ -285,7 +311,7 @@ static Verdict judge(const Case *it) {
   if (comes_and_goes(it))
     return verdict(it, VERDICT_STEADY, it->startup_end_at, "fills and empties");
   if (!isnan(since_at) && !is_from_initializer(it))
-    return verdict(it, VERDICT_UNDECIDED, since_at, "began to grow too late in the run to tell");
+    return verdict(it, VERDICT_UNDECIDED, since_at, TOO_LATE);
   double gained = curve_gain(curve, it->startup_end_at, end);
   bool is_early = gained < fmin(it->bounds.doubt, curve_now(curve) / 4) && !may_grow_unseen(it);
   return is_early ? judge_early(it) : judge_later(it);
@@ -293,10 +319,16 @@ static Verdict judge(const Case *it) {
 
 Verdict verdict_reach(const Case *it) {
   Verdict found = judge(it);
-  if (!found.minor || !may_grow_unseen(it))
+  const Curve *curve = it->curve;
+  if (found.minor && may_grow_unseen(it))
+    return (Verdict){VERDICT_UNDECIDED, "is still gaining, and was measured too rarely to tell how",
+                     curve_gain(curve, it->startup_end_at, curve_end(curve)), it->startup_end_at,
+                     .may_be_growing = true};
+  double since_at = verdict_counts(found) || it->hides_drops || comes_and_goes(it) ? NAN : late_growth_since(it);
+  if (isnan(since_at) || is_from_initializer(it))
     return found;
-  return (Verdict){VERDICT_UNDECIDED, "is still gaining, and was measured too rarely to tell how",
-                   curve_gain(it->curve, it->startup_end_at, curve_end(it->curve)), it->startup_end_at,
+  double from = fmax(curve_start_of_guess(curve, since_at), it->startup_end_at);
+  return (Verdict){VERDICT_UNDECIDED, TOO_LATE, curve_gain(curve, from, curve_end(curve)), since_at,
                    .may_be_growing = true};
 }
 

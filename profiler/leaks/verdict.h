@@ -10,7 +10,7 @@ typedef struct {
   double gained;       // What the verdict is about: its gain while it grew, or since start-up.
   double since_at;     // When that began.
   bool minor;          // It is not steady, but what it gained is too little to count.
-  bool may_be_growing; // It is undecided only because too few checkpoints fell into its growth.
+  bool may_be_growing; // It is undecided only because too little of its growth was seen.
 } Verdict;
 
 // The least gains that count, for a holder that keeps growing and for one that has stopped.
@@ -29,6 +29,7 @@ typedef struct {
   double least_span;  // Growth that has gone on for less may be the program's last piece of work.
   double on_the_way;  // What the line that fills it has made since, and something else still holds.
   bool is_one_buffer; // It grows by being replaced.
+  bool hides_drops;   // Its curve is drawn from survivors alone, so whatever is new in it looks like a gain.
   bool is_in_use;     // Since it last gained, its entries have been seen to work.
 } Case;
 
