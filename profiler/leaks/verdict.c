@@ -88,19 +88,24 @@ static bool has_begun_to_drop(const Case *it, double from, const double parts[PA
          renewed_since(it, last_from) > parts[3] / 2 + evidence_noise(it->evidence, parts[3]);
 }
 
+// How much of what it had before a moment, at its largest, is surely gone.
+static double dropped_from_before(const Case *it, double at) {
+  double newer = evidence_born_after(it->evidence, (uint64_t)at);
+  return curve_peak(it->curve, 0, at) - fmax(0, curve_now(it->curve) - newer + evidence_noise(it->evidence, newer));
+}
+
 // The checkpoints may happen to catch a holder that swings ever higher on its way up. So unless the objects that it
 // gained early in the span are there to see, its gain must be twice all that it has held before and dropped since, and
 // have been measured several times.
 static bool outweighs_its_swings(const Case *it, double from, double total) {
   const Curve *curve = it->curve;
   double span = curve_end(curve) - from, newer = evidence_born_after(it->evidence, (uint64_t)from);
-  double older = fmax(0, curve_now(curve) - newer + evidence_noise(it->evidence, newer));
   double lasting = newer - evidence_born_after(it->evidence, (uint64_t)(from + span / 2));
   double since = fmin(from, it->startup_end_at);
   double fall = curve_largest_fall(curve, since), rise = curve_now(curve) - curve_peak(curve, since, from + span / 2);
   return total >= 2 * fall && rise >= total / 4 &&
          (lasting >= total / 4 || (curve_longest_guess(curve, from) <= span / 3 && rise >= 2 * fall &&
-                                   total >= 2 * (curve_peak(curve, 0, from) - older)));
+                                   total >= 2 * dropped_from_before(it, from)));
 }
 
 static bool keeps_gaining_since(const Case *it, double from) {
@@ -161,18 +166,20 @@ static bool may_grow_unseen(const Case *it) {
          renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
 }
 
-// Most of what it gained of late is objects from the last `span`, which came all through it and replaced none.
+// Most of what it gained of late is objects from the last `span`, which came all through it and replaced none. It is
+// not just on the way up of a swing.
 static bool is_gaining_lately(const Case *it, double span) {
   double end = curve_end(it->curve), from = fmax(curve_start_of_guess(it->curve, end - span), it->startup_end_at);
   double gain = curve_gain(it->curve, from, end), parts[PARTS], total = 0;
-  if (gain < it->bounds.leak)
+  if (gain < it->bounds.leak || gain < 2 * curve_largest_fall(it->curve, it->startup_end_at))
     return false;
   for (int i = 0; i < PARTS; i++) {
     parts[i] = evidence_born_after(it->evidence, (uint64_t)(end - span * (i + 1) / PARTS)) - total;
     total += parts[i];
   }
   return total >= gain / 2 && gains_in_every_part(parts, total) &&
-         renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
+         renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain) &&
+         gain >= 2 * dropped_from_before(it, from);
 }
 
 // When it began to gain as much as a leak must, if that was too late for a longer span to show it. Otherwise NAN.

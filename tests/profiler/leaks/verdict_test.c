@@ -179,3 +179,25 @@ Test(verdict, a_holder_that_turns_over_is_clean_when_it_ends_on_a_small_swing) {
   Scene scene = {ends_high, 0.15, .run_bytes = 1e11, .size_bytes = 4e6, .turnover = 100, .site_goes_on = true};
   cr_assert_str_eq(verdict_reach(&curves_generate(scene)->it).reason, "replaces its objects without growing");
 }
+
+// Beside a large heap, it has gained 5.6 MB in the last fifteenth of the run, and was so large at the checkpoints
+// before.
+static Verdict judge_late_filling(double first, double second, double third) {
+  enum { SAMPLES = 56, SAMPLE_BYTES = 100000 };
+  static const double moments[] = {0, 1e8, 2e8, 3e8, 4.67e8, 4.9e8, 5e8};
+  static Sample samples[SAMPLES];
+  const Sample *items[SAMPLES];
+  for (size_t i = 0; i < SAMPLES; i++) {
+    samples[i] = (Sample){.born.at = 467000000 + i * 590000, .size_bytes = 600, .weight_bytes = SAMPLE_BYTES};
+    items[i] = &samples[i];
+  }
+  Curve curve = *CURVE(0, first, second, third, third, 3.9e6, 5.6e6);
+  for (size_t i = 0; i < curve.count; i++)
+    curve.points[i].at = moments[i];
+  return verdict_reach(&(Case){&curve, {items, SAMPLES, SAMPLE_BYTES}, {1e6, 16e6}, 4e7, .least_span = 4e7});
+}
+
+Test(verdict, a_small_holder_that_began_late_counts_unless_it_has_been_as_large_before) {
+  cr_assert(verdict_counts(judge_late_filling(0, 0, 0)));
+  cr_assert_not(verdict_counts(judge_late_filling(5e6, 2.4e6, 4.9e6)));
+}
