@@ -281,7 +281,7 @@ void gc_blocks_prefault(size_t count) {
 GcRun gc_blocks_look_ahead(size_t most_blocks) {
   lock_take(&blocks.lock);
   size_t ahead = gc_min(gc_min(gc_less(blocks.resident_blocks, LOOK_AHEAD_BLOCKS) / 4, LOOK_AHEAD_BLOCKS),
-                        gc_less(most_blocks, blocks.resident_blocks));
+                        gc_less(most_blocks, blocks.high_water - blocks.reserved.first));
   GcRun run = {gc_max(blocks.high_water, blocks.foreseen_end),
                gc_min(blocks.high_water + ahead, blocks.reserved.end) / HUGE_PAGE_BLOCKS * HUGE_PAGE_BLOCKS};
   bool grows = run.first < run.end && commit(run.end);

@@ -109,17 +109,12 @@ static void plan_slides(void) {
   GcRef next = slide_start;
   for (size_t chunk = plan.dense_end / GC_CHUNK_WORDS; chunk < plan.heap.end * GC_BLOCK_CHUNKS; chunk++) {
     if (gc_marks.blocks[chunk / GC_BLOCK_CHUNKS].live_words == 0)
-      chunk |= GC_BLOCK_CHUNKS - 1;
-    uint64_t bits = live_bits(chunk);
-    if (bits == 0)
-      continue;
+      chunk |= GC_BLOCK_CHUNKS - 1; // A fixed chunk after it will ask where this one's words end.
     if (gc_marks.destinations[chunk] == 0) {
       gc_marks.destinations[chunk] = next;
-      next += count_bits(bits);
+      next += count_bits(live_bits(chunk));
       continue;
     }
-    if (live_bits(chunk - 1) == 0 && next < chunk * GC_CHUNK_WORDS)
-      gc_marks.destinations[chunk - 1] = next; // Only for `slide_before_fixed`.
     keep_blocks(slide_start, next + count_bits(slide_before_fixed(chunk).bits));
     slide_start = next = (GcRef)((chunk + 1) * GC_CHUNK_WORDS);
     keep_blocks(next - GC_CHUNK_WORDS, next);

@@ -2,8 +2,10 @@
 #include "gc/cards.h"
 #include "gc/mark.h"
 #include "gc/policy.h"
+#include "gc/populate.h"
 #include "gc/workers.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -59,6 +61,11 @@ static bool reserve_default(void) {
   return reserve(least_bytes, 2);
 }
 
+static void after_fork(void) {
+  gc_workers_forget();
+  gc_populate_forget();
+}
+
 const char *gc_start(const GcConfig *wanted) {
   if (gc_policy.max_blocks != 0)
     return "The collector has already started.";
@@ -81,6 +88,7 @@ const char *gc_start(const GcConfig *wanted) {
   if (config.max_tenuring_threshold == 0 || config.max_tenuring_threshold > GC_MAX_AGE)
     config.max_tenuring_threshold = GC_MAX_AGE;
   config.workers = choose_workers();
+  pthread_atfork(NULL, NULL, after_fork);
   gc_cards_start();
   gc_marks_start();
   gc_policy_start();

@@ -369,7 +369,7 @@ size_t gc_policy_resident_blocks(const GcCollection *collection) {
   bool unhurried = collection->scope == GC_FULL && collection->cause != GC_CAUSE_ALLOCATION;
   size_t old_blocks = gc_max(gc_blocks_count(GC_BLOCK_OLD), unhurried ? 0 : gc_policy.old_limit_blocks);
   if (!unhurried && history.wholesale_streak > 1) // A whole eden will pass the limit before the next full collection.
-    old_blocks = gc_max(old_blocks, gc_policy.old_limit_blocks + gc_policy.young_blocks);
+    old_blocks = gc_max(old_blocks, gc_min(planned_blocks(), gc_policy.survival.old_blocks));
   size_t large_blocks = gc_policy.large_survivor_blocks + history.large_blocks;
   return gc_max(old_blocks + gc_policy.young_blocks + large_blocks, initial_blocks());
 }

@@ -6,11 +6,13 @@
 
 enum { SMALLEST_PAGE_BYTES = 4 * GC_KB };
 
-static struct {
+typedef struct {
   Lock lock;
   GcStack ranges; // The start and the end of each, in the order of asking.
   size_t done;    // Items of `ranges`.
-} wanted = {.lock = LOCK_OF_RANK(GC_POPULATE)};
+} Wanted;
+
+static Wanted wanted = {.lock = LOCK_OF_RANK(GC_POPULATE)};
 
 // Exchanging a zero for a zero is a write that no other thread can notice. MADV_POPULATE_WRITE would hold up everyone
 // who maps memory meanwhile.
@@ -47,6 +49,8 @@ void gc_populate_soon(uint8_t *start, size_t size_bytes) {
   lock_release(&wanted.lock);
   gc_workers_send(populate_some);
 }
+
+void gc_populate_forget(void) { wanted = (Wanted){.lock = LOCK_OF_RANK(GC_POPULATE)}; }
 
 void gc_populate_cancel(void) {
   lock_take(&wanted.lock);

@@ -12,3 +12,6 @@ void gc_populate_soon(uint8_t *start, size_t size_bytes);
 
 // Forgets what the helpers have yet to do.
 void gc_populate_cancel(void);
+
+// The same in the child of a `fork`, which may have come while a helper was choosing its next pages.
+void gc_populate_forget(void);

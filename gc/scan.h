@@ -30,7 +30,7 @@ GC_INLINE void gc_mark_last_chunk(GcRef object, size_t words, bool shared) {
   GcRef end = (GcRef)(object + words);
   gc_add_bits(&gc_marks.bitmap[(end - 1) / GC_CHUNK_WORDS], UINT64_MAX >> (-end % GC_CHUNK_WORDS), shared);
   for (GcBlock block = gc_block_of(object) + 1; UNLIKELY(block <= gc_block_of(end - 1)); block++)
-    gc_marks.blocks[block].overhang_end = end;
+    __atomic_store_n(&gc_marks.blocks[block].overhang_end, end, __ATOMIC_RELAXED);
 }
 
 GC_INLINE bool gc_leaves_its_chunk(GcRef object, size_t words) {

@@ -19,7 +19,7 @@ enum { STEPS_ALONE = 32, SPINS = 1000, YIELDS = 200, NAP_NANOS = 50000, HELPER_S
 
 GcWorker gc_workers[GC_MAX_WORKERS];
 
-static struct {
+typedef struct {
   Lock lock;
   pthread_cond_t opened;
   void (*task)(GcWorker *worker); // NULL once it is closed.
@@ -29,7 +29,11 @@ static struct {
   uint32_t helpers, joined, peak;
   int avoided_processor;
   _Atomic uint32_t at_work;
-} team = {.lock = LOCK_OF_RANK(GC_WORKERS), .opened = PTHREAD_COND_INITIALIZER, .avoided_processor = -1};
+} Team;
+
+#define NO_TEAM \
+  { .lock = LOCK_OF_RANK(GC_WORKERS), .opened = PTHREAD_COND_INITIALIZER, .avoided_processor = -1 }
+static Team team = NO_TEAM;
 
 static struct {
   _Alignas(GC_CACHE_LINE_BYTES) _Atomic bool wanted; // Somebody waits, and the pool is empty.
@@ -77,6 +81,8 @@ static void *help(void *worker) {
   }
   return NULL;
 }
+
+void gc_workers_forget(void) { team = (Team)NO_TEAM; }
 
 // If the system has no threads to spare, the collection does without.
 static void start_helpers(void) {

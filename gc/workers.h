@@ -30,6 +30,9 @@ enum { GC_STEP_ITEMS = 256 };
 // proved to be enough to repay waking them.
 void gc_workers_drain(GcStep *step);
 
+// For the child of a `fork`, which has none of the helpers.
+void gc_workers_forget(void);
+
 // How many workers took part in one task at most, since the last call.
 uint32_t gc_workers_take_peak(void);
 

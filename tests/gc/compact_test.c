@@ -5,6 +5,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 Test(compact, slides_the_living_together) {
@@ -169,6 +170,39 @@ Test(compact, has_memory_ready_ahead_of_a_growing_heap_and_gives_that_back_too, 
   gc_resume_world();
   cr_assert_leq(resident_bytes(ahead), (size_t)2 * MB);
   cr_assert_eq(checked_length(roots[0]), (size_t)80 * MB / sizeof(Node));
+}
+
+Test(compact, has_no_memory_ready_beyond_the_maximum_while_there_is_a_hole_to_fill) {
+  test_start((GcConfig){.max_heap_bytes = (size_t)128 * MB, .initial_heap_bytes = (size_t)128 * MB, .workers = 2},
+             false);
+  roots[1] = new_bytes(60 * MB);
+  roots[2] = new_bytes(60 * MB);
+  gc_pin(roots[2]);
+  roots[1] = GC_NULL;
+  collect_full();
+  gc_stop_world(&mutator);
+  gc_blocks_trim(0);
+  gc_resume_world();
+  GcRef maximum = gc_heap_range().first + 128 * MB / GC_ALIGNMENT_BYTES;
+  grow_list(&roots[0], (size_t)40 * MB / sizeof(Node));
+  cr_assert_eq(resident_bytes((GcRange){maximum, maximum + 32 * MB / GC_ALIGNMENT_BYTES}), 0);
+}
+
+Test(compact, works_in_the_child_of_a_fork, .timeout = 60) {
+  test_start((GcConfig){.workers = 3}, false);
+  grow_list(&roots[0], 500000);
+  gc_collect(&mutator, GC_FULL, GC_CAUSE_LAST_RESORT);
+  usleep(10000); // The helpers are most in the way when they have gone to sleep.
+  pid_t child = fork();
+  if (child == 0) {
+    alarm(50);
+    for (size_t i = 0; i < 5; i++)
+      gc_collect(&mutator, GC_FULL, GC_CAUSE_LAST_RESORT);
+    _exit(last_full.after.used_bytes == 500000 * sizeof(Node) ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  cr_assert_eq(status, 0);
 }
 
 Test(compact, gives_memory_back_when_the_program_falls_idle, .timeout = 60) {
