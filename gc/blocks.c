@@ -7,6 +7,7 @@
 #include "gc/blocks.h"
 
 #include "gc/base/lock.h"
+#include "gc/huge_pages.h"
 #include "gc/inspect.h"
 #include "gc/populate.h"
 
@@ -92,7 +93,7 @@ bool gc_blocks_reserve(size_t max_bytes, size_t initial_bytes, bool poison) {
   size_t small_bytes = initial_bytes >= SMALL_PAGES_BYTES ? 0 : SMALL_PAGES_BYTES;
   // The top of a small heap has small pages too, lest the last huge one take it past its maximum.
   size_t huge_end_bytes = max_bytes < SMALL_HEAP_BYTES ? max_bytes - max_bytes / 4 : run_bytes(blocks.reserved);
-  gc_prefer_huge_pages(gc_block_address(blocks.reserved.first) + small_bytes, gc_less(huge_end_bytes, small_bytes));
+  gc_huge_pages_start(gc_block_address(blocks.reserved.first) + small_bytes, gc_less(huge_end_bytes, small_bytes));
   return true;
 }
 
@@ -237,6 +238,8 @@ bool gc_space_refill(GcSpace *space, size_t size_bytes, GcSupply supply) {
   lock_release(&blocks.lock);
   if (run.first == run.end)
     return false;
+  if (size_bytes < GC_LARGE_BYTES) // The program may never touch all of a large object.
+    gc_huge_pages_supply(gc_block_address(run.first), run_bytes(run));
   if (space->end != gc_block_address(run.first)) {
     gc_space_close(space);
     space->top = gc_block_address(run.first);
@@ -300,6 +303,7 @@ static bool is_spare(GcBlock block) {
 static void give_back(GcRun run) {
   if (!gc_release_pages(gc_block_address(run.first), run_bytes(run)))
     return;
+  gc_huge_pages_released(gc_block_address(run.first), run_bytes(run));
   memset(&memory_of[run.first], MEMORY_NONE, run.end - run.first);
   blocks.resident_blocks -= run.end - run.first;
   for (size_t i = 0; i < table_count; i++)
@@ -313,7 +317,9 @@ void gc_blocks_trim(size_t keep_blocks) {
   size_t page_blocks = gc_blocks_for((size_t)getpagesize()); // More than one on some processors.
   GcBlock end = blocks.high_water;
   gc_populate_cancel();
-  gc_release_pages(gc_block_address(end), gc_less(blocks.foreseen_end, end) * GC_BLOCK_BYTES);
+  GcRun foreseen = {end, gc_max(end, blocks.foreseen_end)};
+  gc_release_pages(gc_block_address(end), run_bytes(foreseen));
+  gc_huge_pages_released(gc_block_address(end), run_bytes(foreseen));
   blocks.foreseen_end = 0;
   while (end > blocks.lowest_free && blocks.resident_blocks > keep_blocks) {
     GcRun run = {end, end};

@@ -36,6 +36,14 @@ void gc_table_clear(void *start, size_t size_bytes) {
   memset(end - tail, 0, tail);
 }
 
+// Exchanging a zero for a zero is a write that no other thread can notice. MADV_POPULATE_WRITE would hold up everyone
+// who maps memory meanwhile.
+__attribute__((no_sanitize("thread"))) void gc_touch_pages(uint8_t *start, size_t size_bytes) {
+  for (size_t offset = 0, page_bytes = (size_t)getpagesize(); offset < size_bytes; offset += page_bytes)
+    __atomic_compare_exchange_n((volatile uint8_t *)&start[offset], &(uint8_t){0}, 0, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+}
+
 void gc_prefer_huge_pages(void *start, size_t size_bytes) {
   size_t head = bytes_to_next_page(start);
   madvise((uint8_t *)start + head, gc_less(size_bytes, head), MADV_HUGEPAGE);

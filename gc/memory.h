@@ -28,6 +28,9 @@ bool gc_release_pages(void *start, size_t size_bytes);
 // Zeroes part of a table or of the heap. Long stretches go back to the system instead of being written.
 void gc_table_clear(void *start, size_t size_bytes);
 
+// Makes the system supply the range's memory. It may be in use meanwhile: what it holds does not change.
+void gc_touch_pages(uint8_t *start, size_t size_bytes);
+
 // Asks for huge pages for the range, where the system has them.
 void gc_prefer_huge_pages(void *start, size_t size_bytes);
 

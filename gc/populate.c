@@ -2,9 +2,8 @@
 
 #include "gc/base/lock.h"
 #include "gc/gc.h"
+#include "gc/huge_pages.h"
 #include "gc/workers.h"
-
-enum { SMALLEST_PAGE_BYTES = 4 * GC_KB };
 
 typedef struct {
   Lock lock;
@@ -14,12 +13,9 @@ typedef struct {
 
 static Wanted wanted = {.lock = LOCK_OF_RANK(GC_POPULATE)};
 
-// Exchanging a zero for a zero is a write that no other thread can notice. MADV_POPULATE_WRITE would hold up everyone
-// who maps memory meanwhile.
-__attribute__((no_sanitize("thread"))) void gc_populate(uint8_t *start, size_t size_bytes) {
-  for (size_t offset = 0; offset < size_bytes; offset += SMALLEST_PAGE_BYTES)
-    __atomic_compare_exchange_n((volatile uint8_t *)&start[offset], &(uint8_t){0}, 0, false, __ATOMIC_RELAXED,
-                                __ATOMIC_RELAXED);
+void gc_populate(uint8_t *start, size_t size_bytes) {
+  gc_huge_pages_supply(start, size_bytes);
+  gc_touch_pages(start, size_bytes);
 }
 
 // No more than a huge page at a time, so that a collection soon has its helper.
