@@ -35,6 +35,7 @@ typedef struct {
   bool shared;                 // For the slow paths; the fast one is compiled both ways.
   GcWorker *worker;
   size_t bytes_by_age[GC_COPY_KINDS][GC_MAX_AGE + 1]; // Of what succeeded, by its age before.
+  GcStack waiting;                                    // Slots of short arrays, whose objects are being fetched.
   GcStack large, failed[GC_COPY_KINDS];               // The kept objects.
   GcCopyFailure failures[GC_COPY_KINDS];
 } Copier;
@@ -81,6 +82,18 @@ static void push_slots(GcStack *work, const GcRef *first, GcRef *end) {
     prefetch_target(*--top);
 }
 
+static void end_waiting(Copier *copier) {
+  while (!gc_stack_is_empty(&copier->waiting))
+    gc_stack_push(&copier->worker->work, gc_stack_pop(&copier->waiting));
+}
+
+// What a short array holds was seldom made beside it. Going there at once would be one cache miss after another.
+static void scan_short_array(Copier *copier, GcRef array) {
+  if (gc_stack_count(&copier->waiting) >= LOOKAHEAD_ITEMS)
+    end_waiting(copier);
+  push_slots(&copier->waiting, gc_first_element(array), gc_elements_end(array));
+}
+
 GC_NOINLINE void scan_array_or_referent(GcWorker *worker, GcRef object, GcKind kind) {
   if (gc_kind_has_referent(kind)) {
     GcRef *referent = gc_references_discover(worker, object, false);
@@ -89,7 +102,7 @@ GC_NOINLINE void scan_array_or_referent(GcWorker *worker, GcRef object, GcKind k
   } else if (gc_array_length(object) > GC_SLICE_LENGTH) {
     gc_stack_push(&worker->work, gc_all_slices(object));
   } else {
-    push_slots(&worker->work, gc_first_element(object), gc_elements_end(object));
+    scan_short_array(&copiers[worker->index], object);
   }
 }
 
@@ -237,7 +250,12 @@ GC_INLINE void look_ahead(const GcStack *work) {
 
 GC_INLINE void step_with(GcWorker *worker, bool shared) {
   Copier *copier = &copiers[worker->index];
-  for (size_t left = GC_STEP_ITEMS; left > 0 && !gc_stack_is_empty(&worker->work); left--) {
+  for (size_t left = GC_STEP_ITEMS; left > 0; left--) {
+    if (UNLIKELY(gc_stack_is_empty(&worker->work))) {
+      if (gc_stack_is_empty(&copier->waiting))
+        return;
+      end_waiting(copier);
+    }
     uint64_t item = gc_stack_pop(&worker->work);
     look_ahead(&worker->work);
     if (LIKELY(item % sizeof(GcRef) == 0)) {
@@ -258,11 +276,13 @@ static void step(GcWorker *worker, bool shared) {
     step_with(worker, true);
   else
     step_with(worker, false);
+  end_waiting(&copiers[worker->index]);
 }
 
 static void revive(GcRef *slot) {
   if (is_condemned(*slot))
     *slot = evacuate(&copiers[0], *slot, false);
+  end_waiting(&copiers[0]);
 }
 
 static bool survives(GcRef *slot) {
@@ -286,6 +306,7 @@ static void visit_pin(GcRootVisitor *self, GcRef *slot, const GcRoot *root) {
     revive(slot); // It would not have been copied, so nothing has failed.
   else
     fail(&copiers[0], GC_EVACUATION, *slot, gc_mark(*slot), GC_FAILURE_PINNED);
+  end_waiting(&copiers[0]);
 }
 
 static void visit_weak_root(GcRootVisitor *self, GcRef *slot, const GcRoot *root) {
