@@ -25,7 +25,8 @@ enum {
   QUARANTINE_BLOCKS = 256,
   PREFAULT_BLOCKS = 64,
   HUGE_PAGE_BLOCKS = GC_HUGE_PAGE_BYTES / GC_BLOCK_BYTES,
-  LOOK_AHEAD_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // At most; and a quarter of what the heap has beyond that much.
+  LOOK_AHEAD_BLOCKS = 6 * GC_MB / GC_BLOCK_BYTES, // At most; and a quarter of what the heap has beyond the next.
+  UNFORESEEN_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
   MOST_TABLES = 4,
   COMMIT_STEP_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
   COMMIT_HEADROOM_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // What the heap leaves for the rest of the process.
@@ -283,7 +284,7 @@ void gc_blocks_prefault(size_t count) {
 
 GcRun gc_blocks_look_ahead(size_t most_blocks) {
   lock_take(&blocks.lock);
-  size_t ahead = gc_min(gc_min(gc_less(blocks.resident_blocks, LOOK_AHEAD_BLOCKS) / 4, LOOK_AHEAD_BLOCKS),
+  size_t ahead = gc_min(gc_min(gc_less(blocks.resident_blocks, UNFORESEEN_BLOCKS) / 4, LOOK_AHEAD_BLOCKS),
                         gc_less(most_blocks, blocks.high_water - blocks.reserved.first));
   GcRun run = {gc_max(blocks.high_water, blocks.foreseen_end),
                gc_min(blocks.high_water + ahead, blocks.reserved.end) / HUGE_PAGE_BLOCKS * HUGE_PAGE_BLOCKS};

@@ -309,7 +309,8 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
         !eden_was_mostly_large(collection, survival) &&
         (copies_were_of_the_dead() ||
          promotion_pays(survival->bytes_by_age[0], collection->before.eden_bytes + collection->before.survivor_bytes)));
-  if (collection->cause == GC_CAUSE_ALLOCATION && share > COSTLY && promotion_was_early(collection))
+  bool came_soon = collection->before.used_bytes < gc_policy.young_blocks * GC_BLOCK_BYTES / 2; // After a mere probe.
+  if (collection->cause == GC_CAUSE_ALLOCATION && share > COSTLY && promotion_was_early(collection) && !came_soon)
     resize_young(share);
   history.copied_blocks -= history.copied_blocks / 4;
   gc_policy.large_survivor_blocks = history.large_blocks = 0;
@@ -368,7 +369,9 @@ bool gc_policy_wants_full(GcCause *cause) {
 size_t gc_policy_resident_blocks(const GcCollection *collection) {
   bool unhurried = collection->scope == GC_FULL && collection->cause != GC_CAUSE_ALLOCATION;
   size_t old_blocks = gc_max(gc_blocks_count(GC_BLOCK_OLD), unhurried ? 0 : gc_policy.old_limit_blocks);
-  if (!unhurried && history.wholesale_streak > 1) // A whole eden will pass the limit before the next full collection.
+  bool probes = gc_policy.next_young_blocks < gc_policy.young_blocks;
+  if (!unhurried &&
+      (history.wholesale_streak > 1 || probes)) // A whole eden may pass the limit before a full collection.
     old_blocks = gc_max(old_blocks, gc_min(planned_blocks(), gc_policy.survival.old_blocks));
   size_t large_blocks = gc_policy.large_survivor_blocks + history.large_blocks;
   return gc_max(old_blocks + gc_policy.young_blocks + large_blocks, initial_blocks());
