@@ -31,13 +31,14 @@ static inline bool gc_is_marked(GcRef word) {
 }
 
 // Fetches the lines that hold the words of `bits`. Where those are sparse, the processor cannot guess which comes next.
-static inline void gc_prefetch_chunk(size_t chunk, uint64_t bits) {
+GC_INLINE void gc_prefetch_chunk(size_t chunk, uint64_t bits) {
   enum { LINE_WORDS = GC_CACHE_LINE_BYTES / GC_ALIGNMENT_BYTES };
-  while (bits != 0) {
-    size_t word = (size_t)__builtin_ctzll(bits) / LINE_WORDS * LINE_WORDS;
-    __builtin_prefetch(gc_address((GcRef)(chunk * GC_CHUNK_WORDS + word)), 1);
-    bits &= ~((uint64_t)UINT8_MAX << word);
-  }
+  const uint64_t *words = gc_address((GcRef)(chunk * GC_CHUNK_WORDS));
+  if (bits == 0)
+    return;
+#pragma GCC unroll 8
+  for (size_t word = 0; word < GC_CHUNK_WORDS; word += LINE_WORDS) // For an empty line the first stands in: no branch.
+    __builtin_prefetch(words + (word & -(size_t)((uint8_t)(bits >> word) != 0)), 1);
 }
 
 // Maps the tables now, because later the program may have used up the address space.
