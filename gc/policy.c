@@ -197,6 +197,8 @@ static void consider_wholesale(bool pays) {
   history.wholesale_left = history.wholesale_streak / 2; // None the first time, which may be a mere burst.
 }
 
+static bool is_probe(void) { return gc_policy.next_young_blocks < gc_policy.young_blocks; }
+
 static bool probes_next(void) { return history.wholesale_streak > 0 && history.wholesale_left == 0; }
 
 bool gc_policy_wants_wholesale(void) { return history.wholesale_left > 0; }
@@ -232,7 +234,8 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
     consider_wholesale(ordinary && promotion_pays(survival->bytes_by_age[0],
                                                   collection->before.eden_bytes - survival->new_large_bytes));
     history.copied_blocks = gc_blocks_for(copied_bytes);
-    if (history.wholesale_streak < 2) // No size helps while everything survives. A probe was short on purpose.
+    bool all_survives = history.wholesale_streak >= (is_probe() ? 1 : 2);
+    if (!all_survives) // Then no size helps. A probe was short on purpose.
       resize_young(share_of_time(collection, history.last_end_nanos) * (double)gc_policy.next_young_blocks /
                    (double)gc_max(gc_policy.young_blocks, 1));
   }
@@ -369,9 +372,8 @@ bool gc_policy_wants_full(GcCause *cause) {
 size_t gc_policy_resident_blocks(const GcCollection *collection) {
   bool unhurried = collection->scope == GC_FULL && collection->cause != GC_CAUSE_ALLOCATION;
   size_t old_blocks = gc_max(gc_blocks_count(GC_BLOCK_OLD), unhurried ? 0 : gc_policy.old_limit_blocks);
-  bool probes = gc_policy.next_young_blocks < gc_policy.young_blocks;
-  if (!unhurried &&
-      (history.wholesale_streak > 1 || probes)) // A whole eden may pass the limit before a full collection.
+  bool overshoots = history.wholesale_streak > 1 || is_probe(); // A whole eden may be promoted past the limit.
+  if (overshoots && !unhurried)
     old_blocks = gc_max(old_blocks, gc_min(planned_blocks(), gc_policy.survival.old_blocks));
   size_t large_blocks = gc_policy.large_survivor_blocks + history.large_blocks;
   return gc_max(old_blocks + gc_policy.young_blocks + large_blocks, initial_blocks());
