@@ -25,8 +25,8 @@ enum {
   QUARANTINE_BLOCKS = 256,
   PREFAULT_BLOCKS = 64,
   HUGE_PAGE_BLOCKS = GC_HUGE_PAGE_BYTES / GC_BLOCK_BYTES,
-  LOOK_AHEAD_BLOCKS = 6 * GC_MB / GC_BLOCK_BYTES, // At most; and a quarter of what the heap has beyond the next.
-  UNFORESEEN_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
+  UNFORESEEN_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // Looking ahead takes a quarter of what the heap has beyond these,
+  LOOK_AHEAD_BLOCKS = 6 * GC_MB / GC_BLOCK_BYTES,  // and no more than these.
   MOST_TABLES = 4,
   COMMIT_STEP_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES,
   COMMIT_HEADROOM_BLOCKS = 16 * GC_MB / GC_BLOCK_BYTES, // What the heap leaves for the rest of the process.

@@ -1,4 +1,4 @@
-// Helpers are started when a collection first wants them, and sleep between tasks. Nobody waits for one to wake: a
+// Helpers are started when first wanted, and between tasks they run errands or sleep. Nobody waits for one to wake: a
 // helper that comes late finds the task closed.
 //
 // Each worker's stack is private, so pushing and popping cost nothing extra. A worker that runs dry raises a flag, and

@@ -185,7 +185,7 @@ static bool is_gaining_lately(const Case *it, double span) {
 // When it began to gain as much as a leak must, if that was too late for a longer span to show it. Otherwise NAN.
 static double late_growth_since(const Case *it) {
   double end = curve_end(it->curve), longest = fmin(end - it->startup_end_at, LATE_SPANS * it->least_span);
-  for (int step = 0; longest * pow(SPAN_STEP, step) >= it->bounds.leak / 2; step++)
+  for (int step = 0; longest * pow(SPAN_STEP, step) >= fmax(it->bounds.leak / 2, 1); step++)
     if (is_gaining_lately(it, longest * pow(SPAN_STEP, step)))
       return end - longest * pow(SPAN_STEP, step);
   return NAN;

@@ -97,7 +97,8 @@ jq -e '.bad_runs[0].shrunk | .fewest and (.stack | (.[0] | test("Moody.isCollect
 JAVA_TOOL_OPTIONS=-Xlog:gc bash -c "$(jq -r '.bad_runs[0].shrunk.replay' window.json)" > replayed
 [[ $(grep -c Pause replayed) == 2 && $(tail -n 1 replayed) == true ]]
 expect_status 1 "$TENURE" stress --runs 1 --seed 2 --json stayed.json -Xmn32m -XX:-FullGCALot Moody addresses
-expect_match out '^It still goes wrong with 1 forced collection and 1 injected failure:$'
+# Which object a failure hits goes by the order of copying, and a collection before it may be needed to set that.
+expect_match out '^It still goes wrong with [12] forced collections? and 1 injected failure:$'
 JAVA_TOOL_OPTIONS=-Xlog:gc bash -c "$(jq -r '.bad_runs[0].shrunk.replay' stayed.json)" > replayed
 [[ $(grep -c 'failed (injected): 1 objects' replayed) == 1 && $(tail -n 1 replayed) == true ]]
 expect_status 1 "$TENURE" -XX:StressCollections=1-,2 Hello
