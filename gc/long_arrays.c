@@ -31,7 +31,8 @@ bool gc_long_arrays_take(GcRef array) {
   lock_take(&lists_lock);
   gc_stack_push(&found.arrays, gc_all_slices(array));
   lock_release(&lists_lock);
-  return found.interrupting = true;
+  found.interrupting = true;
+  return true;
 }
 
 static void move_items(GcStack *from, GcStack *to) {

@@ -39,9 +39,9 @@ void gc_table_clear(void *start, size_t size_bytes) {
 // Exchanging a zero for a zero is a write that no other thread can notice. MADV_POPULATE_WRITE would hold up everyone
 // who maps memory meanwhile.
 __attribute__((no_sanitize("thread"))) void gc_touch_pages(uint8_t *start, size_t size_bytes) {
-  for (size_t offset = 0, page_bytes = (size_t)getpagesize(); offset < size_bytes; offset += page_bytes)
-    __atomic_compare_exchange_n((volatile uint8_t *)&start[offset], &(uint8_t){0}, 0, false, __ATOMIC_RELAXED,
-                                __ATOMIC_RELAXED);
+  size_t page_bytes = (size_t)getpagesize();
+  for (volatile uint8_t *byte = start; byte < start + size_bytes; byte += page_bytes)
+    __atomic_compare_exchange_n(byte, &(uint8_t){0}, 0, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 void gc_prefer_huge_pages(void *start, size_t size_bytes) {
