@@ -37,8 +37,7 @@ bool gc_long_arrays_take(GcRef array) {
 
 static void move_items(GcStack *from, GcStack *to) {
   lock_take(&lists_lock);
-  while (!gc_stack_is_empty(from))
-    gc_stack_push(to, gc_stack_pop(from));
+  gc_stack_move(from, to);
   lock_release(&lists_lock);
 }
 

@@ -74,6 +74,12 @@ GC_INLINE void gc_stack_push(GcStack *stack, uint64_t item) {
   *stack->top++ = item;
 }
 
+// Empties `from` onto `to`, which turns the order round.
+static inline void gc_stack_move(GcStack *from, GcStack *to) {
+  while (!gc_stack_is_empty(from))
+    gc_stack_push(to, gc_stack_pop(from));
+}
+
 // Returns the top, with room above it for `count` items, which are at most a few hundred. A loop can then write each
 // item and step over those that it keeps, with no branch for the processor to guess wrongly.
 GC_INLINE uint64_t *gc_stack_reserve(GcStack *stack, size_t count) {

@@ -82,10 +82,7 @@ static void push_slots(GcStack *work, const GcRef *first, GcRef *end) {
     prefetch_target(*--top);
 }
 
-static void end_waiting(Copier *copier) {
-  while (!gc_stack_is_empty(&copier->waiting))
-    gc_stack_push(&copier->worker->work, gc_stack_pop(&copier->waiting));
-}
+static void end_waiting(Copier *copier) { gc_stack_move(&copier->waiting, &copier->worker->work); }
 
 // What a short array holds was seldom made beside it. Going there at once would be one cache miss after another.
 static void scan_short_array(Copier *copier, GcRef array) {
