@@ -3,7 +3,8 @@ const faults = new Set(),
   width = document.documentElement.clientWidth;
 all("details").forEach(details => (details.open = true));
 if (document.documentElement.scrollWidth > width) faults.add("it scrolls sideways");
-const odd = one("main").innerText.match(/.{0,30}(NaN|undefined|Infinity|\[object|`).{0,30}/);
+// A sampled method may be named `isNaN` or `parseTimespanWithInfinity`.
+const odd = one("main").innerText.match(/.{0,30}((?<![a-z])(NaN|Infinity)|undefined|\[object|`).{0,30}/);
 if (odd) faults.add(`it shows ${odd[0]}`);
 
 const channels = colour => colour.match(/[\d.]+/g).map(Number);
