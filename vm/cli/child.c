@@ -117,6 +117,13 @@ static void become(const Child *child, const char *destination) {
 
 static void set_alarm(uint64_t seconds) { alarm(seconds < UINT_MAX ? (unsigned)seconds : UINT_MAX); }
 
+// A script that starts a server seldom passes a signal on.
+static void pass_on(const Child *child, pid_t pid, int signal) {
+  kill(pid, signal);
+  if (child->line->is_command && child->duration_seconds != 0)
+    jvms_signal(temporary_folder, signal, pid);
+}
+
 static ChildEnd await(const Child *child, pid_t pid, const sigset_t *signals) {
   ChildEnd end = {0};
   int status = 0;
@@ -126,7 +133,7 @@ static ChildEnd await(const Child *child, pid_t pid, const sigset_t *signals) {
     int signal = sigwaitinfo(signals, &received);
     if (signal == SIGALRM && child->duration_seconds != 0 && !end.lasted) {
       end.lasted = true;
-      kill(pid, SIGTERM);
+      pass_on(child, pid, SIGTERM);
       set_alarm(child->timeout_seconds);
     } else if (signal == SIGALRM) {
       end.timed_out = true;
@@ -134,7 +141,7 @@ static ChildEnd await(const Child *child, pid_t pid, const sigset_t *signals) {
     } else if (signal > 0 && signal != SIGCHLD) {
       end.interrupted |= signal != SIGQUIT;
       if (received.si_code != SI_KERNEL) // What the terminal sends, the child has had too.
-        kill(pid, signal);
+        pass_on(child, pid, signal);
     }
   }
   end.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

@@ -45,9 +45,11 @@ Capture judge_run(Judge *judge, char *const *options, const char *progress) {
     capture = capture_run(child);
   if (judge->line->is_command) {
     jvms_free(&judge->jvms);
-    judge->jvms = jvms_collect(child_temporary_folder());
+    judge->jvms = jvms_collect(child_temporary_folder(),
+                               capture.end.lasted && !capture.end.timed_out ? judge->timeout_seconds : 0);
+    capture.end.timed_out |= capture.end.lasted && judge->jvms.running.count > 0;
     if (capture.end.timed_out)
-      jvms_kill(&judge->jvms);
+      jvms_signal(child_temporary_folder(), SIGKILL, 0);
   }
   show_progress("");
   words_free(&all);
@@ -69,11 +71,17 @@ static Capture run_undisturbed(Judge *judge, const char *progress) {
   return judge_run(judge, (char *[]){"-XX:StressSeed=1", NULL}, progress);
 }
 
+static bool died_as_asked(const ChildEnd *end) {
+  return (end->lasted || end->interrupted) &&
+         (end->signal == SIGTERM || end->signal == SIGINT || end->signal == SIGHUP);
+}
+
 Models judge_load_recordings(const Judge *judge, const Capture *capture) {
   Models models = {0};
-  if (capture->end.signal != 0)
-    return models;
   bool is_first = judge->comparisons[OUTPUT] == NULL, is_command = judge->line->is_command;
+  bool only_script_died = is_command && judge->duration_seconds != 0 && died_as_asked(&capture->end);
+  if (capture->end.timed_out || (capture->end.signal != 0 && !only_script_died))
+    return models;
   if (is_first && is_command && !jvms_are_complete(&judge->jvms))
     exit(EXIT_TROUBLE);
   char *own[] = {(char *)capture->end.recording, NULL};
@@ -130,8 +138,7 @@ Judgement judge_compare(Judge *judge, const Capture *capture) {
   bool was_asked_to_end = end->lasted || end->interrupted;
   if (end->timed_out)
     return (Judgement){.problem = HANG};
-  bool died_as_asked = was_asked_to_end && (end->signal == SIGTERM || end->signal == SIGINT || end->signal == SIGHUP);
-  if ((end->signal != 0 && !died_as_asked) || lseek(judge->fatal_report, 0, SEEK_END) > 0)
+  if ((end->signal != 0 && !died_as_asked(end)) || lseek(judge->fatal_report, 0, SEEK_END) > 0)
     return (Judgement){.problem = DEATH};
   if (end->status != judge->undisturbed.end.status && !judge->status_varies && !was_asked_to_end)
     return (Judgement){.problem = EXIT_STATUS};

@@ -110,7 +110,7 @@ static bool reap_orphans(void) {
   return pid == 0;
 }
 
-Jvms jvms_collect(const char *folder) {
+Jvms jvms_collect(const char *folder, uint64_t patience_seconds) {
   for (int64_t waited = 0, idle = 0, last_cpu = 0;; waited += POLL_MILLIS, idle += POLL_MILLIS) {
     bool has_orphans = reap_orphans();
     Jvms jvms = look(folder);
@@ -119,8 +119,9 @@ Jvms jvms_collect(const char *folder) {
       last_cpu = cpu;
       idle = 0;
     }
-    if (jvms.running.count > 0 ? idle >= IDLE_MILLIS || waited >= MOST_MILLIS
-                               : !has_orphans || waited >= LATE_START_MILLIS)
+    bool gives_up = patience_seconds != 0 ? (uint64_t)waited / 1000 >= patience_seconds
+                                          : idle >= IDLE_MILLIS || waited >= MOST_MILLIS;
+    if (jvms.running.count > 0 ? gives_up : !has_orphans || waited >= LATE_START_MILLIS)
       return jvms;
     jvms_free(&jvms);
     usleep(POLL_MILLIS * 1000);
@@ -138,9 +139,23 @@ bool jvms_are_complete(const Jvms *jvms) {
   return jvms->running.count == 0 && jvms->recordings.count > 0;
 }
 
-void jvms_kill(const Jvms *jvms) {
-  for (uint32_t i = 0; i < jvms->running.count; i++)
-    kill(jvms->running.items[i], SIGKILL);
+// In a long run, the id of a JVM that has ended may have gone to a stranger.
+static bool is_descendant(pid_t pid) {
+  AUTO_FREE char *path = memory_format("/proc/%d/stat", pid);
+  char line[128] = "";
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  const char *name_end = read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
+  close(file);
+  pid_t parent = name_end ? (pid_t)strtol(name_end + strlen(") S"), NULL, 10) : 0;
+  return parent == getpid() || (parent != 0 && is_descendant(parent));
+}
+
+void jvms_signal(const char *folder, int signal, pid_t spared) {
+  Jvms jvms = look(folder);
+  for (uint32_t i = 0; i < jvms.running.count; i++)
+    if (jvms.running.items[i] != spared && is_descendant(jvms.running.items[i]))
+      kill(jvms.running.items[i], signal);
+  jvms_free(&jvms);
 }
 
 bool jvms_keep_recordings(const Jvms *jvms, const char *path) {

@@ -18,14 +18,15 @@ typedef struct {
   LIST_OF(pid_t) running;
 } Jvms;
 
-// Finds the recordings, `PID.jfr` in `folder`. It first waits for JVMs that outlive the command and are still busy.
-Jvms jvms_collect(const char *folder);
+// Finds the recordings, `PID.jfr` in `folder`. It first waits for JVMs that outlive the command and are still busy;
+// or for all of them, up to `patience_seconds`, if that is not 0.
+Jvms jvms_collect(const char *folder, uint64_t patience_seconds);
 
 // Says what keeps the command from being judged, if anything: no JVM at all, or one that is still running.
 bool jvms_are_complete(const Jvms *jvms);
 
-// Ends those that are running.
-void jvms_kill(const Jvms *jvms);
+// Sends a signal to those that record in `folder` and are running, but for `spared`.
+void jvms_signal(const char *folder, int signal, pid_t spared);
 
 // Copies each recording to `path`, with the process id before its extension. Returns false after saying why.
 bool jvms_keep_recordings(const Jvms *jvms, const char *path);

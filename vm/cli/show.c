@@ -68,7 +68,7 @@ static int show_command(ViewOptions view, const CommandLine *line) {
   if (view.folded_path != NULL)
     errx(EXIT_TROUBLE, "--folded is for one JVM; keep a command's with --recording, and give it one of those");
   ChildEnd end = record(&view, line);
-  Jvms jvms = jvms_collect(child_temporary_folder());
+  Jvms jvms = jvms_collect(child_temporary_folder(), 0);
   bool is_whole = jvms_are_complete(&jvms), is_kept = kept == NULL || jvms_keep_recordings(&jvms, kept);
   view.paths = jvms.recordings.items;
   int status = judge(&view, sections_show(&view, is_whole), line);

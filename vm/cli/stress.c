@@ -144,6 +144,8 @@ static bool try_schedule(Stress *stress, uint64_t allocations, const char *progr
     stress_report_bad_run(report, judge_explain(judge, &capture, judgement, report->out).chars, replay);
   if (counts && bad && !is_server && !judge->line->is_command)
     shrink_schedule(stress, allocations, judgement.problem);
+  if (counts && models.count == 0)
+    fputs("The run did not end normally, so its collections are not counted.\n", report->out);
   for (uint32_t i = 0; counts && i < models.count; i++)
     stress_report_failures(report, models.items[i]);
   report->runs += counts;

@@ -60,6 +60,17 @@ jq -e '.runs == 1 and .mismatches == 0 and .collections > 0' report.json
 
 expect_status 1 "$TENURE" stress --duration 2 --timeout 1 Echo stubborn
 expect_match out 'no end after 1 s of SIGTERM'
+expect_match out 'its collections are not counted'
+
+# A script dies of the signal and does not pass it on.
+for way in plain stubborn; do
+  script="'$JDK/bin/java' Echo $way & echo \$! > pid; wait"
+  "$TENURE" stress --duration 2 --timeout 2 --json $way.json -- sh -c "$script" || true
+  timeout 5 sh -c "while [ -e /proc/$(< pid)/exe ]; do sleep 0.05; done"
+done
+jq -e '.mismatches == 0 and .collections > 0' plain.json
+jq -e '.bad_runs[0].problem == "no end after 2 s of SIGTERM"' stubborn.json
+
 expect_status 0 "$TENURE" stress --duration 1m Hello
 expect_match out 'ended by itself'
 expect_status 2 "$TENURE" stress --duration 1m Missing
