@@ -1,4 +1,4 @@
-// Native code gets a copy in pages of its own, which ends at a page that it cannot touch. On release the elements move
+// Native code gets a copy in pages of its own, which ends at pages that it cannot touch. On release the elements move
 // back and the copy's pages are poisoned the same way, so that a late or a wild access faults at the very instruction.
 // The few bytes between the copy and its pages' ends hold a pattern, which is checked on release.
 //
@@ -17,6 +17,7 @@ enum {
   PATTERN = 0xFB,
   ALIGNMENT_BYTES = 16,
   LEAST_FRONT_BYTES = 64,
+  GUARD_BYTES = 64 << 10, // An index may be wrong by a whole row of an image. No page is larger.
   BLOCK_BYTES = 256,
   POISONED_LOANS = 4096,
   MOST_OPEN_LOANS = 4096, // A process has only so many mappings. More are lent unguarded.
@@ -27,7 +28,7 @@ enum {
 static size_t large_allowance_bytes = (size_t)1 << 30;
 
 typedef struct {
-  uint8_t *pages, *copy, *guard; // The guard is the last page.
+  uint8_t *pages, *copy, *guard; // The guard comes last.
   uint8_t *real, *agreed;
   size_t size_bytes;
   const char *lender;
@@ -40,7 +41,7 @@ static LIST_OF(Loan) open_loans;
 static Loan poisoned[POISONED_LOANS];
 static size_t poisoned_count, unguarded_count;
 
-static size_t mapped_bytes(const Loan *loan) { return (size_t)(loan->guard - loan->pages) + (size_t)getpagesize(); }
+static size_t mapped_bytes(const Loan *loan) { return (size_t)(loan->guard - loan->pages) + GUARD_BYTES; }
 
 static bool holds(const Loan *loan, const void *address) {
   return loan->pages && (uintptr_t)address - (uintptr_t)loan->pages < mapped_bytes(loan);
@@ -90,7 +91,7 @@ static Loan *lend(jobject object, const void *real, size_t size_bytes, const cha
   large_allowance_bytes -= charged_bytes;
   size_t aligned_bytes = roundup(size_bytes, ALIGNMENT_BYTES);
   size_t usable_bytes = roundup(LEAST_FRONT_BYTES + aligned_bytes, page_bytes);
-  uint8_t *pages = mmap(NULL, usable_bytes + page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  uint8_t *pages = mmap(NULL, usable_bytes + GUARD_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED)
     return NULL;
   Loan loan = {pages,
@@ -101,7 +102,7 @@ static Loan *lend(jobject object, const void *real, size_t size_bytes, const cha
                .lender = lender,
                .array = global_handle_new(GLOBAL_WEAK, array_of(object)),
                .is_pin = strstr(lender, "Critical") != NULL};
-  mprotect(loan.guard, page_bytes, PROT_NONE);
+  mprotect(loan.guard, GUARD_BYTES, PROT_NONE);
   memset(pages, PATTERN, usable_bytes);
   loan.agreed = memcpy(memory_resize(NULL, size_bytes + 1, 1), real, size_bytes);
   memcpy(loan.copy, loan.agreed, size_bytes);
