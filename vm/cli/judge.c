@@ -101,7 +101,8 @@ Models judge_load_recordings(const Judge *judge, const Capture *capture) {
 }
 
 static bool checks_name_a_mistake(Judge *judge) {
-  Capture checked = judge_run(judge, (char *[]){"-XX:StressSeed=1", "-XX:+CheckJNICalls", NULL}, "Checking JNI calls");
+  Capture checked = judge_run(
+      judge, (char *[]){"-XX:StressSeed=1", "-XX:+CheckJNICalls", "-XX:+FatalJNIWarnings", NULL}, "Checking JNI calls");
   capture_close(&checked);
   return strstr(fatal_reason(judge).chars, "JNI mistake") != NULL;
 }

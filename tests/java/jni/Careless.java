@@ -21,6 +21,7 @@ public class Careless {
     static native void shareLocal(Object object);
     static native void shareEnvironment();
     static native void ignoreException();
+    static native void useMissingClass();
     static native void callInCriticalRegion(int[] array);
     static native String careful(int[] array, int[] same, String string);
     static native void borrowMany(String string);
@@ -74,6 +75,7 @@ public class Careless {
             case "foreign" -> shareLocal("object");
             case "environment" -> shareEnvironment();
             case "pending" -> { ignoreException(); ignoreException(); }
+            case "missing" -> useMissingClass();
             case "critical" -> callInCriticalRegion(new int[10]);
             case "unreleased" -> pin(new int[10]);
             case "image" -> readDamagedImage();

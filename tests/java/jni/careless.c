@@ -139,6 +139,11 @@ NATIVE(void, ignoreException) {
   JNI(ExceptionClear);
 }
 
+NATIVE(void, useMissingClass) {
+  jclass missing = JNI(FindClass, "Missing");
+  JNI(GetMethodID, missing, "run", "()V");
+}
+
 NATIVE(void, callInCriticalRegion, jintArray array) {
   jint *elements = JNI(GetPrimitiveArrayCritical, array, NULL);
   JNI(NewIntArray, 1);

@@ -54,9 +54,9 @@ for checks in -XX:-CheckJNICalls '-Xcheck:jni -XX:+ScavengeALot -XX:ScavengeALot
 done
 
 ulimit -c 0
-for mistake in pin pending global; do # The last of these crashes even an undisturbed run.
+for mistake in pin pending global missing; do # The last two crash even an undisturbed run.
   expect_status 1 "$TENURE" stress --runs 1 --json report.json "${program[@]}" $mistake
-  expect_match out 'went wrong: .*JNI mistake in void Careless.(usePinAfterRelease|ignoreException|useDeletedGlobal)'
+  expect_match out 'went wrong: .*JNI mistake in void Careless.(usePinAfterRelease|ignoreException|useDeletedGlobal|useMissingClass)'
   jq -e '.bad_runs[0].shrunk | .collections == 0 and .failures == 0' report.json
 done
 expect_status 0 "$TENURE" stress --runs 1 -XX:-CheckJNICalls "${program[@]}" pending
