@@ -96,14 +96,23 @@ static bool is_in_word(const Line *line, const char *at) {
   return at < line->end && (isalnum((uint8_t)*at) || (uint8_t)*at >= 0x80);
 }
 
-// Whether this is the punctuation of a number, as in -1,234.5 or 12:30.
+// How many digits lie right before (`step` is -1) or after (1) this mark.
+static int digits_beside(const Line *line, const char *at, int step) {
+  int count = 0;
+  while ((step > 0 || at > line->start) && is_digit(line, at += step))
+    count++;
+  return count;
+}
+
+// Whether this is the punctuation of a number, as in -1,234.5 or 12:30, and not what parts two, as in 81234,100.
 static bool is_in_number(const Line *line, const char *at) {
   if (!is_digit(line, at + 1))
     return false;
   if (*at == '-')
     return at == line->start || !is_in_word(line, at - 1);
-  bool groups = *at == ',' && is_digit(line, at + 2) && is_digit(line, at + 3) && !is_digit(line, at + 4);
-  return at > line->start && is_digit(line, at - 1) && (*at == '.' || *at == ':' || groups);
+  int before = digits_beside(line, at, -1), after = digits_beside(line, at, 1);
+  int group = *at == ',' ? 3 : *at == ':' ? 2 : 0;
+  return before > 0 && (*at == '.' || (before <= group && after == group));
 }
 
 // The end of the duration that starts here, such as 5 ms, 1m 3s or PT0.5S; or NULL.
@@ -169,6 +178,12 @@ static bool agrees(const Word *expected, const Word *actual) {
   return expected->varies || expected->hash == actual->hash || (expected->is_duration && actual->is_duration);
 }
 
+// With `excuse`, a number that has changed varies by itself, and does not take the words beyond it along.
+static bool lines_up(Word *expected, const Word *actual, bool excuse) {
+  expected->varies |= excuse && expected->has_digit && actual->has_digit && expected->hash != actual->hash;
+  return agrees(expected, actual);
+}
+
 // How far the two are from agreeing, mostly in words. With `excuse`, all that they differ in varies from now on.
 static uint32_t distance(Line *expected, Line *actual, bool excuse) {
   if (is_same_text(expected, actual))
@@ -180,10 +195,12 @@ static uint32_t distance(Line *expected, Line *actual, bool excuse) {
   uint32_t first = 0, end = expected->words.count, others_end = actual->words.count;
   bool aligned = end == others_end && !expected->elastic, times_differ = false;
   if (!aligned) { // What lies between their common start and their common end differs.
-    uint32_t limit = MIN(expected->elastic ? expected->elastic_from : end, others_end);
-    while (first < limit && agrees(&words[first], &others[first]))
+    while (MIN(end, others_end) > 0 && words[end - 1].hash == others[others_end - 1].hash)
+      end--, others_end--; // First, or wildcards at the start could use these words up.
+    uint32_t limit = MIN(MIN(end, others_end), expected->elastic ? expected->elastic_from : end);
+    while (first < limit && lines_up(&words[first], &others[first], excuse))
       first++;
-    while (first < MIN(end, others_end) && agrees(&words[end - 1], &others[others_end - 1]))
+    while (first < MIN(end, others_end) && lines_up(&words[end - 1], &others[others_end - 1], excuse))
       end--, others_end--;
   }
   uint32_t count = !aligned && !expected->elastic;
@@ -242,6 +259,18 @@ static void pair_equals(Output *expected, Output *actual) {
   table_clear(&first_by_text);
 }
 
+// An earlier line with more wildcards may have taken the one partner that suits this line, and be content with another.
+static void trade_partners(const Output *expected, Line *line, size_t candidates) {
+  for (Line *other = line; other != expected->lines.items && candidates-- > 0;) {
+    Line *mine = line->partner, *theirs = (--other)->partner;
+    if (theirs && distance(line, theirs, false) == 0 && distance(other, mine, false) == 0) {
+      pair(line, theirs);
+      pair(other, mine);
+      return;
+    }
+  }
+}
+
 static void pair_lines(Comparison *comparison, Output *actual, bool in_any_order) {
   size_t count = unpair(comparison, &comparison->expected) + unpair(comparison, actual);
   if (in_any_order)
@@ -261,6 +290,8 @@ static void pair_lines(Comparison *comparison, Output *actual, bool in_any_order
       least = MIN(far, least);
     }
     pair(line, best);
+    if (in_any_order && least > 0)
+      trade_partners(&comparison->expected, line, candidates);
   }
 }
 
@@ -322,12 +353,24 @@ static void find_passing_shapes(Comparison *comparison, Output *actual) {
   table_clear(&counts[1]);
 }
 
+static bool has_shapes_in_another_order(Output *expected, Output *actual) {
+  uint64_t balance = 0;
+  bool moved = false;
+  for (uint32_t i = 0; i < expected->lines.count && expected->lines.count == actual->lines.count; i++) {
+    uint64_t change = shape_of(&expected->lines.items[i]) - shape_of(&actual->lines.items[i]);
+    balance += change;
+    moved |= change != 0;
+  }
+  return moved && balance == 0;
+}
+
 bool comparison_learn(Comparison *comparison, int file) {
   Output actual = output_open(file);
   bool is_news = check(comparison, &actual, true).found;
   if (is_news) {
     if (unpair(comparison, &comparison->expected) != unpair(comparison, &actual) && !comparison->relaxed)
       find_passing_shapes(comparison, &actual);
+    comparison->order_varies |= has_shapes_in_another_order(&comparison->expected, &actual);
     pair_lines(comparison, &actual, comparison->has_threads || comparison->order_varies);
     excuse_pairs(comparison);
   }

@@ -65,6 +65,42 @@ Test(comparison, follows_a_part_whose_number_of_words_varies) {
   cr_assert(check("key f bad\n").found);
 }
 
+Test(comparison, compares_what_lies_between_a_stamp_and_such_a_part) {
+  start("101 ok a/b fine 7\n", false);
+  learn("202 ok c+d/e fine 8\n");
+  cr_assert_not(check("303 ok f fine 9\n").found);
+  cr_assert(check("303 bad f fine 9\n").found && check("303 ok f poor 9\n").found);
+}
+
+Test(comparison, does_not_let_wildcards_use_up_the_end_of_a_shorter_line) {
+  start("a/b is ok\n", false);
+  learn("c+d is ok\n");
+  learn("e is ok\n");
+  cr_assert(check("f is bad\n").found && check("f was ok\n").found);
+}
+
+Test(comparison, does_not_let_a_line_with_wildcards_take_the_partner_of_another) {
+  start("101 adds\n102 divides\n", true);
+  learn("201 subtracts\n102 divides\n");
+  learn("101 adds\n202 divides\n");
+  cr_assert_not(check("301 divides\n302 adds\n").found);
+  cr_assert(check("301 adds\n302 adds\n").found);
+}
+
+Test(comparison, tells_a_result_from_the_stamp_that_it_follows) {
+  start("17990001,100\n4711:12\n", false);
+  learn("17990002,100\n4712:12\n");
+  cr_assert_not(check("17990003,100\n4713:12\n").found);
+  cr_assert(check("17990003,101\n4713:12\n").found && check("17990003,100\n4713:13\n").found);
+}
+
+Test(comparison, follows_stamped_lines_that_a_lone_thread_shuffles) {
+  start("101 adds 5\n102 divides 2\n", false);
+  learn("201 divides 2\n202 adds 5\n");
+  cr_assert_not(check("301 divides 2\n302 adds 5\n").found);
+  cr_assert(check("301 divides 0\n302 adds 5\n").found);
+}
+
 Test(comparison, leaves_out_lines_that_come_and_go_and_no_others) {
   start("start\ntick 1\nsum 5\n", false);
   cr_assert(learn("start\ntick 1\ntick 2\nsum 5\n"));
