@@ -24,6 +24,7 @@ static void see(Inquiry *inquiry, Sighting *it) {
 static void counted(Inquiry *inquiry, Search *search) {
   LiveInquiry *self = (LiveInquiry *)inquiry;
   resources_count(&self->resources, search);
+  sampler_note_walk(&search->walk, inquiry->now.at);
   if (!search->findings)
     return;
   resources_inform(&self->resources, inquiry);

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
   uint64_t key, bytes, first_at, last_at;
   uint64_t survived_bytes; // The part that a collection found alive.
+  uint64_t evictions;      // Its samples that died after a checkpoint had found them in the older half of its life,
+  uint64_t evicting_at;    // and the first checkpoint that knew of one, or 0.
   bool in_test;            // It has been reached from a test method, and not by way of an initializer.
 } Activity;
 
@@ -29,6 +31,7 @@ typedef struct {
   Activity *activity;  // May be NULL.
   struct Place *place; // Where the present search found it. NULL if it is dead, or about to be.
   bool has_survived;   // The first collection after its birth found it alive.
+  bool is_elder;       // The last checkpoint found it alive, and born in the first half of its activity's life.
 } Sample;
 
 typedef struct {

@@ -77,13 +77,21 @@ static Sampler *sampler;
 static _Atomic uint64_t clock_at;
 static Scratch memory; // Holds the sampler, so that a short run pays only for the pages that it fills.
 
+static void note_death(Sample *sample) {
+  if (sample->is_elder)
+    sample->activity->evictions++;
+  sample->is_elder = false;
+}
+
 // Drops the dead, and keeps a sample lighter than `weight_bytes` only by chance, raising it to that weight.
 static void thin(uint64_t weight_bytes) {
   size_t kept = 0;
   for (size_t i = 0; i < sampler->samples.count; i++) {
     Sample *sample = &sampler->items[i];
-    if (sample->object == GC_NULL)
+    if (sample->object == GC_NULL) {
+      note_death(sample);
       continue;
+    }
     if (sample->weight_bytes < weight_bytes) {
       if (erand48(sampler->random) * (double)weight_bytes >= (double)sample->weight_bytes)
         continue;
@@ -183,6 +191,18 @@ static void inspect(GcHooks *) {
   sampler->promoted_bytes = sampler->survived_bytes = sampler->buffer_bytes = sampler->uncollected_bytes = 0;
   sampler->checkpoint_due = false;
   lock_release(&lock);
+}
+
+void sampler_note_walk(const Walk *walk, uint64_t at) {
+  for (Sample *sample = sampler->items; sample < sampler->items + sampler->samples.count; sample++) {
+    Activity *site = sample->activity;
+    if (site && walk_colour_of(walk, sample->object) != COLOUR_UNSEEN)
+      sample->is_elder = 2 * sample->born.at < site->first_at + at;
+    else
+      note_death(sample);
+    if (site && site->evictions > 0 && site->evicting_at == 0)
+      site->evicting_at = at;
+  }
 }
 
 void sampler_catch_up(GcMutator *self) {

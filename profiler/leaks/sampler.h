@@ -4,6 +4,7 @@
 
 #include "profiler/leaks/history.h"
 #include "profiler/leaks/origins.h"
+#include "profiler/leaks/walk.h"
 
 enum { SAMPLER_CAPACITY = 16384 };
 
@@ -32,6 +33,9 @@ void sampler_forget_code(void);
 
 // The samples that no collection has found dead, oldest first. They last until the world resumes.
 Samples sampler_samples(void);
+
+// Learns from a checkpoint's walk which of them are alive. A collection may be long in finding that an old one is not.
+void sampler_note_walk(const Walk *walk, uint64_t at);
 
 // What the checkpoints so far have found.
 History *sampler_history(void);

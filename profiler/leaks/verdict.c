@@ -13,6 +13,7 @@ enum {
   SURE_SPAN_BYTES = 24 << 20, // Of allocation, after a start-up of any length.
   PARTS = 4,
   LATE_SPANS = 3,
+  LEAST_EVICTIONS = 6, // Fewer may be chance, in a leak that loses an entry now and then.
 };
 
 static const double SPAN_STEP = 0.97, SHORTEST_SPAN_SHARE = 1.0 / 256;
@@ -48,6 +49,14 @@ static Verdict verdict(const Case *it, VerdictKind kind, double since_at, const 
   return result;
 }
 
+// Too little was seen to tell whether it grows. Its gain counts from `from`.
+static Verdict suspicion(const Case *it, double from, double since_at, const char *reason) {
+  Verdict result = {VERDICT_UNDECIDED, reason, curve_gain(it->curve, from, curve_end(it->curve)), since_at,
+                    .may_be_growing = true};
+  result.minor = verdict_is_minor(result, it->bounds);
+  return result;
+}
+
 // Growth.
 
 // When it began to gain, start-up included.
@@ -56,6 +65,10 @@ static double first_gain_at(const Curve *curve) { return curve_time_of_share(cur
 // How much was born after a moment beyond what it gained: the objects that took the place of others.
 static double renewed_since(const Case *it, double at) {
   return evidence_born_after(it->evidence, (uint64_t)at) - (curve_now(it->curve) - curve_size_at(it->curve, at));
+}
+
+static bool mostly_adds(const Case *it, double from, double gain) {
+  return renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
 }
 
 static bool gains_in_every_part(const double parts[PARTS], double total) {
@@ -84,8 +97,17 @@ static bool has_fallen_silent(const Case *it, double from, double total) {
 // A cache that has just reached its bound gains less than it did, and drops what it never did.
 static bool has_begun_to_drop(const Case *it, double from, const double parts[PARTS], double total) {
   double last_from = curve_end(it->curve) - (curve_end(it->curve) - from) / PARTS;
-  return parts[3] < 0.75 * (total - parts[3]) / 3 &&
-         renewed_since(it, last_from) > parts[3] / 2 + evidence_noise(it->evidence, parts[3]);
+  return parts[3] < 0.75 * (total - parts[3]) / 3 && !mostly_adds(it, last_from, parts[3]);
+}
+
+// Its line's oldest objects have begun to die, and no checkpoint has shown it to gain in spite of that.
+static bool has_begun_to_evict(const Case *it, double from) {
+  const Sample *typical = evidence_typical(it->evidence, (uint64_t)from);
+  const Activity *site = typical ? typical->activity : NULL;
+  if (!site || site->evictions < LEAST_EVICTIONS)
+    return false;
+  double end = curve_end(it->curve), at = site->evicting_at ? (double)site->evicting_at : end;
+  return curve_gain(it->curve, at, end) <= LEAST_PART * curve_gain(it->curve, from, end) * (end - at) / (end - from);
 }
 
 // How much of what it had before a moment, at its largest, is surely gone.
@@ -162,8 +184,7 @@ static bool may_grow_unseen(const Case *it) {
   double recent = evidence_born_after(it->evidence, (uint64_t)(end - it->least_span));
   double lasting = evidence_born_after(it->evidence, (uint64_t)from) - recent;
   return gain >= it->bounds.leak && lasting >= gain / 8 &&
-         recent >= LEAST_PART * gain * it->least_span / (end - from) &&
-         renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
+         recent >= LEAST_PART * gain * it->least_span / (end - from) && mostly_adds(it, from, gain);
 }
 
 // Most of what it gained of late is objects from the last `span`, which came all through it and replaced none. It is
@@ -177,8 +198,7 @@ static bool is_gaining_lately(const Case *it, double span) {
     parts[i] = evidence_born_after(it->evidence, (uint64_t)(end - span * (i + 1) / PARTS)) - total;
     total += parts[i];
   }
-  return total >= gain / 2 && gains_in_every_part(parts, total) &&
-         renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain) &&
+  return total >= gain / 2 && gains_in_every_part(parts, total) && mostly_adds(it, from, gain) &&
          gain >= 2 * dropped_from_before(it, from);
 }
 
@@ -311,6 +331,8 @@ static Verdict judge(const Case *it) {
   const Curve *curve = it->curve;
   double end = curve_end(curve), since_at = growing_since(it);
   if (!isnan(since_at) && end - surely_begun_at(it, since_at) >= it->least_span) {
+    if (has_begun_to_evict(it, since_at))
+      return suspicion(it, since_at, since_at, "has only just begun to drop its oldest objects");
     bool all_along = since_at <= curve_start(curve) + run_of(curve) / 4;
     return verdict(it, VERDICT_GROWING, since_at,
                    all_along ? "kept gaining all through the run" : "has kept gaining since it began to");
@@ -326,17 +348,13 @@ static Verdict judge(const Case *it) {
 
 Verdict verdict_reach(const Case *it) {
   Verdict found = judge(it);
-  const Curve *curve = it->curve;
   if (found.minor && may_grow_unseen(it))
-    return (Verdict){VERDICT_UNDECIDED, "is still gaining, and was measured too rarely to tell how",
-                     curve_gain(curve, it->startup_end_at, curve_end(curve)), it->startup_end_at,
-                     .may_be_growing = true};
+    return suspicion(it, it->startup_end_at, it->startup_end_at,
+                     "is still gaining, and was measured too rarely to tell how");
   double since_at = verdict_counts(found) || it->hides_drops || comes_and_goes(it) ? NAN : late_growth_since(it);
   if (isnan(since_at) || is_from_initializer(it))
     return found;
-  double from = fmax(curve_start_of_guess(curve, since_at), it->startup_end_at);
-  return (Verdict){VERDICT_UNDECIDED, TOO_LATE, curve_gain(curve, from, curve_end(curve)), since_at,
-                   .may_be_growing = true};
+  return suspicion(it, fmax(curve_start_of_guess(it->curve, since_at), it->startup_end_at), since_at, TOO_LATE);
 }
 
 Verdict verdict_compare(const double *sizes, size_t count, Bounds bounds) {
