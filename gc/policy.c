@@ -31,6 +31,8 @@ enum {
   PACE_DROP = 4,                  // Times as long to fill eden.
   DWARFING = 4,                   // Times the limit of the old generation.
   FEW_SURVIVORS_SHARE = 32,       // Of the young generation.
+  HOLDERS_SHARE = 64,             // Of the large arrays that stay young.
+  LARGE_MEMORY = 32,              // Collections, in which the room that is kept for large objects fades by two thirds.
   TABLES_SHARE = 10,              // Of the heap: for cards, marks and half-used huge pages.
   DIRECT_PROMOTIONS = 16,         // Collections for which the tenuring threshold stays 0.
   PERIODIC_NANOS = 1000000000,    // A periodic collection waits this long,
@@ -53,8 +55,9 @@ static struct {
   double young_share;
   size_t wholesale_streak, wholesale_left;
   size_t survivor_bytes_by_age[GC_MAX_AGE + 1];
-  size_t copied_blocks; // By the last young collection that copied. It fades with each full one.
-  size_t large_blocks;  // Of the last eden.
+  size_t copied_blocks;        // By the last young collection that copied. It fades with each full one.
+  size_t large_blocks;         // The most that young large objects have taken of late.
+  uint32_t tenuring_threshold; // What it is for the sake of small objects.
   uint64_t last_end_nanos, last_full_end_nanos;
   uint64_t last_eden_nanos; // How long it took to fill.
   double full_nanos_per_block;
@@ -106,7 +109,8 @@ static void divide(size_t survivor_demand_blocks, bool probe) {
 void gc_policy_start(void) {
   const GcConfig *config = gc_config();
   gc_policy.max_blocks = config->max_heap_bytes / GC_BLOCK_BYTES;
-  gc_policy.survival.tenuring_threshold = (uint32_t)gc_min(FIRST_TENURING_THRESHOLD, config->max_tenuring_threshold);
+  gc_policy.survival.tenuring_threshold = history.tenuring_threshold =
+      (uint32_t)gc_min(FIRST_TENURING_THRESHOLD, config->max_tenuring_threshold);
   history.wanted_young_blocks = config->young_bytes != 0 ? config->young_bytes / GC_BLOCK_BYTES : least_young_blocks();
   history.wanted_old_blocks = (size_t)2 * SMALLEST_HEADROOM_BLOCKS;
   history.last_end_nanos = history.last_full_end_nanos = gc_now_nanos();
@@ -164,7 +168,7 @@ static bool promotion_pays(size_t survived_bytes, size_t examined_bytes) {
 }
 
 static void choose_tenuring_threshold(const GcCollection *collection, const GcSurvival *survival) {
-  uint32_t *threshold = &gc_policy.survival.tenuring_threshold;
+  uint32_t *threshold = &history.tenuring_threshold;
   size_t before = collection->wholesale ? 0 : history.survivor_bytes_by_age[*threshold];
   if (*threshold == 0) {
     *threshold = collection->id % DIRECT_PROMOTIONS == 0; // Only survivors can show whether it is still right.
@@ -183,6 +187,11 @@ static void choose_tenuring_threshold(const GcCollection *collection, const GcSu
   }
   for (size_t age = 0; age <= GC_MAX_AGE; age++)
     history.survivor_bytes_by_age[age] = survival->staying_bytes_by_age[age];
+}
+
+// Once promoted, a builder or a stream would keep its large array until a full collection, long after both had died.
+static bool may_hold_large_arrays(size_t copied_bytes, const GcSurvival *survival) {
+  return copied_bytes < survival->staying_large_blocks * GC_BLOCK_BYTES / HOLDERS_SHARE;
 }
 
 static bool eden_was_mostly_large(const GcCollection *collection, const GcSurvival *survival) {
@@ -240,10 +249,13 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
                    (double)gc_max(gc_policy.young_blocks, 1));
   }
   gc_policy.large_survivor_blocks = survival->staying_large_blocks;
-  history.large_blocks = gc_blocks_for(survival->new_large_bytes);
+  history.large_blocks = gc_max(survival->staying_large_blocks + gc_blocks_for(survival->new_large_bytes),
+                                history.large_blocks * (LARGE_MEMORY - 1) / LARGE_MEMORY);
   history.expected_promotion_blocks =
       (history.expected_promotion_blocks + gc_blocks_for(collection->promoted_bytes)) / 2;
   choose_tenuring_threshold(collection, survival);
+  gc_policy.survival.tenuring_threshold =
+      may_hold_large_arrays(copied_bytes, survival) ? gc_config()->max_tenuring_threshold : history.tenuring_threshold;
   history.last_eden_nanos = eden_nanos;
   history.last_end_nanos = collection->end_nanos;
   size_t demand_blocks = gc_blocks_for(collection->wholesale ? collection->promoted_bytes : copied_bytes);
@@ -316,7 +328,9 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
   if (collection->cause == GC_CAUSE_ALLOCATION && share > COSTLY && promotion_was_early(collection) && !came_soon)
     resize_young(share);
   history.copied_blocks -= history.copied_blocks / 4;
-  gc_policy.large_survivor_blocks = history.large_blocks = 0;
+  gc_policy.large_survivor_blocks = 0;
+  history.large_blocks = collection->cause == GC_CAUSE_ALLOCATION ? history.large_blocks / 4 * 3 : 0;
+  gc_policy.survival.tenuring_threshold = history.tenuring_threshold;
   divide(gc_policy.survival.survivor_blocks / 2, was_wholesale ? history.wholesale_left == 0 : probes_next());
   expect_copies(collection, survival,
                 collection->cause == GC_CAUSE_ALLOCATION
@@ -375,8 +389,7 @@ size_t gc_policy_resident_blocks(const GcCollection *collection) {
   bool overshoots = history.wholesale_streak > 1 || is_probe(); // A whole eden may be promoted past the limit.
   if (overshoots && !unhurried)
     old_blocks = gc_max(old_blocks, gc_min(planned_blocks(), gc_policy.survival.old_blocks));
-  size_t large_blocks = gc_policy.large_survivor_blocks + history.large_blocks;
-  return gc_max(old_blocks + gc_policy.young_blocks + large_blocks, initial_blocks());
+  return gc_max(old_blocks + gc_policy.young_blocks + history.large_blocks, initial_blocks());
 }
 
 void gc_note_external_bytes(ptrdiff_t change_bytes) { history.external_bytes += change_bytes; }

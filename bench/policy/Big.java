@@ -1,4 +1,4 @@
-// each: 1m 8m 40m refs growing queue
+// each: 1m 8m 40m refs growing queue builder
 
 /** Large arrays that die young, beside three million objects that last. */
 public class Big {
@@ -20,6 +20,13 @@ public class Big {
             case "growing" -> { // None fits where the last one was.
                 byte[] buffer = new byte[0];
                 while (buffer.length < 24 << 20) buffer = java.util.Arrays.copyOf(buffer, buffer.length + (128 << 10));
+            }
+            case "builder" -> { // Its small holder lives through as many collections as it has doublings.
+                for (int i = 0; i < 40; i++) {
+                    StringBuilder text = new StringBuilder();
+                    while (text.length() < 20 << 20) text.append("a line of a long report\n");
+                    sink = text.toString();
+                }
             }
             case "queue" -> { // Each lives for the next seven.
                 byte[][] recent = new byte[8][];

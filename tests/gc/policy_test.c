@@ -15,6 +15,17 @@ Test(policy, lets_large_arrays_die_young_though_some_are_alive_at_every_collecti
   cr_assert_eq(gc_usage().old_bytes, 0);
 }
 
+Test(policy, lets_the_holders_of_growing_arrays_die_young_with_them) {
+  test_start((GcConfig){0}, false);
+  for (int i = 0; i < 12; i++) {
+    roots[0] = new_node(0);
+    for (int32_t length = MB; length <= 16 * MB; length *= 2)
+      GC_SET(node(roots[0])->other, new_bytes(length));
+  }
+  cr_assert_eq(collections(GC_FULL), 0);
+  cr_assert_lt(gc_statistics().peak_used_bytes, (size_t)64 * MB);
+}
+
 Test(policy, does_not_go_on_promoting_wholesale_when_large_arrays_follow_a_growing_list) {
   test_start((GcConfig){.max_heap_bytes = (size_t)256 * MB}, false);
   grow_list(&roots[0], 1000000);
