@@ -9,6 +9,7 @@
 #include "gc/pin_counter.h"
 #include "gc/policy.h"
 #include "gc/roots.h"
+#include "gc/safepoint.h"
 #include "gc/stress.h"
 #include "gc/workers.h"
 
@@ -179,6 +180,8 @@ static GcCollection collect(const GcMutator *self, GcScope scope, GcCause cause)
     report_dead_types(&dead_types);
   if (self != NULL && gc_copy_failure_has_failed(&collection.promotion_failure.copies))
     collection.promotion_failure.thread_id = self->id;
+  for (GcMutator *mutator = gc_mutators_first(); mutator != NULL; mutator = mutator->next)
+    atomic_store_explicit(&mutator->has_run, false, memory_order_relaxed);
   collection.workers = gc_workers_take_peak();
   resize(&collection, &survival);
 

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct GcMutator {
   uint8_t *top, *limit; // The fast path may fill [top, limit), which is zeroed.
   _Atomic(uint32_t) requests;
-  _Atomic(bool) running;
+  _Atomic(bool) running, has_run; // The second since the last collection.
   uint64_t id; // The embedder's name for the thread, which a promotion failure records. It may change it.
 
   uint8_t *start, *end; // [top, end) is free, and `top - start` bytes have yet to be counted. top <= limit <= end.
@@ -88,6 +88,7 @@ void gc_wait_for_world(GcMutator *mutator);
 
 // Brackets code that may block or run long. The brackets do not nest.
 static inline void gc_enter_native(GcMutator *mutator) {
+  atomic_store_explicit(&mutator->has_run, true, memory_order_relaxed);
   atomic_store_explicit(&mutator->running, false, memory_order_release);
 }
 static inline void gc_leave_native(GcMutator *mutator) {
@@ -97,6 +98,11 @@ static inline void gc_leave_native(GcMutator *mutator) {
 }
 static inline bool gc_is_running(const GcMutator *mutator) {
   return atomic_load_explicit(&mutator->running, memory_order_relaxed);
+}
+
+// For `visit_roots`: it has been native ever since the last collection, so its own roots are as that left them.
+static inline bool gc_has_stayed_native(const GcMutator *mutator) {
+  return !gc_is_running(mutator) && !atomic_load_explicit(&mutator->has_run, memory_order_relaxed);
 }
 
 // Safepoint. Returns when every other mutator is stopped or native; until `gc_resume_world` the caller has the heap

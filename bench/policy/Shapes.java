@@ -1,4 +1,6 @@
-// each: list queue shuffle copy deep
+// each: list queue shuffle copy deep sleepers
+import java.util.concurrent.Phaser;
+import java.util.concurrent.locks.LockSupport;
 
 /** Shapes that are awkward to trace. */
 public class Shapes {
@@ -10,11 +12,16 @@ public class Shapes {
         for (int i = 0; i < megabytes << 13; i++) sink = new long[14];
     }
 
-    static int descend(int depth) {
+    static int descend(int depth, Runnable bottom) {
         Node local = new Node();
-        if (depth == 0) churn(2000);
-        else local.value = descend(depth - 1);
+        if (depth == 0) bottom.run();
+        else local.value = descend(depth - 1, bottom);
         return (int) local.value + 1;
+    }
+
+    static void sleep(Phaser asleep) {
+        asleep.arrive();
+        while (true) LockSupport.park();
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -42,8 +49,18 @@ public class Shapes {
                     churn(3);
                 }
             }
+            case "sleepers" -> { // Many stacks that do not change.
+                Phaser asleep = new Phaser(401);
+                for (int i = 0; i < 400; i++) {
+                    Thread thread = new Thread(() -> descend(300, () -> sleep(asleep)));
+                    thread.setDaemon(true);
+                    thread.start();
+                }
+                asleep.arriveAndAwaitAdvance();
+                churn(8000);
+            }
             default -> { // Every collection has a long stack to read.
-                Thread thread = new Thread(null, () -> descend(100_000), "deep", 256 << 20);
+                Thread thread = new Thread(null, () -> descend(100_000, () -> churn(2000)), "deep", 256 << 20);
                 thread.start();
                 thread.join();
             }

@@ -32,20 +32,30 @@ typedef struct {
   StackRootVisitor base;
   GcRootVisitor *visitor;
   GcRoot root;
+  bool any_young;
 } FrameRoots;
 
 static void visit_frame_slot(StackRootVisitor *self, GcRef *slot, const Method *method) {
   FrameRoots *frames = (FrameRoots *)self;
   frames->root.detail = method;
+  frames->any_young |= gc_is_young(*slot);
   frames->visitor->visit(frames->visitor, slot, &frames->root);
+}
+
+// Most threads of a server sleep through many young collections, which then need not read their stacks.
+static void visit_frames(Thread *thread, GcRootVisitor *visitor) {
+  if (visitor->young_only && thread->has_old_frames && gc_has_stayed_native(&thread->mutator))
+    return;
+  FrameRoots frames = {{visit_frame_slot}, visitor, {.kind = GC_ROOT_STACK, .mutator = &thread->mutator}, false};
+  java_stack_visit_roots(&thread->stack, &frames.base);
+  thread->has_old_frames = !frames.any_young;
 }
 
 static void visit_thread(Thread *thread, GcRootVisitor *visitor) {
   GcRoot root = {.kind = GC_ROOT_THREAD, .mutator = &thread->mutator};
   visitor->visit(visitor, &thread->object, &root);
   visitor->visit(visitor, &thread->current, &root);
-  FrameRoots frames = {{visit_frame_slot}, visitor, {.kind = GC_ROOT_STACK, .mutator = &thread->mutator}};
-  java_stack_visit_roots(&thread->stack, &frames.base);
+  visit_frames(thread, visitor);
   root.kind = GC_ROOT_LOCAL;
   visitor->visit(visitor, &thread->exception, &root);
   handle_stack_visit(&thread->handles, visitor, &root);

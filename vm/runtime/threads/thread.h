@@ -108,6 +108,7 @@ struct Thread {
   size_t stack_bytes;
   const char *service_name; // Of a hidden thread.
   bool daemon;
+  bool has_old_frames;       // When they were last visited, none referred to a young object.
   bool hidden;               // One of the VM's own, which Java code does not list.
   struct ThreadBirth *birth; // What a recording has noted of its parent, until it runs.
   void (*body)(Thread *t);   // What a thread that the VM started runs.
