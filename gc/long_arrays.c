@@ -5,6 +5,7 @@
 
 #include "gc/base/lock.h"
 #include "gc/cards.h"
+#include "gc/populate.h"
 #include "gc/scan.h"
 
 enum {
@@ -24,6 +25,12 @@ static struct {
   _Atomic bool interrupting;
   GcStack arrays, interrupted;
 } found;
+
+static _Atomic uint64_t *bits_from(GcBlock block) { return &gc_cards[block * GC_CARDS_PER_BLOCK]; }
+
+void gc_long_arrays_prepare(GcRun heap) {
+  gc_populate_soon((uint8_t *)bits_from(heap.first), (heap.end - heap.first) * GC_BLOCK_CHUNKS * sizeof *found.bits);
+}
 
 bool gc_long_arrays_take(GcRef array) {
   if ((size_t)gc_array_length(array) <= found.long_length || found.sweeps_left != 0)
@@ -114,7 +121,7 @@ static void claim_found(GcStack *work) {
 void gc_long_arrays_trace(GcStep *step) {
   GcStack *work = &gc_workers[0].work;
   GcRun heap = gc_blocks_in_use();
-  found.bits = &gc_cards[heap.first * GC_CARDS_PER_BLOCK];
+  found.bits = bits_from(heap.first);
   found.first = gc_block_ref(heap.first);
   found.words = gc_block_ref(heap.end) - found.first;
   found.long_length = found.words / HEAP_WORDS_PER_ELEMENT;

@@ -1,11 +1,15 @@
 // Marking what long arrays refer to, in address order.
 #pragma once
 
+#include "gc/blocks.h"
 #include "gc/workers.h"
 
 // The low half of an item that is a sweep. An object's is 0, and that of slices is odd.
 enum { GC_SWEEP_ITEM = 2 };
 static inline bool gc_is_sweep(uint64_t item) { return (uint32_t)item == GC_SWEEP_ITEM; }
+
+// Its part of `gc_marks_prepare`.
+void gc_long_arrays_prepare(GcRun heap);
 
 // Like `gc_workers_drain`, for a marking step that calls the functions below.
 void gc_long_arrays_trace(GcStep *step);

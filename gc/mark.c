@@ -6,7 +6,6 @@
 #include "gc/mark.h"
 
 #include "gc/base/lock.h"
-#include "gc/cards.h"
 #include "gc/gc.h"
 #include "gc/long_arrays.h"
 #include "gc/populate.h"
@@ -218,7 +217,7 @@ void gc_marks_start(void) {
 void gc_marks_prepare(GcRun heap) {
   size_t first = heap.first * GC_BLOCK_CHUNKS, count = (heap.end - heap.first) * GC_BLOCK_CHUNKS;
   gc_populate_soon((uint8_t *)&gc_marks.bitmap[first], count * sizeof *gc_marks.bitmap);
-  gc_populate_soon((uint8_t *)&gc_cards[heap.first * GC_CARDS_PER_BLOCK], count * sizeof *gc_cards);
+  gc_long_arrays_prepare(heap);
   gc_populate_soon((uint8_t *)&gc_marks.destinations[first], count * sizeof *gc_marks.destinations);
 }
 

@@ -14,8 +14,10 @@ public class FailuresAfterLoad {
         if (FIXED && FAILED.size() > 100) FAILED.remove();
     }
 
-    public static void main(String[] args) {
+    static void run(int failingFrom, int oneIn) {
         for (int i = 0; i < 500_000; i++) TABLE.put(i, new byte[64]);
-        for (int i = 0; i < 100_000; i++) serve(i > 50_000 && i % 20 == 0);
+        for (int i = 0; i < 100_000; i++) serve(i > failingFrom && i % oneIn == 0);
     }
+
+    public static void main(String[] args) { run(50_000, 20); }
 }

@@ -12,8 +12,6 @@
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
 
-static Class *class_in(const Slot *arguments) { return class_from_mirror(arguments[0].ref); }
-
 // ---- Inner classes (JVMS 4.7.6)
 
 static bool check_outer_agrees(Thread *t, const Class *outer, const Class *inner, bool is_member) {

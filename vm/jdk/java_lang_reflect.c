@@ -7,8 +7,6 @@
 #include "vm/runtime/library/reflection.h"
 #include "vm/runtime/throw.h"
 
-static Class *class_in(const Slot *arguments) { return class_from_mirror(arguments[0].ref); }
-
 // ---- The members of a class
 
 // Whether member `index` belongs in a list of Fields, Methods or Constructors.

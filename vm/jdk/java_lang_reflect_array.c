@@ -94,7 +94,7 @@ OBJECT_BUILTIN(new_array) {
     return throw_null_pointer(t);
   if (arguments[1].i < 0)
     return throw_new(t, JDK_NEGATIVE_ARRAY_SIZE_EXCEPTION, "%d", arguments[1].i);
-  return array_new_of(t, class_from_mirror(arguments[0].ref), arguments[1].i, out);
+  return array_new_of(t, class_in(arguments), arguments[1].i, out);
 }
 
 OBJECT_BUILTIN(new_multi_array) {
@@ -119,7 +119,7 @@ LEAF(get_length_leaf) {
 }
 
 LEAF(new_array_leaf) {
-  const Class *class = arguments[0].ref == GC_NULL ? NULL : class_from_mirror(arguments[0].ref)->array_class;
+  const Class *class = arguments[0].ref == GC_NULL ? NULL : class_in(arguments)->array_class;
   return class && leaf_return_new(result, leaf_try_new_array(class, arguments[1].i));
 }
 

@@ -44,4 +44,7 @@ static inline Class *field_get_class(Handle object, JdkField field) {
   return class_from_mirror(field_get_reference(object, field));
 }
 
+// What the first argument of a native or a leaf stands for, which is a Class object.
+static inline Class *class_in(const Slot *arguments) { return class_from_mirror(arguments[0].ref); }
+
 static inline GcRef *array_references(GcRef array) { return gc_array_elements(array); }
