@@ -89,7 +89,7 @@ void curve_draw(Curve *curve, Moment start, const History *history, const double
       births.count++;
     survivors += scale * evidence_weight(births);
     // What it holds now and existed then was its own then too, even if a shorter path led there by way of another.
-    bool was_elsewhere = i < now && survivors > 2 * sizes[i] + evidence_noise(evidence, survivors);
+    bool was_elsewhere = i < now && survivors > (1 + STRAY_SHARE) * sizes[i] + evidence_noise(evidence, survivors);
     draw_stretch(curve, history->items[i].moment, was_elsewhere ? survivors : sizes[i], births, evidence,
                  POINTS_FOR_BIRTHS / (now + 1 - first) - 3);
   }
@@ -200,6 +200,13 @@ double curve_longest_guess(const Curve *curve, double from) {
   for (const CurvePoint *point = curve->points + 1; point < curve->points + curve->count; point++)
     longest = point->guessed ? fmax(longest, point->at - fmax(from, point[-1].at)) : longest;
   return longest;
+}
+
+size_t curve_guesses(const Curve *curve, double from) {
+  size_t count = 0;
+  for (const CurvePoint *point = curve->points; point < curve->points + curve->count; point++)
+    count += point->guessed && point->at > from;
+  return count;
 }
 
 double curve_startup_end(const Curve *curve) {

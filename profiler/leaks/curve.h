@@ -55,7 +55,8 @@ double curve_mean(const Curve *curve, double from, double to);
 double curve_longest_pause(const Curve *curve, double from);
 double curve_silence(const Curve *curve, double from);
 
-// The longest stretch since `from` that is guessed.
+// How many stretches since `from` are guessed, each of which ends in a measured gain; and the longest.
+size_t curve_guesses(const Curve *curve, double from);
 double curve_longest_guess(const Curve *curve, double from);
 
 // When start-up ended, by the curve of the whole heap: that is its first twelfth, and for longer while the heap is

@@ -15,10 +15,18 @@ enum {
   THREAD_BYTES = 16 << 10,
   RESERVED_HOLDERS = 12, // Of the room in the findings, for those that count.
   HISTORY_POINTS = 24,
+  LEAST_EVICTIONS = 6, // Fewer may be chance, in a leak that loses an entry now and then.
 };
 
 void search_draw(Search *search, const History *history, const double *sizes, Evidence evidence) {
   curve_draw(search->curve, search->inquiry->start, history, sizes, evidence);
+}
+
+// Of the line that has made most of them since a moment.
+static double evicting_at(Evidence evidence, double since_at) {
+  const Sample *typical = evidence_typical(evidence, (uint64_t)since_at);
+  const Activity *site = typical ? typical->activity : NULL;
+  return site && site->evictions >= LEAST_EVICTIONS ? (double)site->evicting_at : 0;
 }
 
 Verdict search_judge(Search *search, const History *history, const double *sizes, Case it, bool on_stack) {
@@ -31,6 +39,7 @@ Verdict search_judge(Search *search, const History *history, const double *sizes
     it.least_span = (curve_end(curve) - curve_start(curve)) * 3 / 4;
   else if (history != search->history)
     it.startup_end_at = fmax(it.startup_end_at, curve_startup_end(curve));
+  it.evicting_at = evicting_at(it.evidence, it.startup_end_at);
   return verdict_reach(&it);
 }
 

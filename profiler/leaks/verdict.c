@@ -13,7 +13,7 @@ enum {
   SURE_SPAN_BYTES = 24 << 20, // Of allocation, after a start-up of any length.
   PARTS = 4,
   LATE_SPANS = 3,
-  LEAST_EVICTIONS = 6, // Fewer may be chance, in a leak that loses an entry now and then.
+  STEADY_RISES = 6,
 };
 
 static const double SPAN_STEP = 0.97, SHORTEST_SPAN_SHARE = 1.0 / 256;
@@ -62,6 +62,10 @@ static Verdict suspicion(const Case *it, double from, double since_at, const cha
 // When it began to gain, start-up included.
 static double first_gain_at(const Curve *curve) { return curve_time_of_share(curve, curve_start(curve), 0.01); }
 
+static double born_between(const Case *it, double from, double to) {
+  return evidence_born_after(it->evidence, (uint64_t)from) - evidence_born_after(it->evidence, (uint64_t)to);
+}
+
 // How much was born after a moment beyond what it gained: the objects that took the place of others.
 static double renewed_since(const Case *it, double at) {
   return evidence_born_after(it->evidence, (uint64_t)at) - (curve_now(it->curve) - curve_size_at(it->curve, at));
@@ -100,34 +104,42 @@ static bool has_begun_to_drop(const Case *it, double from, const double parts[PA
   return parts[3] < 0.75 * (total - parts[3]) / 3 && !mostly_adds(it, last_from, parts[3]);
 }
 
-// Its line's oldest objects have begun to die, and no checkpoint has shown it to gain in spite of that.
-static bool has_begun_to_evict(const Case *it, double from) {
-  const Sample *typical = evidence_typical(it->evidence, (uint64_t)from);
-  const Activity *site = typical ? typical->activity : NULL;
-  if (!site || site->evictions < LEAST_EVICTIONS)
-    return false;
-  double end = curve_end(it->curve), at = site->evicting_at ? (double)site->evicting_at : end;
-  return curve_gain(it->curve, at, end) <= LEAST_PART * curve_gain(it->curve, from, end) * (end - at) / (end - from);
+// It has gained since `at` as if it were to go on by `total` in each `span`, or by a fair part of that.
+static bool goes_on_since(const Curve *curve, double at, double total, double span) {
+  return curve_gain(curve, at, curve_end(curve)) > LEAST_PART * total * (curve_end(curve) - at) / span;
 }
 
-// How much of what it had before a moment, at its largest, is surely gone.
-static double dropped_from_before(const Case *it, double at) {
-  double newer = evidence_born_after(it->evidence, (uint64_t)at);
-  return curve_peak(it->curve, 0, at) - fmax(0, curve_now(it->curve) - newer + evidence_noise(it->evidence, newer));
+// No checkpoint has shown it to gain in spite of its evictions.
+static bool has_begun_to_evict(const Case *it, double from) {
+  double end = curve_end(it->curve), at = it->evicting_at;
+  return at != 0 && !goes_on_since(it->curve, at, curve_gain(it->curve, from, end), end - from);
+}
+
+// How much of what it had between two moments, at its largest, is surely gone.
+static double dropped_of(const Case *it, double from, double to) {
+  double newer = evidence_born_after(it->evidence, (uint64_t)to);
+  return curve_peak(it->curve, from, to) - fmax(0, curve_now(it->curve) - newer + evidence_noise(it->evidence, newer));
+}
+
+// A checkpoint seldom catches the bottom of a deep swing, but the samples tell how much of its top is gone.
+static double largest_swing(const Case *it, double from, double to) {
+  double fall = curve_largest_fall(it->curve, from), top = curve_peak(it->curve, from, to);
+  return fall > top / 4 ? fmax(fall, dropped_of(it, from, curve_time_of_size(it->curve, from, top))) : fall;
 }
 
 // The checkpoints may happen to catch a holder that swings ever higher on its way up. So unless the objects that it
 // gained early in the span are there to see, its gain must be twice all that it has held before and dropped since, and
-// have been measured several times.
+// have been measured several times; or else it has been larger at each of many checkpoints, and never smaller.
 static bool outweighs_its_swings(const Case *it, double from, double total) {
   const Curve *curve = it->curve;
-  double span = curve_end(curve) - from, newer = evidence_born_after(it->evidence, (uint64_t)from);
-  double lasting = newer - evidence_born_after(it->evidence, (uint64_t)(from + span / 2));
-  double since = fmin(from, it->startup_end_at);
-  double fall = curve_largest_fall(curve, since), rise = curve_now(curve) - curve_peak(curve, since, from + span / 2);
+  double span = curve_end(curve) - from, lasting = born_between(it, from, from + span / 2);
+  // What it dropped in start-up counts only if it came from the same line.
+  double since = it->evicting_at == 0 ? fmin(from, it->startup_end_at) : curve_start(curve);
+  double fall = largest_swing(it, since, from), rise = curve_now(curve) - curve_peak(curve, since, from + span / 2);
+  bool only_rose = fall == 0 && curve_guesses(curve, from) >= STEADY_RISES;
   return total >= 2 * fall && rise >= total / 4 &&
-         (lasting >= total / 4 || (curve_longest_guess(curve, from) <= span / 3 && rise >= 2 * fall &&
-                                   total >= 2 * dropped_from_before(it, from)));
+         (lasting >= total / 4 || only_rose ||
+          (curve_longest_guess(curve, from) <= span / 3 && rise >= 2 * fall && total >= 2 * dropped_of(it, 0, from)));
 }
 
 static bool keeps_gaining_since(const Case *it, double from) {
@@ -199,7 +211,7 @@ static bool is_gaining_lately(const Case *it, double span) {
     total += parts[i];
   }
   return total >= gain / 2 && gains_in_every_part(parts, total) && mostly_adds(it, from, gain) &&
-         gain >= 2 * dropped_from_before(it, from);
+         gain >= 2 * dropped_of(it, 0, from);
 }
 
 // When it began to gain as much as a leak must, if that was too late for a longer span to show it. Otherwise NAN.
@@ -217,10 +229,24 @@ static double late_growth_since(const Case *it) {
 static bool keeps_a_residue(const Case *it) {
   const Curve *curve = it->curve;
   double from = it->startup_end_at, end = curve_end(curve), third = (end - from) / 3;
-  double lasting = evidence_born_after(it->evidence, (uint64_t)from) -
-                   evidence_born_after(it->evidence, (uint64_t)(from + 2 * third));
+  double lasting = born_between(it, from, from + 2 * third);
   return lasting > curve_now(curve) / 8 &&
          curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
+}
+
+// It has lost many objects but keeps some of every age, as a leak does that was swept once. So does a cache that evicts
+// at random, but that is then measured to stay level.
+static bool may_have_been_swept(const Case *it) {
+  const Curve *curve = it->curve;
+  double from = first_gain_at(curve), end = curve_end(curve), at = it->evicting_at;
+  if (at == 0 ||
+      (end - at >= run_of(curve) / 16 && !goes_on_since(curve, at, curve_peak(curve, from, end), run_of(curve))))
+    return false;
+  for (int i = 0; i < PARTS; i++)
+    if (born_between(it, from + (end - from) * i / PARTS, from + (end - from) * (i + 1) / PARTS) <
+        curve_now(curve) / 24)
+      return false;
+  return true;
 }
 
 // It is emptied now and then, and has been about as large before.
@@ -351,6 +377,14 @@ Verdict verdict_reach(const Case *it) {
   if (found.minor && may_grow_unseen(it))
     return suspicion(it, it->startup_end_at, it->startup_end_at,
                      "is still gaining, and was measured too rarely to tell how");
+  double later = evidence_born_after(it->evidence, (uint64_t)it->startup_end_at);
+  if (!verdict_counts(found) && later >= it->bounds.doubt && may_have_been_swept(it))
+    return (Verdict){VERDICT_UNDECIDED,
+                     "has dropped some objects of every age, and was not seen to stay level",
+                     later,
+                     it->startup_end_at,
+                     false,
+                     false};
   double since_at = verdict_counts(found) || it->hides_drops || comes_and_goes(it) ? NAN : late_growth_since(it);
   if (isnan(since_at) || is_from_initializer(it))
     return found;

@@ -28,6 +28,7 @@ typedef struct {
   double startup_end_at;
   double least_span;  // Growth that has gone on for less may be the program's last piece of work.
   double on_the_way;  // What the line that fills it has made since, and something else still holds.
+  double evicting_at; // The first checkpoint that knew that line's older objects to be dying, or 0.
   bool is_one_buffer; // It grows by being replaced.
   bool hides_drops;   // Its curve is drawn from survivors alone, so whatever is new in it looks like a gain.
   bool is_in_use;     // Since it last gained, its entries have been seen to work.

@@ -201,3 +201,71 @@ Test(verdict, a_small_holder_that_began_late_counts_unless_it_has_been_as_large_
   cr_assert(verdict_counts(judge_late_filling(0, 0, 0)));
   cr_assert_not(verdict_counts(judge_late_filling(5e6, 2.4e6, 4.9e6)));
 }
+
+typedef struct {
+  double share, megabytes;
+} Measure;
+
+// What checkpoints found at shares of a run, up to its end. All that is left was born evenly between two such shares.
+typedef struct {
+  Measure measures[12];
+  double born_from, born_to, startup_end, evicting;
+} Observed;
+
+static VerdictKind judge_observed(Observed seen) {
+  enum { SAMPLES = 1000, RUN_BYTES = 400000000 };
+  static Sample samples[SAMPLES];
+  static History history;
+  static Curve curve;
+  const Sample *items[SAMPLES];
+  double sizes[HISTORY_MAX];
+  for (history.count = 0; seen.measures[history.count].share > 0; history.count++) {
+    history.items[history.count].moment.at = (uint64_t)(seen.measures[history.count].share * RUN_BYTES);
+    sizes[history.count] = seen.measures[history.count].megabytes * 1e6;
+  }
+  Evidence evidence = {items, SAMPLES, (uint64_t)(sizes[history.count - 1] / SAMPLES)};
+  for (int i = 0; i < SAMPLES; i++) {
+    double share = seen.born_from + (seen.born_to - seen.born_from) * i / SAMPLES;
+    samples[i] = (Sample){.born.at = (uint64_t)(share * RUN_BYTES), .weight_bytes = evidence.interval_bytes};
+    items[i] = &samples[i];
+  }
+  curve_draw(&curve, (Moment){0}, &history, sizes, evidence);
+  Case it = {&curve,
+             evidence,
+             {1e6, 4e6},
+             seen.startup_end * RUN_BYTES,
+             .least_span = verdict_least_span(&curve, false),
+             .evicting_at = seen.evicting * RUN_BYTES};
+  return verdict_reach(&it).kind;
+}
+
+Test(verdict, a_cache_whose_bound_drifts_upward_is_a_leak_though_it_keeps_nothing_old) {
+  Observed seen = {{{0.08, 19.5},
+                    {0.13, 29.3},
+                    {0.19, 32.8},
+                    {0.24, 34},
+                    {0.3, 35.6},
+                    {0.37, 37.6},
+                    {0.56, 42.4},
+                    {0.7, 46.1},
+                    {0.81, 48.9},
+                    {1, 54}},
+                   0.76,
+                   1,
+                   0.37,
+                   0.19};
+  cr_assert_eq(judge_observed(seen), VERDICT_GROWING);
+}
+
+Test(verdict, a_generation_that_fills_for_the_third_time_is_no_leak) {
+  Observed falls_after_start_up = {
+      {{0.24, 13.6}, {0.36, 1.1}, {0.54, 11.1}, {0.81, 6.9}, {1, 17.2}}, 0.69, 1, 0.26, 0.81};
+  Observed falls_in_start_up = {{{0.23, 12.7}, {0.34, 19.1}, {0.52, 9.2}, {0.77, 4.1}, {1, 16.6}}, 0.7, 1, 0.51, 0.77};
+  cr_assert_neq(judge_observed(falls_after_start_up), VERDICT_GROWING);
+  cr_assert_neq(judge_observed(falls_in_start_up), VERDICT_GROWING);
+}
+
+Test(verdict, a_full_pool_does_not_grow_when_its_buffers_come_back) {
+  Observed seen = {{{0.13, 4}, {0.31, 9.8}, {0.47, 9.3}, {0.7, 19.7}, {0.88, 15.5}, {1, 19.7}}, 0, 0.61, 0.18, 0};
+  cr_assert_neq(judge_observed(seen), VERDICT_GROWING);
+}
