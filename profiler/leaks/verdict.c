@@ -234,19 +234,17 @@ static bool keeps_a_residue(const Case *it) {
          curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
 }
 
-// It has lost many objects but keeps some of every age, as a leak does that was swept once. So does a cache that evicts
-// at random, but that is then measured to stay level.
+// It has lost many objects but keeps some of every age, as a leak does that sweeps leave behind. So does a cache that
+// evicts at random, but that is then measured to stay level.
 static bool may_have_been_swept(const Case *it) {
   const Curve *curve = it->curve;
-  double from = first_gain_at(curve), end = curve_end(curve), at = it->evicting_at;
-  if (at == 0 ||
-      (end - at >= run_of(curve) / 16 && !goes_on_since(curve, at, curve_peak(curve, from, end), run_of(curve))))
-    return false;
+  double from = first_gain_at(curve), end = curve_end(curve), at = it->evicting_at, part = (end - from) / PARTS;
+  bool is_level = end - at >= run_of(curve) / 16 && curve_largest_fall(curve, at) <= curve_now(curve) / 4 &&
+                  !goes_on_since(curve, at, curve_peak(curve, from, end), run_of(curve));
+  bool has_every_age = at != 0;
   for (int i = 0; i < PARTS; i++)
-    if (born_between(it, from + (end - from) * i / PARTS, from + (end - from) * (i + 1) / PARTS) <
-        curve_now(curve) / 24)
-      return false;
-  return true;
+    has_every_age &= born_between(it, from + part * i, from + part * (i + 1)) >= it->bounds.doubt / PARTS;
+  return has_every_age && !is_level;
 }
 
 // It is emptied now and then, and has been about as large before.
@@ -377,14 +375,10 @@ Verdict verdict_reach(const Case *it) {
   if (found.minor && may_grow_unseen(it))
     return suspicion(it, it->startup_end_at, it->startup_end_at,
                      "is still gaining, and was measured too rarely to tell how");
-  double later = evidence_born_after(it->evidence, (uint64_t)it->startup_end_at);
-  if (!verdict_counts(found) && later >= it->bounds.doubt && may_have_been_swept(it))
-    return (Verdict){VERDICT_UNDECIDED,
-                     "has dropped some objects of every age, and was not seen to stay level",
-                     later,
-                     it->startup_end_at,
-                     false,
-                     false};
+  if (!verdict_counts(found) && may_have_been_swept(it))
+    return (Verdict){VERDICT_UNDECIDED, "keeps some objects of every age, and was not seen to stay level",
+                     evidence_born_after(it->evidence, (uint64_t)it->startup_end_at), it->startup_end_at,
+                     .minor = false};
   double since_at = verdict_counts(found) || it->hides_drops || comes_and_goes(it) ? NAN : late_growth_since(it);
   if (isnan(since_at) || is_from_initializer(it))
     return found;
