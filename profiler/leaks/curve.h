@@ -28,6 +28,7 @@ void curve_finish(Curve *curve);
 
 static inline double curve_start(const Curve *curve) { return curve->points[0].at; }
 static inline double curve_end(const Curve *curve) { return curve->points[curve->count - 1].at; }
+static inline double curve_run(const Curve *curve) { return curve_end(curve) - curve_start(curve); }
 static inline double curve_now(const Curve *curve) { return curve->points[curve->count - 1].size; }
 
 double curve_size_at(const Curve *curve, double at);
@@ -41,6 +42,11 @@ static inline double curve_gain(const Curve *curve, double from, double to) {
 
 // When the floor had made this share of its gain since `from`.
 double curve_time_of_share(const Curve *curve, double from, double share);
+
+// When it began to gain, start-up included.
+static inline double curve_first_gain_at(const Curve *curve) {
+  return curve_time_of_share(curve, curve_start(curve), 0.01);
+}
 
 // The most that it shrank since `from`, from a peak to a later trough.
 double curve_largest_fall(const Curve *curve, double from);

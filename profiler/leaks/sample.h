@@ -54,6 +54,10 @@ void evidence_sort(Evidence evidence);
 double evidence_born_after(Evidence evidence, uint64_t at);
 double evidence_weight(Evidence evidence);
 
+static inline double evidence_born_between(Evidence evidence, double from, double to) {
+  return evidence_born_after(evidence, (uint64_t)from) - evidence_born_after(evidence, (uint64_t)to);
+}
+
 // Three standard errors of a weight that is estimated from them.
 double evidence_noise(Evidence evidence, double weight);
 

@@ -36,7 +36,7 @@ Verdict search_judge(Search *search, const History *history, const double *sizes
   it.least_span = verdict_least_span(curve, on_stack);
   it.hides_drops = search->inquiry->basis == BASIS_SAMPLES;
   if (it.hides_drops) // Then only all-along growth counts.
-    it.least_span = (curve_end(curve) - curve_start(curve)) * 3 / 4;
+    it.least_span = curve_run(curve) * 3 / 4;
   else if (history != search->history)
     it.startup_end_at = fmax(it.startup_end_at, curve_startup_end(curve));
   it.evicting_at = evicting_at(it.evidence, it.startup_end_at);

@@ -1,7 +1,8 @@
-// A holder is growing if there is a span, up to now, in every part of which it gained. Otherwise what it gained after
-// start-up needs an explanation, and each of those below is something that was measured. Without one it is undecided.
+// What a holder that is not growing gained after start-up needs an explanation, and each of those below is something
+// that was measured. Without one it is undecided.
 #include "profiler/leaks/verdict.h"
 
+#include "profiler/leaks/growth.h"
 #include "profiler/leaks/java_names.h"
 
 #include <math.h>
@@ -11,15 +12,7 @@ enum {
   SURE_LEAK_BYTES = 1000 * 1000,   // and in any.
   SURE_DOUBT_BYTES = 16 << 20,
   SURE_SPAN_BYTES = 24 << 20, // Of allocation, after a start-up of any length.
-  PARTS = 4,
-  LATE_SPANS = 3,
-  STEADY_RISES = 6,
 };
-
-static const double SPAN_STEP = 0.97, SHORTEST_SPAN_SHARE = 1.0 / 256;
-static const double LEAST_PART = 0.3; // Of an even share of the gain.
-// What a memo gains in the second half of its life over the first, if it is still less than two thirds full.
-static const double LEAST_LATE_OVER_EARLY = 0.6;
 
 static const char TOO_LATE[] = "began to grow too late in the run to tell";
 
@@ -37,10 +30,8 @@ Bounds verdict_bounds(HolderKind kind, uint64_t live_bytes) {
                   fmin(fmax(tenth, SURE_LEAK_BYTES), SURE_DOUBT_BYTES)};
 }
 
-static double run_of(const Curve *curve) { return curve_end(curve) - curve_start(curve); }
-
 double verdict_least_span(const Curve *curve, bool on_stack) {
-  return fmin(run_of(curve) / 12, on_stack ? INFINITY : SURE_SPAN_BYTES);
+  return fmin(curve_run(curve) / 12, on_stack ? INFINITY : SURE_SPAN_BYTES);
 }
 
 static Verdict verdict(const Case *it, VerdictKind kind, double since_at, const char *reason) {
@@ -57,194 +48,13 @@ static Verdict suspicion(const Case *it, double from, double since_at, const cha
   return result;
 }
 
-// Growth.
-
-// When it began to gain, start-up included.
-static double first_gain_at(const Curve *curve) { return curve_time_of_share(curve, curve_start(curve), 0.01); }
-
-static double born_between(const Case *it, double from, double to) {
-  return evidence_born_after(it->evidence, (uint64_t)from) - evidence_born_after(it->evidence, (uint64_t)to);
-}
-
-// How much was born after a moment beyond what it gained: the objects that took the place of others.
-static double renewed_since(const Case *it, double at) {
-  return evidence_born_after(it->evidence, (uint64_t)at) - (curve_now(it->curve) - curve_size_at(it->curve, at));
-}
-
-static bool mostly_adds(const Case *it, double from, double gain) {
-  return renewed_since(it, from) <= gain / 2 + evidence_noise(it->evidence, gain);
-}
-
-static bool gains_in_every_part(const double parts[PARTS], double total) {
-  for (int i = 0; i < PARTS; i++)
-    if (parts[i] < LEAST_PART * total / PARTS)
-      return false;
-  return true;
-}
-
-// Any smooth curve is straight over a short stretch. So a span must be half of the holder's life, or be a life of its
-// own: before it, the holder gained far more slowly.
-static bool is_not_slowing(const Curve *curve, double from, const double parts[PARTS], double total) {
-  double span = curve_end(curve) - from, life = curve_end(curve) - first_gain_at(curve);
-  if (curve_gain(curve, from - span / 2, from) <= total / 6)
-    life = span;
-  return span >= life / 2 &&
-         parts[2] + parts[3] >= pow(LEAST_LATE_OVER_EARLY, fmin(1, span / life)) * (parts[0] + parts[1]);
-}
-
-// An item may spend a while elsewhere before it joins the holder, as a pool's chunk does until it is full.
-static bool has_fallen_silent(const Case *it, double from, double total) {
-  double span = curve_end(it->curve) - from, delay = span * fmin(it->on_the_way / total, 1.0 / PARTS);
-  return curve_silence(it->curve, from) - delay > fmax(span / 10, 1.25 * curve_longest_pause(it->curve, from));
-}
-
-// A cache that has just reached its bound gains less than it did, and drops what it never did.
-static bool has_begun_to_drop(const Case *it, double from, const double parts[PARTS], double total) {
-  double last_from = curve_end(it->curve) - (curve_end(it->curve) - from) / PARTS;
-  return parts[3] < 0.75 * (total - parts[3]) / 3 && !mostly_adds(it, last_from, parts[3]);
-}
-
-// It has gained since `at` as if it were to go on by `total` in each `span`, or by a fair part of that.
-static bool goes_on_since(const Curve *curve, double at, double total, double span) {
-  return curve_gain(curve, at, curve_end(curve)) > LEAST_PART * total * (curve_end(curve) - at) / span;
-}
-
-// No checkpoint has shown it to gain in spite of its evictions.
-static bool has_begun_to_evict(const Case *it, double from) {
-  double end = curve_end(it->curve), at = it->evicting_at;
-  return at != 0 && !goes_on_since(it->curve, at, curve_gain(it->curve, from, end), end - from);
-}
-
-// How much of what it had between two moments, at its largest, is surely gone.
-static double dropped_of(const Case *it, double from, double to) {
-  double newer = evidence_born_after(it->evidence, (uint64_t)to);
-  return curve_peak(it->curve, from, to) - fmax(0, curve_now(it->curve) - newer + evidence_noise(it->evidence, newer));
-}
-
-// A checkpoint seldom catches the bottom of a deep swing, but the samples tell how much of its top is gone.
-static double largest_swing(const Case *it, double from, double to) {
-  double fall = curve_largest_fall(it->curve, from), top = curve_peak(it->curve, from, to);
-  return fall > top / 4 ? fmax(fall, dropped_of(it, from, curve_time_of_size(it->curve, from, top))) : fall;
-}
-
-// The checkpoints may happen to catch a holder that swings ever higher on its way up. So unless the objects that it
-// gained early in the span are there to see, its gain must be twice all that it has held before and dropped since, and
-// have been measured several times; or else it has been larger at each of many checkpoints, and never smaller.
-static bool outweighs_its_swings(const Case *it, double from, double total) {
-  const Curve *curve = it->curve;
-  double span = curve_end(curve) - from, lasting = born_between(it, from, from + span / 2);
-  // What it dropped in start-up counts only if it came from the same line.
-  double since = it->evicting_at == 0 ? fmin(from, it->startup_end_at) : curve_start(curve);
-  double fall = largest_swing(it, since, from), rise = curve_now(curve) - curve_peak(curve, since, from + span / 2);
-  bool only_rose = fall == 0 && curve_guesses(curve, from) >= STEADY_RISES;
-  return total >= 2 * fall && rise >= total / 4 &&
-         (lasting >= total / 4 || only_rose ||
-          (curve_longest_guess(curve, from) <= span / 3 && rise >= 2 * fall && total >= 2 * dropped_of(it, 0, from)));
-}
-
-static bool keeps_gaining_since(const Case *it, double from) {
-  const Curve *curve = it->curve;
-  double span = curve_end(curve) - from, parts[PARTS], total = curve_gain(curve, from, curve_end(curve));
-  for (int i = 0; i < PARTS; i++)
-    parts[i] = curve_gain(curve, from + span * i / PARTS, from + span * (i + 1) / PARTS);
-  return total > it->bounds.leak / 8 && gains_in_every_part(parts, total) &&
-         is_not_slowing(curve, from, parts, total) && outweighs_its_swings(it, from, total) &&
-         curve_longest_guess(curve, from) <= span / 2 && !has_fallen_silent(it, from, total) &&
-         !has_begun_to_drop(it, from, parts, total);
-}
-
-// A buffer grows in leaps, one or two each time its life doubles. The guessed line up to its first measurement looks
-// like that too, so it must have been seen when it was smaller.
-static bool keeps_doubling(const Case *it) {
-  const Curve *curve = it->curve;
-  double born = first_gain_at(curve), life = curve_end(curve) - born;
-  double before_at = born + 0.4 * life;
-  double before = curve_floor_at(curve, before_at), long_before = curve_floor_at(curve, born + 0.16 * life);
-  double first_seen = curve_floor_at(curve, curve_end_of_guess(curve, born));
-  // If the last leap came after that moment, the guessed line there shows a part of it too early.
-  bool leapt_later = evidence_born_after(it->evidence, (uint64_t)before_at) >= curve_now(curve) / 2;
-  double leapt_from = leapt_later ? curve_floor_at(curve, curve_start_of_guess(curve, before_at)) : before;
-  return it->is_one_buffer && long_before > 0 && before >= 1.7 * long_before &&
-         curve_now(curve) >= 1.7 * fmax(leapt_from, first_seen);
-}
-
-// The start of the longest span in which it kept gaining, or NAN.
-static double growing_since(const Case *it) {
-  double run = run_of(it->curve);
-  for (int step = 0; pow(SPAN_STEP, step) >= SHORTEST_SPAN_SHARE; step++)
-    if (keeps_gaining_since(it, curve_end(it->curve) - run * pow(SPAN_STEP, step)))
-      return curve_end(it->curve) - run * pow(SPAN_STEP, step);
-  return keeps_doubling(it) ? first_gain_at(it->curve) : NAN;
-}
-
-// A buffer's earlier selves are gone, so only a checkpoint shows that it had begun.
-static double surely_begun_at(const Case *it, double since_at) {
-  double at = curve_time_of_share(it->curve, since_at, 0.01);
-  return it->is_one_buffer ? curve_end_of_guess(it->curve, at) : at;
-}
-
-// Since a long stretch that is only guessed, it has gained as much as a leak must, in objects that have lasted, and it
-// gains still. They came from a line that also makes garbage, so nothing tells whether it dropped others.
-static bool may_grow_unseen(const Case *it) {
-  const CurvePoint *first = it->curve->points, *guess = first + it->curve->count - 1;
-  while (guess > first && !(guess->guessed && guess->at - guess[-1].at > it->least_span))
-    guess--;
-  if (guess == first || guess->at <= it->startup_end_at)
-    return false;
-  double from = fmax(guess[-1].at, it->startup_end_at), end = curve_end(it->curve);
-  double gain = curve_gain(it->curve, from, end);
-  double recent = evidence_born_after(it->evidence, (uint64_t)(end - it->least_span));
-  double lasting = evidence_born_after(it->evidence, (uint64_t)from) - recent;
-  return gain >= it->bounds.leak && lasting >= gain / 8 &&
-         recent >= LEAST_PART * gain * it->least_span / (end - from) && mostly_adds(it, from, gain);
-}
-
-// Most of what it gained of late is objects from the last `span`, which came all through it and replaced none. It is
-// not just on the way up of a swing.
-static bool is_gaining_lately(const Case *it, double span) {
-  double end = curve_end(it->curve), from = fmax(curve_start_of_guess(it->curve, end - span), it->startup_end_at);
-  double gain = curve_gain(it->curve, from, end), parts[PARTS], total = 0;
-  if (gain < it->bounds.leak || gain < 2 * curve_largest_fall(it->curve, it->startup_end_at))
-    return false;
-  for (int i = 0; i < PARTS; i++) {
-    parts[i] = evidence_born_after(it->evidence, (uint64_t)(end - span * (i + 1) / PARTS)) - total;
-    total += parts[i];
-  }
-  return total >= gain / 2 && gains_in_every_part(parts, total) && mostly_adds(it, from, gain) &&
-         gain >= 2 * dropped_of(it, 0, from);
-}
-
-// When it began to gain as much as a leak must, if that was too late for a longer span to show it. Otherwise NAN.
-static double late_growth_since(const Case *it) {
-  double end = curve_end(it->curve), longest = fmin(end - it->startup_end_at, LATE_SPANS * it->least_span);
-  for (int step = 0; longest * pow(SPAN_STEP, step) >= fmax(it->bounds.leak / 2, 1); step++)
-    if (is_gaining_lately(it, longest * pow(SPAN_STEP, step)))
-      return end - longest * pow(SPAN_STEP, step);
-  return NAN;
-}
-
-// Explanations.
-
 // Whatever else comes and goes, much that it got after start-up has stayed, and it is larger by that.
 static bool keeps_a_residue(const Case *it) {
   const Curve *curve = it->curve;
   double from = it->startup_end_at, end = curve_end(curve), third = (end - from) / 3;
-  double lasting = born_between(it, from, from + 2 * third);
+  double lasting = evidence_born_between(it->evidence, from, from + 2 * third);
   return lasting > curve_now(curve) / 8 &&
          curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
-}
-
-// It has lost many objects but keeps some of every age, as a leak does that sweeps leave behind. So does a cache that
-// evicts at random, but that is then measured to stay level.
-static bool may_have_been_swept(const Case *it) {
-  const Curve *curve = it->curve;
-  double from = first_gain_at(curve), end = curve_end(curve), at = it->evicting_at, part = (end - from) / PARTS;
-  bool is_level = end - at >= run_of(curve) / 16 && curve_largest_fall(curve, at) <= curve_now(curve) / 4 &&
-                  !goes_on_since(curve, at, curve_peak(curve, from, end), run_of(curve));
-  bool has_every_age = at != 0;
-  for (int i = 0; i < PARTS; i++)
-    has_every_age &= born_between(it, from + part * i, from + part * (i + 1)) >= it->bounds.doubt / PARTS;
-  return has_every_age && !is_level;
 }
 
 // It is emptied now and then, and has been about as large before.
@@ -253,8 +63,8 @@ static bool comes_and_goes(const Case *it) {
 }
 
 static bool replaces_without_growing(const Case *it, double full_at, double least_share) {
-  return curve_end(it->curve) - full_at >= run_of(it->curve) / 16 &&
-         renewed_since(it, full_at) >=
+  return curve_end(it->curve) - full_at >= curve_run(it->curve) / 16 &&
+         growth_renewed_since(it, full_at) >=
              fmax(least_share * curve_now(it->curve), 2 * (double)it->evidence.interval_bytes);
 }
 
@@ -268,7 +78,7 @@ static bool levels_off(const Curve *curve) {
       return false;
     rate = (shares[i] - shares[i - 1]) / time;
   }
-  return curve_gain(curve, end - (end - first_gain_at(curve)) / 4, end) <= 0.06 * curve_gain(curve, start, end);
+  return curve_gain(curve, end - (end - curve_first_gain_at(curve)) / 4, end) <= 0.06 * curve_gain(curve, start, end);
 }
 
 // The line that filled it goes on making as much again, so it is not one that belongs to start-up, or to a pool.
@@ -309,7 +119,7 @@ static Verdict judge_early(const Case *it) {
   // One that swings may come to its present size only at the very end.
   if (replaces_without_growing(it, full_at, 1.0 / 32) || replaces_without_growing(it, it->startup_end_at, 2.0 / 3))
     return verdict(it, VERDICT_STEADY, it->startup_end_at, "replaces its objects without growing");
-  if (full_at - start > run_of(curve) / 40 && site_goes_on(it, full_at) && !levels_off(curve))
+  if (full_at - start > curve_run(curve) / 40 && site_goes_on(it, full_at) && !levels_off(curve))
     return verdict(it, VERDICT_UNDECIDED, start, "was filled early, by code that went on running");
   if (was_left_by_a_test(it))
     return verdict(it, VERDICT_UNDECIDED, start, "was filled by a test, and has outlived it");
@@ -353,33 +163,37 @@ static Verdict judge_later(const Case *it) {
 
 static Verdict judge(const Case *it) {
   const Curve *curve = it->curve;
-  double end = curve_end(curve), since_at = growing_since(it);
-  if (!isnan(since_at) && end - surely_begun_at(it, since_at) >= it->least_span) {
-    if (has_begun_to_evict(it, since_at))
+  double end = curve_end(curve), since_at = growth_since(it);
+  if (!isnan(since_at) && end - growth_surely_begun_at(it, since_at) >= it->least_span) {
+    if (growth_may_have_ended(it, since_at))
       return suspicion(it, since_at, since_at, "has only just begun to drop its oldest objects");
-    bool all_along = since_at <= curve_start(curve) + run_of(curve) / 4;
+    bool all_along = since_at <= curve_start(curve) + curve_run(curve) / 4;
     return verdict(it, VERDICT_GROWING, since_at,
                    all_along ? "kept gaining all through the run" : "has kept gaining since it began to");
   }
+  double drift = growth_drift(it), fall = curve_largest_fall(curve, curve_start(curve));
+  if (drift >= fmax(it->bounds.doubt, fall / 2))
+    return (Verdict){drift >= 2 * fall ? VERDICT_GROWING : VERDICT_UNDECIDED, "swings, and ever higher", drift,
+                     it->startup_end_at, .minor = false};
   if (comes_and_goes(it))
     return verdict(it, VERDICT_STEADY, it->startup_end_at, "fills and empties");
   if (!isnan(since_at) && !is_from_initializer(it))
     return verdict(it, VERDICT_UNDECIDED, since_at, TOO_LATE);
   double gained = curve_gain(curve, it->startup_end_at, end);
-  bool is_early = gained < fmin(it->bounds.doubt, curve_now(curve) / 4) && !may_grow_unseen(it);
+  bool is_early = gained < fmin(it->bounds.doubt, curve_now(curve) / 4) && !growth_may_be_unseen(it);
   return is_early ? judge_early(it) : judge_later(it);
 }
 
 Verdict verdict_reach(const Case *it) {
   Verdict found = judge(it);
-  if (found.minor && may_grow_unseen(it))
+  if (found.minor && growth_may_be_unseen(it))
     return suspicion(it, it->startup_end_at, it->startup_end_at,
                      "is still gaining, and was measured too rarely to tell how");
-  if (!verdict_counts(found) && may_have_been_swept(it))
+  if (!verdict_counts(found) && growth_may_have_been_swept(it))
     return (Verdict){VERDICT_UNDECIDED, "keeps some objects of every age, and was not seen to stay level",
                      evidence_born_after(it->evidence, (uint64_t)it->startup_end_at), it->startup_end_at,
                      .minor = false};
-  double since_at = verdict_counts(found) || it->hides_drops || comes_and_goes(it) ? NAN : late_growth_since(it);
+  double since_at = verdict_counts(found) || it->hides_drops || comes_and_goes(it) ? NAN : growth_late_since(it);
   if (isnan(since_at) || is_from_initializer(it))
     return found;
   return suspicion(it, fmax(curve_start_of_guess(it->curve, since_at), it->startup_end_at), since_at, TOO_LATE);

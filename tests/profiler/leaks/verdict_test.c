@@ -257,6 +257,55 @@ Test(verdict, a_cache_whose_bound_drifts_upward_is_a_leak_though_it_keeps_nothin
   cr_assert_eq(judge_observed(seen), VERDICT_GROWING);
 }
 
+Test(verdict, a_backlog_that_swings_ever_higher_is_not_clean_though_it_ends_low) {
+  Observed far = {{{0.05, 25},
+                   {0.1, 18},
+                   {0.2, 41},
+                   {0.33, 33},
+                   {0.48, 58},
+                   {0.62, 71},
+                   {0.66, 61},
+                   {0.78, 84},
+                   {0.88, 94},
+                   {1, 83}},
+                  0.96,
+                  1,
+                  0.08,
+                  0.05};
+  Observed near = {{{0.05, 25},
+                    {0.12, 8},
+                    {0.23, 30},
+                    {0.29, 11},
+                    {0.44, 29},
+                    {0.64, 32},
+                    {0.71, 23},
+                    {0.85, 42},
+                    {0.93, 41},
+                    {1, 25}},
+                   0.96,
+                   1,
+                   0.08,
+                   0.05};
+  cr_assert_eq(judge_observed(far), VERDICT_GROWING);
+  cr_assert_eq(judge_observed(near), VERDICT_UNDECIDED);
+}
+
+Test(verdict, a_residue_under_large_swings_is_not_clean) {
+  Observed seen = {
+      {{0.1, 20}, {0.19, 40}, {0.28, 27}, {0.35, 42}, {0.44, 22}, {0.55, 46}, {0.85, 34}, {1, 23}}, 0, 1, 0.11, 0.19};
+  cr_assert_eq(judge_observed(seen), VERDICT_UNDECIDED);
+}
+
+Test(verdict, sessions_that_are_swept_are_no_leak_when_the_last_checkpoints_happen_to_rise) {
+  Observed seen = {
+      {{0.13, 11.9}, {0.19, 17.8}, {0.29, 25.7}, {0.44, 27.5}, {0.55, 25.6}, {0.68, 26.2}, {0.85, 29.9}, {1, 31.4}},
+      0.66,
+      1,
+      0.17,
+      0.29};
+  cr_assert_neq(judge_observed(seen), VERDICT_GROWING);
+}
+
 Test(verdict, a_generation_that_fills_for_the_third_time_is_no_leak) {
   Observed falls_after_start_up = {
       {{0.24, 13.6}, {0.36, 1.1}, {0.54, 11.1}, {0.81, 6.9}, {1, 17.2}}, 0.69, 1, 0.26, 0.81};

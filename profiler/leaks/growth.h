@@ -1,0 +1,31 @@
+// The signs that a holder grows, or may. verdict.c weighs them.
+#pragma once
+
+#include "profiler/leaks/verdict.h"
+
+// The start of the longest span in which it kept gaining, or NAN.
+double growth_since(const Case *it);
+
+// A buffer's earlier selves are gone, so only a checkpoint shows that it had begun.
+double growth_surely_begun_at(const Case *it, double since_at);
+
+// No checkpoint has shown it to gain in spite of its evictions.
+bool growth_may_have_ended(const Case *it, double from);
+
+// The floor says little of a backlog that comes in waves, and keeps nothing old. Returns by how much its mean has risen
+// from the first third of the time since it began to evict to the last, if the rise went on into that.
+double growth_drift(const Case *it);
+
+// Since a long stretch that is only guessed, it has gained as much as a leak must, in objects that have lasted, and it
+// gains still. They came from a line that also makes garbage, so nothing tells whether it dropped others.
+bool growth_may_be_unseen(const Case *it);
+
+// When it began to gain as much as a leak must, if that was too late for a longer span to show it. Otherwise NAN.
+double growth_late_since(const Case *it);
+
+// It has lost many objects but keeps some of every age, as a leak does that sweeps leave behind. So does a cache that
+// evicts at random, but that is then measured to stay level.
+bool growth_may_have_been_swept(const Case *it);
+
+// How much was born after a moment beyond what it gained: the objects that took the place of others.
+double growth_renewed_since(const Case *it, double at);
