@@ -196,11 +196,13 @@ static void inspect(GcHooks *) {
 void sampler_note_walk(const Walk *walk, uint64_t at) {
   for (Sample *sample = sampler->items; sample < sampler->items + sampler->samples.count; sample++) {
     Activity *site = sample->activity;
-    if (site && walk_colour_of(walk, sample->object) != COLOUR_UNSEEN)
+    if (!site)
+      continue;
+    if (walk_colour_of(walk, sample->object) != COLOUR_UNSEEN)
       sample->is_elder = 2 * sample->born.at < site->first_at + at;
     else
       note_death(sample);
-    if (site && site->evictions > 0 && site->evicting_at == 0)
+    if (site->evictions > 0 && site->evicting_at == 0)
       site->evicting_at = at;
   }
 }
