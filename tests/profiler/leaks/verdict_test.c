@@ -218,12 +218,12 @@ static VerdictKind judge_observed(Observed seen) {
   static History history;
   static Curve curve;
   const Sample *items[SAMPLES];
-  double sizes[HISTORY_MAX];
+  double sizes[HISTORY_MAX], last = 0;
   for (history.count = 0; seen.measures[history.count].share > 0; history.count++) {
     history.items[history.count].moment.at = (uint64_t)(seen.measures[history.count].share * RUN_BYTES);
-    sizes[history.count] = seen.measures[history.count].megabytes * 1e6;
+    last = sizes[history.count] = seen.measures[history.count].megabytes * 1e6;
   }
-  Evidence evidence = {items, SAMPLES, (uint64_t)(sizes[history.count - 1] / SAMPLES)};
+  Evidence evidence = {items, SAMPLES, (uint64_t)(last / SAMPLES)};
   for (int i = 0; i < SAMPLES; i++) {
     double share = seen.born_from + (seen.born_to - seen.born_from) * i / SAMPLES;
     samples[i] = (Sample){.born.at = (uint64_t)(share * RUN_BYTES), .weight_bytes = evidence.interval_bytes};
