@@ -305,7 +305,9 @@ void gc_policy_after_full(const GcCollection *collection, const GcSurvival *surv
     grown = 3 * live;
   if (!gc_config()->roomy) // The gaps that were left count against the growth.
     grown = gc_blocks_for(collection->after.old_bytes + lean_growth_bytes(collection, share));
-  history.wanted_old_blocks = grown;
+  // Where structures are built and dropped in turn, a lean heap would have to climb back by many small steps.
+  bool keeps_room = !gc_config()->roomy && collection->cause == GC_CAUSE_ALLOCATION;
+  history.wanted_old_blocks = gc_max(grown, keeps_room ? history.wanted_old_blocks / 8 * 7 : 0);
   history.live_blocks = live;
   history.expected_promotion_blocks /= 2;
   history.full_nanos_per_block = (double)(collection->end_nanos - collection->start_nanos) / (double)(live + MB_BLOCKS);
@@ -368,10 +370,15 @@ size_t gc_policy_peak_blocks(void) {
 // A young collection would read such arrays and promote them, and then a full one would read them again.
 static bool arrays_dwarf_the_old(void) { return gc_eden_reference_blocks() > DWARFING * gc_policy.old_limit_blocks; }
 
+// Large arrays that last for a while in the young generation have probably taken the place of as many in the old one.
+static size_t replaced_blocks(void) {
+  return gc_config()->roomy ? 0 : gc_min(gc_policy.large_survivor_blocks, gc_blocks_for(gc_marked_data_bytes()));
+}
+
 bool gc_policy_wants_full(GcCause *cause) {
   size_t old_blocks = gc_blocks_count(GC_BLOCK_OLD);
   size_t expected = history.wholesale_left > 0 ? gc_blocks_count(GC_BLOCK_YOUNG) : history.expected_promotion_blocks;
-  if (old_blocks > gc_policy.old_limit_blocks || arrays_dwarf_the_old() ||
+  if (old_blocks + replaced_blocks() > gc_policy.old_limit_blocks || arrays_dwarf_the_old() ||
       old_blocks + gc_policy.large_survivor_blocks + expected > comfortable_old_blocks())
     *cause = GC_CAUSE_ALLOCATION;
   else if (gc_policy_external_is_due())

@@ -26,6 +26,31 @@ Test(policy, lets_the_holders_of_growing_arrays_die_young_with_them) {
   cr_assert_lt(gc_statistics().peak_used_bytes, (size_t)64 * MB);
 }
 
+Test(policy, does_not_keep_dead_old_arrays_in_a_lean_heap_beside_those_that_replaced_them) {
+  enum { ARRAYS = 20 };
+  test_start((GcConfig){0}, false);
+  roots[0] = new_array(ARRAYS);
+  for (int i = 0; i < 10 * ARRAYS; i++) {
+    GC_SET(elements(roots[0])[i % ARRAYS], new_bytes(MB));
+    if (i == ARRAYS)
+      collect_full();
+  }
+  cr_assert_lt(gc_statistics().peak_used_bytes, (size_t)2 * ARRAYS * MB);
+}
+
+Test(policy, gives_up_the_room_of_a_dropped_list_slowly_unless_asked_to_collect) {
+  test_start((GcConfig){0}, false);
+  grow_list(&roots[0], 1500000);
+  collect_full();
+  size_t room_bytes = gc_usage().old_capacity_bytes;
+  for (uint64_t before = collections(GC_FULL); collections(GC_FULL) == before; grow_list(&roots[0], 400000))
+    roots[0] = GC_NULL;
+  cr_assert_gt(gc_usage().old_capacity_bytes, room_bytes / 2);
+  roots[0] = GC_NULL;
+  collect_full();
+  cr_assert_lt(gc_usage().old_capacity_bytes, room_bytes / 4);
+}
+
 Test(policy, does_not_go_on_promoting_wholesale_when_large_arrays_follow_a_growing_list) {
   test_start((GcConfig){.max_heap_bytes = (size_t)256 * MB}, false);
   grow_list(&roots[0], 1000000);
