@@ -265,10 +265,16 @@ static void take_step(Player *player) {
   }
 }
 
+// A short game may not fill a large eden, and would then prove nothing.
+static bool has_collected(void) {
+  GcStatistics statistics = gc_statistics();
+  return statistics.collections[GC_YOUNG] + statistics.collections[GC_FULL] > 0;
+}
+
 static void *play(void *argument) {
   Player *player = argument;
   gc_attach(&player->mutator, player->index);
-  for (uint64_t step = 1; step <= steps; step++) {
+  for (uint64_t step = 1; step <= steps || !has_collected(); step++) {
     take_step(player);
     if (step % STEPS_BETWEEN_AUDITS == 0 || player->fresh_bytes > quota_bytes / 2)
       audit(player);
@@ -349,7 +355,6 @@ static void run_seed(void) {
     pthread_join(threads[i], NULL);
   gc_leave_native(&mutator);
 
-  REQUIRE(gc_statistics().collections[GC_YOUNG] + gc_statistics().collections[GC_FULL] > 0);
   REQUIRE(gc_pin_count(roots[0]) == 0);
 }
 
