@@ -103,8 +103,8 @@ class Checks:
         page.click("#allocation .frame.match", "Churn.litter")
         self.shows("#allocation .trail", "^all › Churn.main › Churn.litter ")
         page.type("#hot-methods .icicle", "Down")
-        self.shows("#hot-methods .trail", r"^all › \S+ \d+ samples")
-        page.type("#hot-methods input[aria-label^=Search]", "LIT churn")
+        self.shows("#hot-methods .trail", r"^all › Churn.main \d+ samples")
+        page.type("#hot-methods input[aria-label^=Search]", "LING churn")
         self.shows("#hot-methods .found", r"Found in \d+ sample.*Churn.main")
 
     def test_the_heap_opens_down_to_the_classes_of_a_pile(self):

@@ -8,7 +8,7 @@ hotspot() {
 
 page burst report -Xms64m -Xmx64m -Xmn32m Burst
 page churn report -Xmx32m -XX:+{Promotion,Evacuation}FailureALot -XX:{Promotion,Evacuation}FailureALotInterval=1 \
-  -XX:{Promotion,Evacuation}FailureALotCount=20 Churn
+  -XX:{Promotion,Evacuation}FailureALotCount=20 Churn linger
 page shop leaks Shop
 page hello report Hello
 page twins types Twins
