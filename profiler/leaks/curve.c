@@ -139,6 +139,13 @@ double curve_largest_fall(const Curve *curve, double from) {
   return fall;
 }
 
+double curve_first_fall_at(const Curve *curve, double by) {
+  const CurvePoint *top = curve->points;
+  for (const CurvePoint *point = top; point < curve->points + curve->count && point->size >= top->size - by; point++)
+    top = point->size >= top->size ? point : top;
+  return top->at;
+}
+
 double curve_time_of_size(const Curve *curve, double from, double size) {
   for (const CurvePoint *point = curve->points + 1; point < curve->points + curve->count; point++) {
     if (point->at < from || point->size < size)
@@ -195,12 +202,16 @@ double curve_start_of_guess(const Curve *curve, double at) {
   return end ? end[-1].at : at;
 }
 
-double curve_longest_guess(const Curve *curve, double from) {
+static double longest_stretch(const Curve *curve, double from, bool only_guessed) {
   double longest = 0;
   for (const CurvePoint *point = curve->points + 1; point < curve->points + curve->count; point++)
-    longest = point->guessed ? fmax(longest, point->at - fmax(from, point[-1].at)) : longest;
+    if (point->guessed || !only_guessed)
+      longest = fmax(longest, point->at - fmax(from, point[-1].at));
   return longest;
 }
+
+double curve_longest_guess(const Curve *curve, double from) { return longest_stretch(curve, from, true); }
+double curve_longest_gap(const Curve *curve, double from) { return longest_stretch(curve, from, false); }
 
 size_t curve_guesses(const Curve *curve, double from) {
   size_t count = 0;

@@ -51,6 +51,9 @@ static inline double curve_first_gain_at(const Curve *curve) {
 // The most that it shrank since `from`, from a peak to a later trough.
 double curve_largest_fall(const Curve *curve, double from);
 
+// The time of the first peak after which it shrank by more than so much, or else of its highest.
+double curve_first_fall_at(const Curve *curve, double by);
+
 // The first time since `from` that it was so large, or else the end.
 double curve_time_of_size(const Curve *curve, double from, double size);
 
@@ -64,6 +67,9 @@ double curve_silence(const Curve *curve, double from);
 // How many stretches since `from` are guessed, each of which ends in a measured gain; and the longest.
 size_t curve_guesses(const Curve *curve, double from);
 double curve_longest_guess(const Curve *curve, double from);
+
+// The longest time between two points since `from`.
+double curve_longest_gap(const Curve *curve, double from);
 
 // When start-up ended, by the curve of the whole heap: that is its first twelfth, and for longer while the heap is
 // being filled without a break, the longer the more of what is allocated stays.

@@ -8,10 +8,12 @@ enum {
   PARTS = 4,
   LATE_SPANS = 3,
   STEADY_RISES = 6,
+  DENSE_GAPS = 12,
 };
 
 static const double SPAN_STEP = 0.97, SHORTEST_SPAN_SHARE = 1.0 / 256;
-static const double LEAST_PART = 0.3; // Of an even share of the gain.
+static const double LEAST_PART = 0.3;       // Of an even share of the gain.
+static const double LEAST_DRIFT = 1.0 / 24; // Of a swing.
 // What a memo gains in the second half of its life over the first, if it is still less than two thirds full.
 static const double LEAST_LATE_OVER_EARLY = 0.6;
 
@@ -124,16 +126,43 @@ double growth_since(const Case *it) {
   return keeps_doubling(it) ? curve_first_gain_at(it->curve) : NAN;
 }
 
+// After start-up, and after it first filled.
+static double swings_since(const Case *it) {
+  double fall = curve_largest_fall(it->curve, curve_start(it->curve));
+  return fmax(it->startup_end_at, curve_first_fall_at(it->curve, fall / 4));
+}
+
+static double halfway(const Case *it) { return (it->startup_end_at + curve_end(it->curve)) / 2; }
+
+bool growth_leaves_a_residue(const Case *it) {
+  const Curve *curve = it->curve;
+  double start = it->startup_end_at, from = swings_since(it) < halfway(it) ? swings_since(it) : start;
+  double end = curve_end(curve), third = (end - from) / 3;
+  double lasting = evidence_born_between(it->evidence, start, end - (end - start) / 3);
+  return lasting > curve_now(curve) / 8 &&
+         curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
+}
+
+// A checkpoint that misses a trough feigns a rise of the troughs, but one that misses a peak hides a rise of the peaks.
+// So it takes both, and the more of each the farther apart the checkpoints are.
 double growth_drift(const Case *it) {
   const Curve *curve = it->curve;
-  double from = fmax(it->startup_end_at, it->evicting_at), end = curve_end(curve), third = (end - from) / 3;
-  if (it->evicting_at == 0 || 2 * it->evicting_at > it->startup_end_at + end ||
-      curve_largest_fall(curve, from) <= curve_now(curve) / 16)
+  double start = curve_start(curve), end = curve_end(curve), fall = curve_largest_fall(curve, start);
+  double from = swings_since(it), third = (end - from) / 3;
+  if (from > halfway(it) || fall <= curve_now(curve) / 16)
     return 0;
-  // The one may begin in a trough, and the other while it first fills.
-  double first = fmax(curve_mean(curve, from, from + third), curve_mean(curve, it->startup_end_at, from + third));
-  double last = curve_mean(curve, end - third, end);
-  return last - curve_mean(curve, from + third, end - third) >= LEAST_PART * (last - first) / 2 ? last - first : 0;
+  double top = curve_peak(curve, end - third, end);
+  double troughs = curve_gain(curve, from, end - third), peaks = top - curve_peak(curve, start, from + third);
+  double lately = fmax(curve_gain(curve, from + third, end - third), top - curve_peak(curve, start, end - third));
+  double both = fmin(troughs, peaks), missed = fmax(LEAST_DRIFT, curve_longest_gap(curve, from) / third / 2);
+  return both > fmin(missed, 0.5) * fall && lately >= LEAST_PART * both / 2 ? (troughs + peaks) / 2 : 0;
+}
+
+bool growth_drift_is_sure(const Case *it, double drift) {
+  const Curve *curve = it->curve;
+  double sparseness = curve_longest_gap(curve, it->startup_end_at) / (curve_run(curve) / DENSE_GAPS);
+  return sparseness <= 2 && drift >= fmax(1, sparseness) * curve_largest_fall(curve, curve_start(curve)) &&
+         curve_gain(curve, it->startup_end_at, halfway(it)) >= drift / 4;
 }
 
 double growth_surely_begun_at(const Case *it, double since_at) {
@@ -183,7 +212,7 @@ bool growth_may_have_been_swept(const Case *it) {
   double from = curve_first_gain_at(curve), end = curve_end(curve), at = it->evicting_at, part = (end - from) / PARTS;
   bool is_level = end - at >= curve_run(curve) / 16 && curve_largest_fall(curve, at) <= curve_now(curve) / 4 &&
                   !goes_on_since(curve, at, curve_peak(curve, from, end), curve_run(curve));
-  bool has_every_age = at != 0;
+  bool has_every_age = at > from;
   for (int i = 0; i < PARTS; i++)
     has_every_age &=
         evidence_born_between(it->evidence, from + part * i, from + part * (i + 1)) >= it->bounds.doubt / PARTS;

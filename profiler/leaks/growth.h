@@ -12,9 +12,15 @@ double growth_surely_begun_at(const Case *it, double since_at);
 // No checkpoint has shown it to gain in spite of its evictions.
 bool growth_may_have_ended(const Case *it, double from);
 
-// The floor says little of a backlog that comes in waves, and keeps nothing old. Returns by how much its mean has risen
-// from the first third of the time since it began to evict to the last, if the rise went on into that.
+// Whatever else comes and goes, much that it got after start-up has stayed, and it is larger by that.
+bool growth_leaves_a_residue(const Case *it);
+
+// A backlog that comes in waves keeps nothing old. Returns by how much its troughs and its peaks have risen from the
+// first third of the time since it began to swing to the last, if the rise went on into that.
 double growth_drift(const Case *it);
+
+// That is more than its swing, was no single step, and was measured too often to be the phase of a larger swing.
+bool growth_drift_is_sure(const Case *it, double drift);
 
 // Since a long stretch that is only guessed, it has gained as much as a leak must, in objects that have lasted, and it
 // gains still. They came from a line that also makes garbage, so nothing tells whether it dropped others.

@@ -6,16 +6,24 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_NOTED_BYTES = 4 << 10, ALWAYS_NOTED_BYTES = 32 << 10, NOTED_SHARE = 4096 };
+enum { LEAST_NOTED_BYTES = 4 << 10, ALWAYS_NOTED_BYTES = 32 << 10, NOTED_SHARE = 4096, TURN_WORTH = 16 };
 
 static void free_checkpoint(Checkpoint *checkpoint) {
   table_clear(&checkpoint->readings);
   bump_free(&checkpoint->memory);
 }
 
-// How much is lost without a checkpoint.
+static double heap_bytes(const Checkpoint *checkpoint) {
+  return (double)checkpoint_get(checkpoint, HISTORY_WHOLE_HEAP).size;
+}
+
+// How much is lost without a checkpoint: more if it is at a peak or a trough of the heap.
 static double worth(const Checkpoint *checkpoint) {
-  return (double)(checkpoint[1].moment.at - checkpoint[-1].moment.at) / sqrt((double)checkpoint->moment.at + 1);
+  double before = heap_bytes(checkpoint - 1), own = heap_bytes(checkpoint), after = heap_bytes(checkpoint + 1);
+  double turn =
+      fmax(0, fmax(own - fmax(before, after), fmin(before, after) - own)) / (fmax(before, fmax(own, after)) + 1);
+  return (double)(checkpoint[1].moment.at - checkpoint[-1].moment.at) / sqrt((double)checkpoint->moment.at + 1) *
+         (1 + TURN_WORTH * turn);
 }
 
 Checkpoint *history_add(History *history, Moment moment) {

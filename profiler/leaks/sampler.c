@@ -7,8 +7,9 @@
 //
 // The survivors do not tell what a holder has dropped, so now and then a checkpoint measures what is alive. Checkpoints
 // lie ever farther apart, and so their cost is a shrinking share of a long run. They come sooner where they are cheap,
-// and when the heap fills, which is when a holder that starts late shows whether it is bounded. While next to nothing
-// survives they would all read alike, so then there are only the cheap ones.
+// when the heap fills, which is when a holder that starts late shows whether it is bounded, and while it swings, since
+// only its troughs and peaks tell a rise from the phase of a swing. While next to nothing survives they would all read
+// alike, so then there are only the cheap ones.
 #include "profiler/leaks/sampler.h"
 
 #include "gc/base/lock.h"
@@ -36,9 +37,12 @@ enum {
   WATCHFUL_WAIT_SHARE = 5,  // The next one waits for this part of the time since the heap was flat, times the spacing,
   RELAXED_WAIT_SHARE = 3,   // or for this part of the run while the heap keeps what it gets at an even rate,
   SHORTEST_WAIT_SHARE = 32, // or this
+  SWING_COSTS = 2,          // if the heap swings and has paid for so many, or
   DENSE_REST = 60,          // if so many times the last one's length has passed since.
   SPARSE_REST = 200,        // Nobody who only asked for a recording expects a slower run,
   LARGEST_SPARSE_SURVEY_BYTES = 256 << 20, // or a longer pause.
+  SWING_SHARE = 10,                        // The heap swings from when it has lost this part of its peak,
+  SWING_RUNS = 3,                          // until the run is so many times as long.
 };
 
 // How the live heap went between the last two checkpoints.
@@ -65,6 +69,8 @@ typedef struct {
   Trend trend;
   uint64_t flat_at; // Until when the heap was last seen to stay as it was.
   double gain_per_byte;
+  uint64_t peak_bytes; // Since the heap last fell.
+  uint64_t swings_until_at;
   int64_t rest_until_nanos;
   bool checkpoint_due, was_false_alarm;
 
@@ -132,9 +138,11 @@ static bool is_checkpoint_due(void) {
   uint64_t flat_at = sampler->flat_at > samples->start.at ? sampler->flat_at : samples->start.at;
   bool has_waited = sampler->trend == TREND_UNFORESEEN ? waited * WATCHFUL_WAIT_SHARE >= samples->end.at - flat_at
                                                        : waited * RELAXED_WAIT_SHARE >= run_bytes;
+  bool seeks_trough = samples->end.at < sampler->swings_until_at && waited >= SWING_COSTS * sampler->cost_bytes &&
+                      waited * SHORTEST_WAIT_SHARE >= run_bytes;
   bool is_needed = sampler->promoted_bytes >= live_bytes ||
                    (!is_idle && waited >= LEAST_WAIT_BYTES && waited >= sampler->cost_bytes &&
-                    (has_waited || !sampler->history.count));
+                    (has_waited || seeks_trough || !sampler->history.count));
   if (sampler->spacing == SAMPLER_SPARSE)
     return is_needed && is_rested && sampler->live_bytes <= LARGEST_SPARSE_SURVEY_BYTES;
   return is_needed || (is_rested && waited >= LEAST_WAIT_BYTES && waited * SHORTEST_WAIT_SHARE >= run_bytes);
@@ -148,6 +156,14 @@ static void follow_trend(uint64_t live_bytes) {
                                                                                                  : TREND_UNFORESEEN;
   sampler->was_false_alarm = sampler->trend == TREND_FLAT && (sampler->was_false_alarm || has_news());
   sampler->gain_per_byte = gain / stretch;
+}
+
+static void follow_swings(uint64_t live_bytes) {
+  if (live_bytes + gc_max(LEAST_WAIT_BYTES, sampler->peak_bytes / SWING_SHARE) <= sampler->peak_bytes) {
+    sampler->swings_until_at = SWING_RUNS * sampler->samples.end.at;
+    sampler->peak_bytes = 0;
+  }
+  sampler->peak_bytes = gc_max(sampler->peak_bytes, live_bytes);
 }
 
 static Moment advance(uint64_t bytes, bool in_user_code) {
@@ -184,6 +200,7 @@ static void inspect(GcHooks *) {
   int64_t end_nanos = recorder_now_nanos(), rest = sampler->spacing == SAMPLER_SPARSE ? SPARSE_REST : DENSE_REST;
   sampler->rest_until_nanos = end_nanos + rest * (end_nanos - start_nanos);
   follow_trend(surveyed.bytes);
+  follow_swings(surveyed.bytes);
   sampler->checkpoint_at = sampler->samples.end.at;
   sampler->live_bytes = surveyed.bytes;
   sampler->cost_bytes = surveyed.objects * BYTES_PER_OBJECT + gc_min(surveyed.places, USUAL_PLACES) * BYTES_PER_PLACE +

@@ -48,18 +48,10 @@ static Verdict suspicion(const Case *it, double from, double since_at, const cha
   return result;
 }
 
-// Whatever else comes and goes, much that it got after start-up has stayed, and it is larger by that.
-static bool keeps_a_residue(const Case *it) {
-  const Curve *curve = it->curve;
-  double from = it->startup_end_at, end = curve_end(curve), third = (end - from) / 3;
-  double lasting = evidence_born_between(it->evidence, from, from + 2 * third);
-  return lasting > curve_now(curve) / 8 &&
-         curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
-}
-
 // It is emptied now and then, and has been about as large before.
 static bool comes_and_goes(const Case *it) {
-  return curve_largest_fall(it->curve, curve_start(it->curve)) >= curve_now(it->curve) / 2 && !keeps_a_residue(it);
+  return curve_largest_fall(it->curve, curve_start(it->curve)) >= curve_now(it->curve) / 2 &&
+         !growth_leaves_a_residue(it);
 }
 
 static bool replaces_without_growing(const Case *it, double full_at, double least_share) {
@@ -138,7 +130,7 @@ static bool has_reached_a_bound(const Case *it, double begun_at) {
     double near_at = curve_time_of_size(curve, from, now - fmin(2 * fall, now / part));
     is_bounded |= end - near_at >= near_at - begun_at && replaces_without_growing(it, near_at, 2.0 / 3);
   }
-  return is_bounded && !(fall > now / 4 && keeps_a_residue(it));
+  return is_bounded && !(fall > now / 4 && growth_leaves_a_residue(it));
 }
 
 static Verdict judge_later(const Case *it) {
@@ -171,10 +163,10 @@ static Verdict judge(const Case *it) {
     return verdict(it, VERDICT_GROWING, since_at,
                    all_along ? "kept gaining all through the run" : "has kept gaining since it began to");
   }
-  double drift = growth_drift(it), fall = curve_largest_fall(curve, curve_start(curve));
-  if (drift >= fmax(it->bounds.doubt, fall / 2))
-    return (Verdict){drift >= 2 * fall ? VERDICT_GROWING : VERDICT_UNDECIDED, "swings, and ever higher", drift,
-                     it->startup_end_at, .minor = false};
+  double drift = growth_drift(it);
+  if (drift >= it->bounds.doubt)
+    return (Verdict){growth_drift_is_sure(it, drift) ? VERDICT_GROWING : VERDICT_UNDECIDED, "swings, and ever higher",
+                     drift, it->startup_end_at, .minor = false};
   if (comes_and_goes(it))
     return verdict(it, VERDICT_STEADY, it->startup_end_at, "fills and empties");
   if (!isnan(since_at) && !is_from_initializer(it))
