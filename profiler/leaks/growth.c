@@ -143,26 +143,39 @@ bool growth_leaves_a_residue(const Case *it) {
          curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
 }
 
-// A checkpoint that misses a trough feigns a rise of the troughs, but one that misses a peak hides a rise of the peaks.
-// So it takes both, and the more of each the farther apart the checkpoints are.
+// A checkpoint that misses a trough or an early peak feigns a rise. So it takes a rise of both, or a far larger one of
+// the peaks, and the more the farther apart the checkpoints are.
 double growth_drift(const Case *it) {
   const Curve *curve = it->curve;
   double start = curve_start(curve), end = curve_end(curve), fall = curve_largest_fall(curve, start);
   double from = swings_since(it), third = (end - from) / 3;
   if (from > halfway(it) || fall <= curve_now(curve) / 16)
     return 0;
-  double top = curve_peak(curve, end - third, end);
-  double troughs = curve_gain(curve, from, end - third), peaks = top - curve_peak(curve, start, from + third);
-  double lately = fmax(curve_gain(curve, from + third, end - third), top - curve_peak(curve, start, end - third));
-  double both = fmin(troughs, peaks), missed = fmax(LEAST_DRIFT, curve_longest_gap(curve, from) / third / 2);
-  return both > fmin(missed, 0.5) * fall && lately >= LEAST_PART * both / 2 ? (troughs + peaks) / 2 : 0;
+  double top = curve_peak(curve, end - third, end), peaks = top - curve_peak(curve, start, from + third);
+  double troughs = curve_gain(curve, from, end - third), both = fmin(troughs, peaks);
+  double peaks_lately = top - curve_peak(curve, start, end - third);
+  double lately = fmax(curve_gain(curve, from + third, end - third), peaks_lately);
+  double missed = fmin(fmax(LEAST_DRIFT, curve_longest_gap(curve, from) / third / 2), 0.5) * fall;
+  if (both > missed && lately >= LEAST_PART * both / 2)
+    return (troughs + peaks) / 2;
+  return peaks > fall / 4 + missed && fmin(peaks_lately, peaks - peaks_lately) >= LEAST_PART * peaks / 2 ? peaks : 0;
+}
+
+// It still has about as much from each part of the run, leaving out the last third, whose swings may not be over.
+static bool keeps_an_even_deposit(const Case *it, double drift) {
+  double from = it->startup_end_at, part = (curve_end(it->curve) - from) * 2 / 3 / PARTS, parts[PARTS], total = 0;
+  for (int i = 0; i < PARTS; i++)
+    total += parts[i] = evidence_born_between(it->evidence, from + part * i, from + part * (i + 1));
+  return total >= fmax(it->bounds.leak, drift / 3) && gains_in_every_part(parts, total) &&
+         parts[2] + parts[3] >= LEAST_LATE_OVER_EARLY * (parts[0] + parts[1]);
 }
 
 bool growth_drift_is_sure(const Case *it, double drift) {
   const Curve *curve = it->curve;
   double sparseness = curve_longest_gap(curve, it->startup_end_at) / (curve_run(curve) / DENSE_GAPS);
-  return sparseness <= 2 && drift >= fmax(1, sparseness) * curve_largest_fall(curve, curve_start(curve)) &&
-         curve_gain(curve, it->startup_end_at, halfway(it)) >= drift / 4;
+  bool outgrows_its_swing = drift >= fmax(1, sparseness) * curve_largest_fall(curve, curve_start(curve)) &&
+                            curve_gain(curve, it->startup_end_at, halfway(it)) >= drift / 4;
+  return sparseness <= 2 && (outgrows_its_swing || keeps_an_even_deposit(it, drift));
 }
 
 double growth_surely_begun_at(const Case *it, double since_at) {

@@ -15,11 +15,12 @@ bool growth_may_have_ended(const Case *it, double from);
 // Whatever else comes and goes, much that it got after start-up has stayed, and it is larger by that.
 bool growth_leaves_a_residue(const Case *it);
 
-// A backlog that comes in waves keeps nothing old. Returns by how much its troughs and its peaks have risen from the
-// first third of the time since it began to swing to the last, if the rise went on into that.
+// A backlog that comes in waves keeps nothing old. Returns by how much its peaks, as a rule with its troughs, have
+// risen from the first third of the time since it began to swing to the last, if the rise went on into that.
 double growth_drift(const Case *it);
 
-// That is more than its swing, was no single step, and was measured too often to be the phase of a larger swing.
+// That was measured too often to be the phase of a larger swing, and was no single step. It is more than the swing, or
+// its objects are there to see.
 bool growth_drift_is_sure(const Case *it, double drift);
 
 // Since a long stretch that is only guessed, it has gained as much as a leak must, in objects that have lasted, and it

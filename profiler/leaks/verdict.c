@@ -125,7 +125,10 @@ static bool has_reached_a_bound(const Case *it, double begun_at) {
   double from = it->startup_end_at, now = curve_now(curve), gain = curve_gain(curve, from, curve_end(curve));
   double end = curve_end(curve), fall = curve_largest_fall(curve, from);
   double full_at = curve_time_of_size(curve, from, now - fmax(gain / 10, now / 20));
-  bool is_bounded = end - full_at >= (full_at - begun_at) / 3 && replaces_without_growing(it, full_at, 1.0 / 3);
+  // Replacing is no sign of a bound in one that did so all the while it grew.
+  bool grew_while_evicting = it->evicting_at != 0 && it->evicting_at <= begun_at;
+  bool is_bounded = end - full_at >= (full_at - begun_at) / (grew_while_evicting ? 1 : 3) &&
+                    replaces_without_growing(it, full_at, 1.0 / 3);
   for (int part = 2; part <= 3; part++) { // The checkpoints miss the peaks of a swing, by up to this part of them.
     double near_at = curve_time_of_size(curve, from, now - fmin(2 * fall, now / part));
     is_bounded |= end - near_at >= near_at - begun_at && replaces_without_growing(it, near_at, 2.0 / 3);

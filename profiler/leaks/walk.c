@@ -302,7 +302,8 @@ GC_INLINE void visit(Walker *self, WalkEntry entry, const HeapObject *object, Ki
 static bool is_wrapper(Walker *self, const HeapObject *object, const Kind *kind) {
   HeapRef queue = kind->queue_word == NO_WORD ? 0 : object->words[kind->queue_word];
   HeapRef referent = object->words[kind->referent.word];
-  if (!queue || self->soft || kinds_examine(self->walk->kinds, self->graph, queue).kind->is_no_queue)
+  bool is_dropped = !referent && kind->drops_when_cleared; // Once it is in its queue, it no longer names that.
+  if (!queue || self->soft || (!is_dropped && kinds_examine(self->walk->kinds, self->graph, queue).kind->is_no_queue))
     return false;
   // What a cleaner holds, the object that it cleans up after mostly holds too, and that is the better chain.
   return self->in_wrappers || kind->strength >= HEAP_FINAL || !referent || !self->marks[referent];

@@ -318,3 +318,13 @@ Test(verdict, a_full_pool_does_not_grow_when_its_buffers_come_back) {
   Observed seen = {{{0.13, 4}, {0.31, 9.8}, {0.47, 9.3}, {0.7, 19.7}, {0.88, 15.5}, {1, 19.7}}, 0, 0.61, 0.18, 0};
   cr_assert_neq(judge_observed(seen), VERDICT_GROWING);
 }
+
+Test(verdict, one_that_evicted_all_the_while_it_grew_is_not_bounded_by_one_level_stretch) {
+  Observed seen = {
+      {{0.12, 8}, {0.22, 10.9}, {0.34, 13.7}, {0.43, 13.5}, {0.54, 17.1}, {0.67, 18.1}, {0.84, 23.5}, {1, 24.3}},
+      0.58,
+      1,
+      0.34,
+      0.18};
+  cr_assert_neq(judge_observed(seen), VERDICT_STEADY);
+}
