@@ -22,7 +22,7 @@
 
 enum {
   REGION_BLOCKS = 16,
-  FETCHED_CHUNKS = 8, // How far ahead the moving fetches.
+  FETCHED_CHUNKS = 16, // How far ahead the updating and the moving fetch.
   PARALLEL_BYTES = GC_MB,
   DEAD_WOOD_SHARE = 32, // Of the live size.
 };
@@ -240,10 +240,12 @@ static void update_block(GcBlock block) {
   if (gc_marks.blocks[block].reach < gc_block_of(plan.dense_end))
     return;
   GcRef object = first_own_word(block);
-  for (size_t chunk = object / GC_CHUNK_WORDS; chunk < end / GC_CHUNK_WORDS; chunk++)
-    gc_prefetch_chunk(chunk, live_bits(chunk));
-  while ((object = next_live(object, end)) < end)
+  size_t fetched = object / GC_CHUNK_WORDS;
+  while ((object = next_live(object, end)) < end) {
+    for (; fetched < object / GC_CHUNK_WORDS + FETCHED_CHUNKS; fetched++)
+      gc_prefetch_chunk(fetched, live_bits(fetched));
     object += update_object(object);
+  }
 }
 
 // Waits until nothing that has yet to move lies below `end`, but for the region's own words. Returns how far that
