@@ -6,6 +6,7 @@ public class Careless {
     static native void keepChars(String string);
     static native int useKeptChars();
     static native void writePastPin(byte[] array, int beyond);
+    static native void writePastKept(byte[] array);
     static native void writeBeforePin(byte[] array);
     static native void releaseTwice(int[] array);
     static native void releaseAnother(int[] array, int[] other, int way);
@@ -61,6 +62,7 @@ public class Careless {
             case "pin" -> usePinAfterRelease(new int[10]);
             case "elements" -> readElementsAfterRelease(new int[10]);
             case "chars" -> { keepChars("text"); useKeptChars(); }
+            case "kept" -> writePastKept(new byte[10]);
             case "past" -> writePastPin(new byte[Integer.parseInt(args[1])], Integer.parseInt(args[2]));
             case "before" -> writeBeforePin(new byte[10]);
             case "twice" -> releaseTwice(new int[10]);

@@ -51,6 +51,10 @@ NATIVE(void, writePastPin, jbyteArray array, jint beyond) {
   JNI(ReleasePrimitiveArrayCritical, array, elements, 0);
 }
 
+NATIVE(void, writePastKept, jbyteArray array) {
+  JNI(GetByteArrayElements, array, NULL)[JNI(GetArrayLength, array)] = 0;
+}
+
 NATIVE(void, writeBeforePin, jbyteArray array) {
   jbyte *elements = JNI(GetPrimitiveArrayCritical, array, NULL);
   elements[-1] = 0;

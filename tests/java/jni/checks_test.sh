@@ -21,6 +21,7 @@ expect_fatal 'past 10 0' 'writePastPin.*ReleasePrimitiveArrayCritical got memory
 expect_fatal 'past 16 0' 'writePastPin.*past the end of the 16 bytes from GetPrimitiveArrayCritical, at byte 16'
 expect_fatal 'past 5000000 99' 'writePastPin.*past the end of the 5000000 bytes .* at byte 5000099'
 expect_fatal 'past 16 60000' 'writePastPin.*past the end of the 16 bytes .* at byte 60016'
+expect_fatal kept 'writePastKept.*from GetByteArrayElements, which is not yet released, has been written past its end'
 expect_fatal before 'writeBeforePin.*written before its start'
 expect_fatal twice 'releaseTwice.*ReleaseIntArrayElements got a pointer that was released before'
 expect_fatal 'another 0' 'releaseAnother.*ReleaseIntArrayElements got the pointer of another array'

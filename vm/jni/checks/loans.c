@@ -1,6 +1,7 @@
 // Native code gets a copy in pages of its own, which ends at pages that it cannot touch. On release the elements move
 // back and the copy's pages are poisoned the same way, so that a late or a wild access faults at the very instruction.
-// The few bytes between the copy and its pages' ends hold a pattern, which is checked on release.
+// The few bytes between the copy and its pages' ends hold a pattern, which is checked on release, and when a native
+// method of the borrowing thread returns: the release may never come.
 //
 // A pinned array may be written by Java code and other threads meanwhile, so a second copy tells who changed each byte.
 //
@@ -32,6 +33,7 @@ typedef struct {
   uint8_t *real, *agreed;
   size_t size_bytes;
   const char *lender;
+  const Thread *borrower;
   Handle array;   // Weak. Whose elements they are.
   uint32_t count; // Pins nest.
   bool is_pin;
@@ -117,16 +119,25 @@ void *loans_open(JNIEnv *env, jobject object, const void *real, size_t size_byte
   lock_take(&checks_lock);
   Loan *loan = lend(object, real, size_bytes, lender);
   void *pointer = loan ? loan->copy : (void *)real;
-  if (loan)
+  if (loan) {
     loan->count++;
-  else
+    loan->borrower = t;
+  } else {
     unguarded_count++;
+  }
   lock_release(&checks_lock);
   return pointer;
 }
 
 static bool has_pattern(const uint8_t *start, const uint8_t *end) {
   return start == end || (*start == PATTERN && memcmp(start, start + 1, (size_t)(end - start) - 1) == 0);
+}
+
+// Where the pattern from `from` on has been overwritten, or NULL.
+static const char *damage_of(const Loan *loan, const uint8_t *from) {
+  return !has_pattern(loan->copy + loan->size_bytes, loan->guard) ? "past its end"
+         : !has_pattern(from, loan->copy)                         ? "before its start"
+                                                                  : NULL;
 }
 
 static void poison(Loan *loan) {
@@ -165,10 +176,8 @@ void *loans_close(JNIEnv *env, jobject object, const void *pointer, const char *
     mistake = memory_format("a pointer from %s", loan->lender);
   else if (!strstr(user, "Chars") && array_of(object) != handle_get(loan->array)) // Those two ignore their string.
     mistake = "the pointer of another array or string";
-  else if (!has_pattern(loan->copy + loan->size_bytes, loan->guard))
-    mistake = "memory that has been written past its end";
-  else if (!has_pattern(loan->pages, loan->copy))
-    mistake = "memory that has been written before its start";
+  else if (damage_of(loan, loan->pages))
+    mistake = memory_format("memory that has been written %s", damage_of(loan, loan->pages));
   void *real = loan ? loan->real : (void *)pointer;
   if (loan && !mistake)
     reconcile(loan);
@@ -184,10 +193,17 @@ void loans_reconcile(const Thread *t) {
   if (mistake_would_be_the_jdks(t))
     return;
   lock_take(&checks_lock);
-  for (uint32_t i = 0; i < open_loans.count; i++)
-    if (open_loans.items[i].is_pin)
-      reconcile(&open_loans.items[i]);
+  const char *damage = NULL, *lender = NULL;
+  for (uint32_t i = 0; i < open_loans.count && !damage; i++) {
+    const Loan *loan = &open_loans.items[i];
+    if (loan->is_pin)
+      reconcile(loan);
+    damage = loan->borrower == t ? damage_of(loan, loan->copy - LEAST_FRONT_BYTES) : NULL;
+    lender = loan->lender;
+  }
   lock_release(&checks_lock);
+  if (damage)
+    mistake_fatal("the memory from %s, which is not yet released, has been written %s", lender, damage);
 }
 
 // It takes no lock, since the process is lost anyway.
