@@ -147,16 +147,33 @@ static const char *colour_end(const Line *line, const char *start) {
   return *start == '\033' && at < line->end && *at == 'm' ? at + 1 : NULL;
 }
 
+// Whether a number after this word is a duration without a unit, as in time="0.0" or elapsedMs: 0.
+static bool names_a_duration(const char *start, const char *end) {
+  static const char *const names[] = {"time", "elapsed", "duration", "took"}, *const units[] = {"", "ms", "millis",
+                                                                                                "nanos"};
+  char word[32];
+  snprintf(word, sizeof word, "%.*s", (int)(end - start), start);
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+    for (size_t j = 0; j < sizeof units / sizeof *units; j++)
+      if (strncasecmp(word, names[i], strlen(names[i])) == 0 && strcasecmp(word + strlen(names[i]), units[j]) == 0)
+        return true;
+  return false;
+}
+
 // Any other mark than a space is a word by itself.
 static void split_into_words(Line *line) {
+  const char *name = NULL, *name_end = NULL; // The last word, if only the marks that give it a value have come since.
   for (const char *at = line->words.count == 0 ? line->start : line->end, *end; at < line->end; at = end) {
     const char *duration = duration_end(line, at, true), *colour = colour_end(line, at);
     bool has_digit = false;
     for (end = at; is_in_word(line, end) || is_in_number(line, end); end++)
       has_digit |= is_digit(line, end);
     end = duration ? duration : colour ? colour : MAX(end, at + 1);
+    bool is_duration = duration || (name && is_digit(line, at) && names_a_duration(name, name_end));
     if (!isspace((uint8_t)*at))
-      LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, .is_duration = duration != NULL});
+      LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, .is_duration = is_duration});
+    if (!strchr(" =:\"'", *at))
+      name = at, name_end = end;
   }
 }
 

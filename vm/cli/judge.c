@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { QUIET_CONTROL_RUNS = 5, MOST_CONTROL_RUNS = 20, EVIDENCE_LINES = 20 };
+enum { QUIET_CONTROL_RUNS = 5, MOST_CONTROL_RUNS = 20, EVIDENCE_LINES = 20, HASTE = 20 };
 
 const char *const STREAM_NAMES[STANDARD_STREAMS] = {[OUTPUT] = "standard output", [ERRORS] = "standard error"};
 
@@ -36,7 +36,7 @@ Capture judge_run(Judge *judge, char *const *options, const char *progress) {
   offer_file(&all, "StressStackFile", &judge->first_stack);
   words_add_all(&all, options);
   Child child = {judge->line, all.items, .recording_settings = "", .duration_seconds = judge->duration_seconds,
-                 .timeout_seconds = judge->timeout_seconds};
+                 .timeout_seconds = judge->is_hasty ? judge->timeout_seconds / HASTE + 1 : judge->timeout_seconds};
   Capture capture = {.streams = {-1, -1, -1}};
   show_progress(progress);
   if (judge->duration_seconds != 0)

@@ -25,6 +25,7 @@ typedef struct {
   Capture undisturbed;
   Comparison *comparisons[STANDARD_STREAMS];
   bool status_varies;
+  bool is_hasty;                 // A run gets only a small part of the timeout.
   bool controlled, has_varied;   // There have been runs to find what varies; and something did.
   bool interrupted;              // By Ctrl-C or the like.
   int fatal_report, first_stack; // Files that the VM of the last run may have written.

@@ -77,13 +77,9 @@ static Words selected_schedule(const Search *search) {
   return schedule;
 }
 
-static Trial try_selection(Shrinking *shrinking) {
-  Search *search = (Search *)shrinking;
+static Trial make_trial(Search *search) {
   Stress *stress = search->stress;
   Judge *judge = &stress->judge;
-  if (judge->interrupted || search->trials == MOST_TRIALS ||
-      stress->shrinking_seconds >= SHRINKING_TIMEOUTS * judge->timeout_seconds)
-    return TRIAL_NOT_MADE;
   time_t start = time(NULL);
   Words schedule = selected_schedule(search);
   Text progress =
@@ -101,12 +97,24 @@ static Trial try_selection(Shrinking *shrinking) {
   return judge->interrupted ? TRIAL_NOT_MADE : wrong ? TRIAL_WRONG : TRIAL_SOUND;
 }
 
+static Trial try_selection(Shrinking *shrinking) {
+  Search *search = (Search *)shrinking;
+  const Stress *stress = search->stress;
+  bool is_spent =
+      search->trials == MOST_TRIALS || stress->shrinking_seconds >= SHRINKING_TIMEOUTS * stress->judge.timeout_seconds;
+  return stress->judge.interrupted || is_spent ? TRIAL_NOT_MADE : make_trial(search);
+}
+
 static void shrink_schedule(Stress *stress, uint64_t allocations, Problem problem) {
   Search search = {.shrinking.try = try_selection, .stress = stress, .allocations = allocations, .problem = problem};
   const Selection *collections = &search.shrinking.collections, *failures = &search.shrinking.failures;
+  stress->judge.is_hasty = problem == HANG; // Or a few trials would take all the time.
   bool is_fewest = shrink(&search.shrinking);
+  stress->judge.is_hasty = false;
+  bool is_shrunk = (collections->prefix != SELECT_ALL || failures->prefix != SELECT_ALL) &&
+                   (problem != HANG || (!stress->judge.interrupted && make_trial(&search) == TRIAL_WRONG));
   Words schedule = selected_schedule(&search);
-  if (collections->prefix == SELECT_ALL && failures->prefix == SELECT_ALL)
+  if (!is_shrunk)
     fputs("It could not be shrunk: it did not go wrong again in the time that there was.\n", stress->report.out);
   else
     stress_report_shrunk(&stress->report, &search.shrinking, is_fewest, search.stack, schedule.items);

@@ -47,6 +47,13 @@ Test(comparison, lets_a_duration_differ_and_counts_it_as_not_compared) {
   cr_assert_eq(comparison_coverage(comparison).compared_bytes, 12);
 }
 
+Test(comparison, takes_a_number_for_a_duration_by_its_name) {
+  start("<case time=\"0.0\" times=2> Elapsed: 0, tookMs=0 time, 7\n", false);
+  cr_assert_not(check("<case time=\"0.12\" times=2> Elapsed: 3, tookMs=41 time, 7\n").found);
+  cr_assert(check("<case time=\"0.0\" times=3> Elapsed: 0, tookMs=0 time, 7\n").found);
+  cr_assert(check("<case time=\"0.0\" times=2> Elapsed: 0, tookMs=0 time, 8\n").found);
+}
+
 Test(comparison, knows_the_durations_of_test_runners) {
   start("3 ok \033[34m0 ms\033[0m\n", false);
   const char *const times[] = {"1 second", "2 secs", "12 millis", "3µs", "1m 3s", "1m3.2s", "01:03 min", "PT1M0.04S"};
