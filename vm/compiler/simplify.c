@@ -346,6 +346,8 @@ static Node *fold_arithmetic(Simplifier *s, Node *node) {
     return graph_constant(
         s->g, node->kind,
         (int64_t)interpreter_evaluate(operation, (uint64_t)first->constant, (uint64_t)second->constant));
+  if (operation == DO_AND && first->op == DO_INT_TO_LONG && second->constant == UINT32_MAX)
+    node->in[0] = first->in[0]; // An int that is read as unsigned needs no sign.
   return first->kind == node->kind && is_neutral(node, second->constant) ? first : NULL;
 }
 

@@ -22,6 +22,8 @@ public class Operations {
         (a, b) -> Integer.bitCount((int) a) + 64 * Long.bitCount(b), (a, b) -> (byte) a + 999L * (short) b + (char) a,
         (a, b) -> a + b, (a, b) -> a - b, (a, b) -> a * b, (a, b) -> -a, (a, b) -> a / b, (a, b) -> a % b, (a, b) -> a << b,
         (a, b) -> a >> b, (a, b) -> a >>> b, (a, b) -> a / 10 + b % 1_000_000_007_000L, (a, b) -> (a & 255) + (b & 0xffffffffL),
+        (a, b) -> ((int) a & 0xffffffffL) * ((int) b & 0xffffffffL), (a, b) -> of(d((int) a & 0xffffffffL) + d(b)),
+        (a, b) -> Float.floatToRawIntBits(-f(a)) & 0xffffffffL,
         (a, b) -> a * 0x123456789L + b * 5 + (a << 32) + (b >> 64), (a, b) -> Long.rotateLeft(a, (int) b) ^ Long.rotateLeft(b, 41),
         (a, b) -> Long.numberOfLeadingZeros(a) + 128 * Long.numberOfTrailingZeros(b), Long::compare,
         (a, b) -> of((int) a < (int) b, (int) a > 3, 3 >= (int) b, (int) a == (int) b), (a, b) -> of(a < b, a >= 1L << 40, -1 > b, a != b),

@@ -62,6 +62,9 @@ static void emit_alu(Generator *e, const Node *node, Alu operation) {
     Place first = use_register(e, node->in[0], true);
     Operand mask = use_floating(e, node->in[1]);
     encode_all(&e->assembler, AVX | (operation == ALU_AND ? 0x54 : 0x57), define(e, node, ANY), first, mask, 0);
+  } else if (operation == ALU_AND && is_constant(node->in[1]) && node->in[1]->constant == UINT32_MAX) {
+    Place first = use_anywhere(e, node->in[0], false);
+    encode(&e->assembler, MOV, define(e, node, ANY), at_place(first));
   } else if (is_immediate(node->in[1])) {
     emit_with_immediate(e, node, operation);
   } else {
