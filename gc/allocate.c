@@ -243,7 +243,7 @@ __attribute__((noinline)) static GcRef allocate(GcMutator *mutator, GcTypeId id,
 
 GcRef gc_allocate(GcMutator *mutator, GcTypeId id) {
   size_t size_bytes = gc_layouts[id].size_bytes;
-  ASSERT(size_bytes != 0, "type %u is an array", id);
+  CHECK(size_bytes != 0, "type %u is an array, has a tail or is not defined", id);
   GcRef object = gc_try_allocate(mutator, id, size_bytes);
   return object != GC_NULL ? object : allocate(mutator, id, size_bytes, 0, false);
 }
@@ -262,7 +262,7 @@ static GcRef try_allocate_data(GcMutator *mutator, GcTypeId id, size_t size_byte
 }
 
 GcRef gc_allocate_array(GcMutator *mutator, GcTypeId id, int32_t length) {
-  ASSERT(gc_layouts[id].size_bytes == 0, "type %u is not an array", id);
+  CHECK(gc_layouts[id].size_bytes == 0, "type %u is not an array", id);
   size_t size_bytes = gc_array_size_bytes(length, gc_layouts[id].element_shift);
   GcRef array = gc_layouts[id].kind == GC_KIND_DATA_ARRAY ? try_allocate_data(mutator, id, size_bytes, length)
                                                           : gc_try_allocate_array(mutator, id, size_bytes, length);
