@@ -3,7 +3,7 @@
 // is a wildcard from then on. So is a duration: one that is always "0 ms" when undisturbed is not under stress.
 //
 // If undisturbed runs print more or fewer lines, those of the *shapes* whose number changed are left out of the
-// pairing. A line's shape is its words without the numbers.
+// pairing, but for the last of each. A line's shape is its words without the numbers.
 #include "vm/cli/comparison.h"
 
 #include "gc/base/list.h"
@@ -25,7 +25,9 @@ static const uint64_t EMPTY_HASH = UINT64_MAX; // From 0, leading zeros would le
 typedef struct {
   uint64_t hash;
   uint32_t size_bytes;
-  bool has_digit, is_duration, varies;
+  bool has_digit, is_mark;
+  bool is_timing; // A duration, or the number of a pool's thread.
+  bool varies;
 } Word;
 
 typedef struct Line {
@@ -33,6 +35,7 @@ typedef struct Line {
   LIST_OF(Word) words; // Split when first needed.
   struct Line *partner, *next_equal;
   bool left_out;
+  bool is_last_of_shape; // It has been compared as that, though its like come and go.
   bool varies;           // In its words, or only in its spacing.
   bool elastic;          // Even in how many words it has,
   uint32_t elastic_from; // from this one on.
@@ -147,12 +150,10 @@ static const char *colour_end(const Line *line, const char *start) {
   return *start == '\033' && at < line->end && *at == 'm' ? at + 1 : NULL;
 }
 
-// Whether a number after this word is a duration without a unit, as in time="0.0" or elapsedMs: 0.
-static bool names_a_duration(const char *start, const char *end) {
-  static const char *const names[] = {"time", "elapsed", "duration", "took"}, *const units[] = {"", "ms", "millis",
-                                                                                                "nanos"};
-  char word[32];
-  snprintf(word, sizeof word, "%.*s", (int)(end - start), start);
+// Whether a number after this word and a mark is a duration, as in time="0.0" or elapsedMs: 0.
+static bool names_a_duration(const char *word) {
+  static const char *const names[] = {"time", "elapsed", "duration", "took"};
+  static const char *const units[] = {"", "ms", "millis", "nanos"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)
     for (size_t j = 0; j < sizeof units / sizeof *units; j++)
       if (strncasecmp(word, names[i], strlen(names[i])) == 0 && strcasecmp(word + strlen(names[i]), units[j]) == 0)
@@ -160,19 +161,29 @@ static bool names_a_duration(const char *start, const char *end) {
   return false;
 }
 
+// `name` is the last word before the number that starts `at`, and only marks lie between.
+static bool is_named_as_timing(const char *name, const char *name_end, const char *at) {
+  char word[32];
+  snprintf(word, sizeof word, "%.*s", (int)MIN(name_end - name, (ptrdiff_t)sizeof word), name);
+  if (*name_end == '-') // Which of a pool's threads takes a job goes by how long the others took.
+    return at == name_end + 1 && (!strcmp(word, "thread") || !strcmp(word, "worker") || !strcmp(word, "exec"));
+  return names_a_duration(word);
+}
+
 // Any other mark than a space is a word by itself.
 static void split_into_words(Line *line) {
-  const char *name = NULL, *name_end = NULL; // The last word, if only the marks that give it a value have come since.
+  const char *name = NULL, *name_end = NULL;
   for (const char *at = line->words.count == 0 ? line->start : line->end, *end; at < line->end; at = end) {
     const char *duration = duration_end(line, at, true), *colour = colour_end(line, at);
     bool has_digit = false;
     for (end = at; is_in_word(line, end) || is_in_number(line, end); end++)
       has_digit |= is_digit(line, end);
+    bool is_mark = end == at;
     end = duration ? duration : colour ? colour : MAX(end, at + 1);
-    bool is_duration = duration || (name && is_digit(line, at) && names_a_duration(name, name_end));
+    bool is_timing = duration || (name && is_digit(line, at) && is_named_as_timing(name, name_end, at));
     if (!isspace((uint8_t)*at))
-      LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, .is_duration = is_duration});
-    if (!strchr(" =:\"'", *at))
+      LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, is_mark, is_timing, .varies = false});
+    if (!is_mark || !strchr(" =:\"'-", *at))
       name = at, name_end = end;
   }
 }
@@ -192,13 +203,24 @@ static bool is_same_text(const Line *a, const Line *b) {
 }
 
 static bool agrees(const Word *expected, const Word *actual) {
-  return expected->varies || expected->hash == actual->hash || (expected->is_duration && actual->is_duration);
+  return expected->varies || expected->hash == actual->hash || (expected->is_timing && actual->is_timing);
 }
 
 // With `excuse`, a number that has changed varies by itself, and does not take the words beyond it along.
 static bool lines_up(Word *expected, const Word *actual, bool excuse) {
   expected->varies |= excuse && expected->has_digit && actual->has_digit && expected->hash != actual->hash;
   return agrees(expected, actual);
+}
+
+// How many timings there are among these words, or -1 if there is anything else but marks.
+static int64_t count_timings(const Word *words, uint32_t first, uint32_t end) {
+  int64_t count = 0;
+  for (uint32_t i = first; i < end; i++) {
+    if (!words[i].is_timing && !words[i].is_mark)
+      return -1;
+    count += words[i].is_timing;
+  }
+  return count;
 }
 
 // How far the two are from agreeing, mostly in words. With `excuse`, all that they differ in varies from now on.
@@ -220,11 +242,15 @@ static uint32_t distance(Line *expected, Line *actual, bool excuse) {
     while (first < MIN(end, others_end) && lines_up(&words[end - 1], &others[others_end - 1], excuse))
       end--, others_end--;
   }
+  if (!aligned && first == end && count_timings(others, first, others_end) > 0) { // Only slow tests get one printed.
+    expected->varies |= excuse;
+    return 0;
+  }
   uint32_t count = !aligned && !expected->elastic;
   for (uint32_t i = first; i < end; i++) {
     bool differs = !aligned || words[i].hash != others[i].hash;
     count += aligned ? !agrees(&words[i], &others[i]) : !words[i].varies;
-    times_differ |= differs && words[i].is_duration;
+    times_differ |= differs && words[i].is_timing;
     words[i].varies |= differs && excuse;
   }
   bool only_spacing = count == 0 && !times_differ && !expected->varies;
@@ -259,6 +285,23 @@ static size_t unpair(const Comparison *comparison, Output *output) {
   return count;
 }
 
+// However many lines tell of progress, the last may have the result.
+static void pair_last_of_shapes(const Comparison *comparison, Output *expected, Output *actual) {
+  Table last_by_shape = {0};
+  FOR_EACH_LINE(line, actual) {
+    if (line->left_out)
+      table_put(&last_by_shape, shape_of(line), line);
+  }
+  for (uint32_t i = comparison->relaxed ? 0 : expected->lines.count; i-- > 0;) {
+    Line *line = &expected->lines.items[i], *last = line->left_out ? table_get(&last_by_shape, shape_of(line)) : NULL;
+    if (last && !last->partner) {
+      pair(line, last);
+      line->is_last_of_shape = true;
+    }
+  }
+  table_clear(&last_by_shape);
+}
+
 static void pair_equals(Output *expected, Output *actual) {
   Table first_by_text = {0};
   for (uint32_t i = actual->lines.count; i-- > 0;) {
@@ -280,7 +323,7 @@ static void pair_equals(Output *expected, Output *actual) {
 static void trade_partners(const Output *expected, Line *line, size_t candidates) {
   for (Line *other = line; other != expected->lines.items && candidates-- > 0;) {
     Line *mine = line->partner, *theirs = (--other)->partner;
-    if (theirs && distance(line, theirs, false) == 0 && distance(other, mine, false) == 0) {
+    if (theirs && !other->left_out && distance(line, theirs, false) == 0 && distance(other, mine, false) == 0) {
       pair(line, theirs);
       pair(other, mine);
       return;
@@ -290,6 +333,7 @@ static void trade_partners(const Output *expected, Line *line, size_t candidates
 
 static void pair_lines(Comparison *comparison, Output *actual, bool in_any_order) {
   size_t count = unpair(comparison, &comparison->expected) + unpair(comparison, actual);
+  pair_last_of_shapes(comparison, &comparison->expected, actual);
   if (in_any_order)
     pair_equals(&comparison->expected, actual);
   size_t candidates = in_any_order ? MAX(FEWEST_CANDIDATES, MOST_TRIES / (count + 1)) : 1;
@@ -320,7 +364,7 @@ static Difference first_difference(Comparison *comparison, Output *actual, bool 
   Output *expected = &comparison->expected;
   pair_lines(comparison, actual, in_any_order);
   FOR_EACH_LINE(line, expected) {
-    if (!line->left_out && (!line->partner || distance(line, line->partner, false) > 0))
+    if (line->partner ? distance(line, line->partner, false) > 0 : !line->left_out)
       return (Difference){true, number_of(expected, line), number_of(actual, line->partner)};
   }
   const Line *extra = comparison->relaxed ? NULL : next_single(actual, actual->lines.items);
@@ -403,6 +447,7 @@ Coverage comparison_coverage(Comparison *comparison) {
   if (expected->lines.count > 0)
     unpair(comparison, expected);
   FOR_EACH_LINE(line, expected) {
+    line->left_out &= !line->is_last_of_shape || comparison->relaxed;
     coverage.varying_lines += line->left_out || line->varies;
     coverage.compared_bytes -= line->left_out ? line->end - line->start : 0;
     for (uint32_t i = 0; i < line->words.count && !line->left_out; i++)

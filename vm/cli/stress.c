@@ -112,9 +112,11 @@ static void shrink_schedule(Stress *stress, uint64_t allocations, Problem proble
   bool is_fewest = shrink(&search.shrinking);
   stress->judge.is_hasty = false;
   bool is_shrunk = (collections->prefix != SELECT_ALL || failures->prefix != SELECT_ALL) &&
-                   (problem != HANG || (!stress->judge.interrupted && make_trial(&search) == TRIAL_WRONG));
+                   !stress->judge.interrupted && make_trial(&search) == TRIAL_WRONG; // Or it went wrong by chance.
   Words schedule = selected_schedule(&search);
-  if (!is_shrunk)
+  if (search.trials == 0)
+    fputs("It was not shrunk: the time for that is used up.\n", stress->report.out);
+  else if (!is_shrunk)
     fputs("It could not be shrunk: it did not go wrong again in the time that there was.\n", stress->report.out);
   else
     stress_report_shrunk(&stress->report, &search.shrinking, is_fewest, search.stack, schedule.items);

@@ -120,8 +120,10 @@ void stress_report_shrunk(StressReport *report, const Shrinking *shrinking, bool
   }
 }
 
-static void report_not_compared(FILE *out, json_t *varying, const char *aspect) {
-  fprintf(out, "The program's %s varies by itself, so it was not compared.\n", aspect);
+static const char BY_ITSELF[] = "varies by itself";
+
+static void report_not_compared(FILE *out, json_t *varying, const char *aspect, const char *how) {
+  fprintf(out, "The program's %s %s, so it was not compared.\n", aspect, how);
   json_array_append_new(varying, json_string(aspect));
 }
 
@@ -129,9 +131,10 @@ static void report_coverage(FILE *out, const Judge *judge, json_t *varying, json
   Coverage coverages[] = {[OUTPUT] = comparison_coverage(judge->comparisons[OUTPUT]),
                           [ERRORS] = comparison_coverage(judge->comparisons[ERRORS])};
   if (judge->status_varies)
-    report_not_compared(out, varying, "exit status");
+    report_not_compared(out, varying, "exit status", BY_ITSELF);
   if (coverages[OUTPUT].order_varies || coverages[ERRORS].order_varies)
-    report_not_compared(out, varying, "order of lines");
+    report_not_compared(out, varying, "order of lines",
+                        judge->has_varied ? BY_ITSELF : "changed, as its threads may cause");
   for (Problem stream = OUTPUT; stream <= ERRORS; stream++) {
     Coverage coverage = coverages[stream];
     const char *name = STREAM_NAMES[stream];
@@ -143,7 +146,8 @@ static void report_coverage(FILE *out, const Judge *judge, json_t *varying, json
     put_boolean(row, "varies", coverage.varies);
     Text size = text_counted(coverage.size_bytes, "byte");
     if (coverage.varies) {
-      fprintf(out, "The program's %s varies by itself in %s. The rest was compared: %s of %s.\n", name,
+      fprintf(out, "The program's %s %s in %s. The rest was compared: %s of %s.\n", name,
+              judge->has_varied ? BY_ITSELF : "had other times or thread numbers, as stress may cause,",
               text_counted(coverage.varying_lines, "line").chars, text_count(coverage.compared_bytes).chars,
               size.chars);
       json_array_append_new(varying, json_string(name));

@@ -54,6 +54,27 @@ Test(comparison, takes_a_number_for_a_duration_by_its_name) {
   cr_assert(check("<case time=\"0.0\" times=2> Elapsed: 0, tookMs=0 time, 8\n").found);
 }
 
+Test(comparison, lets_a_duration_appear_that_only_slow_tests_get) {
+  start("sub [OK]\nadd ok.\n", false);
+  cr_assert_not(check("sub [OK] 6 ms\nadd ok (1.5s).\n").found);
+  cr_assert(check("sub [X] 6 ms\nadd ok.\n").found && check("sub [OK] 6 left\nadd ok.\n").found);
+  cr_assert(check("sub [OK] !\nadd ok.\n").found && check("sub [OK] 6 ms late\nadd ok.\n").found);
+}
+
+Test(comparison, lets_another_thread_of_a_pool_take_a_job) {
+  start("pool-1-thread-1 did job-1\n", true);
+  cr_assert_not(check("pool-1-thread-2 did job-1\n").found);
+  cr_assert(check("pool-1-thread-2 did job-2\n").found);
+}
+
+Test(comparison, holds_the_last_of_the_lines_that_come_and_go_to_its_result) {
+  start("did 10 rows\ndid 42 rows\nend\n", false);
+  learn("did 7 rows\ndid 30 rows\ndid 42 rows\nend\n");
+  cr_assert_not(check("did 42 rows\nend\n").found);
+  cr_assert_eq(check("did 5 rows\ndid 41 rows\nend\n").actual_line, 2);
+  cr_assert_eq(comparison_coverage(comparison).compared_bytes, 16);
+}
+
 Test(comparison, knows_the_durations_of_test_runners) {
   start("3 ok \033[34m0 ms\033[0m\n", false);
   const char *const times[] = {"1 second", "2 secs", "12 millis", "3µs", "1m 3s", "1m3.2s", "01:03 min", "PT1M0.04S"};

@@ -107,7 +107,7 @@ expect_match out 'StressCollections needs numbers and ranges'
 # Another order of the same lines is a fault only in a program with no threads of its own. Other lines always are.
 expect_status 1 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody alone swapped
 expect_status 0 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody threads swapped
-expect_match out 'order of lines varies by itself'
+expect_match out 'order of lines changed, as its threads may cause'
 expect_status 1 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody threads
 
 expect_status 1 "$TENURE" stress --runs 1 --seed 1 --timeout 2 -Xmn32m Moody hang
