@@ -162,7 +162,7 @@ Test(compact, has_memory_ready_ahead_of_a_growing_heap_and_gives_that_back_too, 
   grow_list(&roots[0], (size_t)80 * MB / sizeof(Node));
   GcRef end = gc_heap_range().end;
   GcRange ahead = {end, end + 64 * MB / GC_ALIGNMENT_BYTES};
-  while (resident_bytes(ahead) < (size_t)4 * MB)
+  while (resident_bytes(ahead) < (size_t)3 * MB) // It ends on a huge page, up to one and a refill short of 6 MB.
     usleep(1000);
   cr_assert_leq(resident_bytes(ahead), (size_t)8 * MB);
   gc_stop_world(&mutator);
