@@ -170,7 +170,7 @@ static bool is_named_as_timing(const char *name, const char *name_end, const cha
   return names_a_duration(word);
 }
 
-// Any other mark than a space is a word by itself.
+// Any other mark than a space is a word by itself, or with its repeats, as the dots of progress are.
 static void split_into_words(Line *line) {
   const char *name = NULL, *name_end = NULL;
   for (const char *at = line->words.count == 0 ? line->start : line->end, *end; at < line->end; at = end) {
@@ -179,7 +179,9 @@ static void split_into_words(Line *line) {
     for (end = at; is_in_word(line, end) || is_in_number(line, end); end++)
       has_digit |= is_digit(line, end);
     bool is_mark = end == at;
-    end = duration ? duration : colour ? colour : MAX(end, at + 1);
+    while (is_mark && end < line->end && *end == *at && !is_in_number(line, end))
+      end++;
+    end = duration ? duration : colour ? colour : end;
     bool is_timing = duration || (name && is_digit(line, at) && is_named_as_timing(name, name_end, at));
     if (!isspace((uint8_t)*at))
       LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, is_mark, is_timing, .varies = false});

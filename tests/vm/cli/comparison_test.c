@@ -75,6 +75,13 @@ Test(comparison, holds_the_last_of_the_lines_that_come_and_go_to_its_result) {
   cr_assert_eq(comparison_coverage(comparison).compared_bytes, 16);
 }
 
+Test(comparison, lets_a_row_of_dots_be_shorter_than_it_has_ever_been) {
+  start(".....PASS\n", false);
+  learn("....PASS\n");
+  cr_assert_not(check(".PASS\n").found);
+  cr_assert(check(".FAIL\n").found);
+}
+
 Test(comparison, knows_the_durations_of_test_runners) {
   start("3 ok \033[34m0 ms\033[0m\n", false);
   const char *const times[] = {"1 second", "2 secs", "12 millis", "3µs", "1m 3s", "1m3.2s", "01:03 min", "PT1M0.04S"};
