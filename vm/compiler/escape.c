@@ -27,10 +27,6 @@ static uint32_t field_index(const Candidate *candidate, const Node *access) {
   return i;
 }
 
-static bool is_field_access(const Node *node) {
-  return (node->op == IR_LOAD || node->op == IR_STORE) && node->addressing == AT_FIELD && node->alias >= ALIAS_FIELDS;
-}
-
 static void note_use(const Node *user, uint32_t input) {
   Candidate *candidate = user->in[input]->candidate;
   uint32_t i = field_index(candidate, user);

@@ -193,6 +193,10 @@ static inline bool is_repeatable(const Node *node) {
          node->op == IR_ITABLE || (node->op == IR_LOAD && node->alias != ALIAS_ANY);
 }
 
+static inline bool is_field_access(const Node *node) {
+  return (node->op == IR_LOAD || node->op == IR_STORE) && node->addressing == AT_FIELD && node->alias >= ALIAS_FIELDS;
+}
+
 static inline bool is_array_length(const Node *node) {
   return node->op == IR_LOAD && node->addressing == AT_ELEMENT && node->constant == GC_ARRAY_LENGTH_OFFSET;
 }

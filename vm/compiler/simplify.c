@@ -7,7 +7,7 @@
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/linking.h"
 
-enum { MAX_ROUNDS = 3, MAX_PROOF_DEPTH = 3 };
+enum { MAX_ROUNDS = 3, MAX_PROOF_DEPTH = 3, MAX_INITIALIZERS = 16 };
 
 typedef enum { NO, YES, UNKNOWN } Answer;
 
@@ -351,6 +351,21 @@ static Node *fold_arithmetic(Simplifier *s, Node *node) {
   return first->kind == node->kind && is_neutral(node, second->constant) ? first : NULL;
 }
 
+// It stores zero in a field of a new object, and nothing since the allocation can have written there.
+static bool stores_what_is_there(const Node *store) {
+  const Node *object = store->in[0];
+  if (!is_field_access(store) || store->is_volatile || object->op != IR_NEW || object->block != store->block ||
+      !is_zero(store->in[2]))
+    return false;
+  const Node *between = store->previous;
+  for (uint32_t left = MAX_INITIALIZERS; left > 0 && between != object; left--, between = between->previous) {
+    bool is_other_field = is_field_access(between) && between->in[0] == object && between->constant != store->constant;
+    if (!is_other_field && !is_repeatable(between))
+      return false;
+  }
+  return between == object;
+}
+
 static Node *fold(Simplifier *s, Node *node) {
   if (node->count == 0)
     return NULL;
@@ -444,6 +459,8 @@ static void simplify_block(Simplifier *s, Block *block) {
     if (other) {
       node_replace(node, other);
     } else if (node->kills) {
+      if (node->op == IR_STORE && stores_what_is_there(node))
+        block_remove(node);
       kill(s, block->versions, node->kills);
       if (node->op == IR_STORE && node->alias != ALIAS_ANY && type_size_shift(node->type) >= 2)
         remember(s, node);
