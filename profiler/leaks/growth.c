@@ -143,8 +143,17 @@ bool growth_leaves_a_residue(const Case *it) {
          curve_mean(curve, end - third, end) - curve_mean(curve, from, from + third) > lasting / 4;
 }
 
+// At most 1 if it was measured often all through the run.
+static double sparseness(const Case *it) {
+  return curve_longest_gap(it->curve, it->startup_end_at) / (curve_run(it->curve) / DENSE_GAPS);
+}
+
+static bool rose_in_both_halves(double rise, double lately) {
+  return fmin(lately, rise - lately) >= LEAST_PART * rise / 2;
+}
+
 // A checkpoint that misses a trough or an early peak feigns a rise. So it takes a rise of both, or a far larger one of
-// the peaks, and the more the farther apart the checkpoints are.
+// either, and the more the farther apart the checkpoints are.
 double growth_drift(const Case *it) {
   const Curve *curve = it->curve;
   double start = curve_start(curve), end = curve_end(curve), fall = curve_largest_fall(curve, start);
@@ -154,11 +163,15 @@ double growth_drift(const Case *it) {
   double top = curve_peak(curve, end - third, end), peaks = top - curve_peak(curve, start, from + third);
   double troughs = curve_gain(curve, from, end - third), both = fmin(troughs, peaks);
   double peaks_lately = top - curve_peak(curve, start, end - third);
-  double lately = fmax(curve_gain(curve, from + third, end - third), peaks_lately);
+  double troughs_lately = curve_gain(curve, from + third, end - third);
   double missed = fmin(fmax(LEAST_DRIFT, curve_longest_gap(curve, from) / third / 2), 0.5) * fall;
-  if (both > missed && lately >= LEAST_PART * both / 2)
+  if (both > missed && fmax(troughs_lately, peaks_lately) >= LEAST_PART * both / 2)
     return (troughs + peaks) / 2;
-  return peaks > fall / 4 + missed && fmin(peaks_lately, peaks - peaks_lately) >= LEAST_PART * peaks / 2 ? peaks : 0;
+  double later_fall = curve_largest_fall(curve, from + third); // One early burst may stand above all later peaks.
+  if (fall > 2 * later_fall && sparseness(it) <= 1.5 && troughs > fmax(later_fall / 2, missed) &&
+      rose_in_both_halves(troughs, troughs_lately))
+    return troughs;
+  return peaks > fall / 4 + missed && rose_in_both_halves(peaks, peaks_lately) ? peaks : 0;
 }
 
 // It still has about as much from each part of the run, leaving out the last third, whose swings may not be over.
@@ -172,10 +185,9 @@ static bool keeps_an_even_deposit(const Case *it, double drift) {
 
 bool growth_drift_is_sure(const Case *it, double drift) {
   const Curve *curve = it->curve;
-  double sparseness = curve_longest_gap(curve, it->startup_end_at) / (curve_run(curve) / DENSE_GAPS);
-  bool outgrows_its_swing = drift >= fmax(1, sparseness) * curve_largest_fall(curve, curve_start(curve)) &&
+  bool outgrows_its_swing = drift >= fmax(1, sparseness(it)) * curve_largest_fall(curve, curve_start(curve)) &&
                             curve_gain(curve, it->startup_end_at, halfway(it)) >= drift / 4;
-  return sparseness <= 2 && (outgrows_its_swing || keeps_an_even_deposit(it, drift));
+  return sparseness(it) <= 2 && (outgrows_its_swing || keeps_an_even_deposit(it, drift));
 }
 
 double growth_surely_begun_at(const Case *it, double since_at) {
