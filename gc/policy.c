@@ -31,7 +31,7 @@ enum {
   PACE_DROP = 4,                  // Times as long to fill eden.
   DWARFING = 4,                   // Times the limit of the old generation.
   FEW_SURVIVORS_SHARE = 32,       // Of the young generation.
-  HOLDERS_SHARE = 64,             // Of the large arrays that stay young.
+  HOLDERS_SHARE = 64,             // Of the large arrays that have been young of late.
   LARGE_MEMORY = 32,              // Collections, in which the room that is kept for large objects fades by two thirds.
   TABLES_SHARE = 10,              // Of the heap: for cards, marks and half-used huge pages.
   DIRECT_PROMOTIONS = 16,         // Collections for which the tenuring threshold stays 0.
@@ -190,8 +190,8 @@ static void choose_tenuring_threshold(const GcCollection *collection, const GcSu
 }
 
 // Once promoted, a builder or a stream would keep its large array until a full collection, long after both had died.
-static bool may_hold_large_arrays(size_t copied_bytes, const GcSurvival *survival) {
-  return copied_bytes < survival->staying_large_blocks * GC_BLOCK_BYTES / HOLDERS_SHARE;
+static bool may_hold_large_arrays(size_t copied_bytes) {
+  return copied_bytes < history.large_blocks * GC_BLOCK_BYTES / HOLDERS_SHARE;
 }
 
 static bool eden_was_mostly_large(const GcCollection *collection, const GcSurvival *survival) {
@@ -255,7 +255,7 @@ void gc_policy_after_young(const GcCollection *collection, const GcSurvival *sur
       (history.expected_promotion_blocks + gc_blocks_for(collection->promoted_bytes)) / 2;
   choose_tenuring_threshold(collection, survival);
   gc_policy.survival.tenuring_threshold =
-      may_hold_large_arrays(copied_bytes, survival) ? gc_config()->max_tenuring_threshold : history.tenuring_threshold;
+      may_hold_large_arrays(copied_bytes) ? gc_config()->max_tenuring_threshold : history.tenuring_threshold;
   history.last_eden_nanos = eden_nanos;
   history.last_end_nanos = collection->end_nanos;
   size_t demand_blocks = gc_blocks_for(collection->wholesale ? collection->promoted_bytes : copied_bytes);

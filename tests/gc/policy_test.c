@@ -26,6 +26,15 @@ Test(policy, lets_the_holders_of_growing_arrays_die_young_with_them) {
   cr_assert_lt(gc_statistics().peak_used_bytes, (size_t)64 * MB);
 }
 
+Test(policy, keeps_such_holders_young_after_a_collection_that_found_no_array_alive) {
+  test_start((GcConfig){0}, false);
+  new_bytes(16 * MB);
+  collect_young();
+  roots[0] = new_node(0);
+  collect_young();
+  cr_assert_eq(last_young.tenuring_threshold, GC_MAX_AGE);
+}
+
 Test(policy, does_not_keep_dead_old_arrays_in_a_lean_heap_beside_those_that_replaced_them) {
   enum { ARRAYS = 20 };
   test_start((GcConfig){0}, false);
