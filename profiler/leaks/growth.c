@@ -136,7 +136,7 @@ static double halfway(const Case *it) { return (it->startup_end_at + curve_end(i
 
 bool growth_leaves_a_residue(const Case *it) {
   const Curve *curve = it->curve;
-  double start = it->startup_end_at, from = swings_since(it) < halfway(it) ? swings_since(it) : start;
+  double start = it->startup_end_at, since = swings_since(it), from = since < halfway(it) ? since : start;
   double end = curve_end(curve), third = (end - from) / 3;
   double lasting = evidence_born_between(it->evidence, start, end - (end - start) / 3);
   return lasting > curve_now(curve) / 8 &&

@@ -214,15 +214,15 @@ static bool lines_up(Word *expected, const Word *actual, bool excuse) {
   return agrees(expected, actual);
 }
 
-// How many timings there are among these words, or -1 if there is anything else but marks.
-static int64_t count_timings(const Word *words, uint32_t first, uint32_t end) {
-  int64_t count = 0;
+// These words are a timing, with nothing else but marks.
+static bool are_a_timing(const Word *words, uint32_t first, uint32_t end) {
+  bool has_timing = false;
   for (uint32_t i = first; i < end; i++) {
     if (!words[i].is_timing && !words[i].is_mark)
-      return -1;
-    count += words[i].is_timing;
+      return false;
+    has_timing |= words[i].is_timing;
   }
-  return count;
+  return has_timing;
 }
 
 // How far the two are from agreeing, mostly in words. With `excuse`, all that they differ in varies from now on.
@@ -244,7 +244,7 @@ static uint32_t distance(Line *expected, Line *actual, bool excuse) {
     while (first < MIN(end, others_end) && lines_up(&words[end - 1], &others[others_end - 1], excuse))
       end--, others_end--;
   }
-  if (!aligned && first == end && count_timings(others, first, others_end) > 0) { // Only slow tests get one printed.
+  if (!aligned && first == end && are_a_timing(others, first, others_end)) { // Only slow tests get one printed.
     expected->varies |= excuse;
     return 0;
   }
@@ -288,13 +288,13 @@ static size_t unpair(const Comparison *comparison, Output *output) {
 }
 
 // However many lines tell of progress, the last may have the result.
-static void pair_last_of_shapes(const Comparison *comparison, Output *expected, Output *actual) {
+static void pair_last_of_shapes(Output *expected, Output *actual) {
   Table last_by_shape = {0};
   FOR_EACH_LINE(line, actual) {
     if (line->left_out)
       table_put(&last_by_shape, shape_of(line), line);
   }
-  for (uint32_t i = comparison->relaxed ? 0 : expected->lines.count; i-- > 0;) {
+  for (uint32_t i = expected->lines.count; i-- > 0;) {
     Line *line = &expected->lines.items[i], *last = line->left_out ? table_get(&last_by_shape, shape_of(line)) : NULL;
     if (last && !last->partner) {
       pair(line, last);
@@ -335,7 +335,8 @@ static void trade_partners(const Output *expected, Line *line, size_t candidates
 
 static void pair_lines(Comparison *comparison, Output *actual, bool in_any_order) {
   size_t count = unpair(comparison, &comparison->expected) + unpair(comparison, actual);
-  pair_last_of_shapes(comparison, &comparison->expected, actual);
+  if (comparison->passing_shapes.count > 0 && !comparison->relaxed)
+    pair_last_of_shapes(&comparison->expected, actual);
   if (in_any_order)
     pair_equals(&comparison->expected, actual);
   size_t candidates = in_any_order ? MAX(FEWEST_CANDIDATES, MOST_TRIES / (count + 1)) : 1;
