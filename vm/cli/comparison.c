@@ -34,6 +34,7 @@ typedef struct Line {
   const char *start, *end;
   LIST_OF(Word) words; // Split when first needed.
   struct Line *partner, *next_equal;
+  bool has_threads; // The program that printed it.
   bool left_out;
   bool is_last_of_shape; // It has been compared as that, though its like come and go.
   bool varies;           // In its words, or only in its spacing.
@@ -45,6 +46,7 @@ typedef struct {
   const char *bytes;
   size_t size_bytes;
   LIST_OF(Line) lines; // Likewise.
+  bool has_threads;
 } Output;
 
 static Line *end_of(const Output *output) {
@@ -56,18 +58,18 @@ static Line *end_of(const Output *output) {
 struct Comparison {
   Output expected;
   Table passing_shapes; // Of the lines that come and go.
-  bool has_threads, order_varies, relaxed;
+  bool order_varies, relaxed;
 };
 
 // Lines and words.
 
-static Output output_open(int file) {
+static Output output_open(int file, bool has_threads) {
   struct stat status;
   const char *bytes = "";
   if (fstat(file, &status) != 0 ||
       (status.st_size > 0 && (bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, file, 0)) == MAP_FAILED))
     err(EXIT_TROUBLE, "cannot read the program's output");
-  return (Output){.bytes = bytes, .size_bytes = status.st_size};
+  return (Output){.bytes = bytes, .size_bytes = status.st_size, .has_threads = has_threads};
 }
 
 static void output_close(Output *output) {
@@ -82,7 +84,7 @@ static void split_into_lines(Output *output) {
   for (const char *at = output->lines.count == 0 ? output->bytes : end, *next; at < end; at = next) {
     const char *newline = memchr(at, '\n', end - at);
     next = newline ? newline + 1 : end;
-    LIST_ADD(&output->lines, (Line){.start = at, .end = next});
+    LIST_ADD(&output->lines, (Line){.start = at, .end = next, .has_threads = output->has_threads});
   }
 }
 
@@ -162,11 +164,12 @@ static bool names_a_duration(const char *word) {
 }
 
 // `name` is the last word before the number that starts `at`, and only marks lie between.
-static bool is_named_as_timing(const char *name, const char *name_end, const char *at) {
+static bool is_named_as_timing(const Line *line, const char *name, const char *name_end, const char *at) {
   char word[32];
   snprintf(word, sizeof word, "%.*s", (int)MIN(name_end - name, (ptrdiff_t)sizeof word), name);
   if (*name_end == '-') // Which of a pool's threads takes a job goes by how long the others took.
-    return at == name_end + 1 && (!strcmp(word, "thread") || !strcmp(word, "worker") || !strcmp(word, "exec"));
+    return line->has_threads && at == name_end + 1 &&
+           (!strcmp(word, "thread") || !strcmp(word, "worker") || !strcmp(word, "exec"));
   return names_a_duration(word);
 }
 
@@ -182,7 +185,7 @@ static void split_into_words(Line *line) {
     while (is_mark && end < line->end && *end == *at && !is_in_number(line, end))
       end++;
     end = duration ? duration : colour ? colour : end;
-    bool is_timing = duration || (name && is_digit(line, at) && is_named_as_timing(name, name_end, at));
+    bool is_timing = duration || (name && is_digit(line, at) && is_named_as_timing(line, name, name_end, at));
     if (!isspace((uint8_t)*at))
       LIST_ADD(&line->words, (Word){hash_of(at, end), end - at, has_digit, is_mark, is_timing, .varies = false});
     if (!is_mark || !strchr(" =:\"'-", *at))
@@ -396,8 +399,8 @@ static Difference check(Comparison *comparison, Output *actual, bool may_be_reor
 }
 
 Difference comparison_check(Comparison *comparison, int file) {
-  Output actual = output_open(file);
-  Difference difference = check(comparison, &actual, comparison->has_threads);
+  Output actual = output_open(file, comparison->expected.has_threads);
+  Difference difference = check(comparison, &actual, comparison->expected.has_threads);
   output_close(&actual);
   return difference;
 }
@@ -429,13 +432,13 @@ static bool has_shapes_in_another_order(Output *expected, Output *actual) {
 }
 
 bool comparison_learn(Comparison *comparison, int file) {
-  Output actual = output_open(file);
+  Output actual = output_open(file, comparison->expected.has_threads);
   bool is_news = check(comparison, &actual, true).found;
   if (is_news) {
     if (unpair(comparison, &comparison->expected) != unpair(comparison, &actual) && !comparison->relaxed)
       find_passing_shapes(comparison, &actual);
     comparison->order_varies |= has_shapes_in_another_order(&comparison->expected, &actual);
-    pair_lines(comparison, &actual, comparison->has_threads || comparison->order_varies);
+    pair_lines(comparison, &actual, comparison->expected.has_threads || comparison->order_varies);
     excuse_pairs(comparison);
   }
   output_close(&actual);
@@ -462,7 +465,7 @@ Coverage comparison_coverage(Comparison *comparison) {
 
 Comparison *comparison_new(int file, bool has_threads) {
   Comparison *comparison = memory_allocate(1, sizeof *comparison);
-  *comparison = (Comparison){.expected = output_open(file), .has_threads = has_threads};
+  *comparison = (Comparison){.expected = output_open(file, has_threads)};
   return comparison;
 }
 

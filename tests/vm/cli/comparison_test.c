@@ -67,6 +67,11 @@ Test(comparison, lets_another_thread_of_a_pool_take_a_job) {
   cr_assert(check("pool-1-thread-2 did job-2\n").found);
 }
 
+Test(comparison, holds_a_program_without_threads_to_the_number_of_a_worker) {
+  start("sent to worker-1\n", false);
+  cr_assert(check("sent to worker-2\n").found);
+}
+
 Test(comparison, holds_the_last_of_the_lines_that_come_and_go_to_its_result) {
   start("did 10 rows\ndid 42 rows\nend\n", false);
   learn("did 7 rows\ndid 30 rows\ndid 42 rows\nend\n");
