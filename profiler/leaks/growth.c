@@ -92,11 +92,17 @@ static bool outweighs_its_swings(const Case *it, double from, double total) {
           (curve_longest_guess(curve, from) <= span / 3 && rise >= 2 * fall && total >= 2 * dropped));
 }
 
-static bool keeps_gaining_since(const Case *it, double from) {
-  const Curve *curve = it->curve;
-  double span = curve_end(curve) - from, parts[PARTS], total = curve_gain(curve, from, curve_end(curve));
+// Returns the whole gain since `from`.
+static double gain_by_parts(const Curve *curve, double from, double parts[PARTS]) {
+  double span = curve_end(curve) - from;
   for (int i = 0; i < PARTS; i++)
     parts[i] = curve_gain(curve, from + span * i / PARTS, from + span * (i + 1) / PARTS);
+  return curve_gain(curve, from, curve_end(curve));
+}
+
+static bool keeps_gaining_since(const Case *it, double from) {
+  const Curve *curve = it->curve;
+  double span = curve_end(curve) - from, parts[PARTS], total = gain_by_parts(curve, from, parts);
   return total > it->bounds.leak / 8 && gains_in_every_part(parts, total) &&
          is_not_slowing(curve, from, parts, total) && outweighs_its_swings(it, from, total) &&
          curve_longest_guess(curve, from) <= span / 2 && !has_fallen_silent(it, from, total) &&
@@ -188,6 +194,15 @@ bool growth_drift_is_sure(const Case *it, double drift) {
   bool outgrows_its_swing = drift >= fmax(1, sparseness(it)) * curve_largest_fall(curve, curve_start(curve)) &&
                             curve_gain(curve, it->startup_end_at, halfway(it)) >= drift / 4;
   return sparseness(it) <= 2 && (outgrows_its_swing || keeps_an_even_deposit(it, drift));
+}
+
+bool growth_is_no_refilling(const Case *it) {
+  const Curve *curve = it->curve;
+  double from = curve_time_of_share(curve, swings_since(it), 0.01), span = curve_end(curve) - from;
+  double parts[PARTS], total = gain_by_parts(curve, from, parts);
+  return span >= curve_run(curve) / 3 && curve_longest_gap(curve, from) <= span / 3 && total >= it->bounds.doubt &&
+         total >= 2 * curve_largest_fall(curve, from) && gains_in_every_part(parts, total) &&
+         evidence_born_between(it->evidence, from, from + span / 2) < (parts[0] + parts[1]) / 2;
 }
 
 double growth_surely_begun_at(const Case *it, double since_at) {

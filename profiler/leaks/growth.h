@@ -23,6 +23,10 @@ double growth_drift(const Case *it);
 // its objects are there to see.
 bool growth_drift_is_sure(const Case *it, double drift);
 
+// It has climbed for a long time since it was last low, and dropped objects all the while. A batch that fills again
+// would have kept them.
+bool growth_is_no_refilling(const Case *it);
+
 // Since a long stretch that is only guessed, it has gained as much as a leak must, in objects that have lasted, and it
 // gains still. They came from a line that also makes garbage, so nothing tells whether it dropped others.
 bool growth_may_be_unseen(const Case *it);

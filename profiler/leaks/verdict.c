@@ -171,7 +171,9 @@ static Verdict judge(const Case *it) {
     return (Verdict){growth_drift_is_sure(it, drift) ? VERDICT_GROWING : VERDICT_UNDECIDED, "swings, and ever higher",
                      drift, it->startup_end_at, .minor = false};
   if (comes_and_goes(it))
-    return verdict(it, VERDICT_STEADY, it->startup_end_at, "fills and empties");
+    return growth_is_no_refilling(it)
+               ? verdict(it, VERDICT_UNDECIDED, it->startup_end_at, "was emptied, and has climbed ever since")
+               : verdict(it, VERDICT_STEADY, it->startup_end_at, "fills and empties");
   if (!isnan(since_at) && !is_from_initializer(it))
     return verdict(it, VERDICT_UNDECIDED, since_at, TOO_LATE);
   double gained = curve_gain(curve, it->startup_end_at, end);

@@ -328,3 +328,21 @@ Test(verdict, one_that_evicted_all_the_while_it_grew_is_not_bounded_by_one_level
       0.18};
   cr_assert_neq(judge_observed(seen), VERDICT_STEADY);
 }
+
+Test(verdict, a_climb_after_one_burst_that_keeps_nothing_old_is_not_clean) {
+  Observed seen = {{{0.2, 18.8},
+                    {0.3, 28.3},
+                    {0.45, 7.4},
+                    {0.51, 6.6},
+                    {0.57, 9.2},
+                    {0.63, 10.9},
+                    {0.69, 12.2},
+                    {0.8, 15.5},
+                    {0.89, 16},
+                    {1, 18.8}},
+                   0.78,
+                   1,
+                   0.09,
+                   0.45};
+  cr_assert_eq(judge_observed(seen), VERDICT_UNDECIDED);
+}
