@@ -112,6 +112,8 @@ expect_status 1 "$TENURE" stress --runs 1 --seed 1 -Xmn32m Moody threads
 
 expect_status 1 "$TENURE" stress --runs 1 --seed 1 --timeout 2 -Xmn32m Moody hang
 expect_match out 'no end after 2 s'
+# Shrinking has three timeouts in all, and each trial that hangs takes a second of them.
+expect_status 1 "$TENURE" stress --runs 1 --seed 1 --timeout 7 -Xmn32m Moody hang
 expect_match out '^It still goes wrong with 1 forced collection and 0 injected failures:$'
 
 expect_status 2 "$TENURE" stress Missing
